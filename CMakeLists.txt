@@ -1,0 +1,33 @@
+cmake_minimum_required(VERSION 3.21)
+project(Papillon VERSION 0.1.0 LANGUAGES C
+        DESCRIPTION "An independent implementation of the PAPI performance-counter interface")
+
+option(PAPILLON_TESTS "Build the tests, benchmarks and examples" ${PROJECT_IS_TOP_LEVEL})
+option(PAPILLON_WERROR "Treat compiler warnings as errors" OFF)
+set(PAPILLON_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize=")
+set(PAPILLON_BGPM_ROOT "" CACHE PATH "IBM's driver folder; builds for a Blue Gene/Q compute node")
+
+if(PAPILLON_BGPM_ROOT)
+    set(PAPILLON_SYSTEM cnk)
+else()
+    set(PAPILLON_SYSTEM linux)
+endif()
+
+include(cmake/Compiler.cmake)
+include(cmake/Parts.cmake)
+include(cmake/Libraries.cmake)
+
+papillon_add_parts(src/common src/hal/${PAPILLON_SYSTEM} src/backends src/backends/* src/core src/api
+                   src/regions src/libsde src/bindings/*)
+if(PAPILLON_SYSTEM STREQUAL linux)
+    papillon_add_parts(sim sim/* src/cli src/utilities)
+endif()
+papillon_add_parts(validate packaging)
+
+if(PAPILLON_TESTS AND PAPILLON_SYSTEM STREQUAL linux)
+    include(cmake/Testing.cmake)
+    papillon_add_parts(examples/* bench)
+    if(TARGET cmocka)
+        papillon_add_parts(tests/* fuzz/*)
+    endif()
+endif()

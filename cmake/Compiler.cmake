@@ -1,0 +1,32 @@
+# Language level, warnings and sanitizers, for everything in the project.
+include(CheckCCompilerFlag)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_C_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(THREADS_PREFER_PTHREAD_FLAG ON)
+find_package(Threads REQUIRED)
+add_compile_definitions(_GNU_SOURCE)
+
+if(PAPILLON_SANITIZE)
+    add_compile_options(-fsanitize=${PAPILLON_SANITIZE} -fno-sanitize-recover=all
+                        -fno-omit-frame-pointer)
+    add_link_options(-fsanitize=${PAPILLON_SANITIZE})
+endif()
+
+# Link to this to compile product code: strict warnings, and includes such as "core/set.h".
+add_library(papillon_source INTERFACE)
+target_include_directories(papillon_source INTERFACE
+                           ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
+target_compile_definitions(papillon_source INTERFACE PPL_VERSION="${PROJECT_VERSION}")
+target_compile_options(papillon_source INTERFACE
+    -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes
+    $<$<BOOL:${PAPILLON_WERROR}>:-Werror>)
+
+check_c_compiler_flag(-fno-semantic-interposition PAPILLON_HAS_NO_INTERPOSITION)
+if(PAPILLON_HAS_NO_INTERPOSITION)
+    target_compile_options(papillon_source INTERFACE -fno-semantic-interposition)
+endif()

@@ -1,0 +1,32 @@
+enable_testing()
+
+# Only what users run goes into bin/.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "")
+
+find_path(CMOCKA_INCLUDE_DIR cmocka.h)
+find_library(CMOCKA_LIBRARY cmocka)
+if(NOT CMOCKA_INCLUDE_DIR OR NOT CMOCKA_LIBRARY)
+    papillon_leave_out("the tests" "cmocka (libcmocka-dev)")
+    return()
+endif()
+add_library(cmocka INTERFACE)
+target_include_directories(cmocka SYSTEM INTERFACE ${CMOCKA_INCLUDE_DIR})
+target_include_directories(cmocka INTERFACE ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(cmocka INTERFACE ${CMOCKA_LIBRARY} Threads::Threads m)
+
+# papillon_test(NAME SOURCES file... [LIBRARIES target...] [ENVIRONMENT name=value...])
+#
+# A cmocka program, which ctest knows as FOLDER/NAME and the build as test_FOLDER_NAME. One that
+# cannot run on this machine prints why and exits with 77, which ctest reports as skipped.
+function(papillon_test name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES;ENVIRONMENT")
+    cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME folder)
+    set(target test_${folder}_${name})
+    add_executable(${target} ${arg_SOURCES})
+    # Optimising the tests would only slow the build.
+    target_compile_options(${target} PRIVATE -O0 -Wall)
+    target_link_libraries(${target} PRIVATE ${arg_LIBRARIES} cmocka)
+    add_test(NAME ${folder}/${name} COMMAND ${target})
+    set_tests_properties(${folder}/${name} PROPERTIES
+                         SKIP_RETURN_CODE 77 TIMEOUT 300 ENVIRONMENT "${arg_ENVIRONMENT}")
+endfunction()
