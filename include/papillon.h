@@ -1,0 +1,86 @@
+/**
+ * @file
+ * The calls that Papillon adds to PAPI. Those that return int give a PAPI error code on failure.
+ */
+#ifndef PAPILLON_H
+#define PAPILLON_H
+
+#include <stddef.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/** The longest event name, in bytes. A longer one is refused. */
+#define PAPILLON_MAX_NAME_LENGTH 4095
+
+/** How far a value can be trusted, best first. A derived value has the worst of its operands. */
+typedef enum {
+    PAPILLON_EXACT,  /**< counted all the time */
+    PAPILLON_SCALED, /**< an estimate from the share of the time in which it was counted */
+    PAPILLON_STALE,  /**< the source has stopped updating; this is its last value */
+    PAPILLON_ABSENT  /**< there is no measurement behind the value */
+} papillon_status_t;
+
+/** Where values come from. */
+typedef enum {
+    PAPILLON_MEASURED,  /**< the real machine */
+    PAPILLON_SIMULATED, /**< a simulator; they say nothing about the program's code */
+    PAPILLON_TRACED     /**< the program's own instructions, on a model of a machine */
+} papillon_origin_t;
+
+/** What is known about one value of an event set. */
+typedef struct {
+    papillon_status_t status;
+    papillon_origin_t origin;
+    double share;  /**< of the interval, from 0 to 1, in which the event was counted */
+    int is_double; /**< the long long holds the bits of a double */
+} papillon_quality_t;
+
+/** Papillon's own version, such as "0.1.0". PAPI_VERSION is that of the interface. */
+const char *papillon_version(void);
+
+/**
+ * The cause and the remedy of the calling thread's latest failure, or "" if it has had none.
+ * Successes leave it alone. The text is overwritten by the thread's next failure.
+ */
+const char *papillon_last_error(void);
+
+/**
+ * The problems that PAPI_library_init() passed over, such as bad lines of an event file, by
+ * @p index from 0; NULL after the last. The texts last until PAPI_shutdown().
+ */
+const char *papillon_warning(int index);
+
+/** Where this process's values come from. Needs no PAPI_library_init(). */
+papillon_origin_t papillon_origin(void);
+
+/**
+ * Describes the values that the latest PAPI_read(), PAPI_accum() or PAPI_stop() of @p set gave.
+ * @p qualities needs one element for each event. Safe in an overflow handler.
+ */
+int papillon_get_quality(int set, papillon_quality_t *qualities);
+
+/**
+ * The one word that reports show: "absent" or "stale" if the value is; otherwise "simulated" or
+ * "traced" if it is; otherwise "scaled" or "exact".
+ */
+const char *papillon_quality_name(const papillon_quality_t *quality);
+
+/**
+ * An event's whole name, which may be too long for PAPI_event_code_to_name(); NULL for a bad code.
+ * The text lasts until PAPI_shutdown().
+ */
+const char *papillon_event_name(int code);
+
+/**
+ * Like PAPI_start(), for a set attached to a task that has yet to call exec: counting begins at
+ * the exec. If the counters turn out to be taken then, reads give PAPI_ECNFLCT.
+ */
+int papillon_start_on_exec(int set);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

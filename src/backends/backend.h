@@ -1,0 +1,194 @@
+/*
+ * What a backend is: one constant table for each component.
+ *
+ * A backend describes events and counts a group of them. Baselines, formulas, scaling, software
+ * multiplexing and overflow, and state checks belong to the core. Operations return PAPI_OK, or a
+ * PAPI error that they have recorded with ppl_fail().
+ */
+#ifndef PPL_BACKENDS_BACKEND_H
+#define PPL_BACKENDS_BACKEND_H
+
+#include "common/base.h"
+
+#include <papi.h>
+#include <papillon.h>
+
+/** One native event, as its backend resolved it. It does not move or change until shutdown. */
+struct ppl_event {
+    uint64_t id;      /* the backend's to use */
+    void *data;       /* the same; NULL or a heap block, which the core frees */
+    size_t redundant; /* leading bytes of the name that listings drop, such as "defaultpmu::" */
+    bool is_gauge; /* its values are passed on as read; otherwise the core subtracts a baseline */
+    const char *name; /* without the component's prefix; the core sets it after resolve */
+};
+
+enum ppl_derivation {
+    PPL_SINGLE,
+    PPL_ADD,
+    PPL_SUB,
+    PPL_PS,
+    PPL_ADD_PS,
+    PPL_CMPD,
+    PPL_POSTFIX,
+    PPL_INFIX
+};
+
+/** One way to count a preset. */
+struct ppl_preset_row {
+    int code; /* such as PAPI_TOT_CYC */
+    enum ppl_derivation derivation;
+    const char *operands; /* up to 8 native names, separated by commas */
+    const char *formula;  /* over N0, N1, ...; for PPL_POSTFIX and PPL_INFIX only */
+    const char *note;     /* optional: how the count departs from the preset's meaning */
+};
+
+struct ppl_counter {
+    const struct ppl_event *event;
+    uint64_t period; /* report an overflow after every so many events; 0 for none */
+};
+
+/**
+ * Tells the core that counters overflowed: bit i is the group's counter i. It is called on the
+ * counted thread, from a signal handler or not, with no lock held; the user's handler may run
+ * inside it. @p context is a ucontext_t, or NULL where there is no signal.
+ */
+typedef void (*ppl_overflow_fn)(uint64_t cookie, uint64_t counters, void *address, void *context);
+
+struct ppl_group_config {
+    int domain;        /* PAPI_DOM_ bits, all of them available */
+    int granularity;   /* PAPI_GRN_SYS: every task on the CPU */
+    long task;         /* whom to count, and to signal; not always the caller */
+    int cpu;           /* count only there; -1 for anywhere */
+    bool attached;     /* the user named the task, which may be in another process */
+    bool inherit;      /* with the threads and children that the task makes later */
+    bool multiplex;    /* time-share the counters; asked only if the info has kernel_multiplex */
+    bool on_exec;      /* the next start takes effect when the task calls exec */
+    uint64_t slice_ns; /* for multiplexing, where the backend can choose */
+    ppl_overflow_fn overflowed;
+    uint64_t cookie; /* stale ones are harmless */
+};
+
+/**
+ * One counter's reading. The core zeroes a group's samples at each configure and always passes the
+ * same ones, so a backend writes only the fields that it uses.
+ */
+struct ppl_sample {
+    uint64_t value;   /* a running total modulo 2^64, never scaled; or a gauge's value */
+    uint64_t enabled; /* multiplexing: running total of the time that it was wanted, in any unit */
+    uint64_t running; /* and of the time that it was counted */
+    papillon_status_t status; /* PAPILLON_EXACT, _STALE or _ABSENT */
+    bool is_double;           /* for gauges: the value holds the bits of a double */
+};
+
+/** Why a group is read; PAPI_accum() has both reasons at once. */
+enum ppl_read_reason {
+    PPL_READ_REPORT = 1, /* the values go to the user */
+    PPL_READ_REBASE = 2, /* a new interval begins, which matters to gauges such as a mean */
+};
+
+enum ppl_listing { PPL_NEXT_EVENT, PPL_NEXT_QUALIFIER };
+
+struct ppl_backend_ops {
+    const char *name, *short_name, *description;
+    const void *variant;  /* for components that share their code: tells them apart */
+    bool needs_prefix;    /* its events are found only as "component:::event" */
+    bool scarce_counters; /* groups can conflict, so multiplexing is of use */
+
+    /* ---- Under the library's lock: one call at a time, and never during a fork. ---- */
+
+    /**
+     * Optional. The first use: sets the capabilities in @p info, and does as little as it can.
+     * Domain and granularity come as PAPI_DOM_USER and PAPI_GRN_THR; num_mpx_cntrs, if set, is the
+     * most events in a group. A failure is the disabled reason, and the next use tries again.
+     */
+    int (*probe)(const struct ppl_backend_ops *self, PAPI_component_info_t *info);
+
+    /**
+     * Optional. Completes @p info with what is costly to learn, when a user asks for it: counts,
+     * PMU names, the domains that this user may count. A failure is shown as the disabled reason.
+     */
+    int (*inspect)(const struct ppl_backend_ops *self, PAPI_component_info_t *info);
+
+    /** Optional. Undoes a probe that succeeded. Every group has been closed. */
+    void (*shutdown)(const struct ppl_backend_ops *self);
+
+    /**
+     * Fills in @p event, which comes zeroed. PAPI_ENOEVNT means an unknown name, for which the core
+     * suggests the nearest; PAPI_EATTR a known event with bad qualifiers, whose message is kept
+     * and which users see as PAPI_ENOEVNT.
+     */
+    int (*resolve)(const struct ppl_backend_ops *self, const char *name, struct ppl_event *event);
+
+    /** Sets the descriptions, units and types in @p info; the core has set the symbol and codes. */
+    int (*describe)(const struct ppl_event *event, PAPI_event_info_t *info);
+
+    /**
+     * Writes the name that follows @p after in the listing, or the first if that is NULL. For
+     * PPL_NEXT_QUALIFIER it is the same event with its next qualifier. False at the end.
+     */
+    bool (*next)(const struct ppl_backend_ops *self, const struct ppl_event *after,
+                 enum ppl_listing step, char *name, size_t size);
+
+    /**
+     * Optional, for component 0. The ways to count a preset, best first, by @p choice from 0; NULL
+     * after the last. The core takes the first whose operands resolve.
+     */
+    const struct ppl_preset_row *(*preset)(int code, size_t choice);
+
+    /** Optional, for component 0. Records why @p code has no row here, and returns the error. */
+    int (*explain_missing_preset)(int code);
+
+    /**
+     * Makes the stopped group in *group, or a new one if that is NULL, hold these counters, at
+     * least one. All or nothing: after a failure it counts what it did before. Neither array is
+     * kept. An event that could never start in this group is refused here.
+     */
+    int (*configure)(const struct ppl_backend_ops *self, void **group,
+                     const struct ppl_group_config *config, const struct ppl_counter *counters,
+                     size_t count);
+
+    /** Frees a group that is stopped or that has been through `forked`. Any thread may call. */
+    void (*close)(void *group);
+
+    /**
+     * Optional. Runs in a forked child, for each group: its counters are the parent's. From now on
+     * it gets only reads and a close, and neither may disturb the parent.
+     */
+    void (*forked)(void *group);
+
+    /** Optional. The calling thread is exiting or unregistering; its own sets are gone. */
+    void (*thread_exit)(const struct ppl_backend_ops *self);
+
+    /* ---- One call at a time for each group, from any thread, and from overflow handlers: no
+     * process-wide lock and no heap. The core holds back overflow handlers meanwhile. ---- */
+
+    /**
+     * Starts counting, and leaves in @p samples the readings to count from; they come as the last
+     * stop left them. PAPI_ECNFLCT if the counters are taken. After a failure it is stopped.
+     */
+    int (*start)(void *group, struct ppl_sample *samples);
+
+    /** @p reasons are enum ppl_read_reason bits. A program's own signal handler may re-enter it. */
+    int (*read)(void *group, struct ppl_sample *samples, unsigned reasons);
+
+    /** Stops, even if it fails, and takes the last readings. @p reasons is 0 if nobody wants them.
+     */
+    int (*stop)(void *group, struct ppl_sample *samples, unsigned reasons);
+
+    /** Optional: PAPI_write() on a running group. Without it the answer is PAPI_ENOSUPP. */
+    int (*write)(void *group, const long long *values);
+
+    /**
+     * Optional, for counters that cannot interrupt. While a group with a period runs, a real-time
+     * timer calls this on the counted thread, first after 100 us and then after *period_ns, which
+     * it may change. @return the counters that overflowed.
+     */
+    uint64_t (*poll)(void *group, uint64_t *period_ns);
+};
+
+enum { PPL_MAX_COMPONENTS = 8 };
+
+/** The components of this link and machine, ending in NULL. The first is the CPU's. */
+const struct ppl_backend_ops *const *ppl_linked_backends(void);
+
+#endif

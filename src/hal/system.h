@@ -1,0 +1,27 @@
+/* What the machine and the running program are. Each call looks anew, and none is signal-safe. */
+#ifndef PPL_HAL_SYSTEM_H
+#define PPL_HAL_SYSTEM_H
+
+#include <papi.h>
+#include <papillon.h>
+
+/** Where this machine's values come from. Cheap, and safe in a signal handler. */
+papillon_origin_t ppl_hal_origin(void);
+
+/**
+ * 0 if the machine can be used. A simulator that is set up wrongly gives -EINVAL, and in @p why a
+ * lasting text with the cause and the remedy.
+ */
+int ppl_hal_machine_check(const char **why);
+
+/** Fills in @p info, which comes zeroed. What the machine does not tell stays 0. */
+int ppl_hal_hardware_info(PAPI_hw_info_t *info);
+
+int ppl_hal_executable_info(PAPI_exe_info_t *info);
+
+/** The caller frees info->map. */
+int ppl_hal_library_info(PAPI_shlib_info_t *info);
+
+int ppl_hal_memory_info(PAPI_dmem_info_t *info);
+
+#endif

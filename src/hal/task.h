@@ -1,0 +1,38 @@
+/* Threads and processes. A task is a kernel thread id. */
+#ifndef PPL_HAL_TASK_H
+#define PPL_HAL_TASK_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/** The calling thread. Cheap enough for every read, right after a fork, and signal-safe. */
+long ppl_hal_task_id(void);
+
+long ppl_hal_process_id(void);
+
+/** 0 if @p task exists; else -ESRCH. */
+int ppl_hal_task_check(long task);
+
+/** The CPU that the caller is on. */
+int ppl_hal_current_cpu(void);
+
+void ppl_hal_yield(void);
+
+/** As pthread_atfork(); does nothing on a system without fork. */
+int ppl_hal_on_fork(void (*prepare)(void), void (*parent)(void), void (*child)(void));
+
+struct ppl_hal_usage {
+    uint64_t user_ns, system_ns;
+    uint64_t minor_faults, major_faults;
+    uint64_t voluntary_switches, forced_switches;
+    uint64_t peak_resident_bytes;
+};
+
+/**
+ * What the kernel has accounted to @p task, which may be a child that has ended and is not yet
+ * reaped. With @p family, to its whole process and the children that this has waited for.
+ * Safe in a signal handler.
+ */
+int ppl_hal_task_usage(long task, bool family, struct ppl_hal_usage *usage);
+
+#endif
