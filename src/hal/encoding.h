@@ -36,7 +36,8 @@ int ppl_hal_encoding_mask(const struct ppl_hal_event *event, size_t index,
 
 /**
  * Sets the type and the config words of @p attr for "[pmu::]EVENT[:mask]...", in any case.
- * -ENOENT for an unknown event; -EINVAL for unknown, missing or clashing masks.
+ * -ENOENT for an unknown event; -EINVAL for unknown or clashing masks; -ENODATA, with @p event
+ * filled in, if all that is wrong is that the event needs a further mask.
  */
 int ppl_hal_encode(const char *name, struct perf_event_attr *attr, struct ppl_hal_event *event);
 
