@@ -20,8 +20,8 @@ int ppl_hal_overflow_signal(void);
 
 /**
  * Sends signals of this number and kind to @p handler, with SA_RESTART; those from any other
- * sender go to the handler that the program had installed. Claims are counted, and all claims of
- * one kind pass the same handler. One caller at a time, here and in the release.
+ * sender go to the handler that the program had installed, if any. Claims are counted, and all
+ * claims of one kind pass the same handler. One caller at a time, here and in the release.
  */
 int ppl_hal_signal_claim(int number, enum ppl_hal_signal_kind kind, ppl_hal_signal_fn handler);
 

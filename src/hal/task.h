@@ -26,6 +26,9 @@ struct ppl_hal_usage {
     uint64_t minor_faults, major_faults;
     uint64_t voluntary_switches, forced_switches;
     uint64_t peak_resident_bytes;
+    /* Of another live process, the kernel shows neither the switches of a whole family nor the
+     * peak of the children. The figures are then too low. */
+    bool lacks_switches, lacks_peak;
 };
 
 /**

@@ -1,0 +1,8 @@
+# Each part is an object library of its own, so that other links can reuse some of them.
+# usage, process and hardware need lines.
+foreach(part memory environment files clock task signals timer symbols lines usage process hardware)
+    papillon_objects(hal_linux_${part} LAYER SUBSTRATE LINKS shared static SOURCES ${part}.c)
+endforeach()
+target_sources(hal_linux_hardware PRIVATE cpuinfo.c cpuid.c)
+
+include(perf.cmake OPTIONAL)

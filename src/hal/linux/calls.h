@@ -1,0 +1,16 @@
+/* The HAL's convention for system calls: the result, or a negative errno. */
+#ifndef PPL_HAL_LINUX_CALLS_H
+#define PPL_HAL_LINUX_CALLS_H
+
+#include <errno.h>
+#include <unistd.h>
+
+static inline long ppl_or_errno(long result)
+{
+    return result < 0 ? -errno : result;
+}
+
+/** For a call that a signal can interrupt. */
+#define PPL_RETRYING(call) ppl_or_errno(TEMP_FAILURE_RETRY(call))
+
+#endif

@@ -1,0 +1,89 @@
+#include "hal/linux/lines.h"
+
+#include "hal/linux/calls.h"
+
+#include <fcntl.h>
+#include <string.h>
+
+static int open_text(const char *path)
+{
+    return (int)PPL_RETRYING(open(path, O_RDONLY | O_CLOEXEC));
+}
+
+static int split_lines(int fd, ppl_line_fn take, void *data)
+{
+    char chunk[PPL_LINE_SIZE], line[PPL_LINE_SIZE];
+    size_t length = 0;
+    long got;
+    while ((got = PPL_RETRYING(read(fd, chunk, sizeof chunk))) > 0) {
+        for (long i = 0; i < got; i++) {
+            if (chunk[i] == '\n') {
+                line[length] = '\0';
+                length = 0;
+                if (!take(line, data))
+                    return 0;
+            } else if (length < sizeof line - 1) {
+                line[length++] = chunk[i];
+            }
+        }
+    }
+    return (int)got;
+}
+
+int ppl_read_lines(const char *path, ppl_line_fn take, void *data)
+{
+    int fd = open_text(path);
+    if (fd < 0)
+        return fd;
+    int result = split_lines(fd, take, data);
+    close(fd);
+    return result;
+}
+
+int ppl_read_text(const char *path, char text[PPL_LINE_SIZE])
+{
+    text[0] = '\0';
+    int fd = open_text(path);
+    if (fd < 0)
+        return fd;
+    long got = PPL_RETRYING(read(fd, text, PPL_LINE_SIZE - 1));
+    close(fd);
+    if (got < 0)
+        return (int)got;
+    text[got] = '\0';
+    return 0;
+}
+
+const char *ppl_value_of(const char *line, const char *key)
+{
+    size_t length = strlen(key);
+    if (strncmp(line, key, length) != 0)
+        return NULL;
+    const char *colon = line + length + strspn(line + length, " \t");
+    return *colon == ':' ? colon + 1 + strspn(colon + 1, " \t") : NULL;
+}
+
+uint64_t ppl_next_number(const char **cursor)
+{
+    const char *at = *cursor + strcspn(*cursor, "0123456789");
+    uint64_t number = 0;
+    for (; *at >= '0' && *at <= '9'; at++)
+        number = 10 * number + (uint64_t)(*at - '0');
+    *cursor = at;
+    return number;
+}
+
+static bool take_number(char *line, void *data)
+{
+    for (const struct ppl_numbered_line *wanted = data; wanted->key; wanted++) {
+        const char *value = ppl_value_of(line, wanted->key);
+        if (value)
+            *wanted->number = ppl_next_number(&value);
+    }
+    return true;
+}
+
+int ppl_read_numbers(const char *path, struct ppl_numbered_line *wanted)
+{
+    return ppl_read_lines(path, take_number, wanted);
+}
