@@ -188,7 +188,8 @@ struct ppl_backend_ops {
 
 enum { PPL_MAX_COMPONENTS = 8 };
 
-/** The components of this link and machine, ending in NULL. The first is the CPU's. */
+/** PPL_MAX_COMPONENTS entries, the unused ones NULL: this link and machine's components, CPU first.
+ */
 const struct ppl_backend_ops *const *ppl_linked_backends(void);
 
 #endif

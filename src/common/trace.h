@@ -14,12 +14,16 @@ enum ppl_trace_category {
     PPL_TRACE_OVERFLOW = 1 << 6,
     PPL_TRACE_PROFILE = 1 << 7,
     PPL_TRACE_MEMORY = 1 << 8,
+    PPL_TRACE_VERBOSE = 1 << 9, /* no category: the user wants errors and warnings printed */
 };
 
 extern unsigned ppl_trace_mask PPL_HIDDEN;
 
-/** Reads PAPI_DEBUG. */
-void ppl_trace_configure(void);
+/** Reads PAPI_DEBUG and PAPI_VERBOSE. @p verbose asks for what the latter does. */
+void ppl_trace_configure(bool verbose);
+
+/** Prints one line on standard error. Safe in a signal handler. */
+void ppl_print_line(const char *format, ...) PPL_PRINTF(1) __attribute__((cold));
 
 void ppl_trace_line(unsigned categories, const char *file, const char *function, int line,
                     const char *format, ...) PPL_PRINTF(5) __attribute__((cold));
