@@ -1,0 +1,39 @@
+/*
+ * Running the user's command, one at a time: spawn, release, wait, reap.
+ *
+ * From the spawn on, this process outlives SIGINT, SIGQUIT, SIGTERM, SIGHUP, SIGUSR1 and SIGUSR2,
+ * so that it can report. It passes them on, but for those that a terminal sent to both.
+ */
+#ifndef CLI_SUPPORT_CHILD_H
+#define CLI_SUPPORT_CHILD_H
+
+#include <stdbool.h>
+#include <sys/types.h>
+
+struct cli_child {
+    char *const *argv;     /* ends in NULL; the program is looked up in PATH */
+    bool stdout_to_stderr; /* for when the report needs stdout to itself */
+
+    pid_t pid;
+    int gate; /* -1 once it is released */
+};
+
+/** Forks a child that waits before its exec. Set the first two fields. False, with a message. */
+bool cli_child_spawn(struct cli_child *child);
+
+/** Lets it exec. False, with a message, if it cannot; the reaped status is then 127 or 126. */
+bool cli_child_release(struct cli_child *child);
+
+/** Waits for its end but leaves it unreaped, so that the kernel keeps its accounts. */
+void cli_child_wait(const struct cli_child *child);
+
+/**
+ * Waits for it, and returns its exit status or 128 plus the signal that ended it. A child that was
+ * not released ends without running the command.
+ */
+int cli_child_reap(struct cli_child *child);
+
+/** The latest signal that asked this process to end, or 0. */
+int cli_interruption(void);
+
+#endif

@@ -1,0 +1,127 @@
+#include "cli/support/machine.h"
+
+#include "cli/support/base.h"
+#include "cli/support/options.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <libgen.h>
+#include <papi.h>
+#include <papillon.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static const char *const machines[] = {"linux", "power9", "bgq", NULL};
+static const char *const sources[] = {"timed", "scripted", "traced", NULL};
+
+static char *own_path(void)
+{
+    char *program = realpath("/proc/self/exe", NULL);
+    if (!program)
+        exit(cli_fail("cannot find its own files through /proc/self/exe: %s", strerror(errno)));
+    return program;
+}
+
+char *cli_install_path(const char *relative)
+{
+    char *program = own_path();
+    char *path = cli_print("%s/%s", dirname(dirname(program)), relative);
+    free(program);
+    return path;
+}
+
+static const char *setting(const char *variable)
+{
+    const char *value = getenv(variable);
+    return value && *value ? value : NULL;
+}
+
+/* The library and the commands that run under it learn the choice from the environment. */
+static bool choose(const char *option, const char *given, const char *variable,
+                   const char *const *choices)
+{
+    const char *text = given ? given : setting(variable);
+    int choice = text ? cli_parse_choice(given ? option : variable, text, choices) : 0;
+    return choice >= 0 && setenv(variable, choices[choice], 1) == 0;
+}
+
+static int run_twin(const char *twin, char **argv)
+{
+    char *self = own_path();
+    char *folder = cli_install_path("libexec");
+    char *path = cli_print("%s/%s", folder, twin);
+    if (!strcmp(self, path))
+        cli_warn("cannot simulate while the production libpapi is preloaded; unset LD_PRELOAD");
+    else if (execv(path, argv) < 0)
+        cli_warn("cannot start the simulator %s: %s", path, strerror(errno));
+    free(path);
+    free(folder);
+    free(self);
+    return CLI_FAILURE;
+}
+
+int cli_choose_machine(const char *machine, const char *source, const char *twin, char **argv)
+{
+    if (!machine && !source && !setting("PAPILLON_SIM"))
+        return CLI_OK;
+    if (!choose("--sim", machine, "PAPILLON_SIM", machines) ||
+        !choose("--source", source, "PAPILLON_SIM_SOURCE", sources))
+        return CLI_USAGE;
+    return cli_simulated_machine() ? CLI_OK : run_twin(twin, argv);
+}
+
+const char *cli_simulated_machine(void)
+{
+    if (papillon_origin() == PAPILLON_MEASURED)
+        return NULL;
+    return setting("PAPILLON_SIM") ? setting("PAPILLON_SIM") : machines[0];
+}
+
+const char *cli_origin_notice(void)
+{
+    static const char *const meanings[] = {
+        [PAPILLON_SIMULATED] = "these values are not measurements",
+        [PAPILLON_TRACED] = "these values are traced from the program's own instructions",
+    };
+    static char notice[128];
+    if (!cli_simulated_machine())
+        return NULL;
+    snprintf(notice, sizeof notice, "simulated %s machine: %s", cli_simulated_machine(),
+             meanings[papillon_origin()]);
+    return notice;
+}
+
+bool cli_preload_library(void)
+{
+    char *path = cli_install_path(cli_simulated_machine() ? "lib/papillon/sim/" PAPI_SONAME
+                                                          : "lib/" PAPI_SONAME);
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    if (fd < 0) {
+        cli_warn("cannot read %s: %s", path, strerror(errno));
+    } else if (strpbrk(path, " :")) {
+        /* The loader splits the list at these, and knows no quoting. */
+        free(path);
+        path = cli_print("/proc/%d/fd/%d", getpid(), fd);
+    } else {
+        close(fd);
+    }
+    const char *others = setting("LD_PRELOAD");
+    char *list = cli_print("%s%s%s", path, others ? ":" : "", others ? others : "");
+    bool done = fd >= 0 && setenv("LD_PRELOAD", list, 1) == 0;
+    free(list);
+    free(path);
+    return done;
+}
+
+bool cli_start_library(void)
+{
+    if (PAPI_library_init(PAPI_VER_CURRENT) != PAPI_VER_CURRENT) {
+        cli_warn("%s", papillon_last_error());
+        return false;
+    }
+    atexit(PAPI_shutdown);
+    for (int i = 0; papillon_warning(i); i++)
+        cli_warn("%s", papillon_warning(i));
+    return true;
+}

@@ -1,0 +1,31 @@
+/* Which machine a command runs on, the real one or a simulated one, and the library for it. */
+#ifndef CLI_SUPPORT_MACHINE_H
+#define CLI_SUPPORT_MACHINE_H
+
+#include <stdbool.h>
+
+/** The path of a file of this installation or build tree, such as "lib". Use free(). */
+char *cli_install_path(const char *relative);
+
+/**
+ * Moves onto the machine that @p machine and @p source name, either of which may be NULL for its
+ * environment variable. A simulated one means running libexec/@p twin, which is the same program
+ * linked with the simulated library, with the same @p argv.
+ * @return CLI_OK once the process is on that machine; otherwise an exit status, with a message.
+ */
+int cli_choose_machine(const char *machine, const char *source, const char *twin, char **argv);
+
+/** The simulated machine's name, such as "bgq"; NULL on the real one. */
+const char *cli_simulated_machine(void);
+
+/** A line for reports that says what the values are, if they are not measured; otherwise NULL. */
+const char *cli_origin_notice(void);
+
+/** Makes the programs that this process starts load this machine's libpapi, whichever they ask for.
+ */
+bool cli_preload_library(void);
+
+/** Initialises PAPI until the process exits, and prints its warnings. False, with a message. */
+bool cli_start_library(void);
+
+#endif

@@ -1,0 +1,20 @@
+/* Reading a command line. What fails has printed a usage error: the caller returns CLI_USAGE. */
+#ifndef CLI_SUPPORT_OPTIONS_H
+#define CLI_SUPPORT_OPTIONS_H
+
+#include <getopt.h>
+#include <stdbool.h>
+
+/**
+ * getopt_long() with our messages: -1 at the end, '?' after a usage error. It answers -h and
+ * --help itself. Start @p letters with '+' to stop at the first operand, such as a command to run.
+ */
+int cli_next_option(int argc, char **argv, const char *letters, const struct option *words);
+
+/** The position of @p text, in any case, among @p choices, which end in NULL; or -1. */
+int cli_parse_choice(const char *option, const char *text, const char *const *choices);
+
+/** Reads a whole decimal number from @p least to @p most. */
+bool cli_parse_integer(const char *option, const char *text, long least, long most, long *value);
+
+#endif

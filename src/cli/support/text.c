@@ -1,0 +1,160 @@
+#include "cli/support/text.h"
+
+#include "cli/support/base.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <wchar.h>
+#include <wctype.h>
+
+#define REPLACEMENT_CHARACTER "\xEF\xBF\xBD"
+#define LAST_CHARACTER 0x10FFFF
+
+/* Returns the bytes of the first character. A stray byte is one byte, and WEOF. */
+static size_t decode(const char *text, wint_t *character)
+{
+    wchar_t wide = 0;
+    size_t length = mbrtowc(&wide, text, strnlen(text, 4), &(mbstate_t){0});
+    bool valid = length <= 4 && wide <= LAST_CHARACTER;
+    *character = valid ? (wint_t)wide : WEOF;
+    return valid ? length : 1;
+}
+
+static bool is_harmless(wint_t c)
+{
+    bool reorders_line = (c >= 0x202A && c <= 0x202E) || (c >= 0x2066 && c <= 0x2069);
+    return c != WEOF && iswprint(c) && !reorders_line;
+}
+
+static bool is_harmless_in_file(wint_t c)
+{
+    return is_harmless(c) || c == '\n' || c == '\r' || c == '\t';
+}
+
+static bool is_valid(wint_t c)
+{
+    return c != WEOF;
+}
+
+/* What @p keep rejects becomes @p substitute or, if that is NULL, is spelt out. */
+static char *filter(const char *text, bool (*keep)(wint_t), const char *substitute)
+{
+    char *copy = cli_allocate(strlen(text) + 1, strlen("\\xNN"));
+    for (char *to = copy; *text;) {
+        wint_t character;
+        size_t length = decode(text, &character);
+        if (keep(character))
+            to = mempcpy(to, text, length);
+        else if (substitute)
+            to = stpcpy(to, substitute);
+        else
+            for (size_t i = 0; i < length; i++)
+                to += sprintf(to, "\\x%02x", (unsigned char)text[i]);
+        text += length;
+    }
+    return copy;
+}
+
+char *cli_valid_text(const char *text)
+{
+    return filter(text, is_valid, REPLACEMENT_CHARACTER);
+}
+
+char *cli_terminal_text(const char *text)
+{
+    return filter(text, is_harmless, NULL);
+}
+
+void cli_put_text(FILE *out, const char *text)
+{
+    char *safe = cli_terminal_text(text);
+    fputs(safe, out);
+    free(safe);
+}
+
+size_t cli_text_width(const char *text)
+{
+    size_t width = 0;
+    while (*text) {
+        wint_t character;
+        text += decode(text, &character);
+        width += (size_t)abs(wcwidth((wchar_t)character));
+    }
+    return width;
+}
+
+static bool looks_like_formula(const char *field)
+{
+    char *end;
+    strtod(field, &end);
+    if (!*end && !field[strspn(field, "+-.0123456789eE")])
+        return false;
+    char first = field[strspn(field, " \n")];
+    return first && strchr("=+-@\t\r", first);
+}
+
+static void put_csv_field(FILE *out, const char *field)
+{
+    char *safe = filter(field, is_harmless_in_file, NULL);
+    /* Some spreadsheets also split at semicolons and tabs. */
+    const char *quote = strpbrk(safe, ",;\t\"\r\n") ? "\"" : "";
+    fprintf(out, "%s%s", quote, looks_like_formula(safe) ? "'" : "");
+    for (const char *c = safe; *c; c++) {
+        if (*c == '"')
+            fputc('"', out);
+        fputc(*c, out);
+    }
+    fputs(quote, out);
+    free(safe);
+}
+
+void cli_csv_row(FILE *out, const char *const *fields, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (i)
+            fputc(',', out);
+        put_csv_field(out, fields[i]);
+    }
+    fputc('\n', out);
+}
+
+void cli_put_markup(FILE *out, const char *text)
+{
+    static const char special[] = "&<>\"'";
+    static const char *const entities[] = {"&amp;", "&lt;", "&gt;", "&quot;", "&#39;"};
+    char *safe = filter(text, is_harmless_in_file, NULL);
+    for (const char *c = safe; *c; c++) {
+        const char *found = strchr(special, *c);
+        if (found)
+            fputs(entities[found - special], out);
+        else
+            fputc(*c, out);
+    }
+    free(safe);
+}
+
+static void put_shell_word(FILE *out, const char *word)
+{
+    const char *quote = !*word || strpbrk(word, " \t\n!\"#$&'()*;<>?[\\]^`{|}~") ? "'" : "";
+    fputs(quote, out);
+    for (const char *c = word; *c; c++) {
+        if (*c == '\'')
+            fputs("'\\'", out);
+        fputc(*c, out);
+    }
+    fputs(quote, out);
+}
+
+char *cli_shell_text(char *const *words)
+{
+    char *line = NULL;
+    size_t size;
+    FILE *out = cli_need(open_memstream(&line, &size));
+    for (size_t i = 0; words[i]; i++) {
+        if (i)
+            fputc(' ', out);
+        put_shell_word(out, words[i]);
+    }
+    fclose(out);
+    return cli_need(line);
+}

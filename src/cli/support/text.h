@@ -1,0 +1,33 @@
+/* Users' text, which may hold any bytes, made safe for where it goes. Results are freed with free.
+ */
+#ifndef CLI_SUPPORT_TEXT_H
+#define CLI_SUPPORT_TEXT_H
+
+#include <stddef.h>
+#include <stdio.h>
+
+/** A copy that is valid UTF-8: each stray byte becomes U+FFFD. */
+char *cli_valid_text(const char *text);
+
+/** A copy that stays on one line: stray bytes and control characters are spelt \xNN. */
+char *cli_terminal_text(const char *text);
+
+/** Prints cli_terminal_text() of @p text. */
+void cli_put_text(FILE *out, const char *text);
+
+/** The columns that a result of cli_terminal_text() takes on a terminal. */
+size_t cli_text_width(const char *text);
+
+/**
+ * Prints one CSV record. A field that a spreadsheet would run as a formula gets an apostrophe in
+ * front; numbers stay numbers.
+ */
+void cli_csv_row(FILE *out, const char *const *fields, size_t count);
+
+/** Prints text for an element or a quoted attribute of XML or HTML. */
+void cli_put_markup(FILE *out, const char *text);
+
+/** The words of a command, which end in NULL, as one line that a shell would read back. */
+char *cli_shell_text(char *const *words);
+
+#endif
