@@ -41,5 +41,8 @@ target_include_directories(cli_commands SYSTEM PRIVATE ${JANSSON_INCLUDE_DIR})
 target_link_libraries(cli_commands PUBLIC cli_support ${JANSSON_LIBRARY})
 papillon_add_parts(src/cli/*)
 
+if(NOT EXISTS ${PROJECT_SOURCE_DIR}/src/api/CMakeLists.txt)
+    return()
+endif()
 cli_program(papillon cli_commands)
 target_link_options(papillon PRIVATE LINKER:--disable-new-dtags)
