@@ -5,6 +5,14 @@
 #include <dlfcn.h>
 #include <limits.h>
 #include <link.h>
+#include <stdio.h>
+
+/* Naming dlopen would draw a warning from every static link, where there is none to find. */
+static void *open_library(const char *path, int flags)
+{
+    void *(*open)(const char *, int) = dlsym(RTLD_DEFAULT, "dlopen");
+    return open ? open(path, flags) : NULL;
+}
 
 struct library_query {
     size_t to_skip;
@@ -24,13 +32,11 @@ static int copy_path(struct dl_phdr_info *library, size_t size, void *data)
 
 static void *find_in_local_libraries(const char *name)
 {
-    /* Naming dlopen would draw a warning from every static link, where there is none to find. */
-    void *(*open_library)(const char *, int) = dlsym(RTLD_DEFAULT, "dlopen");
     struct library_query query;
-    for (size_t i = 1; open_library; i++) {
+    for (size_t i = 1;; i++) {
         query.to_skip = i;
         if (!dl_iterate_phdr(copy_path, &query))
-            break;
+            return NULL;
         void *library = open_library(query.path, RTLD_LAZY | RTLD_NOLOAD);
         if (!library)
             continue;
@@ -39,7 +45,6 @@ static void *find_in_local_libraries(const char *name)
             return address; /* the handle is kept, so that the address stays good */
         dlclose(library);
     }
-    return NULL;
 }
 
 void *ppl_hal_find_symbol(const char *name)
@@ -48,5 +53,30 @@ void *ppl_hal_find_symbol(const char *name)
     if (!address)
         address = find_in_local_libraries(name);
     dlerror(); /* our misses are not the program's to find */
+    return address;
+}
+
+/* Linked into a program, this code is part of no install. */
+static void *open_installed(const char *library)
+{
+    Dl_info self;
+    if (!dladdr((void *)open_installed, &self))
+        return NULL;
+    const char *end = strstr(self.dli_fname, "/papillon/sim/libpapi.so");
+    end = end ? end : strstr(self.dli_fname, "/libpapi.so");
+    if (!end)
+        return NULL;
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%.*s/%s", (int)(end - self.dli_fname), self.dli_fname, library);
+    return open_library(path, RTLD_NOW);
+}
+
+void *ppl_hal_load_symbol(const char *library, const char *name)
+{
+    void *handle = open_installed(library);
+    if (!handle)
+        handle = open_library(library, RTLD_NOW);
+    void *address = handle ? dlsym(handle, name) : NULL;
+    dlerror();
     return address;
 }
