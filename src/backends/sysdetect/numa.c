@@ -1,0 +1,82 @@
+#include "backends/sysdetect/numa.h"
+
+#include "common/base.h"
+#include "hal/files.h"
+
+#include <ctype.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#define SYSTEM "/sys/devices/system/"
+
+enum { TEXT_SIZE = 4096, NO_MEMBER = -1 };
+
+/* "" if there is no such file. */
+static char *read_text(const char *path, char text[TEXT_SIZE])
+{
+    long length = 0;
+    int fd = ppl_hal_file_open(path, false);
+    if (fd >= 0) {
+        length = ppl_hal_file_read(fd, text, TEXT_SIZE - 1, 0);
+        ppl_hal_file_close(fd);
+    }
+    text[length > 0 ? length : 0] = '\0';
+    return text;
+}
+
+/* The first member above @p after of an ascending list such as "0-3,8". */
+static long member_after(char *list, long after)
+{
+    for (; isdigit((unsigned char)*list); list += *list == ',') {
+        long first = strtol(list, &list, 10);
+        long last = *list == '-' ? strtol(list + 1, &list, 10) : first;
+        if (last > after)
+            return first > after ? first : after + 1;
+    }
+    return NO_MEMBER;
+}
+
+static long nth_member(const char *path, int index)
+{
+    char list[TEXT_SIZE];
+    long member = member_after(read_text(path, list), NO_MEMBER);
+    while (index-- && member != NO_MEMBER)
+        member = member_after(list, member);
+    return member;
+}
+
+static char *read_node_file(int node, const char *file, char text[TEXT_SIZE])
+{
+    char path[PAPI_MAX_STR_LEN];
+    snprintf(path, sizeof path, SYSTEM "node/node%ld/%s", nth_member(SYSTEM "node/has_cpu", node),
+             file);
+    return read_text(path, text);
+}
+
+int ppl_numa_node_of_thread(const PAPI_hw_info_t *hardware, int thread)
+{
+    char list[TEXT_SIZE];
+    long cpu = nth_member(SYSTEM "cpu/online", thread);
+    for (int node = 0; node < hardware->nnodes && cpu != NO_MEMBER; node++)
+        if (member_after(read_node_file(node, "cpulist", list), cpu - 1) == cpu)
+            return node;
+    return thread / hardware->ncpu;
+}
+
+int ppl_numa_thread_count(const PAPI_hw_info_t *hardware, int node)
+{
+    char list[TEXT_SIZE];
+    read_node_file(node, "cpulist", list);
+    int count = 0;
+    for (long cpu = NO_MEMBER; (cpu = member_after(list, cpu)) != NO_MEMBER;)
+        count++;
+    return count ? count : hardware->ncpu;
+}
+
+int ppl_numa_memory_mib(int node)
+{
+    static const char key[] = "MemTotal:";
+    char text[TEXT_SIZE];
+    const char *total = strstr(read_node_file(node, "meminfo", text), key);
+    return total ? (int)(strtoll(total + strlen(key), NULL, 10) / 1024) : 0;
+}
