@@ -1,0 +1,2 @@
+/* Programs for PAPI 2 often include this file themselves. */
+#include "../papiStdEventDefs.h"
