@@ -1,17 +1,17 @@
 # What papillon shares with the papi_* utilities, which do without jansson.
 add_library(cli_support STATIC
-    support/base.c support/child.c support/machine.c support/metrics.c support/options.c
-    support/output.c support/table.c support/text.c support/units.c)
+    support/base.c support/child.c support/events.c support/machine.c support/metrics.c
+    support/options.c support/output.c support/sde_library.c support/table.c support/text.c support/units.c)
 set_target_properties(cli_support PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_definitions(cli_support PRIVATE PAPI_SONAME="libpapi.so.${PAPI_ABI_VERSION}")
-target_link_libraries(cli_support PUBLIC papillon_source m ${CMAKE_DL_LIBS})
+target_link_libraries(cli_support PUBLIC papillon_source $<TARGET_NAME_IF_EXISTS:sde_shared> m ${CMAKE_DL_LIBS})
 
-function(cli_link target objects library folder library_folder)
+function(cli_link target objects library folder search_path)
     add_executable(${target})
     target_link_libraries(${target} PRIVATE ${objects} ${library})
     set_target_properties(${target} PROPERTIES
         RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${folder}
-        INSTALL_RPATH $ORIGIN/../${library_folder} BUILD_WITH_INSTALL_RPATH ON)
+        INSTALL_RPATH "${search_path}" BUILD_WITH_INSTALL_RPATH ON)
     install(TARGETS ${target} RUNTIME DESTINATION ${folder})
 endfunction()
 
@@ -21,8 +21,9 @@ endfunction()
 # bin/NAME runs in its place for a simulated machine. That leaves the loader's variables alone, and
 # with them the commands that are counted.
 function(cli_program name objects)
-    cli_link(${name} ${objects} papi_shared bin lib)
-    cli_link(${name}-sim ${objects} papi_sim libexec lib/papillon/sim)
+    cli_link(${name} ${objects} papi_shared bin $ORIGIN/../lib)
+    cli_link(${name}-sim ${objects} papi_sim libexec
+             "$ORIGIN/../lib/papillon/sim;$ORIGIN/../lib")
     add_dependencies(${name} ${name}-sim)
     # DT_RPATH outranks LD_LIBRARY_PATH, which on a cluster often leads to another PAPI.
     target_link_options(${name}-sim PRIVATE LINKER:--disable-new-dtags)
@@ -36,7 +37,9 @@ if(NOT JANSSON_INCLUDE_DIR OR NOT JANSSON_LIBRARY)
 endif()
 
 # Subfolders add their commands with target_sources(cli_commands PRIVATE ...).
-add_library(cli_commands OBJECT main.c support/json.c)
+add_library(cli_commands OBJECT
+    main.c support/json.c events/explain.c events/formula.c events/list.c
+    stat/command.c stat/counters.c stat/formats.c stat/results.c stat/selection.c)
 target_include_directories(cli_commands SYSTEM PRIVATE ${JANSSON_INCLUDE_DIR})
 target_link_libraries(cli_commands PUBLIC cli_support ${JANSSON_LIBRARY})
 papillon_add_parts(src/cli/*)

@@ -78,6 +78,12 @@ const char *cli_simulated_machine(void)
     return setting("PAPILLON_SIM") ? setting("PAPILLON_SIM") : machines[0];
 }
 
+const char *cli_machine_model(void)
+{
+    const PAPI_hw_info_t *hardware = PAPI_get_hardware_info();
+    return hardware ? hardware->model_string : "unknown";
+}
+
 const char *cli_origin_notice(void)
 {
     static const char *const meanings[] = {

@@ -18,6 +18,9 @@ int cli_choose_machine(const char *machine, const char *source, const char *twin
 /** The simulated machine's name, such as "bgq"; NULL on the real one. */
 const char *cli_simulated_machine(void);
 
+/** The CPU's model, which says so if it is simulated. Needs cli_start_library(). */
+const char *cli_machine_model(void);
+
 /** A line for reports that says what the values are, if they are not measured; otherwise NULL. */
 const char *cli_origin_notice(void);
 

@@ -12,22 +12,24 @@
 #define CPU_TIME "?(PERF_COUNT_SW_)TASK[-_]CLOCK"
 
 const struct cli_metric cli_metrics[] = {
-    {"cpus_used", "CPUs used", "", CPU_TIME, NULL, 1},
-    {"ipc", "instructions per cycle", "", INSTRUCTIONS, CYCLES, 1},
-    {"branch_miss_rate", "branch miss rate", "%", BRANCH_MISSES, BRANCHES, 100},
-    {"l1d_miss_rate", "L1 data miss rate", "%", "PAPI_L1_DCM", "@(PAPI_L1_DCA|PAPI_LST_INS)", 100},
+    {"cpus_used", "CPUs used", "", CPU_TIME, NULL, 1, 0},
+    {"ipc", "instructions per cycle", "", INSTRUCTIONS, CYCLES, 1, 0},
+    {"branch_miss_rate", "branch miss rate", "%", BRANCH_MISSES, BRANCHES, 100, 0},
+    {"l1d_miss_rate", "L1 data miss rate", "%", "PAPI_L1_DCM", "@(PAPI_L1_DCA|PAPI_LST_INS)", 100,
+     0},
     {"l1d_load_miss_rate", "L1 load miss rate", "%", "L1-DCACHE-LOAD-MISSES", "L1-DCACHE-LOADS",
-     100},
-    {"l2d_miss_rate", "L2 data miss rate", "%", "PAPI_L2_DCM", "PAPI_L2_DCA", 100},
-    {"l2_miss_rate", "L2 miss rate", "%", "PAPI_L2_TCM", "PAPI_L2_TCA", 100},
-    {"l3_miss_rate", "L3 miss rate", "%", "PAPI_L3_TCM", "PAPI_L3_TCA", 100},
+     100, 0},
+    {"l2d_miss_rate", "L2 data miss rate", "%", "PAPI_L2_DCM", "PAPI_L2_DCA", 100, 0},
+    {"l2_miss_rate", "L2 miss rate", "%", "PAPI_L2_TCM", "PAPI_L2_TCA", 100, 0},
+    {"l3_miss_rate", "L3 miss rate", "%", "PAPI_L3_TCM", "PAPI_L3_TCA", 100, 0},
     {"cache_miss_rate", "cache miss rate", "%", "?(PERF_COUNT_HW_)CACHE[-_]MISSES",
-     "?(PERF_COUNT_HW_)CACHE[-_]REFERENCES", 100},
-    {"flop_rate", "flop rate", "Mflop/s", "PAPI_FP_OPS", NULL, 1e3},
-    {"dp_flop_rate", "double-precision flop rate", "Mflop/s", "PAPI_DP_OPS", NULL, 1e3},
-    {"sp_flop_rate", "single-precision flop rate", "Mflop/s", "PAPI_SP_OPS", NULL, 1e3},
+     "?(PERF_COUNT_HW_)CACHE[-_]REFERENCES", 100, 0},
+    {"flop_rate", "flop rate", "Mflop/s", "PAPI_FP_OPS", NULL, 1e3, 0},
+    {"dp_flop_rate", "double-precision flop rate", "Mflop/s", "PAPI_DP_OPS", NULL, 1e3, 0},
+    {"sp_flop_rate", "single-precision flop rate", "Mflop/s", "PAPI_SP_OPS", NULL, 1e3, 0},
+    /* The sensor moves every 40 ms, which is too coarse for less than a second. */
     {"node_power", "mean node power", "W", "?(sensors_ppc:::)PWRSYS?(:occ=*):energy?(:occ=*)", NULL,
-     1e3},
+     1e3, 1e9},
     {0},
 };
 
@@ -57,5 +59,5 @@ bool cli_metric_operands(const struct cli_metric *metric, const char *const *nam
 
 double cli_metric_value(const struct cli_metric *metric, double dividend, double divisor)
 {
-    return divisor > 0 ? metric->factor * dividend / divisor : NAN;
+    return divisor > metric->least_divisor ? metric->factor * dividend / divisor : NAN;
 }

@@ -11,6 +11,7 @@ struct cli_metric {
     const char *unit;               /* "", "%", "Mflop/s" or "W" */
     const char *dividend, *divisor; /* patterns of event names; a NULL divisor is the time */
     double factor;
+    double least_divisor; /* up to this, the rate would mislead */
 };
 
 /** Ends in a row without a name. */
@@ -28,7 +29,7 @@ struct cli_operands {
 bool cli_metric_operands(const struct cli_metric *metric, const char *const *names, size_t count,
                          struct cli_operands *operands);
 
-/** NAN unless @p divisor is positive. */
+/** NAN if @p divisor is too small. */
 double cli_metric_value(const struct cli_metric *metric, double dividend, double divisor);
 
 #endif

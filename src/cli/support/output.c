@@ -10,7 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static bool is_stdout(const char *path)
+bool cli_output_is_stdout(const char *path)
 {
     return !path || !strcmp(path, "-") || !strcmp(path, "/dev/stdout");
 }
@@ -57,7 +57,7 @@ static bool is_writable(const char *path)
 
 bool cli_output_check(const char *path)
 {
-    return is_stdout(path) || is_writable(path) || cannot_write(path);
+    return cli_output_is_stdout(path) || is_writable(path) || cannot_write(path);
 }
 
 static mode_t mode_for(const char *target)
@@ -95,7 +95,7 @@ bool cli_output_open(struct cli_output *output, const char *path)
     *output = (struct cli_output){.name = path};
     if (!cli_output_check(path))
         return false;
-    if (is_stdout(path))
+    if (cli_output_is_stdout(path))
         output->stream = stdout;
     else
         output->stream = is_written_in_place(path) ? fopen(path, "ae") : open_draft(output);

@@ -11,6 +11,8 @@ struct cli_output {
     char *target, *draft; /* NULL if the stream is written in place */
 };
 
+bool cli_output_is_stdout(const char *path);
+
 /** Whether @p path could be opened, for asking before long work. It creates nothing. */
 bool cli_output_check(const char *path);
 

@@ -1,0 +1,113 @@
+#include "cli/events/formula.h"
+#include "cli/support/base.h"
+#include "cli/support/events.h"
+#include "cli/support/machine.h"
+#include "cli/support/options.h"
+#include "cli/support/text.h"
+
+#include <papillon.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char help[] =
+    "Usage: papillon explain EVENT...\n"
+    "\n"
+    "Says what an event means and how this machine counts it, or why it cannot and what to do.\n";
+
+/* Prints nothing for an empty @p text. */
+static void print_fact(const char *label, const char *text)
+{
+    if (!*text)
+        return;
+    printf("  %-11s", label);
+    cli_put_text(stdout, text);
+    putchar('\n');
+}
+
+static void print_part(const char *label, const char *name, const char *meaning)
+{
+    char *text = cli_print("%s  %s", name, meaning);
+    print_fact(label, text);
+    free(text);
+}
+
+static void print_formula(const PAPI_event_info_t *info)
+{
+    char *formula = cli_formula_text(info);
+    print_fact("Formula", formula);
+    free(formula);
+    for (unsigned i = 0; i < info->count; i++) {
+        PAPI_event_info_t operand;
+        cli_describe_event((int)info->code[i], &operand);
+        print_part(i ? "" : "Where", info->name[i], operand.long_descr);
+    }
+}
+
+static void print_qualifiers(int code)
+{
+    const char *label = "Qualifiers";
+    for (code = cli_next_qualifier(code); code; code = cli_next_qualifier(code), label = "") {
+        PAPI_event_info_t info;
+        cli_describe_event(code, &info);
+        print_part(label, cli_qualifier_name(code), cli_qualifier_meaning(&info));
+    }
+}
+
+static void print_availability(int code)
+{
+    if (PAPI_query_event(code) == PAPI_OK) {
+        print_fact("Available", "yes");
+    } else {
+        print_fact("Available", "no");
+        print_fact("Why", papillon_last_error());
+    }
+    if (cli_simulated_machine())
+        print_fact("Machine", cli_origin_notice());
+}
+
+static void explain_event(int code)
+{
+    PAPI_event_info_t info;
+    cli_describe_event(code, &info);
+    cli_put_text(stdout, papillon_event_name(code));
+    putchar('\n');
+    print_fact("Meaning", *info.long_descr ? info.long_descr : info.short_descr);
+    print_fact("Kind", IS_NATIVE(code) ? "native" : IS_PRESET(code) ? "preset" : "user-defined");
+    print_fact("Component", PAPI_get_component_info(info.component_index)->name);
+    print_fact("Unit", info.units);
+    if (info.value_type == PAPI_VALUETYPE_ABSOLUTE)
+        print_fact("Value", "a level at the time of reading, not a count");
+    if (!IS_NATIVE(code) && info.count)
+        print_formula(&info);
+    print_fact("Note", info.note);
+    print_availability(code);
+    if (!*cli_qualifier_name(code))
+        print_qualifiers(code);
+}
+
+static int explain(int argc, char **argv)
+{
+    if (cli_next_option(argc, argv, "", (struct option[]){{0}}) != -1)
+        return CLI_USAGE;
+    if (optind == argc)
+        return cli_usage_error("name an event, such as PAPI_TOT_INS; 'papillon list' has them all");
+    if (!cli_start_library())
+        return CLI_FAILURE;
+    int status = CLI_OK;
+    for (int i = optind, code; i < argc; i++) {
+        if (i > optind)
+            putchar('\n');
+        if (PAPI_event_name_to_code(argv[i], &code) == PAPI_OK)
+            explain_event(code);
+        else
+            status = cli_fail("%s", papillon_last_error());
+    }
+    return status;
+}
+
+const struct cli_command cli_explain_command = {
+    .name = "explain",
+    .summary = "say what an event means, or why it cannot be counted",
+    .help = help,
+    .run = explain,
+};

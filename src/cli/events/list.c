@@ -1,0 +1,195 @@
+#include "cli/support/base.h"
+#include "cli/support/events.h"
+#include "cli/support/json.h"
+#include "cli/support/machine.h"
+#include "cli/support/options.h"
+#include "cli/support/table.h"
+#include "cli/support/text.h"
+
+#include <papillon.h>
+#include <string.h>
+
+static const char help[] =
+    "Usage: papillon list [OPTION...] [TEXT...]\n"
+    "\n"
+    "Lists the events that can be counted here and now. With TEXT, only those whose name or\n"
+    "description contains every TEXT, in any letter case.\n"
+    "\n"
+    "  -a, --all            also list events that cannot be counted\n"
+    "      --format FORMAT  table (the default), csv or json\n"
+    "      --sde LIBRARY    list the software-defined events of a shared library; this runs its "
+    "code\n";
+
+enum format { TABLE, CSV, JSON };
+
+struct listing {
+    char **filters; /* ends in NULL */
+    bool all;
+    enum format format;
+    const char *sde_library;
+
+    struct cli_table *table; /* of the current section */
+    json_t *events;
+    size_t shown, hidden;
+};
+
+static bool matches(char **filters, const char *name, const PAPI_event_info_t *info)
+{
+    for (; *filters; filters++)
+        if (!strcasestr(name, *filters) && !strcasestr(info->short_descr, *filters) &&
+            !strcasestr(info->long_descr, *filters))
+            return false;
+    return true;
+}
+
+static const char *summary(const PAPI_event_info_t *info)
+{
+    /* A native event's short description is only the start of the long one. */
+    bool is_native = IS_NATIVE(info->event_code);
+    return is_native || !*info->short_descr ? cli_qualifier_meaning(info) : info->short_descr;
+}
+
+/* @p error is NULL if the event is available. */
+static void show(struct listing *listing, const char *name, const PAPI_event_info_t *info,
+                 const char *component, const char *error)
+{
+    if (listing->format == TABLE) {
+        cli_table_cell(listing->table, "%s", name);
+        cli_table_cell(listing->table, "%s", listing->all ? (error ? "no" : "yes") : "");
+        cli_table_cell(listing->table, "%s", info->units);
+        cli_table_cell(listing->table, "%s", summary(info));
+    } else if (listing->format == CSV) {
+        const char *row[] = {name,        component,        error ? "no" : "yes",
+                             info->units, info->long_descr, error ? error : ""};
+        cli_csv_row(stdout, row, CLI_COUNT_OF(row));
+    } else {
+        json_array_append_new(listing->events,
+                              json_pack("{so ss sb so so so*}", "name", cli_json_text(name),
+                                        "component", component, "available", !error, "unit",
+                                        cli_json_text(info->units), "description",
+                                        cli_json_text(info->long_descr), "error",
+                                        error ? cli_json_text(error) : NULL));
+    }
+}
+
+static void consider(struct listing *listing, int code, const char *component)
+{
+    PAPI_event_info_t info;
+    cli_describe_event(code, &info);
+    const char *name = papillon_event_name(code);
+    if (!matches(listing->filters, name, &info))
+        return;
+    const char *error = PAPI_query_event(code) == PAPI_OK ? NULL : papillon_last_error();
+    if (error && !listing->all) {
+        listing->hidden++;
+        return;
+    }
+    listing->shown++;
+    show(listing, name, &info, component, error);
+}
+
+static void list_section(struct listing *listing, const char *heading, int first,
+                         const char *component)
+{
+    size_t shown_before = listing->shown;
+    listing->table = cli_table_new();
+    cli_table_column(listing->table, heading, CLI_LEFT);
+    cli_table_column(listing->table, "available", CLI_LEFT);
+    cli_table_column(listing->table, "unit", CLI_LEFT);
+    cli_table_column(listing->table, "description", CLI_LEFT);
+    for (int code = first; code; code = cli_next_event(code)) {
+        consider(listing, code, component);
+        /* A unit mask makes another event; a qualifier with a value is only a setting. */
+        for (int variant = cli_next_qualifier(code); variant; variant = cli_next_qualifier(variant))
+            if (!strchr(cli_qualifier_name(variant), '='))
+                consider(listing, variant, component);
+    }
+    if (listing->format == TABLE && shown_before && listing->shown > shown_before)
+        putchar('\n');
+    cli_table_print(listing->table, stdout);
+    cli_table_free(listing->table);
+}
+
+static void list_component(struct listing *listing, int index)
+{
+    const PAPI_component_info_t *component = PAPI_get_component_info(index);
+    char heading[sizeof component->name + sizeof " event"];
+    snprintf(heading, sizeof heading, "%s event", component->name);
+    if (!component->disabled)
+        list_section(listing, heading, cli_first_native(index), component->name);
+    else if (listing->all || index == 0)
+        cli_warn("component %s is disabled: %s", component->name, component->disabled_reason);
+}
+
+static void list_everything(struct listing *listing)
+{
+    const char *cpu = PAPI_get_component_info(0)->name;
+    list_section(listing, "preset event", cli_first_preset(), cpu);
+    list_section(listing, "user-defined event", cli_first_user_event(), cpu);
+    for (int i = 0; i < PAPI_num_components(); i++)
+        list_component(listing, i);
+}
+
+static void print_listing(struct listing *listing)
+{
+    if (cli_simulated_machine())
+        cli_warn("these are the events of the simulated %s machine", cli_simulated_machine());
+    if (listing->format == CSV)
+        puts("name,component,available,unit,description,error");
+    listing->events = cli_need(json_array());
+    if (listing->sde_library)
+        list_component(listing, PAPI_get_component_index("sde"));
+    else
+        list_everything(listing);
+    if (listing->format == JSON)
+        cli_json_print(stdout,
+                       json_pack("{si so sO}", "format", 1, "machine",
+                                 cli_json_text(cli_machine_model()), "events", listing->events));
+    json_decref(listing->events);
+
+    fflush(stdout);
+    if (listing->hidden)
+        cli_warn("left out %zu that cannot be counted here; --all shows them, and 'papillon "
+                 "explain EVENT' says why",
+                 listing->hidden);
+    else if (!listing->shown)
+        cli_warn("no event matches");
+}
+
+static int list(int argc, char **argv)
+{
+    static const char *const formats[] = {"table", "csv", "json", NULL};
+    static const struct option options[] = {
+        {"all", no_argument, NULL, 'a'},
+        {"format", required_argument, NULL, 'f'},
+        {"sde", required_argument, NULL, 's'},
+        {0},
+    };
+    struct listing listing = {0};
+    for (int option, format; (option = cli_next_option(argc, argv, "a", options)) != -1;) {
+        switch (option) {
+        case 'a':
+            listing.all = true;
+            break;
+        case 's':
+            listing.sde_library = optarg;
+            break;
+        case 'f':
+            format = cli_parse_choice("--format", optarg, formats);
+            if (format < 0)
+                return CLI_USAGE;
+            listing.format = (enum format)format;
+            break;
+        default:
+            return CLI_USAGE;
+        }
+    }
+    listing.filters = argv + optind;
+    if (!cli_start_library() || (listing.sde_library && !cli_load_sde_library(listing.sde_library)))
+        return CLI_FAILURE;
+    print_listing(&listing);
+    return CLI_OK;
+}
+
+const struct cli_command cli_list_command = {
+    .name = "list", .summary = "list the events that can be counted", .help = help, .run = list};

@@ -1,0 +1,69 @@
+#include "cli/support/events.h"
+
+#include "cli/support/base.h"
+
+#include <papillon.h>
+#include <stdlib.h>
+#include <string.h>
+
+static int step(int code, int modifier, int component)
+{
+    int result = IS_NATIVE(code) ? PAPI_enum_cmp_event(&code, modifier, component)
+                                 : PAPI_enum_event(&code, modifier);
+    return result == PAPI_OK ? code : 0;
+}
+
+int cli_first_preset(void)
+{
+    return step(PAPI_PRESET_MASK, PAPI_ENUM_FIRST, 0);
+}
+
+int cli_first_user_event(void)
+{
+    return step(PAPI_UE_MASK, PAPI_ENUM_FIRST, 0);
+}
+
+int cli_first_native(int component)
+{
+    return step(PAPI_NATIVE_MASK, PAPI_ENUM_FIRST, component);
+}
+
+int cli_next_event(int code)
+{
+    return step(code, PAPI_ENUM_EVENTS, PAPI_get_event_component(code));
+}
+
+int cli_next_qualifier(int code)
+{
+    return IS_NATIVE(code) ? step(code, PAPI_NTV_ENUM_UMASKS, PAPI_get_event_component(code)) : 0;
+}
+
+const char *cli_qualifier_name(int code)
+{
+    const char *colon = strrchr(papillon_event_name(code), ':');
+    return colon && colon[-1] != ':' ? colon : "";
+}
+
+const char *cli_qualifier_meaning(const PAPI_event_info_t *info)
+{
+    static const char mark[] = "masks:";
+    const char *found = strstr(info->long_descr, mark);
+    return found ? found + strlen(mark) : info->long_descr;
+}
+
+void cli_describe_event(int code, PAPI_event_info_t *info)
+{
+    if (PAPI_get_event_info(code, info) != PAPI_OK)
+        exit(cli_fail("%s", papillon_last_error()));
+}
+
+bool cli_is_derived(const PAPI_event_info_t *info)
+{
+    return info->count && strcmp(info->derived, "NOT_DERIVED") != 0 &&
+           strcmp(info->derived, "DERIVED_CMPD") != 0;
+}
+
+bool cli_event_fits(int set, int code)
+{
+    return PAPI_add_event(set, code) == PAPI_OK && PAPI_remove_event(set, code) == PAPI_OK;
+}

@@ -1,0 +1,38 @@
+/* Walking the library's events. Loop as: for (int c = cli_first_...(); c; c = cli_next_event(c)) */
+#ifndef CLI_SUPPORT_EVENTS_H
+#define CLI_SUPPORT_EVENTS_H
+
+#include <papi.h>
+#include <stdbool.h>
+
+/* These give an event's code, or 0 if there is none. Unavailable events are included. */
+int cli_first_preset(void);
+int cli_first_user_event(void);
+int cli_first_native(int component);
+int cli_next_event(int code);
+
+/** A native event with its first qualifier; from that, with its next one. */
+int cli_next_qualifier(int code);
+
+/** The last qualifier of an event's name, from its colon; "" if it has none. */
+const char *cli_qualifier_name(int code);
+
+/** The part of an event's description that is about its qualifiers. */
+const char *cli_qualifier_meaning(const PAPI_event_info_t *info);
+
+/** Fills in @p info. If the library cannot, the program ends with its message. */
+void cli_describe_event(int code, PAPI_event_info_t *info);
+
+/** Whether it is computed from more than the plain count of one native event. */
+bool cli_is_derived(const PAPI_event_info_t *info);
+
+/** Whether @p code can be added to @p set, which is left as it was. */
+bool cli_event_fits(int set, int code);
+
+/**
+ * Loads a shared library and has it, and those that it needs, register their software-defined
+ * events. The events are for listing only and must not be read. False, with a message.
+ */
+bool cli_load_sde_library(const char *path);
+
+#endif
