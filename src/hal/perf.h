@@ -18,7 +18,10 @@ int ppl_hal_perf_ioctl(int fd, unsigned long request, unsigned long argument);
 /** Has each overflow of a sampling event send @p signal, with the descriptor, to @p task. */
 int ppl_hal_perf_route_signal(int fd, long task, int signal);
 
-/** The event's first page, or NULL. A forked child does not have it, and must not unmap it. */
+/**
+ * The event's first page; NULL on failure, or where ppl_hal_perf_read_counter() does not work.
+ * A forked child does not have the page, and must not unmap it.
+ */
 const volatile struct perf_event_mmap_page *ppl_hal_perf_map(int fd);
 void ppl_hal_perf_unmap(const volatile struct perf_event_mmap_page *page);
 
