@@ -1,0 +1,96 @@
+/* What an event's name stands for, and the operations on names. */
+#ifndef PPL_BACKENDS_PERF_EVENT_H
+#define PPL_BACKENDS_PERF_EVENT_H
+
+#include "backends/backend.h"
+#include "hal/encoding.h"
+
+/** A piece of a name; it is not terminated. */
+struct ppl_perf_word {
+    const char *text;
+    size_t length;
+};
+
+bool ppl_perf_word_is(struct ppl_perf_word word, const char *text);
+
+/** Takes the next ":word" off @p rest. False at the end of the name. */
+bool ppl_perf_take_word(const char **rest, struct ppl_perf_word *word);
+
+/* ---- Qualifiers that any event takes ---- */
+
+enum ppl_perf_qualifier {
+    PPL_PERF_USER,
+    PPL_PERF_KERNEL,
+    PPL_PERF_HYPERVISOR,
+    PPL_PERF_PERIOD,
+    PPL_PERF_FREQUENCY,
+    PPL_PERF_PRECISE,
+    PPL_PERF_EXCLUSIVE,
+    PPL_PERF_GUEST,
+    PPL_PERF_HOST,
+    PPL_PERF_CPU,
+    PPL_PERF_PINNED,
+    PPL_PERF_QUALIFIERS
+};
+
+struct ppl_perf_qualifiers {
+    unsigned given;        /* bit q: values[q] comes from the name */
+    bool only_these_modes; /* ":u", ":k" or ":h" without a value, which is how perf selects modes */
+    uint64_t values[PPL_PERF_QUALIFIERS];
+};
+
+/** Stores @p word and gives 1 if it is such a qualifier, 0 if not; PAPI_EATTR for a bad value. */
+int ppl_perf_parse_qualifier(struct ppl_perf_word word, struct ppl_perf_qualifiers *qualifiers);
+
+/** For listings. False past the last one. */
+bool ppl_perf_qualifier_at(size_t index, struct ppl_hal_mask *out);
+
+static inline uint64_t ppl_perf_qualifier_or(const struct ppl_perf_qualifiers *qualifiers,
+                                             enum ppl_perf_qualifier which, uint64_t otherwise)
+{
+    return qualifiers->given & (1U << which) ? qualifiers->values[which] : otherwise;
+}
+
+/* ---- Events ---- */
+
+enum ppl_perf_source { PPL_PERF_GENERIC, PPL_PERF_RAW, PPL_PERF_ENCODED };
+
+/** The data of a struct ppl_event. */
+struct ppl_perf_event {
+    enum ppl_perf_source source;
+    struct ppl_hal_event entry; /* a generic event's index is its row; its pmu is not used */
+    const char *units;
+    uint32_t type;
+    uint64_t config, config1, config2;
+    bool is_uncore;
+    bool needs_mask;  /* it can be listed and described, but not counted */
+    bool kernel_only; /* it never happens in user mode */
+    struct ppl_perf_qualifiers qualifiers;
+};
+
+/* The kernel's generic events, which need no libpfm4. */
+
+/** The name of row @p index, or NULL past the last. */
+const char *ppl_perf_generic_name(size_t index);
+
+bool ppl_perf_find_generic(struct ppl_perf_word name, struct ppl_perf_event *event);
+
+/** Applies the masks in @p masks, which is "" or like ":READ:MISS". */
+int ppl_perf_apply_generic_masks(struct ppl_perf_event *event, const char *masks);
+
+/** One of the event's entry.masks. */
+void ppl_perf_generic_mask(const struct ppl_perf_event *event, size_t index,
+                           struct ppl_hal_mask *out);
+
+/** Where the masks and qualifiers of "[pmu::]EVENT[:word]..." begin. */
+const char *ppl_perf_name_suffix(const char *name);
+
+int ppl_perf_parse_name(const char *name, struct ppl_perf_event *event);
+
+/* The backend's operations. */
+int ppl_perf_resolve(const struct ppl_backend_ops *self, const char *name, struct ppl_event *event);
+int ppl_perf_describe(const struct ppl_event *event, PAPI_event_info_t *info);
+bool ppl_perf_next(const struct ppl_backend_ops *self, const struct ppl_event *after,
+                   enum ppl_listing step, char *name, size_t size);
+
+#endif

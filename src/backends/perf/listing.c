@@ -1,0 +1,107 @@
+/* Listings and descriptions of events and their qualifiers. */
+#include "backends/perf/event.h"
+#include "common/error.h"
+
+#include <stdio.h>
+
+/** The event's own masks, then the qualifiers that all events have. False past the last. */
+static bool qualifier_at(const struct ppl_perf_event *event, size_t index, struct ppl_hal_mask *out)
+{
+    if (index >= event->entry.masks)
+        return ppl_perf_qualifier_at(index - event->entry.masks, out);
+    if (event->source == PPL_PERF_ENCODED)
+        return ppl_hal_encoding_mask(&event->entry, index, out) == 0;
+    ppl_perf_generic_mask(event, index, out);
+    return true;
+}
+
+/** Finds the qualifier that @p word names, and gives the index after it; 0 if there is none. */
+static size_t find_qualifier(const struct ppl_perf_event *event, struct ppl_perf_word word,
+                             struct ppl_hal_mask *out)
+{
+    struct ppl_perf_word key = {word.text, strcspn(word.text, ":=")};
+    for (size_t i = 0; qualifier_at(event, i, out); i++)
+        if (ppl_perf_word_is(key, out->name) && (out->takes_value || key.length == word.length))
+            return i + 1;
+    return 0;
+}
+
+int ppl_perf_describe(const struct ppl_event *event, PAPI_event_info_t *info)
+{
+    const struct ppl_perf_event *perf = event->data;
+    PPL_SET_TEXT(info->units, perf->units);
+    PPL_SET_TEXT(info->long_descr, perf->entry.description);
+
+    const char *rest = ppl_perf_name_suffix(event->name), *separator = ", masks:";
+    for (struct ppl_perf_word word; ppl_perf_take_word(&rest, &word);) {
+        struct ppl_hal_mask mask;
+        if (!find_qualifier(perf, word, &mask))
+            continue;
+        size_t used = strlen(info->long_descr);
+        snprintf(info->long_descr + used, sizeof info->long_descr - used, "%s%s", separator,
+                 mask.description);
+        separator = ":";
+    }
+    return PAPI_OK;
+}
+
+/* libpfm4 lists some names that it then refuses, such as a modifier for which 0 is no value. */
+static bool resolves(const char *name, struct ppl_perf_event *event)
+{
+    ppl_trial_begin();
+    int status = ppl_perf_parse_name(name, event);
+    ppl_trial_end();
+    return status == PAPI_OK;
+}
+
+static bool next_qualifier(const struct ppl_event *after, char *name, size_t size)
+{
+    const struct ppl_perf_event *event = after->data;
+    const char *suffix = ppl_perf_name_suffix(after->name), *rest = suffix;
+    struct ppl_hal_mask mask;
+    size_t index = 0;
+    for (struct ppl_perf_word word; ppl_perf_take_word(&rest, &word);)
+        index = find_qualifier(event, word, &mask);
+
+    for (; qualifier_at(event, index, &mask); index++) {
+        snprintf(name, size, "%.*s:%s%s", (int)(suffix - after->name), after->name, mask.name,
+                 mask.takes_value ? "=0" : "");
+        struct ppl_perf_event qualified;
+        if (resolves(name, &qualified))
+            return true;
+    }
+    return false;
+}
+
+static bool encoded_event_from(size_t pmu, size_t index, char *name, size_t size)
+{
+    for (struct ppl_hal_pmu info; ppl_hal_encoding_pmu(pmu, &info) == 0; pmu++, index = 0) {
+        for (struct ppl_hal_event entry; ppl_hal_encoding_event(pmu, index, &entry) == 0; index++) {
+            struct ppl_perf_event event;
+            snprintf(name, size, "%s::%s", info.name, entry.name);
+            /* A name that a table has twice would send the listing round in a circle. */
+            if (resolves(name, &event) && event.entry.index == index)
+                return true;
+        }
+    }
+    return false;
+}
+
+bool ppl_perf_next(const struct ppl_backend_ops *self, const struct ppl_event *after,
+                   enum ppl_listing step, char *name, size_t size)
+{
+    (void)self;
+    if (after && step == PPL_NEXT_QUALIFIER)
+        return next_qualifier(after, name, size);
+
+    const struct ppl_perf_event *event = after ? after->data : NULL;
+    if (event && event->source == PPL_PERF_ENCODED)
+        return encoded_event_from(event->entry.pmu, event->entry.index + 1, name, size);
+    if (event && event->source == PPL_PERF_RAW)
+        return false;
+    const char *generic = ppl_perf_generic_name(event ? event->entry.index + 1 : 0);
+    if (!generic)
+        return encoded_event_from(0, 0, name, size);
+    snprintf(name, size, "perf::%s", generic);
+    return true;
+}

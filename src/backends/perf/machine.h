@@ -1,0 +1,44 @@
+/* What this machine lets this user count, and why the kernel refused an event. */
+#ifndef PPL_BACKENDS_PERF_MACHINE_H
+#define PPL_BACKENDS_PERF_MACHINE_H
+
+#include "backends/backend.h"
+
+#include <linux/perf_event.h>
+
+#define PPL_PERF_NO_LIBPFM \
+    "libpfm4, which names this CPU's own events, is missing; install it (Debian: libpfm4)"
+
+/** The arguments of one perf_event_open(). */
+struct ppl_perf_request {
+    struct perf_event_attr attr;
+    long task;
+    int cpu;
+};
+
+static inline bool ppl_perf_uses_counter(const struct perf_event_attr *attr)
+{
+    return attr->type != PERF_TYPE_SOFTWARE;
+}
+
+/** Records why the kernel gave -@p errnum for the event @p name, and gives the PAPI error. */
+int ppl_perf_explain_refusal(const char *name, const struct ppl_perf_request *request,
+                             bool is_member, int errnum);
+
+/** PAPI_OK if this user can count hardware events; otherwise why @p name cannot be counted. */
+int ppl_perf_check_counters(const char *name);
+
+int ppl_perf_inspect(const struct ppl_backend_ops *self, PAPI_component_info_t *info);
+
+/* For machine.c and refusal.c. */
+
+/** A generic event of the calling thread, stopped, in user mode. */
+struct ppl_perf_request ppl_perf_plain_request(uint32_t type, uint64_t config);
+
+/** Opens and closes the event: 0, or a negative errno. */
+int ppl_perf_try(const struct ppl_perf_request *request);
+
+/** Reads a number under /proc/sys/kernel. */
+bool ppl_perf_read_setting(const char *path, long *value);
+
+#endif

@@ -1,0 +1,163 @@
+/* From "[pmu::]EVENT[:mask][:key=value]..." to an encoding. */
+#include "backends/perf/event.h"
+#include "backends/perf/machine.h"
+#include "common/error.h"
+#include "hal/memory.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+enum { MAX_ENCODED_NAME = 1024, MAX_RAW_DIGITS = 16 };
+
+static const char *after_prefix(const char *name)
+{
+    const char *colon = strchrnul(name, ':');
+    return colon[0] == ':' && colon[1] == ':' ? colon + 2 : name;
+}
+
+const char *ppl_perf_name_suffix(const char *name)
+{
+    return strchrnul(after_prefix(name), ':');
+}
+
+static int unknown(const char *name)
+{
+    return ppl_fail(PAPI_ENOEVNT, "there is no event '%.200s'; 'papillon list' shows the names",
+                    name);
+}
+
+/** Takes the kernel's qualifiers out of @p suffix, and leaves the other words in @p masks. */
+static int split_suffix(const char *suffix, struct ppl_perf_event *event, char *masks)
+{
+    for (struct ppl_perf_word word; ppl_perf_take_word(&suffix, &word);) {
+        int taken = ppl_perf_parse_qualifier(word, &event->qualifiers);
+        if (taken < 0)
+            return taken;
+        if (!taken) {
+            *masks++ = ':';
+            masks = mempcpy(masks, word.text, word.length);
+        }
+    }
+    *masks = '\0';
+    return PAPI_OK;
+}
+
+/* "r" and a hexadecimal code. It needs a decimal digit, or such words as "read" would be codes. */
+static bool find_raw(struct ppl_perf_word name, struct ppl_perf_event *event)
+{
+    size_t digits = name.length - 1;
+    if (name.text[0] != 'r' || digits > MAX_RAW_DIGITS ||
+        strspn(name.text + 1, "0123456789abcdefABCDEF") != digits ||
+        strcspn(name.text + 1, "0123456789") >= digits)
+        return false;
+    event->source = PPL_PERF_RAW;
+    event->entry.name = "r0000";
+    event->entry.description = "The processor's event with this hexadecimal code";
+    event->type = PERF_TYPE_RAW;
+    event->config = strtoull(name.text + 1, NULL, 16);
+    return true;
+}
+
+static int explain_encoding(int failure, const char *name, bool prefixed)
+{
+    if (failure == -EINVAL)
+        return ppl_fail(PAPI_EATTR,
+                        "'%.200s' has a qualifier that is unknown or clashes with another; "
+                        "'papi_native_avail -e %.*s' lists them",
+                        name, (int)(ppl_perf_name_suffix(name) - name), name);
+    /* A bare name may well be another component's, or a slip of the pen. */
+    if (failure == -ELIBACC)
+        return ppl_fail(prefixed ? PAPI_EATTR : PAPI_ENOEVNT,
+                        "'%.200s' is not a generic event, and " PPL_PERF_NO_LIBPFM, name);
+    return failure == -ENOMEM ? ppl_out_of_memory() : unknown(name);
+}
+
+static int encode(const char *name, bool prefixed, struct ppl_perf_event *event)
+{
+    struct perf_event_attr attr = {.size = sizeof attr};
+    struct ppl_hal_pmu pmu;
+    int status = ppl_hal_encode(name, &attr, &event->entry);
+    event->needs_mask = status == -ENODATA;
+    if (status == 0 || event->needs_mask)
+        status = ppl_hal_encoding_pmu(event->entry.pmu, &pmu);
+    if (status < 0)
+        return explain_encoding(status, name, prefixed);
+    event->source = PPL_PERF_ENCODED;
+    event->is_uncore = !pmu.is_core;
+    event->type = attr.type;
+    event->config = attr.config;
+    event->config1 = attr.config1;
+    event->config2 = attr.config2;
+    return PAPI_OK;
+}
+
+/** A PMU may have an event with masks under the name of a generic event that has none. */
+static bool is_pmus_own(const char *name, struct ppl_perf_event *event)
+{
+    struct ppl_perf_event own = {.units = "", .qualifiers = event->qualifiers};
+    if (event->entry.masks != 0 || encode(name, false, &own) != PAPI_OK)
+        return false;
+    *event = own;
+    return true;
+}
+
+static bool has_prefix(const char *name, const char *base, const char *prefix)
+{
+    return (size_t)(base - name) == strlen(prefix) && memcmp(name, prefix, strlen(prefix)) == 0;
+}
+
+int ppl_perf_parse_name(const char *name, struct ppl_perf_event *event)
+{
+    const char *base = after_prefix(name), *suffix = strchrnul(base, ':');
+    /* libpfm4 would drop all from a comma on. */
+    if (suffix == base || strnlen(name, MAX_ENCODED_NAME) == MAX_ENCODED_NAME || strchr(name, ','))
+        return unknown(name);
+
+    *event = (struct ppl_perf_event){.units = ""};
+    char plain[MAX_ENCODED_NAME];
+    char *masks = mempcpy(plain, name, (size_t)(suffix - name));
+    int qualified = split_suffix(suffix, event, masks);
+    if (qualified != PAPI_OK)
+        *masks = '\0';
+
+    struct ppl_perf_word word = {base, (size_t)(suffix - base)};
+    bool bare = base == name, generic = has_prefix(name, base, "perf::"),
+         raw = has_prefix(name, base, "perf_raw::");
+    int status;
+    if ((bare || generic) && ppl_perf_find_generic(word, event))
+        status = bare && *masks && is_pmus_own(plain, event)
+                     ? PAPI_OK
+                     : ppl_perf_apply_generic_masks(event, masks);
+    else if ((bare || raw) && find_raw(word, event))
+        status = !*masks ? PAPI_OK
+                         : ppl_fail(PAPI_EATTR, "a raw code takes no '%.200s'; put it in the code",
+                                    masks);
+    else
+        status = generic || raw ? unknown(name) : encode(plain, !bare, event);
+    /* A bad qualifier matters only if the event is ours. */
+    return status != PAPI_OK ? status : qualified;
+}
+
+static bool prefix_is_redundant(const struct ppl_perf_event *event)
+{
+    struct ppl_perf_event generic;
+    struct ppl_perf_word name = {event->entry.name, strlen(event->entry.name)};
+    return event->source == PPL_PERF_ENCODED && event->entry.pmu == 0 && !event->is_uncore &&
+           !ppl_perf_find_generic(name, &generic);
+}
+
+int ppl_perf_resolve(const struct ppl_backend_ops *self, const char *name, struct ppl_event *event)
+{
+    (void)self;
+    struct ppl_perf_event parsed;
+    int status = ppl_perf_parse_name(name, &parsed);
+    if (status != PAPI_OK)
+        return status;
+    event->data = ppl_hal_alloc(1, sizeof parsed);
+    if (!event->data)
+        return ppl_out_of_memory();
+    memcpy(event->data, &parsed, sizeof parsed);
+    if (prefix_is_redundant(&parsed))
+        event->redundant = (size_t)(after_prefix(name) - name);
+    return PAPI_OK;
+}
