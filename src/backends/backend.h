@@ -76,8 +76,9 @@ struct ppl_sample {
     uint64_t value;   /* a running total modulo 2^64, never scaled; or a gauge's value */
     uint64_t enabled; /* multiplexing: running total of the time that it was wanted, in any unit */
     uint64_t running; /* and of the time that it was counted */
-    papillon_status_t status; /* PAPILLON_EXACT, _STALE or _ABSENT */
-    bool is_double;           /* for gauges: the value holds the bits of a double */
+    papillon_status_t
+        status;     /* PAPILLON_SCALED only for a gauge, with the two times as its share */
+    bool is_double; /* for gauges: the value holds the bits of a double */
 };
 
 /** Why a group is read; PAPI_accum() has both reasons at once. */
@@ -130,7 +131,7 @@ struct ppl_backend_ops {
                  enum ppl_listing step, char *name, size_t size);
 
     /**
-     * Optional, for component 0. The ways to count a preset, best first, by @p choice from 0; NULL
+     * For component 0 only. The ways to count a preset, best first, by @p choice from 0; NULL
      * after the last. The core takes the first whose operands resolve.
      */
     const struct ppl_preset_row *(*preset)(int code, size_t choice);
@@ -175,13 +176,17 @@ struct ppl_backend_ops {
      */
     int (*stop)(void *group, struct ppl_sample *samples, unsigned reasons);
 
+    /** Optional. Before a stopped group's values are reported again: renews those that the user
+     * frees. */
+    int (*reread)(void *group, struct ppl_sample *samples);
+
     /** Optional: PAPI_write() on a running group. Without it the answer is PAPI_ENOSUPP. */
     int (*write)(void *group, const long long *values);
 
     /**
-     * Optional, for counters that cannot interrupt. While a group with a period runs, a real-time
-     * timer calls this on the counted thread, first after 100 us and then after *period_ns, which
-     * it may change. @return the counters that overflowed.
+     * Optional, for counters that cannot interrupt. A group with a period gets this call at its
+     * start, with *period_ns at 100 us, and then on the counted thread every *period_ns of real
+     * time. It may change that, to 0 for no more calls. @return the counters that overflowed.
      */
     uint64_t (*poll)(void *group, uint64_t *period_ns);
 };
