@@ -1,0 +1,210 @@
+/* The powercap_ppc component: the limit on a node's power that its OCCs enforce. */
+#include "backends/occ/opal.h"
+#include "common/error.h"
+#include "hal/files.h"
+#include "hal/memory.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <strings.h>
+
+#define FOLDER PPL_OPAL_FOLDER "powercap/system-powercap/"
+
+enum limit { MINIMUM, MAXIMUM, CURRENT, LIMITS };
+enum { MAX_DIGITS = 10 }; /* the kernel keeps watts in 32 bits */
+
+static const struct {
+    const char *name, *path, *text;
+} limits[LIMITS] = {
+    {"MIN_POWER", FOLDER "powercap-min",
+     "The lowest cap on the node's power that the firmware accepts; it may not be able to hold it"},
+    {"MAX_POWER", FOLDER "powercap-max",
+     "The highest cap on the node's power that the firmware accepts"},
+    {"CURRENT_POWER", FOLDER "powercap-current",
+     "The cap in force on the node's power, not the power drawn. PAPI_write() sets it for all "
+     "users, beyond the end of the process; 0 removes it"},
+};
+
+static int descriptors[LIMITS];
+
+struct group {
+    size_t count;
+    enum limit limits[];
+};
+
+static void close_files(size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        ppl_hal_file_close(descriptors[i]);
+}
+
+static int probe(const struct ppl_backend_ops *self, PAPI_component_info_t *info)
+{
+    (void)self;
+    for (size_t i = 0; i < LIMITS; i++) {
+        descriptors[i] = ppl_hal_file_open(limits[i].path, false);
+        if (descriptors[i] < 0) {
+            close_files(i);
+            return ppl_opal_fail("open", limits[i].path, descriptors[i]);
+        }
+    }
+    ppl_opal_set_capabilities(info, LIMITS);
+    return PAPI_OK;
+}
+
+static void shut_down(const struct ppl_backend_ops *self)
+{
+    (void)self;
+    close_files(LIMITS);
+}
+
+static int resolve(const struct ppl_backend_ops *self, const char *name, struct ppl_event *event)
+{
+    (void)self;
+    for (size_t i = 0; i < LIMITS; i++) {
+        if (strcasecmp(name, limits[i].name) == 0) {
+            event->id = i;
+            event->is_gauge = true;
+            return PAPI_OK;
+        }
+    }
+    return ppl_fail(PAPI_ENOEVNT, "no such limit; use MIN_POWER, MAX_POWER or CURRENT_POWER");
+}
+
+static int describe(const struct ppl_event *event, PAPI_event_info_t *info)
+{
+    PPL_SET_TEXT(info->long_descr, limits[event->id].text);
+    PPL_SET_TEXT(info->units, "W");
+    info->value_type = PAPI_VALUETYPE_ABSOLUTE;
+    info->timescope = PAPI_TIMESCOPE_POINT;
+    return PAPI_OK;
+}
+
+static bool next(const struct ppl_backend_ops *self, const struct ppl_event *after,
+                 enum ppl_listing step, char *name, size_t size)
+{
+    (void)self;
+    uint64_t id = after ? after->id + 1 : 0;
+    if (step != PPL_NEXT_EVENT || id == LIMITS)
+        return false;
+    ppl_copy_text(name, size, limits[id].name);
+    return true;
+}
+
+static int configure(const struct ppl_backend_ops *self, void **handle,
+                     const struct ppl_group_config *config, const struct ppl_counter *counters,
+                     size_t count)
+{
+    (void)self, (void)config;
+    struct group *group = ppl_hal_alloc(1, sizeof *group + count * sizeof group->limits[0]);
+    if (!group)
+        return ppl_out_of_memory();
+    for (; group->count < count; group->count++)
+        group->limits[group->count] = (enum limit)counters[group->count].event->id;
+    free(*handle);
+    *handle = group;
+    return PAPI_OK;
+}
+
+/* Reads up to the end of the line, as each further call would ask the firmware again. */
+static int read_watts(enum limit limit, uint64_t *watts)
+{
+    char text[32] = "";
+    long got = 1;
+    for (size_t length = 0; got > 0 && !strchr(text, '\n'); length += (size_t)got) {
+        got =
+            ppl_hal_file_read(descriptors[limit], text + length, sizeof text - 1 - length, length);
+        if (got < 0)
+            return ppl_opal_fail("read", limits[limit].path, got);
+    }
+    size_t digits = strspn(text, "0123456789");
+    if (digits == 0 || digits > MAX_DIGITS || text[digits + strspn(text + digits, " \t\r\n")])
+        return ppl_fail(PAPI_ESYS, "%s does not hold a number of watts; capture the node again",
+                        limits[limit].path);
+    *watts = 0;
+    for (size_t i = 0; i < digits; i++)
+        *watts = *watts * 10 + (uint64_t)(text[i] - '0');
+    return PAPI_OK;
+}
+
+static int read_group(void *handle, struct ppl_sample *samples, unsigned reasons)
+{
+    const struct group *group = handle;
+    int status = PAPI_OK;
+    for (size_t i = 0; i < group->count && status == PAPI_OK && (reasons & PPL_READ_REPORT); i++)
+        status = read_watts(group->limits[i], &samples[i].value);
+    return status;
+}
+
+static int start(void *handle, struct ppl_sample *samples)
+{
+    (void)handle, (void)samples;
+    return PAPI_OK;
+}
+
+/* The kernel would keep only the low 32 bits, and so accept some values that are far too large. */
+static int check_cap(long long watts)
+{
+    uint64_t lowest = 0, highest = 0;
+    int status = read_watts(MINIMUM, &lowest);
+    if (status == PAPI_OK)
+        status = read_watts(MAXIMUM, &highest);
+    if (status == PAPI_OK && watts != 0 && ((uint64_t)watts < lowest || (uint64_t)watts > highest))
+        return ppl_fail(PAPI_EINVAL,
+                        "a cap of %lld W is out of range; write %llu to %llu, or 0 to remove it",
+                        watts, (unsigned long long)lowest, (unsigned long long)highest);
+    return status;
+}
+
+/* The file is opened for writing only here, so that users who may not write can still read. */
+static int write_cap(uint64_t watts)
+{
+    char text[MAX_DIGITS + 1];
+    size_t first = sizeof text;
+    text[--first] = '\n';
+    do {
+        text[--first] = (char)('0' + watts % 10);
+        watts /= 10;
+    } while (watts > 0);
+
+    int fd = ppl_hal_file_open(limits[CURRENT].path, true);
+    if (fd < 0)
+        return ppl_opal_fail("write", limits[CURRENT].path, fd);
+    long size = (long)(sizeof text - first);
+    long written = ppl_hal_file_write(fd, text + first, (size_t)size, 0);
+    ppl_hal_file_close(fd);
+    if (written != size)
+        return ppl_opal_fail("write", limits[CURRENT].path, written < 0 ? written : -EIO);
+    return PAPI_OK;
+}
+
+/* A write gives a value for every event of the set, so those for the fixed limits are ignored. */
+static int write_group(void *handle, const long long *values)
+{
+    const struct group *group = handle;
+    for (size_t i = 0; i < group->count; i++) {
+        if (group->limits[i] == CURRENT) {
+            int status = check_cap(values[i]);
+            return status == PAPI_OK ? write_cap((uint64_t)values[i]) : status;
+        }
+    }
+    return PAPI_OK;
+}
+
+const struct ppl_backend_ops ppl_powercap_backend = {
+    .name = "powercap_ppc",
+    .short_name = "powercap_ppc",
+    .description = "The cap on the power of a POWER9 node",
+    .needs_prefix = true,
+    .probe = probe,
+    .shutdown = shut_down,
+    .resolve = resolve,
+    .describe = describe,
+    .next = next,
+    .configure = configure,
+    .close = free,
+    .start = start,
+    .read = read_group,
+    .stop = read_group,
+    .write = write_group,
+};

@@ -1,0 +1,252 @@
+#include "backends/occ/watch.h"
+
+#include "backends/occ/decimal.h"
+#include "backends/occ/descriptions.h"
+#include "backends/occ/fetch.h"
+#include "backends/occ/node.h"
+#include "common/error.h"
+#include "hal/memory.h"
+
+#include <float.h>
+#include <papi.h>
+#include <stdlib.h>
+
+/* A running OCC publishes every 40 to 88 ms, by the size of its buffer. */
+enum { PATIENCE_NS = 250000000, PATIENCE_TICKS = PPL_OCC_TICKS_PER_SECOND / 4 };
+
+static void follow(struct ppl_occ_track *track, const struct ppl_occ_sensor *sensor)
+{
+    double rate = ppl_occ_scale(1, sensor->rate);
+    track->sensor = *sensor;
+    track->is_listed = true;
+    track->quiet_ticks = rate > 0 && !ppl_occ_is_sampled_on_change(sensor)
+                             ? PATIENCE_TICKS + 3.0 * PPL_OCC_TICKS_PER_SECOND / rate
+                             : DBL_MAX;
+}
+
+/* An insertion sort: qsort() may allocate, and the firmware lists sensors in this order anyway. */
+static void sort_by_offset(struct ppl_occ_watch *watch)
+{
+    watch->listed = 0;
+    for (struct ppl_occ_track *track = watch->tracks; track < watch->tracks + watch->count;
+         track++) {
+        if (!track->is_listed)
+            continue;
+        size_t place = watch->listed++;
+        for (; place > 0 && watch->by_offset[place - 1]->sensor.offset > track->sensor.offset;
+             place--)
+            watch->by_offset[place] = watch->by_offset[place - 1];
+        watch->by_offset[place] = track;
+    }
+}
+
+int ppl_occ_watch_open(struct ppl_occ_watch *watch, unsigned occ, uint16_t *places)
+{
+    const struct ppl_occ_block *block = &ppl_occ_node.blocks[occ];
+    size_t count = 1;
+    for (size_t i = 1; i < block->header.sensor_count; i++)
+        count += places[i] != 0;
+    *watch = (struct ppl_occ_watch){
+        .occ = occ,
+        .header = block->header,
+        .tracks = ppl_hal_alloc(count, sizeof(struct ppl_occ_track)),
+        .by_offset = ppl_hal_alloc(count, sizeof(struct ppl_occ_track *)),
+    };
+    if (!watch->tracks || !watch->by_offset)
+        return ppl_out_of_memory();
+
+    /* The first sensor is a fast one and lies beside the valid byte. It comes for free, and shows
+     * whether the OCC runs when the others are slow. */
+    for (size_t i = 0; i < block->header.sensor_count; i++) {
+        if (i > 0 && !places[i])
+            continue;
+        follow(&watch->tracks[watch->count], &block->sensors[i]);
+        watch->tracks[watch->count].is_wanted = places[i] != 0;
+        places[i] = (uint16_t)watch->count++;
+    }
+    sort_by_offset(watch);
+    return PAPI_OK;
+}
+
+void ppl_occ_watch_close(struct ppl_occ_watch *watch)
+{
+    free(watch->tracks);
+    free((void *)watch->by_offset);
+}
+
+/* ---- A restarted OCC may list other sensors, in other places ---- */
+
+static int relist_sensor(void *context, uint32_t index, const struct ppl_occ_sensor *sensor)
+{
+    (void)index;
+    struct ppl_occ_watch *watch = context;
+    for (size_t i = 0; i < watch->count; i++) {
+        struct ppl_occ_track *track = &watch->tracks[i];
+        const struct ppl_occ_sensor *old = &track->sensor;
+        if (strcmp(old->name, sensor->name) != 0 || old->is_counter != sensor->is_counter)
+            continue;
+        if (memcmp(&old->scale, &sensor->scale, sizeof old->scale) != 0) {
+            if (track->is_wanted && track->interval.has_update)
+                return ppl_fail(PAPI_ECLOST, "%s has a new scale; stop the set and start it again",
+                                sensor->name);
+            track->record = (struct ppl_occ_record){.timestamp = 0};
+        }
+        follow(track, sensor);
+    }
+    return PAPI_OK;
+}
+
+static int relist(struct ppl_occ_watch *watch)
+{
+    struct ppl_occ_header header;
+    int status = ppl_occ_read_header(watch->occ, &header);
+    if (status != PAPI_OK)
+        return status;
+    watch->header = header;
+    for (size_t i = 0; i < watch->count; i++)
+        watch->tracks[i].is_listed = false;
+    status = ppl_occ_read_names(watch->occ, &header, relist_sensor, watch);
+    /* Without the whole list, nothing is known to have gone. */
+    for (size_t i = 0; i < watch->count && status != PAPI_OK; i++)
+        watch->tracks[i].is_listed = true;
+    sort_by_offset(watch);
+    return status;
+}
+
+static struct ppl_occ_step step_of(const struct ppl_occ_track *track, uint64_t now_ns)
+{
+    return (struct ppl_occ_step){.sensor = &track->sensor,
+                                 .before = &track->record,
+                                 .after = &track->fetched.record,
+                                 .now_ns = now_ns,
+                                 .occ_share = 1};
+}
+
+static bool hints_at_restart(const struct ppl_occ_track *track)
+{
+    struct ppl_occ_step step = step_of(track, 0);
+    return track->is_listed && ppl_occ_track_changed(track) &&
+           (track->fetched.finding != PPL_OCC_FOUND || ppl_occ_step_restarted(&step));
+}
+
+static int fetch_and_relist(struct ppl_occ_watch *watch, struct ppl_occ_window *window,
+                            uint64_t *now_ns)
+{
+    int status = ppl_occ_fetch(watch, window, now_ns);
+    bool is_suspect = false;
+    for (size_t i = 0; i < watch->count && status == PAPI_OK; i++)
+        is_suspect |= hints_at_restart(&watch->tracks[i]);
+    if (is_suspect)
+        status = relist(watch);
+    if (is_suspect && status == PAPI_OK)
+        status = ppl_occ_fetch(watch, window, now_ns);
+
+    for (size_t i = 0; i < watch->listed && status == PAPI_OK; i++) {
+        const struct ppl_occ_track *track = watch->by_offset[i];
+        if (track->is_wanted && track->fetched.finding == PPL_OCC_FOREIGN)
+            return ppl_fail(PAPI_ECLOST,
+                            "the gsid of %s's record is %u but must be %u; read again, as it may "
+                            "be left from before a restart",
+                            track->sensor.name, track->fetched.record.gsid, track->sensor.gsid);
+    }
+    return status;
+}
+
+/* ---- Taking in what was fetched ---- */
+
+static bool has_news(const struct ppl_occ_track *track)
+{
+    return track->is_listed && track->fetched.finding == PPL_OCC_FOUND &&
+           track->fetched.record.timestamp != 0 &&
+           memcmp(&track->fetched.record, &track->record, sizeof track->record) != 0;
+}
+
+static uint64_t newest_ticks(const struct ppl_occ_watch *watch)
+{
+    uint64_t newest = 0;
+    for (size_t i = 0; i < watch->listed; i++) {
+        const struct ppl_occ_fetched *fetched = &watch->by_offset[i]->fetched;
+        if (fetched->finding == PPL_OCC_FOUND && fetched->record.timestamp != PPL_OCC_UNDATED &&
+            fetched->record.timestamp > newest)
+            newest = fetched->record.timestamp;
+    }
+    return newest;
+}
+
+/* A restart always begins with ping. If that was the newer buffer, pong shows older records. */
+static bool is_leftover(const struct ppl_occ_watch *watch, const struct ppl_occ_track *track,
+                        uint64_t newest)
+{
+    return track->record.timestamp != PPL_OCC_UNDATED &&
+           track->fetched.record.timestamp < track->record.timestamp &&
+           newest + PATIENCE_TICKS > watch->newest_ticks;
+}
+
+/* An OCC that stopped after the last look has changed its records, but not for as long. */
+static void note_update(struct ppl_occ_watch *watch, uint64_t newest, uint64_t now_ns)
+{
+    const double allowed_drift = 0.001;
+    double host_ns = (double)(now_ns - watch->updated_ns);
+    double occ_ns = (double)(newest - watch->newest_ticks) * 1e9 / PPL_OCC_TICKS_PER_SECOND;
+    watch->came_late = watch->newest_ticks != 0 && newest >= watch->newest_ticks &&
+                       host_ns * (1 - allowed_drift) - occ_ns > PATIENCE_NS;
+    watch->newest_ticks = newest;
+    watch->updated_ns = now_ns;
+}
+
+static void take_in(struct ppl_occ_watch *watch, uint64_t now_ns)
+{
+    const struct ppl_occ_track *pulse = &watch->tracks[0];
+    struct ppl_occ_step pulse_step = step_of(pulse, now_ns);
+    bool restarted = has_news(pulse) && ppl_occ_step_restarted(&pulse_step);
+    double share = has_news(pulse) ? ppl_occ_step_share(&pulse_step) : 1;
+    uint64_t newest = newest_ticks(watch);
+    bool updated = false;
+    for (size_t i = 0; i < watch->listed; i++) {
+        struct ppl_occ_track *track = watch->by_offset[i];
+        track->checked = track->fetched;
+        if (!has_news(track) || is_leftover(watch, track, newest))
+            continue;
+        struct ppl_occ_step step = step_of(track, now_ns);
+        /* The other buffer may still hold records from before the restart. */
+        step.occ_restarted = restarted && track->fetched.buffer == pulse->fetched.buffer;
+        step.occ_share = share;
+        ppl_occ_interval_extend(&track->interval, &step);
+        track->record = track->fetched.record;
+        updated = true;
+    }
+    if (updated)
+        note_update(watch, newest, now_ns);
+    watch->refreshed_ns = now_ns;
+}
+
+int ppl_occ_watch_refresh(struct ppl_occ_watch *watch, struct ppl_occ_window *window)
+{
+    uint64_t now_ns;
+    int status = fetch_and_relist(watch, window, &now_ns);
+    if (status == PAPI_OK)
+        take_in(watch, now_ns);
+    else
+        ppl_error_prefix("OCC %u", watch->occ);
+    return status;
+}
+
+void ppl_occ_watch_rebase(struct ppl_occ_watch *watch)
+{
+    for (size_t i = 0; i < watch->count; i++)
+        watch->tracks[i].interval = (struct ppl_occ_interval){.start_ns = watch->refreshed_ns};
+}
+
+papillon_status_t ppl_occ_track_status(const struct ppl_occ_watch *watch,
+                                       const struct ppl_occ_track *track)
+{
+    uint64_t timestamp = track->record.timestamp;
+    if (timestamp == 0)
+        return PAPILLON_ABSENT;
+    bool occ_stopped = watch->came_late || watch->refreshed_ns - watch->updated_ns > PATIENCE_NS;
+    bool is_gone = !track->is_listed || track->checked.finding != PPL_OCC_FOUND ||
+                   track->checked.record.timestamp == 0;
+    bool fell_behind = watch->newest_ticks > timestamp &&
+                       (double)(watch->newest_ticks - timestamp) > track->quiet_ticks;
+    return occ_stopped || is_gone || fell_behind ? PAPILLON_STALE : PAPILLON_EXACT;
+}

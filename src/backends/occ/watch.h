@@ -1,0 +1,66 @@
+/* Follows some sensors of one OCC. All but the first call are safe in a signal handler. */
+#ifndef PPL_OCC_WATCH_H
+#define PPL_OCC_WATCH_H
+
+#include "backends/occ/interval.h"
+
+#include <papillon.h>
+
+/** What the valid buffers hold where a sensor's record should be, worst first. */
+enum ppl_occ_finding {
+    PPL_OCC_FOREIGN, /* another gsid */
+    PPL_OCC_BLANK,   /* zeros: its group is switched off */
+    PPL_OCC_FOUND,
+};
+
+struct ppl_occ_fetched {
+    struct ppl_occ_record record;
+    enum ppl_occ_finding finding;
+    unsigned buffer;
+};
+
+struct ppl_occ_track {
+    struct ppl_occ_sensor sensor;
+    bool is_listed;     /* false once a restarted OCC no longer names it */
+    bool is_wanted;     /* false for a pulse that no event reads */
+    double quiet_ticks; /* how long it may go without a sample while the OCC runs */
+    struct ppl_occ_fetched fetched, checked; /* by the latest attempt, and the latest good one */
+    struct ppl_occ_record record;            /* the last that held a sample, or zeros */
+    struct ppl_occ_interval interval;
+};
+
+struct ppl_occ_watch {
+    unsigned occ;
+    struct ppl_occ_header header;
+    size_t count;
+    struct ppl_occ_track *tracks;     /* the first is the pulse: the block's first sensor */
+    struct ppl_occ_track **by_offset; /* the listed ones */
+    size_t listed;
+    uint64_t newest_ticks; /* the latest timestamp of any track */
+    uint64_t updated_ns;   /* when a record was last seen to change */
+    bool came_late;        /* and by then the OCC's clock had fallen behind the host's */
+    uint64_t refreshed_ns;
+};
+
+/** Room for the bytes of one read. */
+struct ppl_occ_window {
+    uint8_t bytes[8192];
+};
+
+/**
+ * Watches the sensors of block @p occ whose element of @p places is not 0, and sets each such
+ * element to the index of its track. The caller calls ppl_occ_watch_close(), even after a failure.
+ */
+int ppl_occ_watch_open(struct ppl_occ_watch *watch, unsigned occ, uint16_t *places);
+void ppl_occ_watch_close(struct ppl_occ_watch *watch);
+
+/** Brings the records and intervals up to date. A failure leaves them as they were. */
+int ppl_occ_watch_refresh(struct ppl_occ_watch *watch, struct ppl_occ_window *window);
+
+/** Begins new intervals at the records of the last refresh. */
+void ppl_occ_watch_rebase(struct ppl_occ_watch *watch);
+
+papillon_status_t ppl_occ_track_status(const struct ppl_occ_watch *watch,
+                                       const struct ppl_occ_track *track);
+
+#endif
