@@ -1,0 +1,169 @@
+/* Runs the OCCs on the machine's clock and load, and serves their files. */
+#include "occ_blockgen/part.h"
+
+#include "machine/machine.h"
+#include "machine/part.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+enum { PAGE_BYTES = 65536 };
+
+static struct ppl_sim_occs occs;
+static uint64_t scripted_ns; /* of work that began when they were last brought up to date */
+
+void ppl_sim_occs_replace(const struct ppl_blockgen_setup *setup)
+{
+    ppl_blockgen_init(&occs.node, setup);
+    occs.is_running = true;
+    occs.file_size = ppl_blockgen_size(&occs.node);
+    occs.now_ns = ppl_sim_now_ns();
+    occs.busy_ns = ppl_sim_busy_ns();
+    scripted_ns = 0;
+}
+
+static void run(uint64_t nanoseconds, uint64_t busy_ns)
+{
+    /* One busy thread loads the node fully; its true share would not show. */
+    occs.node.load = busy_ns >= nanoseconds ? 1 : (double)busy_ns / (double)nanoseconds;
+    ppl_blockgen_run(&occs.node, nanoseconds);
+    occs.now_ns += nanoseconds;
+    occs.busy_ns += busy_ns;
+}
+
+/* The order of work and sleep is known only for a script. Otherwise the load is a mean. */
+static void catch_up(void)
+{
+    uint64_t now_ns = ppl_sim_now_ns(), busy_ns = ppl_sim_busy_ns();
+    if (busy_ns - occs.busy_ns == scripted_ns && scripted_ns <= now_ns - occs.now_ns)
+        run(scripted_ns, scripted_ns);
+    if (now_ns > occs.now_ns)
+        run(now_ns - occs.now_ns, busy_ns > occs.busy_ns ? busy_ns - occs.busy_ns : 0);
+    scripted_ns = 0;
+}
+
+struct ppl_sim_occs *ppl_sim_occs(void)
+{
+    if (ppl_sim_machine()->kind != PPL_SIM_POWER9)
+        return NULL;
+    if (occs.is_running)
+        catch_up();
+    else
+        ppl_sim_occs_replace(&ppl_blockgen_default_setup);
+    return &occs;
+}
+
+static void reset(void)
+{
+    occs.is_running = occs.forbids_capping = false;
+}
+
+static void count(struct ppl_sim_task *task, const struct ppl_sim_totals *work)
+{
+    (void)task;
+    if (!occs.is_running)
+        return;
+    catch_up();
+    scripted_ns = ppl_sim_both_modes(work, PAPILLON_SIM_NANOSECONDS);
+}
+
+/* ---- Files ---- */
+
+static long copy_out(void *bytes, size_t size, uint64_t offset, const void *content,
+                     uint64_t length)
+{
+    uint64_t left = offset < length ? length - offset : 0;
+    size_t given = size < PAGE_BYTES ? size : PAGE_BYTES;
+    if (left < given)
+        given = (size_t)left;
+    if (given > 0)
+        memcpy(bytes, (const char *)content + offset, given);
+    return (long)given;
+}
+
+static long read_sensors(const struct ppl_sim_file *file, void *bytes, size_t size, uint64_t offset)
+{
+    (void)file;
+    catch_up();
+    return copy_out(bytes, size, offset, occs.node.image, occs.file_size);
+}
+
+static int64_t size_of_sensors(const struct ppl_sim_file *file)
+{
+    (void)file;
+    return (int64_t)occs.file_size;
+}
+
+static bool master_is_down(void)
+{
+    for (unsigned i = 0; i < occs.node.occ_count; i++) {
+        if (occs.node.occs[i].chip.is_master)
+            return occs.node.occs[i].is_frozen;
+    }
+    return true;
+}
+
+struct occ_file {
+    struct ppl_sim_file file;
+    const char *path;
+    unsigned watts; /* 0 for the cap in force */
+};
+
+static long read_cap(const struct ppl_sim_file *file, void *bytes, size_t size, uint64_t offset)
+{
+    if (master_is_down())
+        return -EIO;
+    unsigned fixed = ((const struct occ_file *)file)->watts;
+    char text[8], *first = text + sizeof text;
+    *--first = '\n';
+    for (unsigned watts = fixed ? fixed : occs.node.cap; watts > 0; watts /= 10)
+        *--first = (char)('0' + watts % 10);
+    return copy_out(bytes, size, offset, first, (size_t)(text + sizeof text - first));
+}
+
+/* As the kernel does, this takes a leading 0 to mean octal. */
+static long write_cap(const struct ppl_sim_file *file, const void *bytes, size_t size,
+                      uint64_t offset)
+{
+    (void)file, (void)offset;
+    char text[32] = "", *end;
+    memcpy(text, bytes, size < sizeof text ? size : 0);
+    unsigned long watts = strtoul(text, &end, 0);
+    if (end == text || end[*end == '\n'] != '\0')
+        return -EINVAL;
+    if (master_is_down())
+        return -EIO;
+    if (watts != 0 && (watts < PPL_BLOCKGEN_MIN_CAP || watts > PPL_BLOCKGEN_MAX_CAP))
+        return -EINVAL;
+    catch_up();
+    occs.node.cap = watts ? (unsigned)watts : PPL_BLOCKGEN_MAX_CAP;
+    return (long)size;
+}
+
+#define CAP_FILE(name) "/sys/firmware/opal/powercap/system-powercap/powercap-" name
+
+static const struct occ_file files[] = {
+    {{.read = read_sensors, .size = size_of_sensors},
+     "/sys/firmware/opal/exports/occ_inband_sensors",
+     0},
+    {{.read = read_cap}, CAP_FILE("min"), PPL_BLOCKGEN_MIN_CAP},
+    {{.read = read_cap}, CAP_FILE("max"), PPL_BLOCKGEN_MAX_CAP},
+    {{.read = read_cap, .write = write_cap}, CAP_FILE("current"), 0},
+};
+
+static int open_file(const char *path, bool writable, const struct ppl_sim_file **file)
+{
+    for (size_t i = 0; i < PPL_COUNT_OF(files); i++) {
+        if (strcmp(path, files[i].path) != 0 || !ppl_sim_occs())
+            continue;
+        if (writable && occs.forbids_capping)
+            return -EACCES;
+        *file = &files[i].file;
+        return 0;
+    }
+    return -ENOENT;
+}
+
+static const struct ppl_sim_part occ_part = {
+    .reset = reset, .open_file = open_file, .count = count};
+PPL_SIM_JOIN(occ_part);
