@@ -87,7 +87,7 @@ static void explain_event(int code)
 
 static int explain(int argc, char **argv)
 {
-    if (cli_next_option(argc, argv, "", (struct option[]){{0}}) != -1)
+    if (cli_next_option(argc, argv, "", NULL) != -1)
         return CLI_USAGE;
     if (optind == argc)
         return cli_usage_error("name an event, such as PAPI_TOT_INS; 'papillon list' has them all");

@@ -40,7 +40,7 @@ void cli_show_help(void)
     exit(flush_results(CLI_OK));
 }
 
-static char *print_list(const char *format, va_list arguments)
+char *cli_print_list(const char *format, va_list arguments)
 {
     char *text;
     return cli_need(vasprintf(&text, format, arguments) < 0 ? NULL : text);
@@ -48,7 +48,7 @@ static char *print_list(const char *format, va_list arguments)
 
 static void say(const char *format, va_list arguments)
 {
-    char *message = print_list(format, arguments);
+    char *message = cli_print_list(format, arguments);
     char *safe = cli_terminal_text(message);
     fprintf(stderr, "%s: %s\n", running_title, safe);
     free(safe);
@@ -110,7 +110,7 @@ char *cli_print(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    char *text = print_list(format, arguments);
+    char *text = cli_print_list(format, arguments);
     va_end(arguments);
     return text;
 }

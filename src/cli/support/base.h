@@ -2,6 +2,7 @@
 #ifndef CLI_SUPPORT_BASE_H
 #define CLI_SUPPORT_BASE_H
 
+#include <stdarg.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdio.h>
@@ -39,5 +40,6 @@ void *cli_allocate(size_t count, size_t size); /* zeroed */
 void *cli_resize(void *array, size_t count, size_t size);
 char *cli_copy(const char *text);
 CLI_PRINTF(1) char *cli_print(const char *format, ...);
+char *cli_print_list(const char *format, va_list arguments);
 
 #endif

@@ -24,7 +24,7 @@ int cli_next_option(int argc, char **argv, const char *letters, const struct opt
     bool in_order = letters[0] == '+';
     char *quiet = cli_print("%s:%s", in_order ? "+" : "", letters + in_order);
     int before = optind;
-    int option = getopt_long(argc, argv, quiet, words, NULL);
+    int option = getopt_long(argc, argv, quiet, words ? words : (struct option[]){{0}}, NULL);
     free(quiet);
     if (option != '?' && option != ':')
         return option;

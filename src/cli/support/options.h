@@ -8,6 +8,7 @@
 /**
  * getopt_long() with our messages: -1 at the end, '?' after a usage error. It answers -h and
  * --help itself. Start @p letters with '+' to stop at the first operand, such as a command to run.
+ * @p words may be NULL.
  */
 int cli_next_option(int argc, char **argv, const char *letters, const struct option *words);
 

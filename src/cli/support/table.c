@@ -41,10 +41,9 @@ void cli_table_cell(struct cli_table *table, const char *format, ...)
         table->room = 2 * table->room + 16;
         table->cells = cli_resize(table->cells, table->room, sizeof(char *));
     }
-    char *text;
     va_list arguments;
     va_start(arguments, format);
-    table->cells[table->count++] = cli_need(vasprintf(&text, format, arguments) < 0 ? NULL : text);
+    table->cells[table->count++] = cli_print_list(format, arguments);
     va_end(arguments);
 }
 

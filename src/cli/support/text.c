@@ -93,11 +93,11 @@ static bool looks_like_formula(const char *field)
     return first && strchr("=+-@\t\r", first);
 }
 
-static void put_csv_field(FILE *out, const char *field)
+void cli_csv_field(FILE *out, const char *field, bool quoted)
 {
     char *safe = filter(field, is_harmless_in_file, NULL);
     /* Some spreadsheets also split at semicolons and tabs. */
-    const char *quote = strpbrk(safe, ",;\t\"\r\n") ? "\"" : "";
+    const char *quote = quoted || strpbrk(safe, ",;\t\"\r\n") ? "\"" : "";
     fprintf(out, "%s%s", quote, looks_like_formula(safe) ? "'" : "");
     for (const char *c = safe; *c; c++) {
         if (*c == '"')
@@ -113,7 +113,7 @@ void cli_csv_row(FILE *out, const char *const *fields, size_t count)
     for (size_t i = 0; i < count; i++) {
         if (i)
             fputc(',', out);
-        put_csv_field(out, fields[i]);
+        cli_csv_field(out, fields[i], false);
     }
     fputc('\n', out);
 }

@@ -3,6 +3,7 @@
 #ifndef CLI_SUPPORT_TEXT_H
 #define CLI_SUPPORT_TEXT_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdio.h>
 
@@ -23,6 +24,9 @@ size_t cli_text_width(const char *text);
  * front; numbers stay numbers.
  */
 void cli_csv_row(FILE *out, const char *const *fields, size_t count);
+
+/** One field of such a record, in quotes if it needs them or if @p quoted. */
+void cli_csv_field(FILE *out, const char *field, bool quoted);
 
 /** Prints text for an element or a quoted attribute of XML or HTML. */
 void cli_put_markup(FILE *out, const char *text);

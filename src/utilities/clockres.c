@@ -1,0 +1,56 @@
+#include "utilities/samples.h"
+#include "utilities/utility.h"
+
+#include <stdlib.h>
+
+static const char help[] =
+    "Usage: papi_clockres\n"
+    "\n"
+    "Calls each timer again and again. The average step between two calls is what a call costs,\n"
+    "and the smallest step that is not 0 bounds the timer's resolution.\n";
+
+enum { STEPS = 50000 };
+
+static const struct timer {
+    const char *name;
+    long long (*read)(void);
+} timers[] = {
+    {"PAPI_get_real_cyc", PAPI_get_real_cyc},   {"PAPI_get_real_usec", PAPI_get_real_usec},
+    {"PAPI_get_real_nsec", PAPI_get_real_nsec}, {"PAPI_get_virt_cyc", PAPI_get_virt_cyc},
+    {"PAPI_get_virt_usec", PAPI_get_virt_usec}, {"PAPI_get_virt_nsec", PAPI_get_virt_nsec},
+};
+
+static void measure(const struct timer *timer, long long *steps)
+{
+    for (size_t i = 0; i <= STEPS; i++)
+        steps[i] = timer->read();
+    for (size_t i = 0; i < STEPS; i++)
+        steps[i] = steps[i + 1] - steps[i];
+    struct utility_summary summary = utility_summarise(steps, STEPS);
+    printf("%s: min %lld  max %lld  average %.3f  std %.3f  ", timer->name, summary.min,
+           summary.max, summary.mean, summary.deviation);
+    size_t first_move = 0;
+    while (first_move < STEPS && steps[first_move] <= 0)
+        first_move++;
+    if (first_move < STEPS)
+        printf("resolution <= %lld\n", steps[first_move]);
+    else
+        puts("resolution unknown: it did not move");
+}
+
+static int clockres(int argc, char **argv)
+{
+    if (!utility_takes_nothing(argc, argv))
+        return CLI_USAGE;
+    if (!cli_start_library())
+        return CLI_FAILURE;
+    utility_title("Cost and resolution of each timer, in its own unit.");
+    long long *steps = cli_allocate(STEPS + 1, sizeof *steps);
+    for (size_t i = 0; i < CLI_COUNT_OF(timers); i++)
+        measure(&timers[i], steps);
+    free(steps);
+    return CLI_OK;
+}
+
+const struct cli_command utility_clockres = {
+    "papi_clockres", "measure the cost and resolution of the timers", help, clockres};

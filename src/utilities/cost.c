@@ -1,0 +1,178 @@
+#include "utilities/samples.h"
+#include "utilities/utility.h"
+
+#include <stdlib.h>
+
+static const char help[] =
+    "Usage: papi_cost [OPTION...]\n"
+    "\n"
+    "Measures what the counting calls cost on a set of two events, in PAPI_get_real_cyc() cycles.\n"
+    "\n"
+    "  -t N     time each call N times (default 1000000)\n"
+    "  -d       show a histogram\n"
+    "  -b BINS  its number of bins (default 100)\n"
+    "  -p       show percentiles\n"
+    "  -s       count the calls within each of the first 10 standard deviations above the mean\n";
+
+enum { EVENTS = 2, DEVIATIONS = 10, BAR_WIDTH = 50 };
+
+struct request {
+    long iterations, bins;
+    bool histogram, percentiles, deviations;
+};
+
+/* The first that this machine can count. */
+static char *const candidates[][EVENTS + 1] = {
+    {"PAPI_TOT_CYC", "PAPI_TOT_INS"},
+    {"perf::TASK-CLOCK", "perf::PAGE-FAULTS"},
+    {"rusage:::cpu_time", "rusage:::page_faults"},
+};
+
+static int do_nothing(int set, long long *values)
+{
+    (void)set, (void)values;
+    return PAPI_OK;
+}
+
+static int start_and_stop(int set, long long *values)
+{
+    int result = PAPI_start(set);
+    return result == PAPI_OK ? PAPI_stop(set, values) : result;
+}
+
+static int read_with_time(int set, long long *values)
+{
+    long long cycles;
+    return PAPI_read_ts(set, values, &cycles);
+}
+
+static int reset(int set, long long *values)
+{
+    (void)values;
+    return PAPI_reset(set);
+}
+
+static const struct operation {
+    const char *name;
+    int (*call)(int set, long long *values);
+    bool while_running;
+} operations[] = {
+    {"loop latency", do_nothing, false},
+    {"PAPI_start/stop (2 counters)", start_and_stop, false},
+    {"PAPI_read (2 counters)", PAPI_read, true},
+    {"PAPI_read_ts (2 counters)", read_with_time, true},
+    {"PAPI_accum (2 counters)", PAPI_accum, true},
+    {"PAPI_reset (2 counters)", reset, true},
+};
+
+/* How many of the samples are from @p low up to, but not including, @p high. */
+static size_t count_between(const long long *sorted, size_t count, size_t *position, double low,
+                            double high)
+{
+    size_t found = 0;
+    for (; *position < count && (double)sorted[*position] < high; ++*position)
+        found += (double)sorted[*position] >= low;
+    return found;
+}
+
+static void print_histogram(const long long *sorted, size_t count, long bins)
+{
+    long long width = (sorted[count - 1] - sorted[0]) / bins + 1;
+    size_t position = 0;
+    puts("Cost distribution:");
+    for (long long low = sorted[0]; position < count; low += width) {
+        size_t found = count_between(sorted, count, &position, (double)low, (double)(low + width));
+        printf("%10lld: %9zu ", low, found);
+        for (size_t stars = (found * BAR_WIDTH + count - 1) / count; stars > 0; stars--)
+            putchar('*');
+        putchar('\n');
+    }
+}
+
+static void print_deviations(const long long *sorted, size_t count, struct utility_summary summary)
+{
+    size_t position = 0;
+    puts("Calls by standard deviations above the mean:");
+    for (int i = 0; i < DEVIATIONS; i++) {
+        double low = summary.mean + i * summary.deviation;
+        printf("%5d to %2d: %9zu\n", i, i + 1,
+               count_between(sorted, count, &position, low, low + summary.deviation));
+    }
+}
+
+static void print_costs(const struct request *request, const char *name, long long *costs)
+{
+    static const size_t percents[] = {25, 50, 75, 99};
+    size_t count = (size_t)request->iterations;
+    struct utility_summary summary = utility_summarise(costs, count);
+    printf("\nTotal cost for %s over %zu iterations\n", name, count);
+    printf("min cycles   : %lld\nmax cycles   : %lld\nmean cycles  : %f\nstd deviation: %f\n",
+           summary.min, summary.max, summary.mean, summary.deviation);
+    for (size_t i = 0; request->percentiles && i < CLI_COUNT_OF(percents); i++)
+        printf("%zu%% cycles   : %lld\n", percents[i], costs[count * percents[i] / 100]);
+    if (request->deviations)
+        print_deviations(costs, count, summary);
+    if (request->histogram)
+        print_histogram(costs, count, request->bins);
+}
+
+static void measure(const struct operation *operation, int set, long long *costs, long count)
+{
+    long long values[EVENTS] = {0};
+    if (operation->while_running)
+        utility_check(PAPI_start(set));
+    for (long i = 0; i < count; i++) {
+        long long before = PAPI_get_real_cyc();
+        int result = operation->call(set, values);
+        costs[i] = PAPI_get_real_cyc() - before;
+        utility_check(result);
+    }
+    if (operation->while_running)
+        utility_check(PAPI_stop(set, NULL));
+}
+
+static char *const *choose_events(void)
+{
+    size_t i = 0;
+    while (i + 1 < CLI_COUNT_OF(candidates) && PAPI_query_named_event(candidates[i][1]) != PAPI_OK)
+        i++;
+    return candidates[i];
+}
+
+static bool read_options(struct request *request, int argc, char **argv)
+{
+    for (int option; (option = cli_next_option(argc, argv, "t:b:dps", NULL)) != -1;) {
+        if (option == '?' ||
+            (option == 't' &&
+             !cli_parse_integer("-t", optarg, 1, 100000000, &request->iterations)) ||
+            (option == 'b' && !cli_parse_integer("-b", optarg, 1, 10000, &request->bins)))
+            return false;
+        request->histogram |= option == 'd';
+        request->percentiles |= option == 'p';
+        request->deviations |= option == 's';
+    }
+    return utility_takes_no_operands(argc, argv);
+}
+
+static int cost(int argc, char **argv)
+{
+    struct request request = {.iterations = 1000000, .bins = 100};
+    if (!read_options(&request, argc, argv))
+        return CLI_USAGE;
+    if (!cli_start_library())
+        return CLI_FAILURE;
+    char *const *events = choose_events();
+    int set = utility_set_of(events);
+    utility_title("Cost of the counting calls.");
+    printf("Events: %s, %s\n", events[0], events[1]);
+    long long *costs = cli_allocate((size_t)request.iterations, sizeof *costs);
+    for (size_t i = 0; i < CLI_COUNT_OF(operations); i++) {
+        measure(&operations[i], set, costs, request.iterations);
+        print_costs(&request, operations[i].name, costs);
+    }
+    free(costs);
+    return CLI_OK;
+}
+
+const struct cli_command utility_cost = {"papi_cost", "measure the cost of the counting calls",
+                                         help, cost};

@@ -1,0 +1,73 @@
+#include "cli/support/text.h"
+#include "utilities/utility.h"
+
+static const char help[] = "Usage: papi_event_chooser NATIVE|PRESET EVENT...\n"
+                           "\n"
+                           "Lists the native or preset events that can be counted together with\n"
+                           "the named ones.\n";
+
+static void print_native(int code)
+{
+    PAPI_event_info_t info;
+    cli_describe_event(code, &info);
+    cli_put_text(stdout, papillon_event_name(code));
+    printf("\t0x%08x\n", code);
+    utility_line(" |%s|", info.long_descr);
+    while ((code = cli_next_qualifier(code))) {
+        cli_describe_event(code, &info);
+        utility_line("    0x%08x%s  |%s|", code, cli_qualifier_name(code),
+                     cli_qualifier_meaning(&info));
+    }
+    utility_rule('-');
+}
+
+static void print_preset(int code)
+{
+    PAPI_event_info_t info;
+    cli_describe_event(code, &info);
+    utility_preset_row(&info, NULL);
+}
+
+static int print_those_that_fit(int set, int first, void (*print)(int code))
+{
+    int count = 0;
+    for (int code = first; code; code = cli_next_event(code)) {
+        if (cli_event_fits(set, code)) {
+            print(code);
+            count++;
+        }
+    }
+    return count;
+}
+
+static int event_chooser(int argc, char **argv)
+{
+    enum { NATIVE, PRESET };
+    static const char *const kinds[] = {"NATIVE", "PRESET", NULL};
+    if (cli_next_option(argc, argv, "", NULL) != -1)
+        return CLI_USAGE;
+    if (argc - optind < 2)
+        return cli_usage_error("give NATIVE or PRESET, and at least one event");
+    int kind = cli_parse_choice("the first argument", argv[optind], kinds);
+    if (kind < 0)
+        return CLI_USAGE;
+    if (!cli_start_library())
+        return CLI_FAILURE;
+
+    int set = utility_set_of(argv + optind + 1);
+    utility_banner("Events that can be added to the given ones.");
+    int count;
+    if (kind == NATIVE) {
+        count = print_those_that_fit(set, cli_first_native(PAPI_get_eventset_component(set)),
+                                     print_native);
+    } else {
+        puts("    Name        Code    Deriv Description (Note)");
+        count = print_those_that_fit(set, cli_first_preset(), print_preset);
+        utility_rule('-');
+    }
+    printf("Total events reported: %d\n", count);
+    return CLI_OK;
+}
+
+const struct cli_command utility_event_chooser = {
+    "papi_event_chooser", "list the events that fit beside given ones", help, event_chooser};
