@@ -1,0 +1,69 @@
+/* Starting, reading and stopping. */
+#include "api/entry.h"
+
+#include "core/set.h"
+#include "hal/clock.h"
+
+int PAPI_start(int set)
+{
+    return PPL_CALL(ppl_set_start(set), "set %d", set);
+}
+
+int papillon_start_on_exec(int set)
+{
+    return PPL_CALL(ppl_set_start_on_exec(set), "set %d", set);
+}
+
+int PAPI_stop(int set, long long *values)
+{
+    return PPL_CALL(ppl_set_stop(set, values), "set %d", set);
+}
+
+int PAPI_read(int set, long long *values)
+{
+    return PPL_CALL(PPL_GIVEN(values, ppl_set_read(set, values)), "set %d", set);
+}
+
+static int read_with_time(int set, long long *values, long long *cycles)
+{
+    int result = ppl_set_read(set, values);
+    if (result == PAPI_OK)
+        *cycles = (long long)ppl_hal_cycles();
+    return result;
+}
+
+int PAPI_read_ts(int set, long long *values, long long *cycles)
+{
+    return PPL_CALL(PPL_GIVEN(values, PPL_GIVEN(cycles, read_with_time(set, values, cycles))), "set %d", set);
+}
+
+int PAPI_accum(int set, long long *values)
+{
+    return PPL_CALL(PPL_GIVEN(values, ppl_set_accumulate(set, values)), "set %d", set);
+}
+
+int PAPI_reset(int set)
+{
+    return PPL_CALL(ppl_set_reset(set), "set %d", set);
+}
+
+int PAPI_write(int set, long long *values)
+{
+    return PPL_CALL(PPL_GIVEN(values, ppl_set_write(set, values)), "set %d", set);
+}
+
+int papillon_get_quality(int set, papillon_quality_t *qualities)
+{
+    return PPL_CALL(PPL_GIVEN(qualities, ppl_set_qualities(set, qualities)), "set %d", set);
+}
+
+const char *papillon_quality_name(const papillon_quality_t *quality)
+{
+    if (!quality || quality->status == PAPILLON_ABSENT)
+        return "absent";
+    if (quality->status == PAPILLON_STALE)
+        return "stale";
+    if (quality->origin != PAPILLON_MEASURED)
+        return quality->origin == PAPILLON_TRACED ? "traced" : "simulated";
+    return quality->status == PAPILLON_SCALED ? "scaled" : "exact";
+}

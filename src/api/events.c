@@ -1,0 +1,79 @@
+/* Names, codes, descriptions and listings of events. */
+#include "api/entry.h"
+
+#include "core/catalog.h"
+#include "core/names.h"
+
+int PAPI_event_name_to_code(const char *name, int *code)
+{
+    return PPL_QUESTION(PPL_GIVEN(name, PPL_GIVEN(code, PPL_LOCKED(ppl_name_to_code(name, code)))),
+                        "%.200s", PPL_NAME(name));
+}
+
+/* Overflow handlers ask for names, so this does without the lock. */
+static int find_name(int code, const char **whole, char *copy)
+{
+    int result = ppl_library_visit();
+    if (result != PAPI_OK)
+        return result;
+    *whole = ppl_code_to_name(code);
+    if (!*whole)
+        result = ppl_code_check(code);
+    else if (copy)
+        ppl_copy_text(copy, PAPI_MAX_STR_LEN, *whole);
+    ppl_library_end_visit();
+    return result;
+}
+
+int PAPI_event_code_to_name(int code, char *name)
+{
+    const char *whole = NULL;
+    return PPL_QUESTION(PPL_GIVEN(name, find_name(code, &whole, name)), "code %#x", (unsigned)code);
+}
+
+const char *papillon_event_name(int code)
+{
+    const char *whole = NULL;
+    find_name(code, &whole, NULL);
+    return whole;
+}
+
+int PAPI_get_event_info(int code, PAPI_event_info_t *info)
+{
+    return PPL_QUESTION(PPL_GIVEN(info, PPL_LOCKED(ppl_event_describe(code, info))), "code %#x", (unsigned)code);
+}
+
+int PAPI_get_event_component(int code)
+{
+    return PPL_CALL(PPL_LOCKED(ppl_event_component(code)), "code %#x", (unsigned)code);
+}
+
+int PAPI_query_event(int code)
+{
+    return PPL_QUESTION(PPL_LOCKED(ppl_event_query(code)), "code %#x", (unsigned)code);
+}
+
+int PAPI_query_named_event(const char *name)
+{
+    int code = 0;
+    int result = PAPI_event_name_to_code(name, &code);
+    return result == PAPI_OK ? PAPI_query_event(code) : result;
+}
+
+static int enumerate(int *code, int modifier, int index)
+{
+    struct ppl_component *component = NULL;
+    int result = ppl_component_find(index, PAPI_ENOCMP, &component);
+    return result == PAPI_OK ? ppl_event_next(code, modifier, component) : result;
+}
+
+int PAPI_enum_cmp_event(int *code, int modifier, int component)
+{
+    return PPL_QUESTION(PPL_GIVEN(code, PPL_LOCKED(enumerate(code, modifier, component))),
+                        "code %#x, modifier %d, component %d", code ? (unsigned)*code : 0, modifier, component);
+}
+
+int PAPI_enum_event(int *code, int modifier)
+{
+    return PAPI_enum_cmp_event(code, modifier, 0);
+}

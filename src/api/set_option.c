@@ -1,0 +1,160 @@
+/* Setting options, by PAPI_set_opt() and by the calls that stand for one. */
+#include "api/entry.h"
+
+#include "core/options.h"
+
+#include <sys/time.h>
+
+static int set_debug(PAPI_debug_option_t debug)
+{
+    if (debug.level < PAPI_QUIET || debug.level > PAPI_VERB_ESTOP)
+        return ppl_fail(PAPI_EINVAL, "%d is no debug level; use PAPI_QUIET, PAPI_VERB_ECONT or "
+                                     "PAPI_VERB_ESTOP", debug.level);
+    ppl_library_set_debug(&debug);
+    return PAPI_OK;
+}
+
+static int set_default(int (*apply)(struct ppl_component *, int), int index, int setting)
+{
+    struct ppl_component *component = NULL;
+    int result = ppl_component_find(index, PAPI_ENOCMP, &component);
+    return result == PAPI_OK ? apply(component, setting) : result;
+}
+
+static int check_period(int ns)
+{
+    return ns >= 0 ? PAPI_OK : ppl_fail(PAPI_EINVAL, "the period is %d ns; pass a positive one, or 0 for no change", ns);
+}
+
+/* A shorter one would leave the program no time between two signals. */
+static int possible_period(int ns)
+{
+    enum { SHORTEST_NS = 100000 };
+    return ns > 0 && ns < SHORTEST_NS ? SHORTEST_NS : ns;
+}
+
+/* Tells the caller the period that it got. */
+static int set_period(int *ns)
+{
+    int result = check_period(*ns);
+    if (result == PAPI_OK) {
+        if (*ns > 0)
+            ppl_interval_timer.ns = possible_period(*ns);
+        *ns = ppl_interval_timer.ns;
+    }
+    return result;
+}
+
+static int set_timer(PAPI_itimer_option_t *timer)
+{
+    int signal = timer->itimer_sig;
+    if (timer->itimer_num < ITIMER_REAL || timer->itimer_num > ITIMER_PROF || signal <= 0 ||
+        signal >= NSIG || signal == SIGKILL || signal == SIGSTOP)
+        return ppl_fail(PAPI_EINVAL, "timer %d with signal %d cannot be used; pass an ITIMER_ value "
+                                     "and a signal that can be caught", timer->itimer_num, signal);
+    int result = set_period(&timer->ns);
+    if (result == PAPI_OK)
+        ppl_interval_timer = *timer;
+    return result;
+}
+
+static int set_multiplex(const PAPI_multiplex_option_t *multiplex)
+{
+    int result = check_period(multiplex->ns);
+    return result == PAPI_OK ? ppl_options_multiplex(multiplex->eventset, multiplex->flags & PAPI_MULTIPLEX_FORCE_SW,
+                                                     (uint64_t)possible_period(multiplex->ns))
+                             : result;
+}
+
+static int set_option(int option, PAPI_option_t *value)
+{
+    switch (option) {
+    case PAPI_DEFDOM:
+        return set_default(ppl_options_default_domain, value->defdomain.def_cidx, value->defdomain.domain);
+    case PAPI_DEFGRN:
+        return set_default(ppl_options_default_granularity, value->defgranularity.def_cidx,
+                           value->defgranularity.granularity);
+    case PAPI_DEF_ITIMER:
+        return set_timer(&value->itimer);
+    case PAPI_DEF_ITIMER_NS:
+        return set_period(&value->itimer.ns);
+    case PAPI_DEF_MPX_NS:
+        return set_period(&value->multiplex.ns);
+    case PAPI_DOMAIN:
+        return ppl_options_set_domain(value->domain.eventset, value->domain.domain);
+    case PAPI_GRANUL:
+        return ppl_options_set_granularity(value->granularity.eventset, value->granularity.granularity);
+    case PAPI_MULTIPLEX:
+        return set_multiplex(&value->multiplex);
+    case PAPI_ATTACH:
+        return ppl_options_attach(value->attach.eventset, value->attach.tid);
+    case PAPI_DETACH:
+        return ppl_options_detach(value->attach.eventset);
+    case PAPI_CPU_ATTACH:
+        return ppl_options_attach_cpu(value->cpu.eventset, value->cpu.cpu_num);
+    case PAPI_INHERIT:
+        return ppl_options_inherit(value->inherit.eventset, value->inherit.inherit != PAPI_INHERIT_NONE);
+    case PAPI_USER_EVENTS_FILE: /* as in PAPI, only the variable of that name has an effect */
+        return PAPI_OK;
+    case PAPI_DATA_ADDRESS:
+    case PAPI_INSTR_ADDRESS:
+        return ppl_fail(PAPI_ENOSUPP, "no component can limit counting to a range of addresses");
+    default:
+        return ppl_fail(PAPI_EINVAL, "%d is no option that can be set; see papi.h", option);
+    }
+}
+
+int PAPI_set_opt(int option, PAPI_option_t *value)
+{
+    return PPL_CALL(option == PAPI_DEBUG ? PPL_GIVEN(value, set_debug(value->debug))
+                                         : PPL_LOCKED(PPL_GIVEN(value, set_option(option, value))),
+                    "option %d", option);
+}
+
+int PAPI_set_debug(int level)
+{
+    PAPI_debug_option_t debug;
+    ppl_library_get_debug(&debug);
+    debug.level = level;
+    return PPL_CALL(set_debug(debug), "level %d", level);
+}
+
+int PAPI_set_cmp_domain(int domain, int component)
+{
+    return PAPI_set_opt(PAPI_DEFDOM, &(PAPI_option_t){.defdomain = {component, PAPI_NULL, domain}});
+}
+
+int PAPI_set_domain(int domain)
+{
+    return PAPI_set_cmp_domain(domain, 0);
+}
+
+int PAPI_set_cmp_granularity(int granularity, int component)
+{
+    return PAPI_set_opt(PAPI_DEFGRN, &(PAPI_option_t){.defgranularity = {component, PAPI_NULL, granularity}});
+}
+
+int PAPI_set_granularity(int granularity)
+{
+    return PAPI_set_cmp_granularity(granularity, 0);
+}
+
+int PAPI_multiplex_init(void)
+{
+    return PPL_CALL(ppl_library_require(), "");
+}
+
+int PAPI_set_multiplex(int set)
+{
+    return PPL_CALL(ppl_options_multiplex(set, false, 0), "set %d", set);
+}
+
+int PAPI_attach(int set, unsigned long tid)
+{
+    return PPL_CALL(ppl_options_attach(set, tid), "set %d, task %lu", set, tid);
+}
+
+int PAPI_detach(int set)
+{
+    return PPL_CALL(ppl_options_detach(set), "set %d", set);
+}

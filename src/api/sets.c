@@ -1,0 +1,129 @@
+/* Making event sets and filling them. */
+#include "api/entry.h"
+
+#include "core/names.h"
+#include "core/options.h"
+#include "core/set.h"
+
+static int create(int *set)
+{
+    int result = ppl_library_require();
+    if (result == PAPI_OK && *set != PAPI_NULL)
+        return ppl_fail(PAPI_EINVAL, "the handle holds %d; set it to PAPI_NULL first", *set);
+    return result == PAPI_OK ? ppl_set_create(set) : result;
+}
+
+int PAPI_create_eventset(int *set)
+{
+    return PPL_CALL(PPL_GIVEN(set, create(set)), "");
+}
+
+int PAPI_cleanup_eventset(int set)
+{
+    return PPL_CALL(ppl_set_cleanup(set), "set %d", set);
+}
+
+int PAPI_destroy_eventset(int *set)
+{
+    int result = PPL_CALL(PPL_GIVEN(set, ppl_set_destroy(*set)), "set %d", set ? *set : PAPI_NULL);
+    if (set && result == PAPI_OK)
+        *set = PAPI_NULL;
+    return result;
+}
+
+int PAPI_assign_eventset_component(int set, int component)
+{
+    return PPL_CALL(ppl_options_assign(set, component), "set %d, component %d", set, component);
+}
+
+static int component_of(int set)
+{
+    struct ppl_options options;
+    int result = ppl_options_get(set, false, &options);
+    return result == PAPI_OK ? options.bound->index : result;
+}
+
+int PAPI_get_eventset_component(int set)
+{
+    return PPL_QUESTION(component_of(set), "set %d", set);
+}
+
+int PAPI_add_event(int set, int code)
+{
+    return PPL_CALL(ppl_set_add(set, code), "set %d, code %#x", set, (unsigned)code);
+}
+
+int PAPI_remove_event(int set, int code)
+{
+    return PPL_CALL(ppl_set_remove(set, code), "set %d, code %#x", set, (unsigned)code);
+}
+
+typedef int (*edit_fn)(int set, int code);
+
+static int edit_by_name(edit_fn edit, int set, const char *name)
+{
+    int code = 0;
+    int result = PPL_LOCKED(ppl_name_to_code(name, &code));
+    return result == PAPI_OK ? edit(set, code) : result;
+}
+
+int PAPI_add_named_event(int set, const char *name)
+{
+    return PPL_CALL(PPL_GIVEN(name, edit_by_name(ppl_set_add, set, name)), "set %d, %.200s", set, PPL_NAME(name));
+}
+
+int PAPI_remove_named_event(int set, const char *name)
+{
+    return PPL_CALL(PPL_GIVEN(name, edit_by_name(ppl_set_remove, set, name)), "set %d, %.200s", set, PPL_NAME(name));
+}
+
+/* After a failure but the first, PAPI's answer is the number done. */
+static int edit_each(edit_fn edit, int set, const int *codes, int count)
+{
+    if (count <= 0)
+        return ppl_fail(PAPI_EINVAL, "the number of events is %d; pass at least one", count);
+    for (int i = 0; i < count; i++) {
+        int result = edit(set, codes[i]);
+        if (result != PAPI_OK)
+            return i == 0 ? result : i;
+    }
+    return PAPI_OK;
+}
+
+int PAPI_add_events(int set, int *codes, int count)
+{
+    return PPL_CALL(PPL_GIVEN(codes, edit_each(ppl_set_add, set, codes, count)), "set %d, %d events", set, count);
+}
+
+int PAPI_remove_events(int set, int *codes, int count)
+{
+    return PPL_CALL(PPL_GIVEN(codes, edit_each(ppl_set_remove, set, codes, count)), "set %d, %d events", set, count);
+}
+
+int PAPI_num_events(int set)
+{
+    return PPL_CALL(ppl_set_list(set, NULL, 0), "set %d", set);
+}
+
+static int list(int set, int *codes, int *count)
+{
+    if (*count < 0)
+        return ppl_fail(PAPI_EINVAL, "the capacity is %d; pass the array's length, or 0 to learn the "
+                                     "number of events", *count);
+    int total = *count == 0 ? ppl_set_list(set, NULL, 0) : PPL_GIVEN(codes, ppl_set_list(set, codes, *count));
+    if (total < 0)
+        return total;
+    if (*count == 0 || total < *count)
+        *count = total;
+    return PAPI_OK;
+}
+
+int PAPI_list_events(int set, int *codes, int *count)
+{
+    return PPL_CALL(PPL_GIVEN(count, list(set, codes, count)), "set %d", set);
+}
+
+int PAPI_state(int set, int *status)
+{
+    return PPL_CALL(PPL_GIVEN(status, ppl_set_state(set, status)), "set %d", set);
+}

@@ -1,0 +1,145 @@
+/*
+ * Event sets. The calls that take a handle are safe from any thread: each has the set to itself
+ * while it lasts. Those that change a set take the library's lock first.
+ */
+#ifndef PPL_CORE_SET_H
+#define PPL_CORE_SET_H
+
+#include "common/table.h"
+#include "core/lock.h"
+#include "core/plan.h"
+
+/* The memory of a set is never freed, so a stale handle can always be checked. */
+struct ppl_set {
+    uintptr_t claim; /* 0, or the address of the claimant's ppl_self with its purpose in bit 0 */
+    struct ppl_plan *plan; /* NULL without events */
+    bool exists, is_running;
+    bool has_run;     /* since the plan was built, so its samples mean something */
+    bool is_borrowed; /* its counters are those of the process that forked this one */
+    bool needs_plan;  /* the next start must build the plan again */
+    struct ppl_plan_owner owner;
+    const struct ppl_self *creator; /* it goes when that thread does */
+    PAPI_overflow_handler_t handler;
+    uint32_t random; /* for profiles */
+    struct ppl_options options;
+};
+
+enum ppl_purpose { PPL_TO_CHANGE, PPL_TO_LOOK };
+
+extern struct ppl_table ppl_sets PPL_HIDDEN;
+
+/** The claim's slow path. @return 1 where a look has interrupted this thread's own look. */
+int ppl_set_wait(struct ppl_set *set, enum ppl_purpose purpose);
+
+struct ppl_claim {
+    struct ppl_set *set;
+    bool is_nested;
+};
+
+static inline bool ppl_set_try_claim(struct ppl_set *set, enum ppl_purpose purpose)
+{
+    uintptr_t unclaimed = 0;
+    return __atomic_compare_exchange_n(&set->claim, &unclaimed, (uintptr_t)&ppl_self | purpose,
+                                       false, __ATOMIC_ACQUIRE, __ATOMIC_RELAXED);
+}
+
+static inline int ppl_set_release(struct ppl_claim claim, int result)
+{
+    if (PPL_LIKELY(!claim.is_nested))
+        __atomic_store_n(&claim.set->claim, 0, __ATOMIC_RELEASE);
+    ppl_allow_handlers();
+    return result;
+}
+
+/** Records why the handle is bad, and gives the error. */
+int ppl_set_refuse_handle(int handle) __attribute__((cold));
+
+/** On success the caller must release it. Takes no lock that another set needs. */
+static inline int ppl_set_claim(int handle, enum ppl_purpose purpose, struct ppl_claim *claim)
+{
+    struct ppl_set *set = ppl_table_at(&ppl_sets, (unsigned)handle, sizeof *set);
+    *claim = (struct ppl_claim){set, false};
+    if (PPL_UNLIKELY(!set))
+        return ppl_set_refuse_handle(handle) == PAPI_ENOINIT ? PAPI_ENOINIT : PAPI_ENOEVST;
+    ppl_hold_handlers();
+    if (PPL_UNLIKELY(!ppl_set_try_claim(set, purpose))) {
+        int waited = ppl_set_wait(set, purpose);
+        if (waited < 0)
+            return waited;
+        claim->is_nested = waited;
+    }
+    if (PPL_UNLIKELY(!set->exists))
+        return ppl_set_release(*claim, ppl_set_refuse_handle(handle));
+    return PAPI_OK;
+}
+
+/** What a call does with a set that it has to itself. */
+typedef int (*ppl_set_action)(struct ppl_set *set, void *argument);
+
+/** Runs @p action, which changes nothing. */
+int ppl_set_look(int handle, ppl_set_action action, void *argument);
+
+/** Runs @p action under the library's lock. */
+int ppl_set_modify(int handle, ppl_set_action action, void *argument);
+
+/* These record the error for a set that is not in the state named. */
+int ppl_set_require_bound(const struct ppl_set *set);
+int ppl_set_require_stopped(const struct ppl_set *set);
+
+/* ---- Life and state: set.c ---- */
+
+int ppl_set_create(int *handle);
+int ppl_set_cleanup(int handle);
+int ppl_set_destroy(int handle);
+
+/** Stops, empties and destroys it. */
+int ppl_set_discard(int handle);
+
+/** The same for every set of one thread, or of all for NULL. Needs the lock, as does the next. */
+void ppl_sets_destroy(const struct ppl_self *creator);
+void ppl_sets_forked(void);
+
+int ppl_set_state(int handle, int *state);
+
+/* ---- Events: members.c ---- */
+
+int ppl_set_add(int handle, int code);
+int ppl_set_remove(int handle, int code);
+
+/** Whether a new set would take the event, which has a name. Needs the lock. */
+int ppl_set_try(int code);
+
+/** Stores up to @p capacity codes. @return the number of events in the set. */
+int ppl_set_list(int handle, int *codes, int capacity);
+
+/** The position of the event among the members, or their count if it is not there. */
+size_t ppl_set_find(const struct ppl_set *set, int code);
+
+/** Applies an edit, if any, and new options to a stopped set, all or nothing. */
+int ppl_set_replan(struct ppl_set *set, const struct ppl_edit *edit,
+                   const struct ppl_options *options);
+
+/** Binds @p options to a component that has been started. */
+void ppl_options_bind(struct ppl_options *options, struct ppl_component *component);
+
+/* ---- Counting: counting.c ---- */
+
+int ppl_set_start(int handle);
+int ppl_set_start_on_exec(int handle);
+int ppl_set_read(int handle, long long *values);
+int ppl_set_accumulate(int handle, long long *values);
+int ppl_set_reset(int handle);
+int ppl_set_write(int handle, const long long *values);
+
+/** @p values may be NULL. The set stops even if this fails. */
+int ppl_set_stop(int handle, long long *values);
+
+int ppl_set_qualities(int handle, papillon_quality_t *qualities);
+
+/** Stops a claimed set that is running, and keeps its values. */
+int ppl_set_halt(struct ppl_set *set, unsigned reasons);
+
+/** Reads every group of a claimed set that is running. */
+int ppl_set_sample(struct ppl_set *set, unsigned reasons);
+
+#endif
