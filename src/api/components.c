@@ -18,18 +18,21 @@ static int describe(int index, PAPI_component_info_t **info)
 const PAPI_component_info_t *PAPI_get_component_info(int component)
 {
     PAPI_component_info_t *info = NULL;
-    int result = PPL_QUESTION(PPL_LOCKED_ANY_TIME(describe(component, &info)), "component %d", component);
+    int result =
+        PPL_QUESTION(PPL_LOCKED_ANY_TIME(describe(component, &info)), "component %d", component);
     return result == PAPI_OK ? info : NULL;
 }
 
 int PAPI_get_component_index(const char *name)
 {
-    return PPL_QUESTION(PPL_GIVEN(name, PPL_LOCKED_ANY_TIME(ppl_component_index(name))), "%.200s", PPL_NAME(name));
+    return PPL_QUESTION(PPL_GIVEN(name, PPL_LOCKED_ANY_TIME(ppl_component_index(name))), "%.200s",
+                        PPL_NAME(name));
 }
 
 int PAPI_disable_component(int component)
 {
-    return PPL_CALL(PPL_LOCKED_ANY_TIME(ppl_component_disable(component)), "component %d", component);
+    return PPL_CALL(PPL_LOCKED_ANY_TIME(ppl_component_disable(component)), "component %d",
+                    component);
 }
 
 int PAPI_disable_component_by_name(const char *name)

@@ -34,7 +34,8 @@ static int read_with_time(int set, long long *values, long long *cycles)
 
 int PAPI_read_ts(int set, long long *values, long long *cycles)
 {
-    return PPL_CALL(PPL_GIVEN(values, PPL_GIVEN(cycles, read_with_time(set, values, cycles))), "set %d", set);
+    return PPL_CALL(PPL_GIVEN(values, PPL_GIVEN(cycles, read_with_time(set, values, cycles))),
+                    "set %d", set);
 }
 
 int PAPI_accum(int set, long long *values)

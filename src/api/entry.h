@@ -12,15 +12,16 @@
 /** Traces the result, and with @p report prints a failure if the user asked for that. */
 int ppl_api_leave(const char *file, const char *function, int line, bool report, int result);
 
-#define PPL_WATCHED_CALL(report, result, ...) \
-    __extension__({ \
-        PPL_TRACE("ENTER: " __VA_ARGS__); \
+#define PPL_WATCHED_CALL(report, result, ...)                        \
+    __extension__({                                                  \
+        PPL_TRACE("ENTER: " __VA_ARGS__);                            \
         ppl_api_leave(__FILE__, __func__, __LINE__, report, result); \
     })
 
 /** The value of @p result; what follows it prints the arguments. Unwatched, it is a tail call. */
-#define PPL_CALL(result, ...) \
-    (PPL_TRACING(PPL_TRACE_API | PPL_TRACE_VERBOSE) ? PPL_WATCHED_CALL(true, result, __VA_ARGS__) : (result))
+#define PPL_CALL(result, ...)                                                                     \
+    (PPL_TRACING(PPL_TRACE_API | PPL_TRACE_VERBOSE) ? PPL_WATCHED_CALL(true, result, __VA_ARGS__) \
+                                                    : (result))
 
 /** The same for a call whose failure is an ordinary answer, such as the end of a listing. */
 #define PPL_QUESTION(result, ...) \
@@ -28,8 +29,9 @@ int ppl_api_leave(const char *file, const char *function, int line, bool report,
 
 /** @p result, unless @p pointer is NULL. */
 #define PPL_GIVEN(pointer, result) \
-    (PPL_LIKELY(pointer) ? (result) \
-                         : ppl_fail(PAPI_EINVAL, "the argument '%s' is NULL; pass a valid address", #pointer))
+    (PPL_LIKELY(pointer)           \
+         ? (result)                \
+         : ppl_fail(PAPI_EINVAL, "the argument '%s' is NULL; pass a valid address", #pointer))
 
 /** @p result, under the lock of a library that is up. */
 #define PPL_LOCKED(result) (ppl_library_enter() == PAPI_OK ? ppl_unlock_with(result) : PAPI_ENOINIT)

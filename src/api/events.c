@@ -40,7 +40,8 @@ const char *papillon_event_name(int code)
 
 int PAPI_get_event_info(int code, PAPI_event_info_t *info)
 {
-    return PPL_QUESTION(PPL_GIVEN(info, PPL_LOCKED(ppl_event_describe(code, info))), "code %#x", (unsigned)code);
+    return PPL_QUESTION(PPL_GIVEN(info, PPL_LOCKED(ppl_event_describe(code, info))), "code %#x",
+                        (unsigned)code);
 }
 
 int PAPI_get_event_component(int code)
@@ -70,7 +71,8 @@ static int enumerate(int *code, int modifier, int index)
 int PAPI_enum_cmp_event(int *code, int modifier, int component)
 {
     return PPL_QUESTION(PPL_GIVEN(code, PPL_LOCKED(enumerate(code, modifier, component))),
-                        "code %#x, modifier %d, component %d", code ? (unsigned)*code : 0, modifier, component);
+                        "code %#x, modifier %d, component %d", code ? (unsigned)*code : 0, modifier,
+                        component);
 }
 
 int PAPI_enum_event(int *code, int modifier)

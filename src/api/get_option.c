@@ -126,7 +126,8 @@ static int get_of_set(const struct question *question)
     switch (question->option) {
     case PAPI_MULTIPLEX:
         value->multiplex.ns = options.slice_ns ? (int)options.slice_ns : ppl_interval_timer.ns;
-        value->multiplex.flags = options.force_software ? PAPI_MULTIPLEX_FORCE_SW : PAPI_MULTIPLEX_DEFAULT;
+        value->multiplex.flags =
+            options.force_software ? PAPI_MULTIPLEX_FORCE_SW : PAPI_MULTIPLEX_DEFAULT;
         return options.multiplex;
     case PAPI_INHERIT:
         value->inherit.inherit = options.inherit ? PAPI_INHERIT_ALL : PAPI_INHERIT_NONE;
@@ -182,12 +183,14 @@ static int get(int option, PAPI_option_t *value, int component)
     if (!getter || !getter->get)
         return ppl_fail(PAPI_EINVAL, "%d is no option that can be read; see papi.h", option);
     struct question question = {option, value, component};
-    return getter->flags & NEEDS_VALUE ? PPL_GIVEN(value, getter->get(&question)) : getter->get(&question);
+    return getter->flags & NEEDS_VALUE ? PPL_GIVEN(value, getter->get(&question))
+                                       : getter->get(&question);
 }
 
 int PAPI_get_cmp_opt(int option, PAPI_option_t *value, int component)
 {
-    return PPL_CALL(PPL_LOCKED_ANY_TIME(get(option, value, component)), "option %d, component %d", option, component);
+    return PPL_CALL(PPL_LOCKED_ANY_TIME(get(option, value, component)), "option %d, component %d",
+                    option, component);
 }
 
 int PAPI_get_opt(int option, PAPI_option_t *value)
@@ -198,5 +201,6 @@ int PAPI_get_opt(int option, PAPI_option_t *value)
 int PAPI_get_multiplex(int set)
 {
     struct ppl_options options = {.multiplex = false};
-    return PPL_QUESTION(ppl_options_get(set, true, &options), "set %d", set) == PAPI_OK && options.multiplex;
+    return PPL_QUESTION(ppl_options_get(set, true, &options), "set %d", set) == PAPI_OK &&
+           options.multiplex;
 }

@@ -9,9 +9,11 @@ static int init(int version)
 {
     unsigned given = (unsigned)version;
     if (given != PAPI_VER_CURRENT)
-        return ppl_fail(PAPI_EINVAL, "the program asks for PAPI %u.%u.%u (%#x), and this library is "
-                                     "PAPI %d.%d; recompile it with this library's papi.h, and pass "
-                                     "PAPI_VER_CURRENT", PAPI_VERSION_MAJOR(given), PAPI_VERSION_MINOR(given),
+        return ppl_fail(PAPI_EINVAL,
+                        "the program asks for PAPI %u.%u.%u (%#x), and this library is "
+                        "PAPI %d.%d; recompile it with this library's papi.h, and pass "
+                        "PAPI_VER_CURRENT",
+                        PAPI_VERSION_MAJOR(given), PAPI_VERSION_MINOR(given),
                         PAPI_VERSION_REVISION(given), given, PAPI_VERSION_MAJOR(PAPI_VERSION),
                         PAPI_VERSION_MINOR(PAPI_VERSION));
     int result = ppl_library_init();

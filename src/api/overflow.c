@@ -5,9 +5,11 @@
 
 int PAPI_overflow(int set, int code, int threshold, int flags, PAPI_overflow_handler_t handler)
 {
-    struct ppl_trigger trigger = {.threshold = threshold, .is_forced = flags & PAPI_OVERFLOW_FORCE_SW};
+    struct ppl_trigger trigger = {.threshold = threshold,
+                                  .is_forced = flags & PAPI_OVERFLOW_FORCE_SW};
     return PPL_CALL(ppl_overflow_arm(set, code, &trigger, handler, false),
-                    "set %d, code %#x, threshold %d, flags %#x", set, (unsigned)code, threshold, (unsigned)flags);
+                    "set %d, code %#x, threshold %d, flags %#x", set, (unsigned)code, threshold,
+                    (unsigned)flags);
 }
 
 static int arm_profile(int set, int code, int threshold, struct ppl_profile profile)
@@ -19,16 +21,19 @@ static int arm_profile(int set, int code, int threshold, struct ppl_profile prof
 int PAPI_sprofil(PAPI_sprofil_t *regions, int count, int set, int code, int threshold, int flags)
 {
     struct ppl_profile profile = {.regions = regions, .count = regions ? count : 0, .flags = flags};
-    return PPL_CALL(arm_profile(set, code, threshold, profile), "set %d, code %#x, threshold %d, %d regions",
-                    set, (unsigned)code, threshold, count);
+    return PPL_CALL(arm_profile(set, code, threshold, profile),
+                    "set %d, code %#x, threshold %d, %d regions", set, (unsigned)code, threshold,
+                    count);
 }
 
 int PAPI_profil(void *buffer, unsigned int size, vptr_t offset, unsigned int scale, int set,
                 int code, int threshold, int flags)
 {
-    struct ppl_profile profile = {.only = {buffer, size, offset, scale}, .count = 1, .flags = flags};
-    return PPL_CALL(arm_profile(set, code, threshold, profile), "set %d, code %#x, threshold %d, scale %u",
-                    set, (unsigned)code, threshold, scale);
+    struct ppl_profile profile = {
+        .only = {buffer, size, offset, scale}, .count = 1, .flags = flags};
+    return PPL_CALL(arm_profile(set, code, threshold, profile),
+                    "set %d, code %#x, threshold %d, scale %u", set, (unsigned)code, threshold,
+                    scale);
 }
 
 static int find_indexes(int set, long long vector, int *indexes, int *count)

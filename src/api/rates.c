@@ -15,7 +15,8 @@ struct outputs {
     long long *core, *reference;
 };
 
-static int measure_or_make_room(const struct ppl_rate_request *request, struct ppl_rate_interval *interval)
+static int measure_or_make_room(const struct ppl_rate_request *request,
+                                struct ppl_rate_interval *interval)
 {
     int result = ppl_rate_measure(request, interval);
     if (result != PAPI_ECNFLCT)
@@ -45,7 +46,8 @@ static int measure(struct ppl_rate_request request, struct outputs out)
         *out.reference = interval.counts[REFERENCE_CYCLES];
     }
     bool is_per_cycle = request.events[CORE_CYCLES] != 0;
-    double per = is_per_cycle ? (double)interval.counts[CORE_CYCLES] : (double)interval.cpu_ns / 1e3;
+    double per =
+        is_per_cycle ? (double)interval.counts[CORE_CYCLES] : (double)interval.cpu_ns / 1e3;
     if (per > 0)
         *out.rate = (float)((double)*out.count / per);
     else if (interval.is_first || !is_per_cycle)
@@ -59,8 +61,10 @@ static int measure_floating_point(enum call call, int code, struct outputs out)
         int codes[3];
         const char *names;
     } choices[] = {
-        [FLOPS] = {{PAPI_FP_OPS, PAPI_SP_OPS, PAPI_DP_OPS}, "PAPI_FP_OPS, PAPI_SP_OPS or PAPI_DP_OPS"},
-        [FLIPS] = {{PAPI_FP_INS, PAPI_VEC_SP, PAPI_VEC_DP}, "PAPI_FP_INS, PAPI_VEC_SP or PAPI_VEC_DP"},
+        [FLOPS] = {{PAPI_FP_OPS, PAPI_SP_OPS, PAPI_DP_OPS},
+                   "PAPI_FP_OPS, PAPI_SP_OPS or PAPI_DP_OPS"},
+        [FLIPS] = {{PAPI_FP_INS, PAPI_VEC_SP, PAPI_VEC_DP},
+                   "PAPI_FP_INS, PAPI_VEC_SP or PAPI_VEC_DP"},
     };
     for (size_t i = 0; i < PPL_COUNT_OF(choices[call].codes); i++)
         if (choices[call].codes[i] == code)
@@ -91,7 +95,8 @@ int PAPI_ipc(float *real_time, float *cpu_time, long long *count, float *rate)
 int PAPI_epc(int code, float *real_time, float *cpu_time, long long *reference, long long *core,
              long long *count, float *rate)
 {
-    struct ppl_rate_request request = {EPC, {code ? code : PAPI_TOT_INS, PAPI_TOT_CYC, PAPI_REF_CYC}};
+    struct ppl_rate_request request = {EPC,
+                                       {code ? code : PAPI_TOT_INS, PAPI_TOT_CYC, PAPI_REF_CYC}};
     struct outputs out = {real_time, cpu_time, count, rate, core, reference};
     return PPL_CALL(measure(request, out), "code %#x", (unsigned)code);
 }

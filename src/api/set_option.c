@@ -8,8 +8,10 @@
 static int set_debug(PAPI_debug_option_t debug)
 {
     if (debug.level < PAPI_QUIET || debug.level > PAPI_VERB_ESTOP)
-        return ppl_fail(PAPI_EINVAL, "%d is no debug level; use PAPI_QUIET, PAPI_VERB_ECONT or "
-                                     "PAPI_VERB_ESTOP", debug.level);
+        return ppl_fail(PAPI_EINVAL,
+                        "%d is no debug level; use PAPI_QUIET, PAPI_VERB_ECONT or "
+                        "PAPI_VERB_ESTOP",
+                        debug.level);
     ppl_library_set_debug(&debug);
     return PAPI_OK;
 }
@@ -23,7 +25,9 @@ static int set_default(int (*apply)(struct ppl_component *, int), int index, int
 
 static int check_period(int ns)
 {
-    return ns >= 0 ? PAPI_OK : ppl_fail(PAPI_EINVAL, "the period is %d ns; pass a positive one, or 0 for no change", ns);
+    return ns >= 0 ? PAPI_OK
+                   : ppl_fail(PAPI_EINVAL,
+                              "the period is %d ns; pass a positive one, or 0 for no change", ns);
 }
 
 /* A shorter one would leave the program no time between two signals. */
@@ -50,8 +54,10 @@ static int set_timer(PAPI_itimer_option_t *timer)
     int signal = timer->itimer_sig;
     if (timer->itimer_num < ITIMER_REAL || timer->itimer_num > ITIMER_PROF || signal <= 0 ||
         signal >= NSIG || signal == SIGKILL || signal == SIGSTOP)
-        return ppl_fail(PAPI_EINVAL, "timer %d with signal %d cannot be used; pass an ITIMER_ value "
-                                     "and a signal that can be caught", timer->itimer_num, signal);
+        return ppl_fail(PAPI_EINVAL,
+                        "timer %d with signal %d cannot be used; pass an ITIMER_ value "
+                        "and a signal that can be caught",
+                        timer->itimer_num, signal);
     int result = set_period(&timer->ns);
     if (result == PAPI_OK)
         ppl_interval_timer = *timer;
@@ -61,7 +67,8 @@ static int set_timer(PAPI_itimer_option_t *timer)
 static int set_multiplex(const PAPI_multiplex_option_t *multiplex)
 {
     int result = check_period(multiplex->ns);
-    return result == PAPI_OK ? ppl_options_multiplex(multiplex->eventset, multiplex->flags & PAPI_MULTIPLEX_FORCE_SW,
+    return result == PAPI_OK ? ppl_options_multiplex(multiplex->eventset,
+                                                     multiplex->flags & PAPI_MULTIPLEX_FORCE_SW,
                                                      (uint64_t)possible_period(multiplex->ns))
                              : result;
 }
@@ -70,7 +77,8 @@ static int set_option(int option, PAPI_option_t *value)
 {
     switch (option) {
     case PAPI_DEFDOM:
-        return set_default(ppl_options_default_domain, value->defdomain.def_cidx, value->defdomain.domain);
+        return set_default(ppl_options_default_domain, value->defdomain.def_cidx,
+                           value->defdomain.domain);
     case PAPI_DEFGRN:
         return set_default(ppl_options_default_granularity, value->defgranularity.def_cidx,
                            value->defgranularity.granularity);
@@ -83,7 +91,8 @@ static int set_option(int option, PAPI_option_t *value)
     case PAPI_DOMAIN:
         return ppl_options_set_domain(value->domain.eventset, value->domain.domain);
     case PAPI_GRANUL:
-        return ppl_options_set_granularity(value->granularity.eventset, value->granularity.granularity);
+        return ppl_options_set_granularity(value->granularity.eventset,
+                                           value->granularity.granularity);
     case PAPI_MULTIPLEX:
         return set_multiplex(&value->multiplex);
     case PAPI_ATTACH:
@@ -93,7 +102,8 @@ static int set_option(int option, PAPI_option_t *value)
     case PAPI_CPU_ATTACH:
         return ppl_options_attach_cpu(value->cpu.eventset, value->cpu.cpu_num);
     case PAPI_INHERIT:
-        return ppl_options_inherit(value->inherit.eventset, value->inherit.inherit != PAPI_INHERIT_NONE);
+        return ppl_options_inherit(value->inherit.eventset,
+                                   value->inherit.inherit != PAPI_INHERIT_NONE);
     case PAPI_USER_EVENTS_FILE: /* as in PAPI, only the variable of that name has an effect */
         return PAPI_OK;
     case PAPI_DATA_ADDRESS:
@@ -131,7 +141,8 @@ int PAPI_set_domain(int domain)
 
 int PAPI_set_cmp_granularity(int granularity, int component)
 {
-    return PAPI_set_opt(PAPI_DEFGRN, &(PAPI_option_t){.defgranularity = {component, PAPI_NULL, granularity}});
+    return PAPI_set_opt(PAPI_DEFGRN,
+                        &(PAPI_option_t){.defgranularity = {component, PAPI_NULL, granularity}});
 }
 
 int PAPI_set_granularity(int granularity)

@@ -69,12 +69,14 @@ static int edit_by_name(edit_fn edit, int set, const char *name)
 
 int PAPI_add_named_event(int set, const char *name)
 {
-    return PPL_CALL(PPL_GIVEN(name, edit_by_name(ppl_set_add, set, name)), "set %d, %.200s", set, PPL_NAME(name));
+    return PPL_CALL(PPL_GIVEN(name, edit_by_name(ppl_set_add, set, name)), "set %d, %.200s", set,
+                    PPL_NAME(name));
 }
 
 int PAPI_remove_named_event(int set, const char *name)
 {
-    return PPL_CALL(PPL_GIVEN(name, edit_by_name(ppl_set_remove, set, name)), "set %d, %.200s", set, PPL_NAME(name));
+    return PPL_CALL(PPL_GIVEN(name, edit_by_name(ppl_set_remove, set, name)), "set %d, %.200s", set,
+                    PPL_NAME(name));
 }
 
 /* After a failure but the first, PAPI's answer is the number done. */
@@ -92,12 +94,14 @@ static int edit_each(edit_fn edit, int set, const int *codes, int count)
 
 int PAPI_add_events(int set, int *codes, int count)
 {
-    return PPL_CALL(PPL_GIVEN(codes, edit_each(ppl_set_add, set, codes, count)), "set %d, %d events", set, count);
+    return PPL_CALL(PPL_GIVEN(codes, edit_each(ppl_set_add, set, codes, count)),
+                    "set %d, %d events", set, count);
 }
 
 int PAPI_remove_events(int set, int *codes, int count)
 {
-    return PPL_CALL(PPL_GIVEN(codes, edit_each(ppl_set_remove, set, codes, count)), "set %d, %d events", set, count);
+    return PPL_CALL(PPL_GIVEN(codes, edit_each(ppl_set_remove, set, codes, count)),
+                    "set %d, %d events", set, count);
 }
 
 int PAPI_num_events(int set)
@@ -108,9 +112,12 @@ int PAPI_num_events(int set)
 static int list(int set, int *codes, int *count)
 {
     if (*count < 0)
-        return ppl_fail(PAPI_EINVAL, "the capacity is %d; pass the array's length, or 0 to learn the "
-                                     "number of events", *count);
-    int total = *count == 0 ? ppl_set_list(set, NULL, 0) : PPL_GIVEN(codes, ppl_set_list(set, codes, *count));
+        return ppl_fail(PAPI_EINVAL,
+                        "the capacity is %d; pass the array's length, or 0 to learn the "
+                        "number of events",
+                        *count);
+    int total = *count == 0 ? ppl_set_list(set, NULL, 0)
+                            : PPL_GIVEN(codes, ppl_set_list(set, codes, *count));
     if (total < 0)
         return total;
     if (*count == 0 || total < *count)
