@@ -1,0 +1,179 @@
+/* Counting sets: a multiset under a lock of its own. */
+#include "libsde/multiset.h"
+#include "libsde/source.h"
+
+#include <sched.h>
+
+enum { SPINS_BEFORE_YIELD = 200 };
+
+struct counting_set {
+    struct sde_source source;
+    const void *holder; /* the thread that has the lock */
+    struct sde_multiset elements;
+    struct counting_set *next, **link; /* among all sets, for forks */
+};
+
+static struct counting_set *all_sets;
+
+/* Any thread-local address tells threads apart, and a forked child keeps it. */
+#define THIS_THREAD ((const void *)&ppl_sde_self)
+
+SDE_RARE static bool wait_for_lock(struct counting_set *set)
+{
+    for (unsigned spins = 1;; spins++) {
+        const void *holder = SDE_PEEK(set->holder);
+        if (holder == THIS_THREAD)
+            return false;
+        if (!holder && SDE_REPLACE(set->holder, holder, THIS_THREAD))
+            return true;
+        if (spins % SPINS_BEFORE_YIELD == 0)
+            sched_yield();
+    }
+}
+
+/* False in a signal handler whose own thread has the lock. */
+static bool lock(struct counting_set *set)
+{
+    const void *nobody = NULL;
+    return PPL_LIKELY(SDE_REPLACE(set->holder, nobody, THIS_THREAD)) || wait_for_lock(set);
+}
+
+static void unlock(struct counting_set *set)
+{
+    SDE_STORE(set->holder, NULL);
+}
+
+void ppl_sde_counting_sets_hold(void)
+{
+    for (struct counting_set *set = all_sets; set; set = set->next)
+        lock(set);
+}
+
+void ppl_sde_counting_sets_release(void)
+{
+    for (struct counting_set *set = all_sets; set; set = set->next)
+        unlock(set);
+}
+
+static int copy_list(struct sde_source *source, void **block, size_t *length)
+{
+    struct counting_set *set = (struct counting_set *)source;
+    cset_list_object_t *list = NULL;
+    if (!lock(set))
+        return SDE_EMISC;
+    bool done = ppl_sde_multiset_list(&set->elements, &list);
+    *length = set->elements.count;
+    unlock(set);
+    *block = list;
+    return done ? SDE_OK : SDE_ENOMEM;
+}
+
+static int forget(struct sde_source *source, bool was_copied, const void *copy)
+{
+    struct counting_set *set = (struct counting_set *)source;
+    if (!lock(set))
+        return SDE_EMISC;
+    if (was_copied)
+        ppl_sde_multiset_subtract_list(&set->elements, copy);
+    else
+        ppl_sde_multiset_clear(&set->elements);
+    unlock(set);
+    return SDE_OK;
+}
+
+static void enlist(struct sde_source *source)
+{
+    struct counting_set *set = (struct counting_set *)source;
+    set->link = &all_sets;
+    set->next = all_sets;
+    if (set->next)
+        set->next->link = &set->next;
+    all_sets = set;
+}
+
+static void delist(struct sde_source *source)
+{
+    struct counting_set *set = (struct counting_set *)source;
+    *set->link = set->next;
+    if (set->next)
+        set->next->link = set->link;
+}
+
+static void free_elements(struct sde_source *source)
+{
+    ppl_sde_multiset_clear(&((struct counting_set *)source)->elements);
+}
+
+static const struct sde_kind counting_set_kind = {
+    .name = "counting set",
+    .copy = copy_list,
+    .free_copy = ppl_sde_multiset_free_list,
+    .forget = forget,
+    .attached = enlist,
+    .detached = delist,
+    .destroy = free_elements,
+};
+
+int papi_sde_create_counting_set(papi_handle_t handle, const char *cset_name, void **cset_handle)
+{
+    int status;
+    sde_give_handle(cset_handle, NULL);
+    if (!ppl_sde_admit(handle, cset_name, &status))
+        return status;
+    return ppl_sde_define(
+        handle, cset_name,
+        ppl_sde_new_source(&counting_set_kind, sizeof(struct counting_set), PAPI_SDE_INSTANT),
+        cset_handle);
+}
+
+SDE_RARE static int refuse(const struct counting_set *set, int status, const char *cause)
+{
+    return sde_fail(status, "%s: %s", set->source.event->name, cause);
+}
+
+/* Whether the set is now locked; if not, the call's result. */
+SDE_INLINE bool begin_change(struct counting_set *set, const void *element, size_t size,
+                             size_t key_size, int *status)
+{
+    if (!sde_is_usable(set, &counting_set_kind))
+        *status = ppl_sde_turn_down(set, &counting_set_kind);
+    else if (!element || key_size > size || size > UINT32_MAX)
+        *status = refuse(set, SDE_EINVAL,
+                         "the element is NULL, shorter than its hashable part, or 4 GiB or longer");
+    else if (!lock(set))
+        *status =
+            refuse(set, SDE_EMISC, "a signal handler cannot change a set that its thread is using");
+    else
+        return true;
+    return false;
+}
+
+int papi_sde_counting_set_insert(void *cset_handle, size_t element_size, size_t hashable_size,
+                                 const void *element, uint32_t type_id)
+{
+    struct counting_set *set = cset_handle;
+    int status;
+    if (!begin_change(set, element, element_size, hashable_size, &status))
+        return status;
+    struct sde_key key = {element, (uint32_t)hashable_size, type_id};
+    status = ppl_sde_multiset_add(&set->elements, key, (uint32_t)element_size);
+    unlock(set);
+    if (status != SDE_OK)
+        return refuse(set, status,
+                      status == SDE_ENOMEM ? "out of memory"
+                                           : "the element's count would pass 32 bits");
+    return SDE_OK;
+}
+
+int papi_sde_counting_set_remove(void *cset_handle, size_t hashable_size, const void *element,
+                                 uint32_t type_id)
+{
+    struct counting_set *set = cset_handle;
+    int status;
+    if (!begin_change(set, element, hashable_size, hashable_size, &status))
+        return status;
+    ppl_sde_multiset_subtract(&set->elements,
+                              (struct sde_key){element, (uint32_t)hashable_size, type_id}, 1);
+    unlock(set);
+    return SDE_OK;
+}

@@ -1,0 +1,148 @@
+/* Who belongs to a group. reading.c works out its value. */
+#include "libsde/group.h"
+
+static bool has_left(const struct sde_member *member)
+{
+    return member->event->removals != member->removals;
+}
+
+static void drop_members(struct sde_source *source)
+{
+    const struct sde_members *members = ((struct sde_group *)source)->members;
+    for (size_t i = 0; i < members->count; i++)
+        ppl_sde_drop_event(members->list[i].event);
+}
+
+static void free_members(struct sde_source *source)
+{
+    free(((struct sde_group *)source)->members);
+}
+
+const struct sde_kind ppl_sde_group = {
+    .name = "group",
+    .detached = drop_members,
+    .destroy = free_members,
+};
+
+static struct sde_members *new_members(size_t capacity)
+{
+    struct sde_members *members = malloc(sizeof *members + capacity * sizeof members->list[0]);
+    if (members)
+        *members = (struct sde_members){.capacity = capacity};
+    return members;
+}
+
+/* Also the time to let go of the members that have left. */
+static bool make_room(struct sde_group *group)
+{
+    struct sde_members *old = group->members;
+    if (old->count < old->capacity)
+        return true;
+    size_t staying = 0;
+    for (size_t i = 0; i < old->count; i++)
+        staying += !has_left(&old->list[i]);
+    struct sde_members *members = new_members(2 * (staying + 1));
+    if (!members)
+        return false;
+    for (size_t i = 0; i < old->count; i++) {
+        if (has_left(&old->list[i]))
+            ppl_sde_drop_event(old->list[i].event);
+        else
+            members->list[members->count++] = old->list[i];
+    }
+    SDE_STORE(group->members, members);
+    ppl_sde_retire(&old->retiree, ppl_sde_free_retiree);
+    return true;
+}
+
+static void append(struct sde_members *members, struct sde_event *event)
+{
+    event->holds++;
+    members->list[members->count] = (struct sde_member){event, event->removals};
+    SDE_STORE(members->count, members->count + 1);
+}
+
+/* Why @p event cannot go into the group @p outer, which may be NULL; or NULL if it can. */
+static const char *obstacle(const struct sde_event *event, const struct sde_event *outer,
+                            uint64_t search, int depth)
+{
+    if (event == outer)
+        return "a group cannot contain itself";
+    if (!event->source || event->source->kind != &ppl_sde_group)
+        return NULL;
+    if (depth == SDE_DEEPEST_GROUP)
+        return "groups nest at most 64 deep";
+    struct sde_group *group = (struct sde_group *)event->source;
+    if (group->last_search == search)
+        return NULL;
+    group->last_search = search;
+
+    const char *found = NULL;
+    for (size_t i = 0; i < group->members->count && !found; i++)
+        if (!has_left(&group->members->list[i]))
+            found = obstacle(group->members->list[i].event, outer, search, depth + 1);
+    return found;
+}
+
+static int found_group(struct sde_library *library, const char *name, uint32_t operation,
+                       struct sde_event *first)
+{
+    struct sde_group *group = ppl_sde_new_source(&ppl_sde_group, sizeof *group, PAPI_SDE_INSTANT);
+    struct sde_members *members = group ? new_members(4) : NULL;
+    if (!members) {
+        free(group);
+        return sde_out_of_memory();
+    }
+    group->operation = operation;
+    group->members = members;
+    append(members, first);
+    int status = ppl_sde_attach(library, name, &(struct sde_part){&group->source, ""}, 1);
+    if (status != SDE_OK) {
+        ppl_sde_drop_event(first);
+        free(members);
+        free(group);
+    }
+    return status;
+}
+
+static int add(struct sde_library *library, const char *name, const char *group_name,
+               uint32_t operation)
+{
+    static uint64_t searches;
+    struct sde_event *event = ppl_sde_event_of(library, name);
+    const struct sde_event *outer = ppl_sde_event_of(library, group_name);
+    struct sde_group *group = outer ? (struct sde_group *)outer->source : NULL;
+
+    const char *problem;
+    if (!event)
+        problem = "it is not registered";
+    else if (operation > PAPI_SDE_MIN)
+        problem = "the operation is not PAPI_SDE_SUM, PAPI_SDE_MAX or PAPI_SDE_MIN";
+    else if (group && group->source.kind != &ppl_sde_group)
+        problem = "that is not a group";
+    else if (group && group->operation != operation)
+        problem = "the group was made with another operation";
+    else
+        problem = obstacle(event, outer, ++searches, 1);
+    if (problem)
+        return sde_fail(SDE_EINVAL, "cannot add %s to %s: %s", name, group_name, problem);
+
+    if (!group)
+        return found_group(library, group_name, operation, event);
+    if (!make_room(group))
+        return sde_out_of_memory();
+    append(group->members, event);
+    return SDE_OK;
+}
+
+int papi_sde_add_counter_to_group(papi_handle_t handle, const char *event_name,
+                                  const char *group_name, uint32_t group_flags)
+{
+    int status;
+    if (!ppl_sde_admit(handle, event_name, &status) || !ppl_sde_admit(handle, group_name, &status))
+        return status;
+    ppl_sde_lock();
+    status = add(handle, event_name, group_name, group_flags);
+    ppl_sde_unlock();
+    return status;
+}

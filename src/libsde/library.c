@@ -1,0 +1,168 @@
+/* Libraries, and the calls that suit an event of any kind. */
+#include "libsde/source.h"
+
+int papi_sde_version = PAPI_SDE_VERSION;
+int _sde_be_verbose;
+int _sde_debug;
+
+static const struct sde_kind library_kind = {.name = "library"};
+
+static struct sde_library *libraries;
+static bool all_are_disabled;
+
+/* Other threads read the flags without the lock, so they are written only when they change. */
+static void read_environment(void)
+{
+    const char *debug = getenv("PAPI_DEBUG");
+    if (!_sde_be_verbose && getenv("PAPI_VERBOSE"))
+        _sde_be_verbose = 1;
+    if (!_sde_debug && debug && (strstr(debug, "SUBSTRATE") || strstr(debug, "ALL")))
+        _sde_debug = 1;
+}
+
+static struct sde_library *library_named(const char *name)
+{
+    if (!name) {
+        SDE_ERROR("the library's name is NULL");
+        return NULL;
+    }
+    for (struct sde_library *library = libraries; library; library = library->next)
+        if (strcmp(library->name, name) == 0)
+            return library;
+
+    size_t size = strlen(name) + 1;
+    struct sde_library *library = malloc(sizeof *library + size);
+    if (!library) {
+        SDE_ERROR("out of memory");
+        return NULL;
+    }
+    *library = (struct sde_library){.kind = &library_kind, .next = libraries};
+    memcpy(library->name, name, size);
+    libraries = library;
+    return library;
+}
+
+papi_handle_t papi_sde_init(const char *name_of_library)
+{
+    ppl_sde_lock();
+    read_environment();
+    struct sde_library *library = all_are_disabled ? NULL : library_named(name_of_library);
+    ppl_sde_unlock();
+    return library;
+}
+
+static bool is_library(const struct sde_library *library)
+{
+    return library && library->kind == &library_kind;
+}
+
+static void destroy_library(struct sde_retiree *retiree)
+{
+    free(SDE_CONTAINER(retiree, struct sde_library, retiree));
+}
+
+int papi_sde_shutdown(papi_handle_t handle)
+{
+    struct sde_library *library = handle;
+    if (!is_library(library))
+        return ppl_sde_turn_down(handle, &library_kind);
+    ppl_sde_lock();
+    while (library->sources)
+        ppl_sde_remove(library->sources);
+    struct sde_library **link = &libraries;
+    while (*link != library)
+        link = &(*link)->next;
+    *link = library->next;
+    ppl_sde_retire(&library->retiree, destroy_library);
+    ppl_sde_unlock_and_wait();
+    return SDE_OK;
+}
+
+static int set_disabled(struct sde_library *chosen, bool is_disabled)
+{
+    if (chosen && !is_library(chosen))
+        return ppl_sde_turn_down(chosen, &library_kind);
+    ppl_sde_lock();
+    *(chosen ? &chosen->is_disabled : &all_are_disabled) = is_disabled;
+    for (struct sde_library *library = libraries; library; library = library->next)
+        SDE_POKE(library->is_muted, library->is_disabled || all_are_disabled);
+    ppl_sde_unlock();
+    return SDE_OK;
+}
+
+int papi_sde_disable(papi_handle_t handle)
+{
+    return set_disabled(handle, true);
+}
+
+int papi_sde_enable(papi_handle_t handle)
+{
+    return set_disabled(handle, false);
+}
+
+bool ppl_sde_admit(papi_handle_t handle, const char *name, int *status)
+{
+    const struct sde_library *library = handle;
+    if (!is_library(library) || SDE_PEEK(library->is_muted)) {
+        *status = ppl_sde_turn_down(handle, &library_kind);
+        return false;
+    }
+    *status = name ? SDE_OK : sde_fail(SDE_EINVAL, "%s: an event's name is NULL", library->name);
+    return *status == SDE_OK;
+}
+
+static struct sde_source *source_of(const struct sde_library *library, const char *name)
+{
+    const struct sde_event *event = ppl_sde_event_of(library, name);
+    return event ? event->source : NULL;
+}
+
+static int no_such_event(const struct sde_library *library, const char *name)
+{
+    return sde_fail(SDE_EINVAL, "%s::%s is not registered", library->name, name);
+}
+
+int papi_sde_unregister_counter(void *handle, const char *event_name)
+{
+    int status;
+    if (!ppl_sde_admit(handle, event_name, &status))
+        return status;
+    ppl_sde_lock();
+    struct sde_source *source = source_of(handle, event_name);
+    if (!source) {
+        ppl_sde_unlock();
+        return no_such_event(handle, event_name);
+    }
+    ppl_sde_remove(source);
+    ppl_sde_unlock_and_wait();
+    return SDE_OK;
+}
+
+int papi_sde_describe_counter(papi_handle_t handle, const char *event_name,
+                              const char *event_description)
+{
+    int status;
+    if (!ppl_sde_admit(handle, event_name, &status))
+        return status;
+    if (!event_description)
+        return sde_fail(SDE_EINVAL, "%s: the description is NULL", event_name);
+    char *text = strdup(event_description);
+    if (!text)
+        return sde_out_of_memory();
+    ppl_sde_lock();
+    struct sde_event *event = ppl_sde_event_of(handle, event_name);
+    free(event ? SDE_SWAP(event->description, text) : text);
+    ppl_sde_unlock();
+    return event ? SDE_OK : no_such_event(handle, event_name);
+}
+
+void *papi_sde_get_counter_handle(papi_handle_t handle, const char *event_name)
+{
+    int status;
+    if (!ppl_sde_admit(handle, event_name, &status))
+        return NULL;
+    ppl_sde_lock();
+    struct sde_source *source = source_of(handle, event_name);
+    ppl_sde_unlock();
+    return source;
+}

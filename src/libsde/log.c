@@ -1,0 +1,218 @@
+#include "libsde/log.h"
+
+struct run {
+    uint64_t stamp;
+    size_t start;
+};
+
+static unsigned chunk_of(size_t index)
+{
+    return sde_log2(index + SDE_FIRST_CHUNK) - SDE_FIRST_CHUNK_BITS;
+}
+
+static size_t chunk_length(unsigned chunk)
+{
+    return (size_t)SDE_FIRST_CHUNK << chunk;
+}
+
+static size_t offset_in_chunk(size_t index)
+{
+    return index + SDE_FIRST_CHUNK - chunk_length(chunk_of(index));
+}
+
+static char *array_at(const struct sde_array *array, size_t index, size_t size)
+{
+    return array->chunks[chunk_of(index)] + offset_in_chunk(index) * size;
+}
+
+/* The count is stored last, so a reader or a forked child never sees half an element. */
+SDE_INLINE bool array_append(struct sde_array *array, struct sde_thread *self, const void *element,
+                             size_t size)
+{
+    size_t index = SDE_PEEK(array->count);
+    unsigned chunk = chunk_of(index);
+    if (PPL_UNLIKELY(!array->chunks[chunk])) {
+        array->chunks[chunk] = ppl_sde_pool_take(&self->pool, chunk_length(chunk) * size);
+        if (!array->chunks[chunk])
+            return false;
+    }
+    if (size == sizeof(uint64_t))
+        memcpy(array_at(array, index, size), element, sizeof(uint64_t));
+    else
+        memcpy(array_at(array, index, size), element, size);
+    SDE_STORE(array->count, index + 1);
+    return true;
+}
+
+static void array_free(struct sde_array *array, size_t size)
+{
+    for (unsigned chunk = 0; array->chunks[chunk]; chunk++)
+        ppl_sde_pool_give(array->chunks[chunk], chunk_length(chunk) * size);
+}
+
+struct sde_log *ppl_sde_log_new(struct sde_thread *self, size_t size)
+{
+    struct sde_log *log = ppl_sde_pool_take(&self->pool, sizeof *log);
+    if (log) {
+        log->size = size;
+        log->open_from = 1;
+    }
+    return log;
+}
+
+void ppl_sde_log_free(struct sde_log *log)
+{
+    for (struct sde_lane *lane = log->lanes, *older; lane; lane = older) {
+        older = lane->older;
+        array_free(&lane->runs, sizeof(struct run));
+        array_free(&lane->elements, log->size);
+        ppl_sde_pool_give(lane, sizeof *lane);
+    }
+    ppl_sde_pool_give(log, sizeof *log);
+}
+
+static struct sde_lane *lane_of(struct sde_log *log, struct sde_thread *self)
+{
+    struct sde_lane **bucket = &log->buckets[self->index % SDE_LANE_BUCKETS];
+    for (struct sde_lane *lane = SDE_LOAD(*bucket); lane; lane = lane->same_bucket)
+        if (PPL_LIKELY(lane->owner == self))
+            return lane;
+
+    struct sde_lane *lane = ppl_sde_pool_take(&self->pool, sizeof *lane);
+    if (lane) {
+        lane->owner = self;
+        SDE_PUSH(log->lanes, lane, older);
+        SDE_PUSH(*bucket, lane, same_bucket);
+    }
+    return lane;
+}
+
+static void close_runs_below(struct sde_log *log, uint64_t stamp)
+{
+    uint64_t open_from = SDE_LOAD(log->open_from);
+    while (open_from < stamp && !SDE_REPLACE(log->open_from, open_from, stamp))
+        continue;
+}
+
+__attribute__((noinline)) static bool begin_run(struct sde_log *log, struct sde_lane *lane,
+                                                struct sde_thread *self)
+{
+    struct run run = {__atomic_add_fetch(&log->last_stamp, 2, __ATOMIC_ACQ_REL),
+                      SDE_PEEK(lane->elements.count)};
+    if (!array_append(&lane->runs, self, &run, sizeof run))
+        return false;
+    lane->stamp = run.stamp;
+    /* A nested call closes its own run too: the thread goes on in another lane. */
+    if (self != self->outermost)
+        close_runs_below(log, run.stamp + 1);
+    else if (!SDE_PEEK(log->is_contended))
+        close_runs_below(log, run.stamp);
+    return true;
+}
+
+bool ppl_sde_log_append(struct sde_log *log, struct sde_thread *self, const void *element)
+{
+    struct sde_lane *lane = lane_of(log, self);
+    if (PPL_UNLIKELY(!lane ||
+                     (lane->stamp < SDE_LOAD(log->open_from) && !begin_run(log, lane, self))))
+        return false;
+    if (!array_append(&lane->elements, self, element, log->size))
+        return false;
+    uint64_t open_from = SDE_PEEK(log->open_from);
+    if (PPL_UNLIKELY(open_from > lane->stamp && open_from % 2 == 0))
+        SDE_POKE(log->is_contended, true); /* another thread came during this call */
+    return true;
+}
+
+size_t ppl_sde_log_length(const struct sde_log *log)
+{
+    size_t length = 0;
+    for (const struct sde_lane *lane = SDE_LOAD(log->lanes); lane; lane = lane->older)
+        length += SDE_LOAD(lane->elements.count);
+    return length;
+}
+
+struct sde_snapshot *ppl_sde_log_snapshot(const struct sde_log *log)
+{
+    const struct sde_lane *newest = SDE_LOAD(log->lanes);
+    size_t count = 0;
+    for (const struct sde_lane *lane = newest; lane; lane = lane->older)
+        count++;
+    struct sde_snapshot *snapshot = malloc(sizeof *snapshot + count * sizeof snapshot->extents[0]);
+    if (!snapshot)
+        return NULL;
+    *snapshot = (struct sde_snapshot){.lane_count = count};
+    for (const struct sde_lane *lane = newest; count-- > 0; lane = lane->older) {
+        snapshot->extents[count] = (struct sde_extent){lane, SDE_LOAD(lane->elements.count)};
+        snapshot->total += snapshot->extents[count].count;
+    }
+    return snapshot;
+}
+
+const char *ppl_sde_lane_span(const struct sde_lane *lane, size_t size, size_t index, size_t end,
+                              size_t *following)
+{
+    size_t room = chunk_length(chunk_of(index)) - offset_in_chunk(index);
+    *following = end - index < room ? end - index : room;
+    return array_at(&lane->elements, index, size);
+}
+
+/* ---- Merging the lanes ---- */
+
+/* A lane's next run to be copied. */
+struct cursor {
+    const struct sde_extent *extent;
+    size_t run, position;
+};
+
+static const struct run *run_at(const struct sde_lane *lane, size_t index)
+{
+    return (const struct run *)array_at(&lane->runs, index, sizeof(struct run));
+}
+
+static struct cursor *earliest(struct cursor *cursors, size_t count)
+{
+    struct cursor *best = NULL;
+    uint64_t lowest = UINT64_MAX;
+    for (struct cursor *cursor = cursors; cursor < cursors + count; cursor++) {
+        if (cursor->position == cursor->extent->count)
+            continue;
+        uint64_t stamp = run_at(cursor->extent->lane, cursor->run)->stamp;
+        if (stamp < lowest) {
+            lowest = stamp;
+            best = cursor;
+        }
+    }
+    return best;
+}
+
+static char *copy_run(struct cursor *cursor, size_t size, char *to)
+{
+    const struct sde_lane *lane = cursor->extent->lane;
+    size_t end = cursor->extent->count;
+    if (++cursor->run < SDE_LOAD(lane->runs.count) && run_at(lane, cursor->run)->start < end)
+        end = run_at(lane, cursor->run)->start;
+    for (size_t length; cursor->position < end; cursor->position += length) {
+        const char *span = ppl_sde_lane_span(lane, size, cursor->position, end, &length);
+        to = mempcpy(to, span, length * size);
+    }
+    return to;
+}
+
+void *ppl_sde_log_copy(const struct sde_log *log, size_t *length)
+{
+    struct sde_snapshot *snapshot = ppl_sde_log_snapshot(log);
+    struct cursor *cursors = snapshot ? calloc(snapshot->lane_count + 1, sizeof *cursors) : NULL;
+    char *copy = cursors ? malloc(snapshot->total * log->size + 1) : NULL;
+    if (copy) {
+        for (size_t i = 0; i < snapshot->lane_count; i++)
+            cursors[i].extent = &snapshot->extents[i];
+        char *to = copy;
+        for (struct cursor *next; (next = earliest(cursors, snapshot->lane_count));)
+            to = copy_run(next, log->size, to);
+        *length = snapshot->total;
+    }
+    free(cursors);
+    free(snapshot);
+    return copy;
+}

@@ -1,0 +1,73 @@
+/*
+ * A recorder's elements since its last reset. Each thread appends to a lane of its own, and an
+ * element never moves or changes, so neither writers nor readers need a lock.
+ *
+ * A lane is cut into runs, and the runs' stamps give the order across lanes. A thread that begins a
+ * run closes those of all others, which keeps the overall order exactly. That costs a shared write
+ * whenever the writer changes, so it ends once two threads are seen to record at the same time: no
+ * overall order exists then.
+ */
+#ifndef PPL_LIBSDE_LOG_H
+#define PPL_LIBSDE_LOG_H
+
+#include "libsde/reclaim.h"
+
+/* Chunk c holds SDE_FIRST_CHUNK << c elements. The address space runs out before the chunks do. */
+enum {
+    SDE_FIRST_CHUNK_BITS = 3,
+    SDE_FIRST_CHUNK = 1 << SDE_FIRST_CHUNK_BITS,
+    SDE_CHUNKS = 54,
+    SDE_LANE_BUCKETS = 64
+};
+
+struct sde_array {
+    char *chunks[SDE_CHUNKS];
+    size_t count;
+};
+
+struct sde_lane {
+    const struct sde_thread *owner;
+    struct sde_lane *older, *same_bucket;
+    struct sde_array runs, elements;
+    uint64_t stamp; /* of its last run */
+};
+
+struct sde_log {
+    size_t size; /* of an element */
+    uint64_t last_stamp;
+    uint64_t open_from; /* runs with a lower stamp are closed; odd if a nested call closed them */
+    bool is_contended;
+    struct sde_lane *lanes; /* newest first */
+    struct sde_lane *buckets[SDE_LANE_BUCKETS];
+    struct sde_quantiles *quantiles; /* NULL while a reader has taken it */
+    struct sde_retiree retiree;
+};
+
+/** How far each lane had got at some moment, oldest lane first. */
+struct sde_snapshot {
+    size_t total, lane_count;
+    struct sde_extent {
+        const struct sde_lane *lane;
+        size_t count;
+    } extents[];
+};
+
+/** NULL without memory. Safe in a signal handler, as are the next two. */
+struct sde_log *ppl_sde_log_new(struct sde_thread *self, size_t size);
+bool ppl_sde_log_append(struct sde_log *log, struct sde_thread *self, const void *element);
+size_t ppl_sde_log_length(const struct sde_log *log);
+
+/** Its quantiles have been freed. */
+void ppl_sde_log_free(struct sde_log *log);
+
+/** A heap block, or NULL. */
+struct sde_snapshot *ppl_sde_log_snapshot(const struct sde_log *log);
+
+/** All elements in order in a heap block, or NULL without memory. */
+void *ppl_sde_log_copy(const struct sde_log *log, size_t *length);
+
+/** The element at @p index, and in @p following how many from there up to @p end are contiguous. */
+const char *ppl_sde_lane_span(const struct sde_lane *lane, size_t size, size_t index, size_t end,
+                              size_t *following);
+
+#endif

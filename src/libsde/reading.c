@@ -1,0 +1,181 @@
+#include "libsde/reading.h"
+
+#include "libsde/group.h"
+
+/* ---- Baselines ---- */
+
+/* A rebase keeps both values, so that one which fails changes nothing, and a source that it meets
+ * twice reads the same both times. */
+struct baseline {
+    uint64_t serial; /* 0 for a free entry */
+    uint64_t rebase; /* that stored `moved` */
+    uint64_t moved, before;
+};
+
+/* Replaced whole when it is half full, since a signal handler may read at any point. */
+struct sde_baseline_table {
+    size_t capacity, count;
+    struct baseline entries[];
+};
+
+static size_t table_bytes(size_t capacity)
+{
+    return sizeof(struct sde_baseline_table) + capacity * sizeof(struct baseline);
+}
+
+static void free_table(struct sde_baseline_table *table)
+{
+    ppl_sde_pool_give(table, table ? table_bytes(table->capacity) : 0);
+}
+
+void ppl_sde_baselines_free(struct sde_baselines *baselines)
+{
+    free_table(baselines->table);
+}
+
+static struct baseline *probe(struct sde_baseline_table *table, uint64_t serial)
+{
+    size_t mask = table->capacity - 1;
+    size_t index = (serial * UINT64_C(0x9e3779b97f4a7c15) >> 32) & mask;
+    while (table->entries[index].serial && table->entries[index].serial != serial)
+        index = (index + 1) & mask;
+    return &table->entries[index];
+}
+
+static uint64_t in_force(const struct sde_baselines *baselines, const struct baseline *entry)
+{
+    return entry->rebase <= baselines->settled_rebase ? entry->moved : entry->before;
+}
+
+uint64_t ppl_sde_baseline_of(const struct sde_baselines *baselines, const struct sde_source *source)
+{
+    if (!baselines)
+        return SDE_PEEK(source->shared_baseline);
+    struct sde_baseline_table *table = SDE_LOAD(baselines->table);
+    return table ? in_force(baselines, probe(table, source->serial)) : 0;
+}
+
+/* A source that the last rebase did not meet has been removed. */
+static bool is_current(const struct sde_baselines *baselines, const struct baseline *entry)
+{
+    return entry->serial && entry->rebase >= baselines->settled_rebase;
+}
+
+static bool make_room(struct sde_baselines *baselines, struct sde_thread *self)
+{
+    struct sde_baseline_table *old = baselines->table;
+    if (old && 2 * old->count < old->capacity)
+        return true;
+    size_t old_capacity = old ? old->capacity : 0, count = 0;
+    for (size_t i = 0; i < old_capacity; i++)
+        count += is_current(baselines, &old->entries[i]);
+    size_t capacity = (size_t)4 << sde_log2(count + 4);
+    struct sde_baseline_table *table = ppl_sde_pool_take(&self->pool, table_bytes(capacity));
+    if (!table)
+        return false;
+    *table = (struct sde_baseline_table){.capacity = capacity, .count = count};
+    for (size_t i = 0; i < old_capacity; i++)
+        if (is_current(baselines, &old->entries[i]))
+            *probe(table, old->entries[i].serial) = old->entries[i];
+    SDE_STORE(baselines->table, table);
+    free_table(old);
+    return true;
+}
+
+/* Gives the old baseline, and may replace @p value with what this rebase has seen already. */
+static int move_baseline(struct sde_reading *reading, struct sde_source *source, uint64_t *value,
+                         uint64_t *baseline)
+{
+    struct sde_baselines *baselines = reading->baselines;
+    if (!baselines) {
+        *baseline = SDE_SWAP(source->shared_baseline, *value);
+        return SDE_OK;
+    }
+    if (!make_room(baselines, reading->self))
+        return SDE_ENOMEM;
+    struct baseline *entry = probe(baselines->table, source->serial);
+    if (entry->rebase != reading->rebase) {
+        baselines->table->count += !entry->serial;
+        entry->before = in_force(baselines, entry);
+        SDE_STORE(entry->rebase, reading->rebase);
+        SDE_STORE(entry->moved, *value);
+        SDE_STORE(entry->serial, source->serial);
+    }
+    *value = entry->moved;
+    *baseline = entry->before;
+    return SDE_OK;
+}
+
+/* ---- Numbers ---- */
+
+static int read_single(struct sde_reading *reading, struct sde_source *source,
+                       struct sde_number *number)
+{
+    if (source->defect) {
+        reading->problem = source->defect;
+        return SDE_EINVAL;
+    }
+    uint64_t value = source->kind->number(source, reading->self), baseline = 0;
+    int status = SDE_OK;
+    if (source->is_delta && reading->rebase)
+        status = move_baseline(reading, source, &value, &baseline);
+    else if (source->is_delta)
+        baseline = ppl_sde_baseline_of(reading->baselines, source);
+
+    *number = (struct sde_number){.bits = value - baseline, .is_double = source->is_double};
+    if (source->is_double)
+        number->bits = sde_bits_of(sde_double_of(value) - sde_double_of(baseline));
+    return status;
+}
+
+static double as_double(struct sde_number number)
+{
+    return number.is_double ? sde_double_of(number.bits) : (double)(int64_t)number.bits;
+}
+
+static struct sde_number combine(uint32_t operation, struct sde_number a, struct sde_number b)
+{
+    if (a.is_absent || b.is_absent)
+        return a.is_absent ? b : a;
+    if (!a.is_double && !b.is_double) {
+        if (operation == PAPI_SDE_SUM)
+            return (struct sde_number){.bits = a.bits + b.bits};
+        return ((int64_t)b.bits > (int64_t)a.bits) == (operation == PAPI_SDE_MAX) ? b : a;
+    }
+    double x = as_double(a), y = as_double(b), result = x + y;
+    /* A NaN spoils an extreme as it does a sum, wherever it comes. */
+    if (operation != PAPI_SDE_SUM && !__builtin_isunordered(x, y))
+        result = (y > x) == (operation == PAPI_SDE_MAX) ? y : x;
+    return (struct sde_number){.bits = sde_bits_of(result), .is_double = true};
+}
+
+static int read_at_depth(struct sde_reading *reading, struct sde_source *source,
+                         struct sde_number *number, int depth)
+{
+    if (source->kind != &ppl_sde_group)
+        return read_single(reading, source, number);
+    if (depth == SDE_DEEPEST_GROUP) {
+        reading->problem = "its groups nest more than 64 deep; its library has to flatten them";
+        return SDE_EINVAL;
+    }
+    const struct sde_group *group = (const struct sde_group *)source;
+    const struct sde_members *members = SDE_LOAD(group->members);
+    *number = (struct sde_number){.is_absent = true};
+    for (size_t i = 0, count = SDE_LOAD(members->count); i < count; i++) {
+        struct sde_source *member = sde_member_source(&members->list[i]);
+        if (!member || member->kind->copy)
+            continue;
+        struct sde_number part;
+        int status = read_at_depth(reading, member, &part, depth + 1);
+        if (status != SDE_OK)
+            return status;
+        *number = combine(group->operation, *number, part);
+    }
+    return SDE_OK;
+}
+
+int ppl_sde_read_number(struct sde_reading *reading, struct sde_source *source,
+                        struct sde_number *number)
+{
+    return read_at_depth(reading, source, number, 0);
+}

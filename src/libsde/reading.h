@@ -1,0 +1,36 @@
+/* Working out the number that one reader sees: baselines, and groups. */
+#ifndef PPL_LIBSDE_READING_H
+#define PPL_LIBSDE_READING_H
+
+#include "libsde/source.h"
+
+/** One reader's baselines, by the serial of the source. All zero is a start; a missing one is 0. */
+struct sde_baselines {
+    struct sde_baseline_table *table;
+    uint64_t last_rebase;    /* numbers each attempt to move them */
+    uint64_t settled_rebase; /* the last that went through; others have no effect */
+};
+
+/** One pass over a reader's events, in a section. */
+struct sde_reading {
+    struct sde_thread *self;
+    struct sde_baselines *baselines; /* NULL for the ones that all users of sde_ti_* share */
+    uint64_t rebase;                 /* 0 to leave the baselines alone */
+    const char *problem;             /* after SDE_EINVAL */
+};
+
+struct sde_number {
+    uint64_t bits;
+    bool is_double, is_absent;
+};
+
+/** For any source but one that gives a block. Takes no lock and leaves the heap alone. */
+int ppl_sde_read_number(struct sde_reading *reading, struct sde_source *source,
+                        struct sde_number *number);
+
+uint64_t ppl_sde_baseline_of(const struct sde_baselines *baselines,
+                             const struct sde_source *source);
+
+void ppl_sde_baselines_free(struct sde_baselines *baselines);
+
+#endif

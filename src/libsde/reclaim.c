@@ -1,0 +1,141 @@
+#include "libsde/reclaim.h"
+
+#include "libsde/source.h"
+
+#include <pthread.h>
+#include <sched.h>
+
+static pthread_mutex_t fork_gate = PTHREAD_MUTEX_INITIALIZER;
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct sde_retiree *retired; /* newest first */
+
+void ppl_sde_retire(struct sde_retiree *retiree, void (*destroy)(struct sde_retiree *retiree))
+{
+    *retiree = (struct sde_retiree){.next = retired, .epoch = ppl_sde_epoch, .destroy = destroy};
+    retired = retiree;
+}
+
+void ppl_sde_free_retiree(struct sde_retiree *retiree)
+{
+    free(retiree);
+}
+
+/* From here on, a section either shows in its record or cannot reach what has been unlinked. */
+static void begin_epoch(void)
+{
+    SDE_STORE(ppl_sde_epoch, ppl_sde_epoch + 1);
+    ppl_sde_heavy_fence();
+}
+
+static bool began_before(const struct sde_thread *thread, uint64_t epoch)
+{
+    uint64_t section = SDE_LOAD(thread->section);
+    return section && section < epoch && !ppl_sde_thread_is_dead(thread);
+}
+
+static void collect(void)
+{
+    if (retired->epoch == ppl_sde_epoch)
+        begin_epoch();
+    uint64_t oldest = ppl_sde_epoch;
+    for (struct sde_thread *thread = SDE_LOAD(ppl_sde_threads); thread; thread = thread->older) {
+        uint64_t section = SDE_LOAD(thread->section);
+        if (section && began_before(thread, oldest))
+            oldest = section;
+    }
+
+    struct sde_retiree **link = &retired;
+    while (*link && (*link)->epoch >= oldest)
+        link = &(*link)->next;
+    while (*link) {
+        struct sde_retiree *retiree = *link;
+        *link = retiree->next;
+        retiree->destroy(retiree);
+    }
+}
+
+void ppl_sde_lock_for_tool(void)
+{
+    pthread_mutex_lock(&lock);
+}
+
+void ppl_sde_unlock_for_tool(void)
+{
+    if (retired)
+        collect();
+    pthread_mutex_unlock(&lock);
+}
+
+void ppl_sde_lock(void)
+{
+    pthread_mutex_lock(&fork_gate);
+    ppl_sde_lock_for_tool();
+}
+
+void ppl_sde_unlock(void)
+{
+    ppl_sde_unlock_for_tool();
+    pthread_mutex_unlock(&fork_gate);
+}
+
+/*
+ * A callback that is still registered may be waiting for a lock of the caller's, and its section
+ * will look afresh at whatever it reads next. A thread that waits here too is inside a callback,
+ * and two such would wait for each other.
+ */
+static bool may_use_removed_source(uint64_t epoch)
+{
+    for (struct sde_thread *thread = SDE_LOAD(ppl_sde_threads); thread; thread = thread->older) {
+        if (thread->outermost->is_waiting || !began_before(thread, epoch))
+            continue;
+        const struct sde_source *callback = SDE_LOAD(thread->callback);
+        if (!callback || !callback->link)
+            return true;
+    }
+    return false;
+}
+
+static void set_waiting(bool is_waiting)
+{
+    if (ppl_sde_self)
+        ppl_sde_self->is_waiting = is_waiting;
+}
+
+void ppl_sde_unlock_and_wait(void)
+{
+    begin_epoch();
+    uint64_t epoch = ppl_sde_epoch;
+    set_waiting(true);
+    while (may_use_removed_source(epoch)) {
+        ppl_sde_unlock();
+        sched_yield();
+        ppl_sde_lock();
+    }
+    set_waiting(false);
+    ppl_sde_unlock();
+}
+
+static void before_fork(void)
+{
+    pthread_mutex_lock(&fork_gate);
+    ppl_sde_counting_sets_hold();
+}
+
+static void after_fork(void)
+{
+    ppl_sde_counting_sets_release();
+    pthread_mutex_unlock(&fork_gate);
+}
+
+static void after_fork_in_child(void)
+{
+    ppl_sde_threads_forked();
+    after_fork();
+}
+
+/* Before any user registers fork handlers, so that those may call libsde. */
+__attribute__((constructor(101))) static void start(void)
+{
+    ppl_sde_threads_start();
+    pthread_atfork(before_fork, after_fork, after_fork_in_child);
+}

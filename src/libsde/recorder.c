@@ -1,0 +1,159 @@
+/* Recorders, with the events for their length and their order statistics. */
+#include "libsde/quantiles.h"
+#include "libsde/source.h"
+
+static const char *const suffixes[] = {":CNT", ":MIN", ":Q1", ":MED", ":Q3", ":MAX"};
+
+struct recorder {
+    struct sde_source source;
+    size_t size;
+    sde_compare_fn compare;
+    struct sde_log *log; /* NULL until something is recorded */
+    size_t part_count;
+    struct sde_source parts[]; /* in the order of the suffixes */
+};
+
+static int copy_series(struct sde_source *source, void **block, size_t *length)
+{
+    const struct sde_log *log = SDE_LOAD(((struct recorder *)source)->log);
+    /* Even an empty series has an address. */
+    *block = log ? ppl_sde_log_copy(log, length) : malloc(1);
+    return *block ? SDE_OK : SDE_ENOMEM;
+}
+
+static uint64_t read_length(const struct sde_source *source, struct sde_thread *self)
+{
+    const struct sde_log *log = SDE_LOAD(((struct recorder *)source->whole)->log);
+    (void)self;
+    return log ? ppl_sde_log_length(log) : 0;
+}
+
+static int copy_statistic(struct sde_source *source, void **block, size_t *length)
+{
+    const struct recorder *recorder = (const struct recorder *)source->whole;
+    struct sde_log *log = SDE_LOAD(recorder->log);
+    const void *element = NULL;
+    if (log && !ppl_sde_quantile(log, recorder->compare, (unsigned)(source - recorder->parts - 1),
+                                 &element))
+        return SDE_ENOMEM;
+    if (!element)
+        return SDE_OK;
+    *block = malloc(recorder->size);
+    if (!*block)
+        return SDE_ENOMEM;
+    memcpy(*block, element, recorder->size);
+    *length = 1;
+    return SDE_OK;
+}
+
+static void destroy_log(struct sde_retiree *retiree)
+{
+    struct sde_log *log = SDE_CONTAINER(retiree, struct sde_log, retiree);
+    ppl_sde_quantiles_free(log->quantiles);
+    ppl_sde_log_free(log);
+}
+
+static void remove_parts(struct sde_source *source)
+{
+    struct recorder *recorder = (struct recorder *)source;
+    for (size_t i = 0; i < recorder->part_count; i++)
+        if (recorder->parts[i].link)
+            ppl_sde_remove(&recorder->parts[i]);
+}
+
+static void destroy_recorder(struct sde_source *source)
+{
+    struct sde_log *log = SDE_LOAD(((struct recorder *)source)->log);
+    if (log)
+        destroy_log(&log->retiree);
+}
+
+const struct sde_kind ppl_sde_recorder = {
+    .name = "recorder",
+    .copy = copy_series,
+    .free_copy = free,
+    .detached = remove_parts,
+    .destroy = destroy_recorder,
+};
+
+const struct sde_kind ppl_sde_length = {.name = "recorder's length", .number = read_length};
+
+static const struct sde_kind statistic_kind = {
+    .name = "recorder's order statistic",
+    .copy = copy_statistic,
+    .free_copy = free,
+};
+
+int papi_sde_create_recorder(papi_handle_t handle, const char *event_name, size_t typesize,
+                             int (*cmpr_func_ptr)(const void *, const void *), void **record_handle)
+{
+    int status;
+    sde_give_handle(record_handle, NULL);
+    if (!ppl_sde_admit(handle, event_name, &status))
+        return status;
+    if (typesize == 0 || typesize > INT32_MAX)
+        return sde_fail(SDE_EINVAL, "%s: an element has 1 to %d bytes, not %zu", event_name,
+                        INT32_MAX, typesize);
+    if (typesize < ppl_sde_ordering_of(cmpr_func_ptr)->key_size)
+        return sde_fail(SDE_EINVAL,
+                        "%s: the comparator reads more than the %zu bytes of an element",
+                        event_name, typesize);
+
+    size_t count = cmpr_func_ptr ? PPL_COUNT_OF(suffixes) : 1;
+    struct recorder *recorder = ppl_sde_new_source(
+        &ppl_sde_recorder, sizeof *recorder + count * sizeof recorder->parts[0], PAPI_SDE_INSTANT);
+    if (!recorder)
+        return sde_out_of_memory();
+    recorder->size = typesize;
+    recorder->compare = cmpr_func_ptr;
+    recorder->part_count = count;
+    struct sde_part parts[1 + PPL_COUNT_OF(suffixes)] = {{&recorder->source, ""}};
+    for (size_t i = 0; i < count; i++) {
+        recorder->parts[i].kind = i == 0 ? &ppl_sde_length : &statistic_kind;
+        recorder->parts[i].whole = &recorder->source;
+        parts[1 + i] = (struct sde_part){&recorder->parts[i], suffixes[i]};
+    }
+    return ppl_sde_define_parts(handle, event_name, parts, 1 + count, record_handle);
+}
+
+SDE_RARE static struct sde_log *begin_log(struct recorder *recorder, struct sde_thread *self)
+{
+    struct sde_log *other = NULL, *log = ppl_sde_log_new(self, recorder->size);
+    if (!log || SDE_REPLACE(recorder->log, other, log))
+        return log;
+    ppl_sde_log_free(log);
+    return other;
+}
+
+int papi_sde_record(void *record_handle, size_t typesize, const void *value)
+{
+    struct recorder *recorder = record_handle;
+    if (!sde_is_usable(recorder, &ppl_sde_recorder))
+        return ppl_sde_turn_down(recorder, &ppl_sde_recorder);
+    if (PPL_UNLIKELY(typesize != recorder->size || !value))
+        return sde_fail(SDE_EINVAL, "%s takes elements of %zu bytes, not %zu at %p",
+                        recorder->source.event->name, recorder->size, typesize, value);
+
+    struct sde_thread *self = sde_enter();
+    if (!self)
+        return sde_out_of_memory();
+    struct sde_log *log = SDE_LOAD(recorder->log);
+    if (PPL_UNLIKELY(!log))
+        log = begin_log(recorder, self);
+    bool done = log && ppl_sde_log_append(log, self, value);
+    sde_leave(self);
+    return done ? SDE_OK : sde_out_of_memory();
+}
+
+int papi_sde_reset_recorder(void *record_handle)
+{
+    struct recorder *recorder = record_handle;
+    if (!sde_is_usable(recorder, &ppl_sde_recorder))
+        return ppl_sde_turn_down(recorder, &ppl_sde_recorder);
+    ppl_sde_lock();
+    struct sde_log *log = SDE_SWAP(recorder->log, NULL);
+    if (log)
+        ppl_sde_retire(&log->retiree, destroy_log);
+    ppl_sde_unlock();
+    return SDE_OK;
+}

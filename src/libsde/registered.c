@@ -1,0 +1,121 @@
+#include "libsde/registered.h"
+
+struct registered {
+    struct sde_source source;
+    int type;
+    papi_sde_fptr_t callback;
+    void *address; /* of the variable, or for the callback */
+};
+
+static bool is_narrow(int type)
+{
+    return type == PAPI_SDE_int || type == PAPI_SDE_float;
+}
+
+/* Makes a long long of an int's bits, and a double of a float's. */
+static uint64_t widen(int type, uint64_t bits)
+{
+    union {
+        uint32_t bits;
+        int32_t integer;
+        float real;
+    } narrow = {.bits = (uint32_t)bits};
+    if (!is_narrow(type))
+        return bits;
+    return type == PAPI_SDE_int ? (uint64_t)narrow.integer : sde_bits_of(narrow.real);
+}
+
+static uint32_t narrowed(int type, uint64_t value)
+{
+    union {
+        float real;
+        uint32_t bits;
+    } narrow = {.real = (float)sde_double_of(value)};
+    return type == PAPI_SDE_int ? (uint32_t)value : narrow.bits;
+}
+
+static uint64_t read_variable(const struct sde_source *source, struct sde_thread *self)
+{
+    const struct registered *variable = (const struct registered *)source;
+    (void)self;
+    return widen(variable->type, is_narrow(variable->type)
+                                     ? SDE_PEEK(*(uint32_t *)variable->address)
+                                     : SDE_PEEK(*(uint64_t *)variable->address));
+}
+
+static void write_variable(struct sde_source *source, uint64_t value)
+{
+    const struct registered *variable = (const struct registered *)source;
+    if (is_narrow(variable->type))
+        SDE_POKE(*(uint32_t *)variable->address, narrowed(variable->type, value));
+    else
+        SDE_POKE(*(uint64_t *)variable->address, value);
+}
+
+static uint64_t call(const struct sde_source *source, struct sde_thread *self)
+{
+    const struct registered *registered = (const struct registered *)source;
+    SDE_STORE(self->callback, source);
+    long long result = registered->callback(registered->address);
+    SDE_STORE(self->callback, NULL);
+    /* Other events may have been unregistered meanwhile, without waiting for this section. */
+    sde_light_fence();
+    return widen(registered->type, (uint64_t)result);
+}
+
+const struct sde_kind ppl_sde_variable = {
+    .name = "variable",
+    .number = read_variable,
+    .store = write_variable,
+};
+
+static const struct sde_kind callback_kind = {.name = "callback", .number = call};
+
+const uint64_t *ppl_sde_plain_variable(const struct sde_source *source)
+{
+    const struct registered *variable = (const struct registered *)source;
+    return source->kind == &ppl_sde_variable && variable->type == PAPI_SDE_long_long
+               ? variable->address
+               : NULL;
+}
+
+static int define(papi_handle_t handle, const char *name, int mode, const struct registered *model)
+{
+    int status;
+    if (!ppl_sde_admit(handle, name, &status))
+        return status;
+    status = ppl_sde_check_mode(name, mode);
+    if (status != SDE_OK)
+        return status;
+    const struct sde_kind *kind = model->source.kind;
+    if (kind == &ppl_sde_variable ? !model->address : !model->callback)
+        return sde_fail(SDE_EINVAL, "%s: the %s is NULL", name, kind->name);
+
+    struct registered *made = ppl_sde_new_source(kind, sizeof *made, mode);
+    if (!made)
+        return sde_out_of_memory();
+    made->type = model->type;
+    made->callback = model->callback;
+    made->address = model->address;
+    made->source.is_double = made->type == PAPI_SDE_double || made->type == PAPI_SDE_float;
+    if ((unsigned)made->type > PAPI_SDE_float)
+        made->source.defect = "its library registered it with an unknown type; that has to be "
+                              "PAPI_SDE_long_long, PAPI_SDE_int, PAPI_SDE_double or PAPI_SDE_float";
+    return ppl_sde_define(handle, name, &made->source, NULL);
+}
+
+int papi_sde_register_counter(papi_handle_t handle, const char *event_name, int cntr_mode,
+                              int cntr_type, void *counter)
+{
+    struct registered model = {
+        .source.kind = &ppl_sde_variable, .type = cntr_type, .address = counter};
+    return define(handle, event_name, cntr_mode, &model);
+}
+
+int papi_sde_register_counter_cb(papi_handle_t handle, const char *event_name, int cntr_mode,
+                                 int cntr_type, papi_sde_fptr_t callback, void *param)
+{
+    struct registered model = {
+        .source.kind = &callback_kind, .type = cntr_type, .callback = callback, .address = param};
+    return define(handle, event_name, cntr_mode, &model);
+}

@@ -1,0 +1,155 @@
+#include "libsde/source.h"
+
+/* False if it is too long. */
+static bool join_name(char full[SDE_LONGEST_NAME + 1], const struct sde_library *library,
+                      const char *name, const char *suffix)
+{
+    if (strlen(library->name) + 2 + strnlen(name, SDE_LONGEST_NAME) + strlen(suffix) >
+        SDE_LONGEST_NAME)
+        return false;
+    stpcpy(stpcpy(stpcpy(stpcpy(full, library->name), "::"), name), suffix);
+    return true;
+}
+
+struct sde_event *ppl_sde_event_of(const struct sde_library *library, const char *name)
+{
+    char full[SDE_LONGEST_NAME + 1];
+    struct sde_event *event = join_name(full, library, name, "") ? ppl_sde_find_event(full) : NULL;
+    return sde_is_listed(event) ? event : NULL;
+}
+
+int ppl_sde_turn_down(const void *handle, const struct sde_kind *kind)
+{
+    const struct sde_source *source = handle;
+    if (source && source->kind != kind)
+        return sde_fail(SDE_EINVAL, "the handle is not that of a %s", kind->name);
+    return SDE_OK;
+}
+
+int ppl_sde_check_mode(const char *name, int mode)
+{
+    if ((mode & 0xf0) > PAPI_SDE_INSTANT)
+        return sde_fail(SDE_ECMP, "%s: mode %#x is neither PAPI_SDE_DELTA nor PAPI_SDE_INSTANT",
+                        name, (unsigned)mode);
+    return SDE_OK;
+}
+
+void *ppl_sde_new_source(const struct sde_kind *kind, size_t size, int mode)
+{
+    struct sde_source *source = calloc(1, size);
+    if (source) {
+        source->kind = kind;
+        source->is_delta = !(mode & PAPI_SDE_INSTANT);
+        source->is_writable = (mode & PAPI_SDE_RW) && kind->store;
+    }
+    return source;
+}
+
+static int hold_free_event(struct sde_library *library, const char *name,
+                           const struct sde_part *part)
+{
+    char full[SDE_LONGEST_NAME + 1];
+    if (!join_name(full, library, name, part->suffix))
+        return sde_fail(SDE_EINVAL,
+                        "%.40s...: with the library's, the name is longer than %d bytes", name,
+                        SDE_LONGEST_NAME);
+    struct sde_event *event = ppl_sde_hold_event(full);
+    if (!event)
+        return sde_out_of_memory();
+    if (event->source) {
+        ppl_sde_drop_event(event);
+        return sde_fail(SDE_EINVAL, "%s is registered already", full);
+    }
+    part->source->event = event;
+    return SDE_OK;
+}
+
+static void publish(struct sde_library *library, struct sde_source *source)
+{
+    static uint64_t serial;
+    source->serial = ++serial;
+    source->library = library;
+    source->link = &library->sources;
+    source->next = library->sources;
+    if (source->next)
+        source->next->link = &source->next;
+    library->sources = source;
+    if (source->kind->attached)
+        source->kind->attached(source);
+    SDE_STORE(source->event->source, source);
+    SDEDBG("%s is now a %s, with id %u\n", source->event->name, source->kind->name,
+           source->event->id);
+}
+
+int ppl_sde_attach(struct sde_library *library, const char *name, const struct sde_part *parts,
+                   size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        int status = hold_free_event(library, name, &parts[i]);
+        if (status != SDE_OK) {
+            while (i-- > 0)
+                ppl_sde_drop_event(parts[i].source->event);
+            return status;
+        }
+    }
+    for (size_t i = 0; i < count; i++)
+        publish(library, parts[i].source);
+    return SDE_OK;
+}
+
+int ppl_sde_define_parts(struct sde_library *library, const char *name,
+                         const struct sde_part *parts, size_t count, void **out)
+{
+    struct sde_source *fresh = parts[0].source;
+    ppl_sde_lock();
+    const struct sde_event *event = ppl_sde_event_of(library, name);
+    struct sde_source *source = event ? event->source : NULL;
+    int status = source ? SDE_OK : ppl_sde_attach(library, name, parts, count);
+    bool is_used = !source && status == SDE_OK;
+    bool needs_timer =
+        is_used && fresh->kind == &ppl_sde_variable && fresh->event->armed_when_empty;
+    ppl_sde_unlock();
+
+    sde_give_handle(out, is_used ? fresh : source);
+    if (!is_used)
+        free(fresh);
+    if (needs_timer)
+        ppl_sde_ask_for_timer();
+    return status;
+}
+
+int ppl_sde_define(struct sde_library *library, const char *name, struct sde_source *source,
+                   void **out)
+{
+    if (!source)
+        return sde_out_of_memory();
+    return ppl_sde_define_parts(library, name, &(struct sde_part){source, ""}, 1, out);
+}
+
+static void destroy(struct sde_retiree *retiree)
+{
+    struct sde_source *source = SDE_CONTAINER(retiree, struct sde_source, retiree);
+    if (source->kind->destroy)
+        source->kind->destroy(source);
+    free(source);
+}
+
+void ppl_sde_remove(struct sde_source *source)
+{
+    struct sde_event *event = source->event;
+    SDEDBG("%s is removed\n", event->name);
+    *source->link = source->next;
+    if (source->next)
+        source->next->link = source->link;
+    source->link = NULL;
+
+    SDE_STORE(event->was_block, source->kind->copy != NULL);
+    SDE_STORE(event->removals, event->removals + 1);
+    SDE_STORE(event->source, NULL);
+    free(SDE_SWAP(event->description, NULL));
+    if (source->kind->detached)
+        source->kind->detached(source);
+    ppl_sde_drop_event(event);
+    if (!source->whole)
+        ppl_sde_retire(&source->retiree, destroy);
+}

@@ -1,0 +1,123 @@
+/* Libraries, and sources: what a library has put behind an event. Handles point to these. */
+#ifndef PPL_LIBSDE_SOURCE_H
+#define PPL_LIBSDE_SOURCE_H
+
+#include "libsde/registry.h"
+
+/** What one kind of source can do. The first five run in a section; absent ones are NULL. */
+struct sde_kind {
+    const char *name;
+
+    /** Its value now, as a long long or the bits of a double. */
+    uint64_t (*number)(const struct sde_source *source, struct sde_thread *self);
+    void (*store)(struct sde_source *source, uint64_t value);
+
+    /** Its value as memory for the reader to free, and the number of elements; both come as 0. */
+    int (*copy)(struct sde_source *source, void **block, size_t *length);
+    void (*free_copy)(void *block);
+
+    /** Begins a new interval, without what was copied or, if there was no copy, without anything.
+     */
+    int (*forget)(struct sde_source *source, bool was_copied, const void *copy);
+
+    /** Under the lock: it has been put behind its event; it is being removed. */
+    void (*attached)(struct sde_source *source);
+    void (*detached)(struct sde_source *source);
+
+    /** Frees what it owns besides itself. Nothing can reach it. */
+    void (*destroy)(struct sde_source *source);
+};
+
+extern const struct sde_kind ppl_sde_variable PPL_HIDDEN, ppl_sde_counter PPL_HIDDEN,
+    ppl_sde_group PPL_HIDDEN, ppl_sde_recorder PPL_HIDDEN, ppl_sde_length PPL_HIDDEN;
+
+struct sde_library {
+    const struct sde_kind *kind; /* first, as in a source, so that a wrong handle shows */
+    struct sde_retiree retiree;
+    struct sde_library *next;
+    struct sde_source *sources;
+    bool is_disabled;
+    bool is_muted; /* it is disabled, or all are; read without the lock */
+    char name[];
+};
+
+/** The first member of a heap block whose rest depends on the kind. */
+struct sde_source {
+    const struct sde_kind *kind;
+    struct sde_library *library;
+    struct sde_event *event;
+    struct sde_source *next, **link; /* in the library's list; link is NULL once it is removed */
+    struct sde_source *whole;        /* if it lies inside the block of another source */
+    struct sde_retiree retiree;
+    uint64_t serial;          /* never 0 and never repeated */
+    uint64_t shared_baseline; /* for sde_ti_*, which cannot tell one reader from another */
+    bool is_delta, is_writable, is_double;
+    const char *defect; /* why it cannot be read, if so */
+};
+
+/** A source to be named by appending @p suffix to a name. */
+struct sde_part {
+    struct sde_source *source;
+    const char *suffix;
+};
+
+/** Whether to go on with a call on a library that names an event; if not, its result. */
+bool ppl_sde_admit(papi_handle_t handle, const char *name, int *status);
+
+/** The result of a call on a source that sde_is_usable() has turned down. */
+int ppl_sde_turn_down(const void *handle, const struct sde_kind *kind) __attribute__((cold));
+
+static inline bool sde_is_usable(const void *handle, const struct sde_kind *kind)
+{
+    const struct sde_source *source = handle;
+    return PPL_LIKELY(source && source->kind == kind && !SDE_PEEK(source->library->is_muted));
+}
+
+static inline void sde_give_handle(void **out, void *handle)
+{
+    if (out)
+        *out = handle;
+}
+
+/** A zeroed source in a block of @p size bytes, with a mode that has been checked; or NULL. */
+void *ppl_sde_new_source(const struct sde_kind *kind, size_t size, int mode);
+
+int ppl_sde_check_mode(const char *name, int mode);
+
+/**
+ * Puts new sources, all in the block of the first, behind their names; or frees that block if the
+ * first name is taken or the call fails. Takes the lock. @p out, if given, gets the handle.
+ */
+int ppl_sde_define_parts(struct sde_library *library, const char *name,
+                         const struct sde_part *parts, size_t count, void **out);
+
+/** The same for one source. NULL stands for one that could not be allocated. */
+int ppl_sde_define(struct sde_library *library, const char *name, struct sde_source *source,
+                   void **out);
+
+/* ---- Under the lock ---- */
+
+/** NULL if the library has no such event or placeholder. */
+struct sde_event *ppl_sde_event_of(const struct sde_library *library, const char *name);
+
+/** As ppl_sde_define_parts(), for a first name that is free; after a failure nothing is freed. */
+int ppl_sde_attach(struct sde_library *library, const char *name, const struct sde_part *parts,
+                   size_t count);
+
+void ppl_sde_remove(struct sde_source *source);
+
+/** Around a fork, so that the child finds no counting set half-changed or locked. */
+void ppl_sde_counting_sets_hold(void);
+void ppl_sde_counting_sets_release(void);
+
+/* ---- Calls to the tool, without the lock ---- */
+
+extern void (*ppl_sde_overflow_hook)(uint32_t id, long long value) PPL_HIDDEN;
+
+/**
+ * Tells a stock PAPI that an event which it armed as a placeholder has to be polled. The reference
+ * to this is also what brings the calls for tools into a static link.
+ */
+void ppl_sde_ask_for_timer(void);
+
+#endif

@@ -1,0 +1,46 @@
+/* Reading and writing a list of events for one reader. */
+#ifndef PPL_LIBSDE_VIEW_H
+#define PPL_LIBSDE_VIEW_H
+
+#include "libsde/reading.h"
+#include "libsde/tool.h"
+
+struct sde_watch {
+    /* If the event is a long long variable, which is the common case. */
+    const uint64_t *variable;
+    uint64_t baseline;
+
+    struct sde_event *event;
+    const struct sde_event *length_of; /* the recorder, if this is its :CNT */
+    struct sde_source *source;         /* during a call: of a block, or to be written */
+};
+
+struct sde_view {
+    struct ppl_sde_view shown;
+    struct sde_watch *watches;
+    size_t count;
+    uint64_t plain_epoch; /* while this lasts, every watch has its variable; 0 for never */
+    struct sde_baselines *baselines;
+};
+
+/** As in struct ppl_sde_tool. */
+struct ppl_sde_view *ppl_sde_view_open(const uint32_t *ids, size_t count);
+void ppl_sde_view_close(struct ppl_sde_view *shown);
+int ppl_sde_view_read(struct ppl_sde_view *shown, uint64_t *values, size_t stride,
+                      unsigned reasons);
+int ppl_sde_view_write(struct ppl_sde_view *shown, const long long *values);
+
+/** The last two, in a section. */
+int ppl_sde_view_read_in(struct sde_view *view, struct sde_thread *self, uint64_t *values,
+                         size_t stride, unsigned reasons);
+int ppl_sde_view_write_in(struct sde_view *view, const long long *values);
+
+/** As far as they show without reading it. @p source is the event's, and may be NULL. */
+struct ppl_sde_traits ppl_sde_traits_of(const struct sde_event *event,
+                                        const struct sde_source *source);
+
+/** Under the lock: resolve and release of struct ppl_sde_tool. */
+int ppl_sde_hold_for_tool(const char *name, uint32_t *id);
+void ppl_sde_drop_tool_holds(void);
+
+#endif
