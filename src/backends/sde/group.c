@@ -1,0 +1,125 @@
+/* Counting a set's events, through a view of its own in libsde. */
+#include "backends/sde/component.h"
+#include "common/error.h"
+#include "hal/memory.h"
+
+#include <stdlib.h>
+
+_Static_assert((int)PPL_READ_REPORT == (int)PPL_SDE_REPORT &&
+                   (int)PPL_READ_REBASE == (int)PPL_SDE_REBASE,
+               "the reasons for a read are passed on as they are");
+
+struct group {
+    struct ppl_sde_view *view;
+    struct ppl_sde_armed *armed;
+    size_t count;
+    const struct ppl_event *events[];
+};
+
+void ppl_sde_group_close(void *opaque)
+{
+    struct group *group = opaque;
+    if (!group)
+        return;
+    ppl_sde_armed_close(group->armed);
+    if (group->view)
+        ppl_sde_tool->close(group->view);
+    free(group);
+}
+
+static struct ppl_sde_view *open_view(const struct ppl_counter *counters, size_t count)
+{
+    uint32_t *ids = ppl_hal_alloc(count, sizeof *ids);
+    if (!ids)
+        return NULL;
+    for (size_t i = 0; i < count; i++)
+        ids[i] = (uint32_t)counters[i].event->id;
+    struct ppl_sde_view *view = ppl_sde_tool->open(ids, count);
+    free(ids);
+    return view;
+}
+
+int ppl_sde_group_configure(const struct ppl_backend_ops *self, void **opaque,
+                            const struct ppl_group_config *config,
+                            const struct ppl_counter *counters, size_t count)
+{
+    (void)self;
+    struct group *group = ppl_hal_alloc(1, sizeof *group + count * sizeof(struct ppl_event *));
+    if (!group)
+        return ppl_out_of_memory();
+    group->count = count;
+    for (size_t i = 0; i < count; i++)
+        group->events[i] = counters[i].event;
+    group->view = open_view(counters, count);
+    int status = group->view ? ppl_sde_armed_open(config, counters, count, &group->armed)
+                             : ppl_out_of_memory();
+    if (status != PAPI_OK) {
+        ppl_sde_group_close(group);
+        return status;
+    }
+    ppl_sde_group_close(*opaque);
+    *opaque = group;
+    return PAPI_OK;
+}
+
+static int explain(const struct group *group, int status)
+{
+    if (status == PAPI_ENOMEM)
+        return ppl_out_of_memory();
+    return ppl_fail(status, "sde:::%s: %s", group->events[group->view->culprit]->name,
+                    group->view->problem);
+}
+
+__attribute__((noinline)) static int finish_read(const struct group *group,
+                                                 struct ppl_sample *samples, int result)
+{
+    if (result != PPL_SDE_NEW_TRAITS)
+        return explain(group, result);
+    for (size_t i = 0; i < group->count; i++) {
+        samples[i].status = group->view->traits[i].is_absent ? PAPILLON_ABSENT : PAPILLON_EXACT;
+        samples[i].is_double = group->view->traits[i].is_double;
+    }
+    return PAPI_OK;
+}
+
+int ppl_sde_group_read(void *opaque, struct ppl_sample *samples, unsigned reasons)
+{
+    const struct group *group = opaque;
+    int result = ppl_sde_tool->read(group->view, &samples->value, sizeof *samples, reasons);
+    return PPL_LIKELY(result == PAPI_OK) ? PAPI_OK : finish_read(group, samples, result);
+}
+
+int ppl_sde_group_start(void *opaque, struct ppl_sample *samples)
+{
+    struct group *group = opaque;
+    int status = ppl_sde_armed_start(group->armed);
+    if (status == PAPI_OK)
+        status = ppl_sde_group_read(group, samples, PPL_SDE_REBASE);
+    if (status != PAPI_OK)
+        ppl_sde_armed_stop(group->armed);
+    return status;
+}
+
+int ppl_sde_group_stop(void *opaque, struct ppl_sample *samples, unsigned reasons)
+{
+    struct group *group = opaque;
+    ppl_sde_armed_stop(group->armed);
+    return ppl_sde_group_read(group, samples, reasons);
+}
+
+int ppl_sde_group_reread(void *group, struct ppl_sample *samples)
+{
+    return ppl_sde_group_read(group, samples, PPL_SDE_REPORT | PPL_SDE_BLOCKS_ONLY);
+}
+
+int ppl_sde_group_write(void *opaque, const long long *values)
+{
+    const struct group *group = opaque;
+    int status = ppl_sde_tool->write(group->view, values);
+    return status == PAPI_OK ? PAPI_OK : explain(group, status);
+}
+
+uint64_t ppl_sde_group_poll(void *opaque, uint64_t *period_ns)
+{
+    return ppl_sde_armed_poll(((struct group *)opaque)->armed, period_ns);
+}

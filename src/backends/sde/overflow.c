@@ -1,0 +1,253 @@
+/* Overflow. A created counter is checked as it is incremented, and every other event is polled. */
+#include "backends/sde/component.h"
+#include "common/error.h"
+#include "hal/memory.h"
+#include "hal/task.h"
+#include "libsde/stock_tool.h"
+
+#include <stdlib.h>
+
+enum { MOST_ALARMS = 4096, SHORTEST_PERIOD_NS = 100000, LONGEST_PERIOD_NS = 100000000 };
+
+/* PAPI's pace, so that a program gets as many calls as it is used to. */
+#define PERIOD_STEP 1.316
+enum { FAST_IF_OVER_ONE_IN = 10, SLOW_IF_UNDER_ONE_IN = 30 };
+
+/* Any thread that increments may look at these at any time, so they are never freed. */
+static struct alarm {
+    long task; /* on which its set is running; else 0 */
+    uint32_t id;
+    bool is_taken;
+    long long threshold, deadline;
+    uint64_t bit, cookie;
+    ppl_overflow_fn overflowed;
+} alarms[MOST_ALARMS];
+static size_t alarms_ever_taken;
+
+struct ppl_sde_armed {
+    struct ppl_sde_view *view; /* not the set's, so that a reset does not put an overflow off */
+    long task;
+    bool has_just_started;
+    size_t count;
+    struct polled {
+        struct alarm *alarm;
+        uint64_t value;
+        double previous, deadline;
+    } counters[PPL_SDE_ARMABLE];
+};
+
+void papi_sde_check_overflow_status(uint32_t id, long long value)
+{
+    long task = ppl_hal_task_id();
+    size_t count = __atomic_load_n(&alarms_ever_taken, __ATOMIC_RELAXED);
+    for (struct alarm *alarm = alarms; alarm < alarms + count; alarm++) {
+        if (__atomic_load_n(&alarm->task, __ATOMIC_ACQUIRE) != task || alarm->id != id)
+            continue;
+        long long deadline = __atomic_load_n(&alarm->deadline, __ATOMIC_RELAXED);
+        if (value <= deadline)
+            continue;
+        long long passed = value - value % alarm->threshold;
+        long long next =
+            passed > INT64_MAX - alarm->threshold ? INT64_MAX : passed + alarm->threshold;
+        /* A signal handler that incremented just now has made the call. */
+        if (__atomic_compare_exchange_n(&alarm->deadline, &deadline, next, false, __ATOMIC_RELAXED,
+                                        __ATOMIC_RELAXED))
+            alarm->overflowed(alarm->cookie, alarm->bit, __builtin_return_address(0), NULL);
+    }
+}
+
+/* Part of PAPI's interface. Here an armed placeholder is polled from the start. */
+int papi_sde_set_timer_for_overflow(void)
+{
+    return PAPI_OK;
+}
+
+static struct alarm *take_alarm(void)
+{
+    for (size_t i = 0; i < MOST_ALARMS; i++) {
+        if (alarms[i].is_taken)
+            continue;
+        if (i == alarms_ever_taken)
+            __atomic_store_n(&alarms_ever_taken, i + 1, __ATOMIC_RELAXED);
+        alarms[i].is_taken = true;
+        return &alarms[i];
+    }
+    return NULL;
+}
+
+static int arm(struct ppl_sde_armed *armed, const struct ppl_group_config *config,
+               const struct ppl_counter *counter, size_t position)
+{
+    uint32_t id = (uint32_t)counter->event->id;
+    char unused[1];
+    if (ppl_sde_tool->describe(id, unused, sizeof unused).is_block)
+        return ppl_fail(
+            PAPI_EINVAL,
+            "sde:::%s gives an address, which cannot overflow; for a recorder, use its :CNT event",
+            counter->event->name);
+    if (position >= PPL_SDE_ARMABLE)
+        return ppl_fail(
+            PAPI_EINVAL,
+            "sde:::%s has no bit in the overflow vector; put it among the set's first %d events",
+            counter->event->name, PPL_SDE_ARMABLE);
+    struct alarm *alarm = take_alarm();
+    if (!alarm)
+        return ppl_fail(
+            PAPI_ECNFLCT,
+            "%d software-defined events have an overflow threshold already; clean up some sets",
+            MOST_ALARMS);
+
+    alarm->id = id;
+    alarm->threshold = alarm->deadline = (long long)counter->period;
+    alarm->bit = UINT64_C(1) << position;
+    alarm->cookie = config->cookie;
+    alarm->overflowed = config->overflowed;
+    armed->counters[armed->count++].alarm = alarm;
+    ppl_sde_tool->listen(id, 1, papi_sde_check_overflow_status);
+    return PAPI_OK;
+}
+
+static int arm_all(struct ppl_sde_armed *armed, const struct ppl_group_config *config,
+                   const struct ppl_counter *counters, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        int status = counters[i].period ? arm(armed, config, &counters[i], i) : PAPI_OK;
+        if (status != PAPI_OK)
+            return status;
+    }
+    uint32_t ids[PPL_SDE_ARMABLE];
+    for (size_t i = 0; i < armed->count; i++)
+        ids[i] = armed->counters[i].alarm->id;
+    armed->task = config->task;
+    armed->view = ppl_sde_tool->open(ids, armed->count);
+    return armed->view ? PAPI_OK : ppl_out_of_memory();
+}
+
+int ppl_sde_armed_open(const struct ppl_group_config *config, const struct ppl_counter *counters,
+                       size_t count, struct ppl_sde_armed **out)
+{
+    bool is_needed = false;
+    for (size_t i = 0; i < count; i++)
+        is_needed |= counters[i].period != 0;
+    if (!is_needed)
+        return PAPI_OK;
+    struct ppl_sde_armed *armed = ppl_hal_alloc(1, sizeof *armed);
+    int status = armed ? arm_all(armed, config, counters, count) : ppl_out_of_memory();
+    if (status == PAPI_OK)
+        *out = armed;
+    else
+        ppl_sde_armed_close(armed);
+    return status;
+}
+
+static void set_task(struct ppl_sde_armed *armed, long task)
+{
+    for (size_t i = 0; i < armed->count; i++)
+        __atomic_store_n(&armed->counters[i].alarm->task, task, __ATOMIC_RELEASE);
+}
+
+void ppl_sde_armed_stop(struct ppl_sde_armed *armed)
+{
+    if (armed)
+        set_task(armed, 0);
+}
+
+void ppl_sde_armed_close(struct ppl_sde_armed *armed)
+{
+    if (!armed)
+        return;
+    set_task(armed, 0); /* a forked child closes running groups */
+    for (size_t i = 0; i < armed->count; i++) {
+        struct alarm *alarm = armed->counters[i].alarm;
+        ppl_sde_tool->listen(alarm->id, -1, papi_sde_check_overflow_status);
+        alarm->is_taken = false;
+    }
+    if (armed->view)
+        ppl_sde_tool->close(armed->view);
+    free(armed);
+}
+
+static int read_armed(struct ppl_sde_armed *armed, unsigned reasons)
+{
+    return ppl_sde_tool->read(armed->view, &armed->counters[0].value, sizeof armed->counters[0],
+                              reasons);
+}
+
+int ppl_sde_armed_start(struct ppl_sde_armed *armed)
+{
+    if (!armed)
+        return PAPI_OK;
+    /* Any other failure comes again from the set's own view, which can name the event. */
+    if (read_armed(armed, PPL_SDE_REBASE) == PAPI_ENOMEM)
+        return ppl_out_of_memory();
+    for (struct polled *counter = armed->counters; counter < armed->counters + armed->count;
+         counter++) {
+        counter->previous = 0;
+        counter->deadline = (double)counter->alarm->threshold;
+    }
+    armed->has_just_started = true;
+    set_task(armed, armed->task);
+    return PAPI_OK;
+}
+
+static bool has_overflowed(struct polled *counter, double reading)
+{
+    double threshold = (double)counter->alarm->threshold, multiples = reading / threshold;
+    if (!(reading >= counter->deadline))
+        return false;
+    /* Past 2^53 a double has no fraction, and may not fit an integer. */
+    counter->deadline =
+        ((multiples < 0x1p53 ? (double)(int64_t)multiples : multiples) + 1) * threshold;
+    return true;
+}
+
+/* @p pace is the largest share of its threshold that a counter has moved since the last poll. */
+static uint64_t next_period(uint64_t period_ns, double pace)
+{
+    double next = (double)period_ns;
+    if (pace * FAST_IF_OVER_ONE_IN > 1)
+        next /= PERIOD_STEP;
+    else if (pace * SLOW_IF_UNDER_ONE_IN < 1)
+        next *= PERIOD_STEP;
+    if (next < SHORTEST_PERIOD_NS)
+        return SHORTEST_PERIOD_NS;
+    return next > LONGEST_PERIOD_NS ? LONGEST_PERIOD_NS : (uint64_t)next;
+}
+
+static uint64_t check_readings(struct ppl_sde_armed *armed, uint64_t *period_ns)
+{
+    uint64_t overflowed = 0;
+    double pace = 0;
+    for (size_t i = 0; i < armed->count; i++) {
+        struct polled *counter = &armed->counters[i];
+        struct ppl_sde_traits traits = armed->view->traits[i];
+        if (traits.is_created || traits.is_absent)
+            continue;
+        double reading = (double)(int64_t)counter->value;
+        if (traits.is_double)
+            memcpy(&reading, &counter->value, sizeof reading);
+        double moved = (reading - counter->previous) / (double)counter->alarm->threshold;
+        pace = moved > pace ? moved : pace;
+        counter->previous = reading;
+        if (has_overflowed(counter, reading))
+            overflowed |= counter->alarm->bit;
+    }
+    *period_ns = next_period(*period_ns, pace);
+    return overflowed;
+}
+
+uint64_t ppl_sde_armed_poll(struct ppl_sde_armed *armed, uint64_t *period_ns)
+{
+    uint64_t overflowed = 0;
+    if (!armed->has_just_started && read_armed(armed, 0) >= PAPI_OK)
+        overflowed = check_readings(armed, period_ns);
+    armed->has_just_started = false;
+
+    /* The timer's signal cuts the program's sleeps short, so it runs only while it is needed. */
+    bool all_are_created = true;
+    for (size_t i = 0; i < armed->count; i++)
+        all_are_created &= armed->view->traits[i].is_created;
+    if (all_are_created)
+        *period_ns = 0;
+    return overflowed;
+}
