@@ -1,9 +1,8 @@
-/* The running program: its segments, libraries and memory. */
+/* The running program: its segments and libraries. */
 #include "hal/system.h"
 
 #include "common/base.h"
 #include "hal/linux/calls.h"
-#include "hal/linux/lines.h"
 #include "hal/memory.h"
 
 #include <limits.h>
@@ -72,41 +71,5 @@ int ppl_hal_library_info(PAPI_shlib_info_t *info)
         free(found.map);
     else
         *info = found;
-    return result;
-}
-
-int ppl_hal_memory_info(PAPI_dmem_info_t *info)
-{
-    char pages[PPL_LINE_SIZE];
-    int result = ppl_read_text("/proc/self/statm", pages);
-    if (result)
-        return result;
-    const char *cursor = pages;
-    ppl_next_number(&cursor); /* size */
-    ppl_next_number(&cursor); /* resident */
-    uint64_t shared_pages = ppl_next_number(&cursor);
-
-    enum { PEAK, SIZE, RESIDENT, MARK, TEXT, LIBRARY, HEAP, LOCKED, STACK, TABLES, FIGURES };
-    static const char *const keys[FIGURES] = {"VmPeak", "VmSize", "VmRSS", "VmHWM", "VmExe",
-                                              "VmLib",  "VmData", "VmLck", "VmStk", "VmPTE"};
-    uint64_t kib[FIGURES] = {0};
-    struct ppl_numbered_line wanted[FIGURES + 1] = {{NULL, NULL}};
-    for (size_t i = 0; i < FIGURES; i++)
-        wanted[i] = (struct ppl_numbered_line){keys[i], &kib[i]};
-    result = ppl_read_numbers("/proc/self/status", wanted);
-
-    long page_size = sysconf(_SC_PAGESIZE);
-    *info = (PAPI_dmem_info_t){.peak = (long long)kib[PEAK],
-                               .size = (long long)kib[SIZE],
-                               .resident = (long long)kib[RESIDENT],
-                               .high_water_mark = (long long)kib[MARK],
-                               .shared = (long long)shared_pages * (page_size / 1024),
-                               .text = (long long)kib[TEXT],
-                               .library = (long long)kib[LIBRARY],
-                               .heap = (long long)kib[HEAP],
-                               .locked = (long long)kib[LOCKED],
-                               .stack = (long long)kib[STACK],
-                               .pagesize = page_size,
-                               .pte = (long long)kib[TABLES]};
     return result;
 }
