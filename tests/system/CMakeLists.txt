@@ -9,3 +9,5 @@ foreach(name hal machine signals)
                                FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
     add_dependencies(test_system_${name} system_plugin)
 endforeach()
+
+papillon_test(rusage_real SOURCES rusage_real.c LIBRARIES papi_shared)

@@ -1,0 +1,207 @@
+/* The rusage component on the real kernel, held against getrusage() and wait4(). */
+#include "support/test.h"
+
+#include <papi.h>
+#include <papillon.h>
+#include <pthread.h>
+#include <stdbool.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { FAULTS, CPU_TIME, SWITCHES, PEAK, EVENTS };
+enum { PAGES = 2000 };
+
+static int start_library(void **state)
+{
+    return PAPI_library_init(PAPI_VER_CURRENT) < 0;
+}
+
+static int stop_library(void **state)
+{
+    PAPI_shutdown();
+    return 0;
+}
+
+static int started_set(pid_t task, bool inherit)
+{
+    static const char *const names[EVENTS] = {"rusage:::minor_faults", "rusage:::cpu_time",
+                                              "rusage:::context_switches", "rusage:::peak_memory"};
+    int set = PAPI_NULL;
+    assert_int_equal(PAPI_create_eventset(&set), PAPI_OK);
+    for (int i = 0; i < EVENTS; i++)
+        assert_int_equal(PAPI_add_named_event(set, names[i]), PAPI_OK);
+    if (task)
+        assert_int_equal(PAPI_attach(set, task), PAPI_OK);
+    PAPI_option_t option = {.inherit = {.eventset = set, .inherit = inherit}};
+    assert_int_equal(PAPI_set_opt(PAPI_INHERIT, &option), PAPI_OK);
+    assert_int_equal(PAPI_start(set), PAPI_OK);
+    return set;
+}
+
+static papillon_status_t status_of(int set, int event)
+{
+    papillon_quality_t qualities[EVENTS];
+    assert_int_equal(papillon_get_quality(set, qualities), PAPI_OK);
+    return qualities[event].status;
+}
+
+/* A sanitizer's own memory would fault too. */
+__attribute__((no_sanitize("address", "thread"))) static void *touch_pages(void *unused)
+{
+    size_t page = sysconf(_SC_PAGESIZE);
+    char *pages = mmap(NULL, PAGES * page, PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    madvise(pages, PAGES * page, MADV_NOHUGEPAGE);
+    for (size_t i = 0; i < PAGES; i++)
+        pages[i * page] = 1;
+    munmap(pages, PAGES * page);
+    return unused;
+}
+
+static void touch_pages_on_a_thread_and_in_a_child(void)
+{
+    pthread_t thread;
+    pthread_create(&thread, NULL, touch_pages, NULL);
+    pthread_join(thread, NULL);
+    if (fork() == 0)
+        _exit(touch_pages(NULL) != NULL);
+    wait(NULL);
+}
+
+static void a_thread_counts_itself_and_its_family_only_if_asked(void **state)
+{
+    long long own[EVENTS], family[EVENTS], before = PAPI_get_virt_nsec();
+    int own_set = started_set(0, false), family_set = started_set(0, true);
+    long long begun = PAPI_get_virt_nsec();
+    touch_pages(NULL);
+    touch_pages_on_a_thread_and_in_a_child();
+    long long done = PAPI_get_virt_nsec();
+    assert_int_equal(PAPI_stop(own_set, own), PAPI_OK);
+    assert_int_equal(PAPI_stop(family_set, family), PAPI_OK);
+
+    assert_in_range(own[FAULTS], PAGES, 2 * PAGES - 1);
+    assert_in_range(family[FAULTS], 3 * PAGES, 5 * PAGES);
+    /* Each of the two modes is rounded to a microsecond. */
+    assert_in_range(own[CPU_TIME], done - begun - 2000, PAPI_get_virt_nsec() - before + 2000);
+    assert_true(own[PEAK] > PAGES / 2 * sysconf(_SC_PAGESIZE));
+}
+
+/* The child is stopped whenever the test looks at it. */
+static pid_t stopped_child(void (*work)(void))
+{
+    pid_t child = fork();
+    if (child == 0) {
+        prctl(PR_SET_NAME, "a) 1 2 (3\n4");
+        raise(SIGSTOP);
+        work();
+        raise(SIGSTOP);
+        _exit(0);
+    }
+    waitid(P_PID, child, &(siginfo_t){0}, WSTOPPED | WNOWAIT);
+    return child;
+}
+
+static void resume_until(pid_t child, int condition)
+{
+    kill(child, SIGCONT);
+    waitid(P_PID, child, &(siginfo_t){0}, condition | WNOWAIT);
+}
+
+static long long reap_cpu_ns(pid_t child, struct rusage *usage)
+{
+    assert_int_equal(wait4(child, NULL, 0, usage), child);
+    return (usage->ru_utime.tv_sec + usage->ru_stime.tv_sec) * 1000000000LL +
+           (usage->ru_utime.tv_usec + usage->ru_stime.tv_usec) * 1000LL;
+}
+
+static void touch_pages_alone(void)
+{
+    touch_pages(NULL);
+}
+
+static void another_process_is_followed_to_its_end(void **state)
+{
+    long long live[EVENTS], ended[EVENTS];
+    pid_t child = stopped_child(touch_pages_alone);
+    int set = started_set(child, false);
+    resume_until(child, WSTOPPED);
+    assert_int_equal(PAPI_read(set, live), PAPI_OK);
+    assert_in_range(live[FAULTS], PAGES, 2 * PAGES - 1);
+    assert_int_equal(live[CPU_TIME] % 10000000, 0);
+
+    resume_until(child, WEXITED);
+    assert_int_equal(PAPI_read(set, ended), PAPI_OK);
+    assert_int_equal(status_of(set, PEAK), PAPILLON_EXACT);
+    assert_true(ended[SWITCHES] > 0);
+    for (int i = 0; i < EVENTS; i++)
+        assert_true(ended[i] >= live[i]);
+    struct rusage usage;
+    long long total_ns = reap_cpu_ns(child, &usage);
+    assert_in_range(ended[CPU_TIME], 1, total_ns);
+
+    assert_int_equal(PAPI_stop(set, ended), PAPI_ESYS);
+    assert_contains(papillon_last_error(), "WNOWAIT");
+}
+
+static void an_ended_family_gives_what_only_waiting_reveals(void **state)
+{
+    long long values[EVENTS], alone[EVENTS];
+    pid_t child = stopped_child(touch_pages_on_a_thread_and_in_a_child);
+    int set = started_set(child, true), thread_set = started_set(child, false);
+    resume_until(child, WSTOPPED);
+    int late_set = started_set(child, true);
+    assert_int_equal(PAPI_read(set, values), PAPI_OK);
+    assert_in_range(values[FAULTS], 2 * PAGES, 4 * PAGES);
+    assert_int_equal(status_of(set, SWITCHES), PAPILLON_ABSENT);
+    assert_int_equal(status_of(set, PEAK), PAPILLON_ABSENT);
+
+    resume_until(child, WEXITED);
+    assert_int_equal(PAPI_stop(late_set, values), PAPI_OK);
+    assert_int_equal(status_of(late_set, SWITCHES), PAPILLON_ABSENT);
+    assert_int_equal(PAPI_stop(thread_set, alone), PAPI_OK);
+    assert_true(alone[FAULTS] < PAGES);
+    assert_int_equal(PAPI_stop(set, values), PAPI_OK);
+    assert_int_equal(status_of(set, PEAK), PAPILLON_EXACT);
+
+    struct rusage usage;
+    long long total_ns = reap_cpu_ns(child, &usage);
+    assert_in_range(values[CPU_TIME], 1, total_ns);
+    assert_in_range(values[FAULTS], 2 * PAGES, usage.ru_minflt);
+    assert_true(values[PEAK] >= usage.ru_maxrss * 1024);
+}
+
+static void *read_set(void *set)
+{
+    static long long values[EVENTS];
+    return PAPI_read(*(int *)set, values) == PAPI_OK ? values : NULL;
+}
+
+static void a_coarser_reading_from_another_thread_does_not_go_backwards(void **state)
+{
+    for (int inherit = 0; inherit <= 1; inherit++) {
+        long long first[EVENTS], *second;
+        int set = started_set(0, inherit);
+        assert_int_equal(PAPI_read(set, first), PAPI_OK);
+        pthread_t thread;
+        pthread_create(&thread, NULL, read_set, &set);
+        pthread_join(thread, (void **)&second);
+        assert_non_null(second);
+        for (int i = 0; i < EVENTS; i++)
+            assert_true(second[i] >= first[i]);
+    }
+}
+
+#define library_test(name) cmocka_unit_test_setup_teardown(name, start_library, stop_library)
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        library_test(a_thread_counts_itself_and_its_family_only_if_asked),
+        library_test(another_process_is_followed_to_its_end),
+        library_test(an_ended_family_gives_what_only_waiting_reveals),
+        library_test(a_coarser_reading_from_another_thread_does_not_go_backwards),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
