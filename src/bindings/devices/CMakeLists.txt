@@ -1,0 +1,1 @@
+papillon_objects(binding_devices LAYER API LINKS shared static sim SOURCES devices.c)
