@@ -69,7 +69,7 @@ static int open_counter(struct ppl_perf_group *group, unsigned index, const char
               request.attr.type, (unsigned long long)request.attr.config, request.task, request.cpu,
               leader_fd, fd);
     if (fd < 0)
-        return ppl_perf_explain_refusal(name, &request, is_member, -fd);
+        return ppl_perf_explain_refusal(&request, is_member, -fd);
     counter->fd = fd;
     return PAPI_OK;
 }
@@ -109,11 +109,9 @@ static int open_group(struct ppl_perf_group *group, unsigned first,
 
     /* The kernel checks a group against an empty PMU, but the NMI watchdog keeps a counter. */
     if (group->pinned_hardware > 1 && counts_caller(group) && !ppl_perf_could_start(group))
-        return ppl_fail(
-            PAPI_ECNFLCT,
-            "cannot count %.200s: the NMI watchdog or another program holds the counter "
-            "that it needs; count fewer events at once, or call PAPI_set_multiplex",
-            counters[group->count - 1].event->name);
+        return ppl_fail(PAPI_ECNFLCT,
+                        "the NMI watchdog or another program holds a counter that the set needs; "
+                        "count fewer events at once, or call PAPI_set_multiplex");
 
     for (unsigned i = 0; i < group->count; i++) {
         struct ppl_perf_counter *counter = &group->counters[i];

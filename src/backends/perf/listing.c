@@ -66,8 +66,10 @@ static bool next_qualifier(const struct ppl_event *after, char *name, size_t siz
     for (; qualifier_at(event, index, &mask); index++) {
         snprintf(name, size, "%.*s:%s%s", (int)(suffix - after->name), after->name, mask.name,
                  mask.takes_value ? "=0" : "");
+        /* libpfm4 has some of the common qualifiers too; each is listed where it comes first. */
+        struct ppl_perf_word word = {mask.name, strlen(mask.name)};
         struct ppl_perf_event qualified;
-        if (resolves(name, &qualified))
+        if (find_qualifier(event, word, &mask) == index + 1 && resolves(name, &qualified))
             return true;
     }
     return false;

@@ -104,7 +104,7 @@ int ppl_perf_inspect(const struct ppl_backend_ops *self, PAPI_component_info_t *
         ppl_perf_plain_request(PERF_TYPE_SOFTWARE, PERF_COUNT_SW_TASK_CLOCK);
     int status = ppl_perf_try(&clock);
     if (status < 0)
-        return ppl_perf_explain_refusal("perf events", &clock, false, -status);
+        return ppl_perf_explain_refusal(&clock, false, -status);
     clock.attr.exclude_kernel = 0;
     if (ppl_perf_try(&clock) < 0)
         info->available_domains &= ~PAPI_DOM_KERNEL;

@@ -21,12 +21,11 @@ static inline bool ppl_perf_uses_counter(const struct perf_event_attr *attr)
     return attr->type != PERF_TYPE_SOFTWARE;
 }
 
-/** Records why the kernel gave -@p errnum for the event @p name, and gives the PAPI error. */
-int ppl_perf_explain_refusal(const char *name, const struct ppl_perf_request *request,
-                             bool is_member, int errnum);
+/** Records why the kernel gave -@p errnum for the request, and gives the PAPI error. */
+int ppl_perf_explain_refusal(const struct ppl_perf_request *request, bool is_member, int errnum);
 
-/** PAPI_OK if this user can count hardware events; otherwise why @p name cannot be counted. */
-int ppl_perf_check_counters(const char *name);
+/** PAPI_OK if this user can count hardware events; otherwise records why not. */
+int ppl_perf_check_counters(void);
 
 int ppl_perf_inspect(const struct ppl_backend_ops *self, PAPI_component_info_t *info);
 

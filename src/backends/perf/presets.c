@@ -70,7 +70,7 @@ int ppl_perf_explain_missing_preset(int code)
 {
     (void)code;
     /* Whatever the cause, programs know a preset without a mapping by this code. */
-    if (ppl_perf_check_counters("this preset") != PAPI_OK)
+    if (ppl_perf_check_counters() != PAPI_OK)
         return PAPI_ENOEVNT;
 
     struct ppl_hal_pmu pmu;

@@ -2,11 +2,11 @@
 #include "backends/perf/presets.h"
 
 enum {
-    ZEN1 = 1 << 0 | 1 << 1,
-    ZEN2 = 1 << 2,
-    ZEN3 = 1 << 3,
-    ZEN4 = 1 << 4,
-    ZEN5 = 1 << 5,
+    ZEN1 = 1 << 0,
+    ZEN2 = 1 << 1,
+    ZEN3 = 1 << 2,
+    ZEN4 = 1 << 3,
+    ZEN5 = 1 << 4,
     FROM_ZEN4 = ZEN4 | ZEN5,
     FROM_ZEN3 = ZEN3 | FROM_ZEN4,
     FROM_ZEN2 = ZEN2 | FROM_ZEN3,
@@ -90,8 +90,8 @@ static const struct ppl_perf_preset presets[] = {
 };
 
 const struct ppl_perf_family ppl_perf_amd = {
-    {"amd64_fam17h", "amd64_fam17h_zen1", "amd64_fam17h_zen2", "amd64_fam19h_zen3",
-     "amd64_fam19h_zen4", "amd64_fam1ah_zen5"},
+    {"amd64_fam17h_zen1", "amd64_fam17h_zen2", "amd64_fam19h_zen3", "amd64_fam19h_zen4",
+     "amd64_fam1ah_zen5"},
     presets,
     PPL_COUNT_OF(presets),
 };

@@ -4,7 +4,6 @@
 
 #include <errno.h>
 
-#define CANNOT "cannot count %.200s: "
 #define USE_RUSAGE "the rusage events work without it"
 
 static const struct {
@@ -21,7 +20,7 @@ static const struct {
     {ENOSYS, PAPI_ESYS, "this kernel or container has no perf_event_open; " USE_RUSAGE},
 };
 
-static int explain_permission(const char *name, const struct ppl_perf_request *request)
+static int explain_permission(const struct ppl_perf_request *request)
 {
     bool whole_cpu = request->task == -1, kernel = !request->attr.exclude_kernel;
     long level, allowed = whole_cpu ? 0 : kernel ? 1 : 2;
@@ -32,23 +31,19 @@ static int explain_permission(const char *name, const struct ppl_perf_request *r
     if (ppl_perf_read_setting("/proc/sys/kernel/perf_event_paranoid", &level) &&
         level > (call_works ? allowed : 2))
         return ppl_fail(PAPI_EPERM,
-                        CANNOT
                         "kernel.perf_event_paranoid is %ld, which forbids counting%s; run "
                         "'sysctl kernel.perf_event_paranoid=%ld' as root, or grant CAP_PERFMON",
-                        name, level,
+                        level,
                         whole_cpu ? " a whole CPU"
                         : kernel  ? " in kernel mode"
                                   : "",
                         allowed);
     if (!call_works)
         return ppl_fail(PAPI_EPERM,
-                        CANNOT "a container or security policy forbids perf_event_open; allow the "
-                               "call (Docker: --cap-add PERFMON); " USE_RUSAGE,
-                        name);
-    return ppl_fail(PAPI_EPERM,
-                    CANNOT "this user may not observe that task or event; run as the task's "
-                           "owner, or grant CAP_PERFMON",
-                    name);
+                        "a container or security policy forbids perf_event_open; allow the "
+                        "call (Docker: --cap-add PERFMON); " USE_RUSAGE);
+    return ppl_fail(PAPI_EPERM, "this user may not observe that task or event; run as the task's "
+                                "owner, or grant CAP_PERFMON");
 }
 
 static bool means_unsupported(int errnum)
@@ -57,18 +52,17 @@ static bool means_unsupported(int errnum)
 }
 
 /** For the causes that are the same whatever the event. */
-static int explain_general(const char *name, const struct ppl_perf_request *request, int errnum)
+static int explain_general(const struct ppl_perf_request *request, int errnum)
 {
     if (errnum == EACCES || errnum == EPERM)
-        return explain_permission(name, request);
+        return explain_permission(request);
     for (size_t i = 0; i < PPL_COUNT_OF(plain_refusals); i++)
         if (plain_refusals[i].errnum == errnum)
-            return ppl_fail(plain_refusals[i].code, CANNOT "%s", name, plain_refusals[i].text);
-    return ppl_fail(PAPI_ESYS, CANNOT "perf_event_open failed with errno %d; see its manual page",
-                    name, errnum);
+            return ppl_fail(plain_refusals[i].code, "%s", plain_refusals[i].text);
+    return ppl_fail(PAPI_ESYS, "perf_event_open failed with errno %d; see its manual page", errnum);
 }
 
-int ppl_perf_check_counters(const char *name)
+int ppl_perf_check_counters(void)
 {
     struct ppl_perf_request cycles =
         ppl_perf_plain_request(PERF_TYPE_HARDWARE, PERF_COUNT_HW_CPU_CYCLES);
@@ -76,32 +70,28 @@ int ppl_perf_check_counters(const char *name)
     if (errnum == 0)
         return PAPI_OK;
     if (!means_unsupported(errnum))
-        return explain_general(name, &cycles, errnum);
+        return explain_general(&cycles, errnum);
     return ppl_fail(PAPI_ENOEVNT,
-                    CANNOT "this machine has no hardware counters, as is usual in a virtual "
-                           "machine; count software events such as perf::TASK-CLOCK, or the "
-                           "program's instructions with 'papillon --sim linux --source traced'",
-                    name);
+                    "this machine has no hardware counters, as is usual in a virtual "
+                    "machine; count software events such as perf::TASK-CLOCK, or the "
+                    "program's instructions with 'papillon --sim linux --source traced'");
 }
 
 /** Takes one demand after another off the request, to see which the kernel objects to. */
-static int explain_unsupported(const char *name, struct ppl_perf_request request, bool is_member,
-                               int errnum)
+static int explain_unsupported(struct ppl_perf_request request, bool is_member, int errnum)
 {
     request.attr.disabled = 1;
     if (is_member && ppl_perf_try(&request) == 0)
         return ppl_fail(PAPI_ECNFLCT,
-                        CANNOT "no counter is left for it beside the set's other events; count "
-                               "fewer events at once, or call PAPI_set_multiplex",
-                        name);
+                        "no counter is left for it beside the set's other events; count "
+                        "fewer events at once, or call PAPI_set_multiplex");
 
     struct ppl_perf_request on_cpu =
         ppl_perf_plain_request(PERF_TYPE_SOFTWARE, PERF_COUNT_SW_TASK_CLOCK);
     on_cpu.task = request.task;
     on_cpu.cpu = request.cpu;
     if (request.cpu >= 0 && means_unsupported(-ppl_perf_try(&on_cpu)))
-        return ppl_fail(PAPI_EINVAL,
-                        CANNOT "CPU %d is absent or offline; choose one that lscpu shows", name,
+        return ppl_fail(PAPI_EINVAL, "CPU %d is absent or offline; choose one that lscpu shows",
                         request.cpu);
 
     bool samples = request.attr.sample_period != 0;
@@ -109,24 +99,21 @@ static int explain_unsupported(const char *name, struct ppl_perf_request request
     request.attr.precise_ip = 0;
     if (samples && ppl_perf_try(&request) == 0)
         return ppl_fail(PAPI_ENOSUPP,
-                        CANNOT "its counter cannot interrupt as asked; use PAPI_OVERFLOW_FORCE_SW",
-                        name);
+                        "its counter cannot interrupt as asked; use PAPI_OVERFLOW_FORCE_SW");
 
     bool hardware = ppl_perf_uses_counter(&request.attr);
-    int status = hardware ? ppl_perf_check_counters(name) : PAPI_OK;
+    int status = hardware ? ppl_perf_check_counters() : PAPI_OK;
     if (status != PAPI_OK)
         return status;
     return ppl_fail(errnum == ENOENT || errnum == EINVAL ? PAPI_ENOEVNT : PAPI_ENOSUPP,
-                    CANNOT
                     "this %s does not have the event; 'papillon list' shows those that it has",
-                    name, hardware ? "CPU" : "kernel");
+                    hardware ? "CPU" : "kernel");
 }
 
-int ppl_perf_explain_refusal(const char *name, const struct ppl_perf_request *request,
-                             bool is_member, int errnum)
+int ppl_perf_explain_refusal(const struct ppl_perf_request *request, bool is_member, int errnum)
 {
     /* Some PMUs answer a group that is too large with ENOSPC. */
     return means_unsupported(errnum) || errnum == ENOSPC
-               ? explain_unsupported(name, *request, is_member, errnum)
-               : explain_general(name, request, errnum);
+               ? explain_unsupported(*request, is_member, errnum)
+               : explain_general(request, errnum);
 }

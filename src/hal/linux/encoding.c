@@ -22,8 +22,8 @@ static int pmu_info(unsigned id, pfm_pmu_info_t *info)
     return pfm.get_pmu_info((pfm_pmu_t)id, info);
 }
 
-/* The CPU model's own PMU comes before the one that libpfm4 has for its whole architecture. */
-enum rank { OWN_CORE, ARCHITECTURAL_CORE, UNCORE, LEFT_OUT };
+/* The CPU model's own PMU comes before libpfm4's architectural one, and before old names. */
+enum rank { OWN_CORE, OTHER_CORE, UNCORE, LEFT_OUT };
 
 static enum rank rank_of(const pfm_pmu_info_t *info)
 {
@@ -31,7 +31,8 @@ static enum rank rank_of(const pfm_pmu_info_t *info)
         return LEFT_OUT;
     if (info->type != PFM_PMU_TYPE_CORE)
         return UNCORE;
-    return info->is_dfl ? ARCHITECTURAL_CORE : OWN_CORE;
+    bool superseded = strcmp(info->name, "amd64_fam17h") == 0;
+    return info->is_dfl || superseded ? OTHER_CORE : OWN_CORE;
 }
 
 static void find_pmus(enum rank rank)
