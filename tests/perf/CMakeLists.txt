@@ -1,0 +1,7 @@
+papillon_test(kernel SOURCES kernel.c sets.c LIBRARIES papi_shared)
+
+if(PFM_INCLUDE_DIR AND PFM_LIBRARY)
+    # Only the static library lets a test reach the preset tables of other processors.
+    papillon_test(libpfm SOURCES libpfm.c LIBRARIES papi_static)
+    target_include_directories(test_perf_libpfm PRIVATE ${PROJECT_SOURCE_DIR}/src)
+endif()

@@ -1,0 +1,214 @@
+/* The perf_event component on the real kernel, with the software events that every machine has. */
+#include "sets.h"
+
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+/* Code, stack and sanitizers take faults of their own. */
+enum { PAGES = 2000, STRAY = PAGES / 4 };
+
+#define assert_about(count, pages) assert_in_range(count, pages, (pages) + STRAY)
+
+__attribute__((no_sanitize("address", "thread"))) static void cause_faults(size_t pages)
+{
+    size_t page = (size_t)getpagesize(), size = pages * page;
+    char *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    madvise(memory, size, MADV_NOHUGEPAGE);
+    for (size_t i = 0; i < pages; i++)
+        ((volatile char *)memory)[i * page] = 1;
+    munmap(memory, size);
+}
+
+static int start_library(void **state)
+{
+    (void)state;
+    return PAPI_library_init(PAPI_VER_CURRENT) != PAPI_VER_CURRENT;
+}
+
+static int stop_library(void **state)
+{
+    (void)state;
+    PAPI_shutdown();
+    return 0;
+}
+
+static void assert_counts_faults(int set, int position)
+{
+    long long values[4];
+    for (int run = 0; run < 2; run++) {
+        cause_faults(PAGES);
+        assert_papi(PAPI_start(set));
+        cause_faults(PAGES);
+        assert_papi(PAPI_stop(set, values));
+        assert_about(values[position], PAGES);
+    }
+}
+
+static void a_set_counts_as_it_grows_and_shrinks(void **state)
+{
+    (void)state;
+    int set = SET_OF("perf::PAGE-FAULTS");
+    assert_counts_faults(set, 0);
+    ADD(set, "perf::TASK-CLOCK", "perf::MINOR-FAULTS");
+    assert_counts_faults(set, 0);
+    assert_counts_faults(set, 2);
+    assert_papi(PAPI_remove_named_event(set, "perf::PAGE-FAULTS"));
+    assert_counts_faults(set, 1);
+    assert_papi(PAPI_set_multiplex(set));
+    assert_counts_faults(set, 1);
+    assert_int_equal(status_of(set, 1), PAPILLON_EXACT);
+}
+
+static void sleeps_are_context_switches_or_absent(void **state)
+{
+    (void)state;
+    long long values[2];
+    struct rusage before, after;
+    int set = SET_OF("task-clock", "context-switches");
+    assert_papi(PAPI_start(set));
+    getrusage(RUSAGE_THREAD, &before);
+    for (int i = 0; i < 5; i++)
+        nanosleep(&(struct timespec){.tv_nsec = 200000}, NULL);
+    getrusage(RUSAGE_THREAD, &after);
+    assert_papi(PAPI_stop(set, values));
+    assert_true(values[0] > 0);
+    if (PAPI_get_component_info(0)->available_domains & PAPI_DOM_KERNEL)
+        assert_true(values[1] >= after.ru_nvcsw - before.ru_nvcsw);
+    else
+        assert_int_equal(status_of(set, 1), PAPILLON_ABSENT);
+}
+
+static void finish(pid_t child)
+{
+    int status;
+    assert_int_equal(waitpid(child, &status, 0), child);
+    assert_int_equal(status, 0);
+}
+
+static void children_count_only_when_inherited(void **state)
+{
+    (void)state;
+    long long own, all[2];
+    int plain = SET_OF("faults"), inherited = bound_set();
+    set_inherit(inherited);
+    assert_papi(PAPI_start(ADD(inherited, "task-clock", "faults")));
+    assert_papi(PAPI_start(plain));
+    pid_t child = fork();
+    if (child == 0) {
+        /* Nothing that the child does to its copies may stop the parent's counters. */
+        PAPI_stop(inherited, NULL);
+        PAPI_shutdown();
+        cause_faults(4 * (size_t)PAGES);
+        _exit(0);
+    }
+    finish(child);
+    cause_faults(PAGES);
+    assert_papi(PAPI_stop(plain, &own));
+    assert_papi(PAPI_stop(inherited, all));
+    assert_about(own, PAGES);
+    assert_in_range(all[1], 5 * PAGES, 6 * PAGES);
+}
+
+static void an_attached_task_is_counted_from_its_exec_to_its_end(void **state)
+{
+    (void)state;
+    int gate[2];
+    assert_int_equal(pipe(gate), 0);
+    pid_t child = fork();
+    if (child == 0) {
+        close(gate[1]);
+        if (read(gate[0], &(char){0}, 1) == 0)
+            cause_faults(PAGES);
+        execlp("true", "true", (char *)NULL);
+        _exit(1);
+    }
+    int whole = SET_OF("task-clock", "faults"), from_exec = SET_OF("task-clock", "faults");
+    assert_papi(PAPI_attach(whole, (unsigned long)child));
+    assert_papi(PAPI_attach(from_exec, (unsigned long)child));
+    assert_papi(PAPI_start(whole));
+    assert_papi(papillon_start_on_exec(from_exec));
+    close(gate[0]);
+    close(gate[1]);
+    finish(child);
+
+    long long all[2], late[2];
+    assert_papi(PAPI_stop(whole, all));
+    assert_papi(PAPI_stop(from_exec, late));
+    assert_true(late[1] > 0);
+    assert_about(all[1] - late[1], PAGES);
+}
+
+static volatile int overflows;
+
+static void count_overflow(int set, void *address, long long vector, void *context)
+{
+    (void)set, (void)context;
+    overflows += address && vector == 2;
+}
+
+static void each_run_overflows_once_for_each_whole_threshold(void **state)
+{
+    (void)state;
+    enum { THRESHOLD = PAGES * 2 / 3 };
+    long long values[2];
+    int set = SET_OF("task-clock", "faults");
+    assert_papi(PAPI_overflow(set, code_of("faults"), THRESHOLD, 0, count_overflow));
+    for (int run = 1; run <= 3; run++) {
+        assert_papi(PAPI_start(set));
+        cause_faults(PAGES);
+        assert_papi(PAPI_stop(set, values));
+        assert_about(values[1], PAGES);
+        assert_int_equal(overflows, run);
+    }
+}
+
+static void running_out_of_descriptors_leaves_the_set_as_it_was(void **state)
+{
+    (void)state;
+    int set = SET_OF("faults"), lowest_free = open("/dev/null", O_RDONLY);
+    close(lowest_free);
+    assert_true(fcntl(lowest_free - 1, F_GETFD) & FD_CLOEXEC);
+    struct rlimit old;
+    getrlimit(RLIMIT_NOFILE, &old);
+    setrlimit(RLIMIT_NOFILE, &(struct rlimit){(rlim_t)lowest_free, old.rlim_max});
+    int status = PAPI_add_named_event(set, "minor-faults");
+    setrlimit(RLIMIT_NOFILE, &old);
+    assert_refused(status, PAPI_ECOUNT, "ulimit -n");
+    assert_counts_faults(set, 0);
+    assert_counts_faults(ADD(set, "minor-faults"), 1);
+}
+
+static void a_preset_is_available_exactly_when_it_can_be_added(void **state)
+{
+    (void)state;
+    int set = bound_set();
+    for (unsigned i = 0; i < PAPI_END_idx; i++) {
+        int code = (int)(PAPI_PRESET_MASK | i), available = PAPI_query_event(code) == PAPI_OK;
+        assert_int_equal(PAPI_add_event(set, code) == PAPI_OK, available);
+        assert_papi(PAPI_cleanup_eventset(set));
+    }
+}
+
+#define REAL(test) cmocka_unit_test_setup_teardown(test, start_library, stop_library)
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        REAL(a_set_counts_as_it_grows_and_shrinks),
+        REAL(sleeps_are_context_switches_or_absent),
+        REAL(children_count_only_when_inherited),
+        REAL(an_attached_task_is_counted_from_its_exec_to_its_end),
+        REAL(each_run_overflows_once_for_each_whole_threshold),
+        REAL(running_out_of_descriptors_leaves_the_set_as_it_was),
+        REAL(a_preset_is_available_exactly_when_it_can_be_added),
+    };
+    start_library(NULL);
+    if (PAPI_get_component_info(0)->disabled)
+        skip_program(PAPI_get_component_info(0)->disabled_reason);
+    stop_library(NULL);
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
