@@ -96,7 +96,7 @@ int papi_sde_create_counter(papi_handle_t handle, const char *event_name, int cn
                           cntr_handle);
 }
 
-static void add_to_slot(struct sde_thread *self, unsigned slot, uint64_t amount)
+SDE_INLINE void add_to_slot(struct sde_thread *self, unsigned slot, uint64_t amount)
 {
     sde_occupy(self);
     SDE_POKE(self->slots[slot], SDE_PEEK(self->slots[slot]) + amount);

@@ -62,7 +62,7 @@ static int copy_list(struct sde_source *source, void **block, size_t *length)
     if (!lock(set))
         return SDE_EMISC;
     bool done = ppl_sde_multiset_list(&set->elements, &list);
-    *length = set->elements.count;
+    *length = set->elements.index.count;
     unlock(set);
     *block = list;
     return done ? SDE_OK : SDE_ENOMEM;

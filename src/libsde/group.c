@@ -96,7 +96,9 @@ static int found_group(struct sde_library *library, const char *name, uint32_t o
     group->operation = operation;
     group->members = members;
     append(members, first);
-    int status = ppl_sde_attach(library, name, &(struct sde_part){&group->source, ""}, 1);
+    struct sde_source *attached;
+    int status =
+        ppl_sde_attach(library, name, &(struct sde_part){&group->source, ""}, 1, &attached);
     if (status != SDE_OK) {
         ppl_sde_drop_event(first);
         free(members);

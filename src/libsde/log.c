@@ -71,7 +71,7 @@ void ppl_sde_log_free(struct sde_log *log)
     ppl_sde_pool_give(log, sizeof *log);
 }
 
-static struct sde_lane *lane_of(struct sde_log *log, struct sde_thread *self)
+SDE_INLINE struct sde_lane *lane_of(struct sde_log *log, struct sde_thread *self)
 {
     struct sde_lane **bucket = &log->buckets[self->index % SDE_LANE_BUCKETS];
     for (struct sde_lane *lane = SDE_LOAD(*bucket); lane; lane = lane->same_bucket)

@@ -7,10 +7,11 @@ enum { FIRST_CAPACITY = 16, SHORT_ELEMENT = 16 };
 
 struct sde_entry {
     uint32_t count; /* 0 for a free entry */
-    uint32_t hash, type_id, key_size, size;
+    uint32_t type_id, key_size, size;
     union {
         char bytes[SHORT_ELEMENT];
         char *block; /* for a longer one */
+        uint32_t freed_before;
     } element;
 };
 
@@ -35,42 +36,33 @@ static void free_element(struct sde_entry *entry)
 #define WITH_USUAL_SIZE(size, call, ...) \
     ((size) == sizeof(uint64_t) ? call(__VA_ARGS__, sizeof(uint64_t)) : call(__VA_ARGS__, size))
 
-static uint32_t hash_of(struct sde_key key)
+struct lookup {
+    const struct sde_entry *entries;
+    struct sde_key key;
+};
+
+SDE_INLINE bool is_at(const void *opaque, uint32_t position)
 {
-    return (uint32_t)XXH3_64bits_withSeed(key.bytes, key.size, key.type_id);
+    const struct lookup *lookup = opaque;
+    const struct sde_entry *entry = &lookup->entries[position];
+    return entry->type_id == lookup->key.type_id && entry->key_size == lookup->key.size &&
+           WITH_USUAL_SIZE(entry->key_size, memcmp, element_of(entry), lookup->key.bytes) == 0;
 }
 
-static bool matches(const struct sde_entry *entry, struct sde_key key, uint32_t hash)
+SDE_INLINE struct sde_cell *probe(const struct sde_multiset *set, struct sde_key key,
+                                  uint32_t *hash)
 {
-    return entry->hash == hash && entry->type_id == key.type_id && entry->key_size == key.size &&
-           WITH_USUAL_SIZE(key.size, memcmp, element_of(entry), key.bytes) == 0;
+    *hash = (uint32_t)XXH3_64bits_withSeed(key.bytes, key.size, key.type_id);
+    return sde_index_probe(&set->index, *hash, is_at, &(struct lookup){set->entries, key});
 }
 
-/* The key's entry, or the free one where it would go. */
-SDE_INLINE struct sde_entry *probe(const struct sde_multiset *set, struct sde_key key,
-                                   uint32_t hash)
+SDE_RARE static bool grow_entries(struct sde_multiset *set)
 {
-    size_t mask = set->capacity - 1, index = hash & mask;
-    while (set->entries[index].count && !matches(&set->entries[index], key, hash))
-        index = (index + 1) & mask;
-    return &set->entries[index];
-}
-
-SDE_RARE static bool grow(struct sde_multiset *set)
-{
-    size_t capacity = set->capacity ? 2 * set->capacity : FIRST_CAPACITY;
-    struct sde_entry *entries = calloc(capacity, sizeof *entries);
+    /* It wraps to 0 where positions would run out. */
+    uint32_t capacity = set->capacity ? 2 * set->capacity : FIRST_CAPACITY;
+    struct sde_entry *entries = capacity ? realloc(set->entries, capacity * sizeof *entries) : NULL;
     if (!entries)
         return false;
-    for (size_t i = 0; i < set->capacity; i++) {
-        if (!set->entries[i].count)
-            continue;
-        size_t index = set->entries[i].hash & (capacity - 1);
-        while (entries[index].count)
-            index = (index + 1) & (capacity - 1);
-        entries[index] = set->entries[i];
-    }
-    free(set->entries);
     set->entries = entries;
     set->capacity = capacity;
     return true;
@@ -78,60 +70,56 @@ SDE_RARE static bool grow(struct sde_multiset *set)
 
 int ppl_sde_multiset_add(struct sde_multiset *set, struct sde_key key, uint32_t size)
 {
-    if (3 * set->count >= 2 * set->capacity && !grow(set))
+    if (!sde_index_reserve(&set->index))
         return SDE_ENOMEM;
-    uint32_t hash = hash_of(key);
-    struct sde_entry *entry = probe(set, key, hash);
-    if (entry->count == UINT32_MAX)
-        return SDE_EINVAL;
-    if (entry->count == 0) {
-        *entry = (struct sde_entry){
-            .hash = hash, .type_id = key.type_id, .key_size = key.size, .size = size};
-        char *element = entry->element.bytes;
-        if (size > SHORT_ELEMENT)
-            element = entry->element.block = malloc(size);
-        if (!element)
-            return SDE_ENOMEM;
-        WITH_USUAL_SIZE(size, memcpy, element, key.bytes);
-        set->count++;
+    uint32_t hash;
+    struct sde_cell *cell = probe(set, key, &hash);
+    if (cell->position != SDE_VACANT) {
+        uint32_t *count = &set->entries[cell->position].count;
+        if (*count == UINT32_MAX)
+            return SDE_EINVAL;
+        ++*count;
+        return SDE_OK;
     }
-    entry->count++;
-    return SDE_OK;
-}
 
-/* Moves later entries up, so that no probe stops short of its key. */
-static void close_gap(struct sde_multiset *set, size_t gap)
-{
-    size_t mask = set->capacity - 1;
-    for (size_t index = (gap + 1) & mask; set->entries[index].count; index = (index + 1) & mask) {
-        if (((index - set->entries[index].hash) & mask) >= ((index - gap) & mask)) {
-            set->entries[gap] = set->entries[index];
-            gap = index;
-        }
-    }
-    set->entries[gap].count = 0;
+    if (!set->last_freed && set->used == set->capacity && !grow_entries(set))
+        return SDE_ENOMEM;
+    char *block = size > SHORT_ELEMENT ? malloc(size) : NULL;
+    if (size > SHORT_ELEMENT && !block)
+        return SDE_ENOMEM;
+    uint32_t position = set->last_freed ? set->last_freed - 1 : set->used++;
+    struct sde_entry *entry = &set->entries[position];
+    if (set->last_freed)
+        set->last_freed = entry->element.freed_before;
+    *entry = (struct sde_entry){1, key.type_id, key.size, size, .element.block = block};
+    WITH_USUAL_SIZE(size, memcpy, block ? block : entry->element.bytes, key.bytes);
+    sde_index_fill(&set->index, cell, hash, position);
+    return SDE_OK;
 }
 
 void ppl_sde_multiset_subtract(struct sde_multiset *set, struct sde_key key, uint32_t times)
 {
-    if (set->count == 0)
+    uint32_t hash;
+    struct sde_cell *cell = set->index.count ? probe(set, key, &hash) : NULL;
+    if (!cell || cell->position == SDE_VACANT)
         return;
-    struct sde_entry *entry = probe(set, key, hash_of(key));
-    if (entry->count > times) {
-        entry->count -= times;
-    } else if (entry->count > 0) {
+    struct sde_entry *entry = &set->entries[cell->position];
+    entry->count -= times < entry->count ? times : entry->count;
+    if (entry->count == 0) {
         free_element(entry);
-        close_gap(set, (size_t)(entry - set->entries));
-        set->count--;
+        entry->element.freed_before = set->last_freed;
+        set->last_freed = cell->position + 1;
+        sde_index_vacate(&set->index, cell);
     }
 }
 
 void ppl_sde_multiset_clear(struct sde_multiset *set)
 {
-    for (size_t i = 0; i < set->capacity; i++)
+    for (size_t i = 0; i < set->used; i++)
         if (set->entries[i].count)
             free_element(&set->entries[i]);
     free(set->entries);
+    ppl_sde_index_clear(&set->index);
     *set = (struct sde_multiset){.entries = NULL};
 }
 
@@ -147,7 +135,7 @@ void ppl_sde_multiset_free_list(void *list)
 bool ppl_sde_multiset_list(const struct sde_multiset *set, cset_list_object_t **list)
 {
     cset_list_object_t *first = NULL;
-    for (size_t i = 0; i < set->capacity; i++) {
+    for (size_t i = 0; i < set->used; i++) {
         const struct sde_entry *entry = &set->entries[i];
         if (!entry->count)
             continue;

@@ -1,13 +1,15 @@
-/* The table behind a counting set: open addressing with linear probing. One caller at a time. */
+/* The table behind a counting set. One caller at a time. */
 #ifndef PPL_LIBSDE_MULTISET_H
 #define PPL_LIBSDE_MULTISET_H
 
-#include "libsde/internal.h"
+#include "libsde/index.h"
 
 /** All zero is an empty one. */
 struct sde_multiset {
+    struct sde_index index;
     struct sde_entry *entries;
-    size_t capacity, count;
+    uint32_t capacity, used;
+    uint32_t last_freed; /* one more than its position; 0 if none below `used` is free */
 };
 
 /** What tells one element from another. */

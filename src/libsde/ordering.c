@@ -2,30 +2,40 @@
 
 #include <math.h>
 
-SDE_INLINE void widen(const void *extremes[2], struct sde_span span, sde_compare_fn compare)
+/* Whether one element sorts before another. A built-in order has no use for @p compare. */
+typedef bool (*less_fn)(const void *a, const void *b, sde_compare_fn compare);
+
+SDE_INLINE void widen(const void *extremes[2], struct sde_span span, less_fn less,
+                      sde_compare_fn compare)
 {
     for (const char *element = span.first; span.count-- > 0; element += span.size) {
-        if (PPL_UNLIKELY(compare(element, extremes[0]) < 0))
+        if (PPL_UNLIKELY(less(element, extremes[0], compare)))
             extremes[0] = element;
-        else if (PPL_UNLIKELY(compare(element, extremes[1]) > 0))
+        else if (PPL_UNLIKELY(less(extremes[1], element, compare)))
             extremes[1] = element;
     }
 }
 
-/* Without branches, which would be mispredicted for every other element. */
-SDE_INLINE void sift(struct sde_band *kept, struct sde_span span, sde_compare_fn compare)
+/* Few elements are in the band, so only that gets a branch: others would be mispredicted. */
+SDE_INLINE void sift(struct sde_band *band, struct sde_span span, less_fn less,
+                     sde_compare_fn compare)
 {
-    struct sde_band band = *kept;
+    const void *low = band->low, *high = band->high;
+    size_t below = 0;
     for (const char *element = span.first; span.count-- > 0; element += span.size) {
-        int to_low = band.low ? compare(element, band.low) : 1;
-        int to_high = band.high ? compare(element, band.high) : -1;
-        band.below += to_low < 0;
-        band.at_low += to_low == 0;
-        band.at_high += (size_t)((to_low > 0) & (to_high == 0));
-        band.inside[band.count] = element;
-        band.count += (size_t)((to_low > 0) & (to_high < 0));
+        size_t is_below = low && less(element, low, compare);
+        size_t is_above = high && less(high, element, compare);
+        below += is_below;
+        if (PPL_LIKELY(is_below + is_above))
+            continue;
+        if (low && !less(low, element, compare))
+            band->at_low++;
+        else if (high && !less(element, high, compare))
+            band->at_high++;
+        else
+            band->inside[band->count++] = element;
     }
-    *kept = band;
+    band->below += below;
 }
 
 static inline void swap(const void **elements, size_t a, size_t b)
@@ -35,84 +45,86 @@ static inline void swap(const void **elements, size_t a, size_t b)
     elements[b] = element;
 }
 
-/* Moves those that compare below @p limit to the front, again without branches. */
-SDE_INLINE size_t partition(const void **elements, size_t from, size_t to, const void *pivot,
-                            int limit, sde_compare_fn compare)
+/* Hoare's, around the element at @p from. @return where that ends up. */
+SDE_INLINE size_t partition(const void **elements, size_t from, size_t to, less_fn less,
+                            sde_compare_fn compare)
 {
-    size_t split = from;
-    for (size_t i = from; i < to; i++) {
-        bool goes_first = compare(elements[i], pivot) < limit;
-        swap(elements, i, split);
-        split += goes_first;
+    const void *pivot = elements[from];
+    for (size_t left = from, right = to;; swap(elements, left, right)) {
+        while (++left < to && less(elements[left], pivot, compare))
+            continue;
+        while (--right > from && less(pivot, elements[right], compare))
+            continue;
+        if (left >= right) {
+            swap(elements, from, right);
+            return right;
+        }
     }
-    return split;
 }
 
-SDE_INLINE const void *select_rank(const void **elements, size_t count, size_t rank,
+/* An earlier selection has left good pivots near the rank; random ones then bound the work. */
+SDE_INLINE const void *select_rank(const void **elements, size_t count, size_t rank, less_fn less,
                                    sde_compare_fn compare)
 {
+    enum { HOPEFUL_ROUNDS = 3 };
     uint64_t state = count;
-    for (size_t from = 0, to = count;;) {
-        swap(elements, from, from + sde_random(&state) % (to - from));
-        const void *pivot = elements[from];
-        size_t place = partition(elements, from + 1, to, pivot, 0, compare) - 1;
-        swap(elements, from, place);
-        if (rank < place) {
+    for (size_t from = 0, to = count, round = 0;; round++) {
+        swap(elements, from,
+             round < HOPEFUL_ROUNDS ? rank : from + sde_random(&state) % (to - from));
+        size_t place = partition(elements, from, to, less, compare);
+        if (place == rank)
+            return elements[rank];
+        if (rank < place)
             to = place;
-            continue;
-        }
-        /* A pivot with nothing below it may be one of many equal elements. */
-        from = place == from ? partition(elements, place + 1, to, pivot, 1, compare) : place + 1;
-        if (rank < from)
-            return pivot;
+        else
+            from = place + 1;
     }
 }
 
-/* In the loops `compare` is the caller's comparator, which a built-in one takes the place of. */
-#define DEFINE_ORDERING(name, key_size, comparator)                                              \
+#define DEFINE_ORDERING(name, key_size)                                                          \
     static void widen_##name(const void *extremes[2], struct sde_span span,                      \
                              sde_compare_fn compare)                                             \
     {                                                                                            \
-        (void)compare;                                                                           \
-        widen(extremes, span, comparator);                                                       \
+        widen(extremes, span, less_##name, compare);                                             \
     }                                                                                            \
     static void sift_##name(struct sde_band *band, struct sde_span span, sde_compare_fn compare) \
     {                                                                                            \
-        (void)compare;                                                                           \
-        sift(band, span, comparator);                                                            \
+        sift(band, span, less_##name, compare);                                                  \
     }                                                                                            \
     static const void *select_##name(const void **elements, size_t count, size_t rank,           \
                                      sde_compare_fn compare)                                     \
     {                                                                                            \
-        (void)compare;                                                                           \
-        return select_rank(elements, count, rank, comparator);                                   \
+        return select_rank(elements, count, rank, less_##name, compare);                         \
     }                                                                                            \
     static const struct sde_ordering name##_ordering = {key_size, widen_##name, sift_##name,     \
                                                         select_##name}
 
-#define DEFINE_COMPARATOR(name, type, is_nan)                      \
-    static inline int order_##name(const void *p1, const void *p2) \
-    {                                                              \
-        type a, b;                                                 \
-        memcpy(&a, p1, sizeof a);                                  \
-        memcpy(&b, p2, sizeof b);                                  \
-        if (PPL_UNLIKELY(is_nan(a) || is_nan(b)))                  \
-            return !is_nan(b) - !is_nan(a);                        \
-        return (a > b) - (a < b);                                  \
-    }                                                              \
-    int papi_sde_compare_##name(const void *p1, const void *p2)    \
-    {                                                              \
-        return order_##name(p1, p2);                               \
-    }                                                              \
-    DEFINE_ORDERING(name, sizeof(type), order_##name)
+#define DEFINE_BUILT_IN(name, type, a_before_b)                                            \
+    static inline bool less_##name(const void *p1, const void *p2, sde_compare_fn compare) \
+    {                                                                                      \
+        type a, b;                                                                         \
+        (void)compare;                                                                     \
+        memcpy(&a, p1, sizeof a);                                                          \
+        memcpy(&b, p2, sizeof b);                                                          \
+        return a_before_b;                                                                 \
+    }                                                                                      \
+    int papi_sde_compare_##name(const void *p1, const void *p2)                            \
+    {                                                                                      \
+        return less_##name(p2, p1, NULL) - less_##name(p1, p2, NULL);                      \
+    }                                                                                      \
+    DEFINE_ORDERING(name, sizeof(type))
 
-#define NEVER(value) false
+DEFINE_BUILT_IN(long_long, long long, a < b);
+DEFINE_BUILT_IN(int, int, a < b);
+DEFINE_BUILT_IN(double, double, !isnan(a) && !isgreaterequal(a, b));
+DEFINE_BUILT_IN(float, float, !isnan(a) && !isgreaterequal(a, b));
 
-DEFINE_COMPARATOR(long_long, long long, NEVER);
-DEFINE_COMPARATOR(int, int, NEVER);
-DEFINE_COMPARATOR(double, double, isnan);
-DEFINE_COMPARATOR(float, float, isnan);
-DEFINE_ORDERING(custom, 0, compare);
+static inline bool less_custom(const void *a, const void *b, sde_compare_fn compare)
+{
+    return compare(a, b) < 0;
+}
+
+DEFINE_ORDERING(custom, 0);
 
 const struct sde_ordering *ppl_sde_ordering_of(sde_compare_fn compare)
 {

@@ -6,6 +6,9 @@
 /* Class c has blocks of SMALLEST << c bytes. Larger blocks have a mapping each. */
 enum { SMALLEST = 64, LARGEST = SMALLEST << (SDE_POOL_CLASSES - 1), SLAB_BYTES = 256 * 1024 };
 
+/* Pages cost less in one call than in a fault each. The limit bounds the pause and the waste. */
+enum { LARGEST_PREFAULTED = 1024 * 1024 };
+
 struct sde_spare {
     struct sde_spare *next;
 };
@@ -18,12 +21,18 @@ static unsigned class_of(size_t bytes)
     return sde_log2((bytes - 1) / SMALLEST * 2 + 1);
 }
 
-void *ppl_sde_map(size_t bytes)
+static void *map(size_t bytes, int flags)
 {
     int saved = errno;
-    void *pages = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    void *pages =
+        mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | flags, -1, 0);
     errno = saved;
     return pages == MAP_FAILED ? NULL : pages;
+}
+
+void *ppl_sde_map(size_t bytes)
+{
+    return map(bytes, 0);
 }
 
 static void *cut_from_slab(struct sde_pool *pool, size_t bytes)
@@ -42,7 +51,7 @@ static void *cut_from_slab(struct sde_pool *pool, size_t bytes)
 void *ppl_sde_pool_take(struct sde_pool *pool, size_t bytes)
 {
     if (bytes > LARGEST)
-        return ppl_sde_map(bytes);
+        return map(bytes, bytes <= LARGEST_PREFAULTED ? MAP_POPULATE : 0);
     unsigned class = class_of(bytes);
     struct sde_spare *spare = pool->spares[class];
     if (!spare)

@@ -13,7 +13,7 @@ struct sde_pool {
     size_t slab_left;
 };
 
-/** Zeroed pages, or NULL. */
+/** Zeroed pages that cost nothing until they are touched, or NULL. */
 void *ppl_sde_map(size_t bytes);
 
 /** Zeroed memory that starts on a 64-byte line, or NULL. */

@@ -52,7 +52,7 @@ uint64_t ppl_sde_baseline_of(const struct sde_baselines *baselines, const struct
     if (!baselines)
         return SDE_PEEK(source->shared_baseline);
     struct sde_baseline_table *table = SDE_LOAD(baselines->table);
-    return table ? in_force(baselines, probe(table, source->serial)) : 0;
+    return table ? in_force(baselines, probe(table, sde_serial(source))) : 0;
 }
 
 /* A source that the last rebase did not meet has been removed. */
@@ -93,13 +93,13 @@ static int move_baseline(struct sde_reading *reading, struct sde_source *source,
     }
     if (!make_room(baselines, reading->self))
         return SDE_ENOMEM;
-    struct baseline *entry = probe(baselines->table, source->serial);
+    struct baseline *entry = probe(baselines->table, sde_serial(source));
     if (entry->rebase != reading->rebase) {
         baselines->table->count += !entry->serial;
         entry->before = in_force(baselines, entry);
         SDE_STORE(entry->rebase, reading->rebase);
         SDE_STORE(entry->moved, *value);
-        SDE_STORE(entry->serial, source->serial);
+        SDE_STORE(entry->serial, sde_serial(source));
     }
     *value = entry->moved;
     *baseline = entry->before;
@@ -111,8 +111,9 @@ static int move_baseline(struct sde_reading *reading, struct sde_source *source,
 static int read_single(struct sde_reading *reading, struct sde_source *source,
                        struct sde_number *number)
 {
-    if (source->defect) {
-        reading->problem = source->defect;
+    if (source->type == SDE_UNKNOWN_TYPE) {
+        reading->problem = "its library registered it with an unknown type; that has to be "
+                           "PAPI_SDE_long_long, PAPI_SDE_int, PAPI_SDE_double or PAPI_SDE_float";
         return SDE_EINVAL;
     }
     uint64_t value = source->kind->number(source, reading->self), baseline = 0;
@@ -122,8 +123,8 @@ static int read_single(struct sde_reading *reading, struct sde_source *source,
     else if (source->is_delta)
         baseline = ppl_sde_baseline_of(reading->baselines, source);
 
-    *number = (struct sde_number){.bits = value - baseline, .is_double = source->is_double};
-    if (source->is_double)
+    *number = (struct sde_number){.bits = value - baseline, .is_double = sde_is_double(source)};
+    if (sde_is_double(source))
         number->bits = sde_bits_of(sde_double_of(value) - sde_double_of(baseline));
     return status;
 }

@@ -7,11 +7,13 @@
 
 static pthread_mutex_t fork_gate = PTHREAD_MUTEX_INITIALIZER;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static struct sde_retiree *retired; /* newest first */
+static struct sde_retiree *retired;
+static struct sde_retiree *doomed; /* retired before doomed_epoch began */
+static uint64_t doomed_epoch;
 
 void ppl_sde_retire(struct sde_retiree *retiree, void (*destroy)(struct sde_retiree *retiree))
 {
-    *retiree = (struct sde_retiree){.next = retired, .epoch = ppl_sde_epoch, .destroy = destroy};
+    *retiree = (struct sde_retiree){.next = retired, .destroy = destroy};
     retired = retiree;
 }
 
@@ -33,24 +35,27 @@ static bool began_before(const struct sde_thread *thread, uint64_t epoch)
     return section && section < epoch && !ppl_sde_thread_is_dead(thread);
 }
 
+static bool destroy_doomed(void)
+{
+    for (struct sde_thread *thread = SDE_LOAD(ppl_sde_threads); thread; thread = thread->older)
+        if (began_before(thread, doomed_epoch))
+            return false;
+    while (doomed) {
+        struct sde_retiree *retiree = doomed;
+        doomed = retiree->next;
+        retiree->destroy(retiree);
+    }
+    return true;
+}
+
+/* It never waits: what a section still holds back is left for a later call. */
 static void collect(void)
 {
-    if (retired->epoch == ppl_sde_epoch)
+    while ((!doomed || destroy_doomed()) && retired) {
+        doomed = retired;
+        retired = NULL;
         begin_epoch();
-    uint64_t oldest = ppl_sde_epoch;
-    for (struct sde_thread *thread = SDE_LOAD(ppl_sde_threads); thread; thread = thread->older) {
-        uint64_t section = SDE_LOAD(thread->section);
-        if (section && began_before(thread, oldest))
-            oldest = section;
-    }
-
-    struct sde_retiree **link = &retired;
-    while (*link && (*link)->epoch >= oldest)
-        link = &(*link)->next;
-    while (*link) {
-        struct sde_retiree *retiree = *link;
-        *link = retiree->next;
-        retiree->destroy(retiree);
+        doomed_epoch = ppl_sde_epoch;
     }
 }
 
@@ -61,8 +66,7 @@ void ppl_sde_lock_for_tool(void)
 
 void ppl_sde_unlock_for_tool(void)
 {
-    if (retired)
-        collect();
+    collect();
     pthread_mutex_unlock(&lock);
 }
 
@@ -89,7 +93,7 @@ static bool may_use_removed_source(uint64_t epoch)
         if (thread->outermost->is_waiting || !began_before(thread, epoch))
             continue;
         const struct sde_source *callback = SDE_LOAD(thread->callback);
-        if (!callback || !callback->link)
+        if (!callback || callback->is_removed)
             return true;
     }
     return false;

@@ -10,7 +10,6 @@
 /** Part of anything that a section may be looking at when it is unlinked. */
 struct sde_retiree {
     struct sde_retiree *next;
-    uint64_t epoch;
     void (*destroy)(struct sde_retiree *retiree);
 };
 

@@ -10,7 +10,7 @@ struct recorder {
     sde_compare_fn compare;
     struct sde_log *log; /* NULL until something is recorded */
     size_t part_count;
-    struct sde_source parts[]; /* in the order of the suffixes */
+    struct sde_dependent parts[]; /* in the order of the suffixes */
 };
 
 static int copy_series(struct sde_source *source, void **block, size_t *length)
@@ -21,20 +21,25 @@ static int copy_series(struct sde_source *source, void **block, size_t *length)
     return *block ? SDE_OK : SDE_ENOMEM;
 }
 
+static struct recorder *recorder_of(const struct sde_source *part)
+{
+    return (struct recorder *)((const struct sde_dependent *)part)->whole;
+}
+
 static uint64_t read_length(const struct sde_source *source, struct sde_thread *self)
 {
-    const struct sde_log *log = SDE_LOAD(((struct recorder *)source->whole)->log);
+    const struct sde_log *log = SDE_LOAD(recorder_of(source)->log);
     (void)self;
     return log ? ppl_sde_log_length(log) : 0;
 }
 
 static int copy_statistic(struct sde_source *source, void **block, size_t *length)
 {
-    const struct recorder *recorder = (const struct recorder *)source->whole;
+    const struct recorder *recorder = recorder_of(source);
     struct sde_log *log = SDE_LOAD(recorder->log);
+    unsigned quarter = (unsigned)((struct sde_dependent *)source - &recorder->parts[1]);
     const void *element = NULL;
-    if (log && !ppl_sde_quantile(log, recorder->compare, (unsigned)(source - recorder->parts - 1),
-                                 &element))
+    if (log && !ppl_sde_quantile(log, recorder->compare, quarter, &element))
         return SDE_ENOMEM;
     if (!element)
         return SDE_OK;
@@ -57,8 +62,8 @@ static void remove_parts(struct sde_source *source)
 {
     struct recorder *recorder = (struct recorder *)source;
     for (size_t i = 0; i < recorder->part_count; i++)
-        if (recorder->parts[i].link)
-            ppl_sde_remove(&recorder->parts[i]);
+        if (!recorder->parts[i].source.is_removed)
+            ppl_sde_remove(&recorder->parts[i].source);
 }
 
 static void destroy_recorder(struct sde_source *source)
@@ -76,10 +81,12 @@ const struct sde_kind ppl_sde_recorder = {
     .destroy = destroy_recorder,
 };
 
-const struct sde_kind ppl_sde_length = {.name = "recorder's length", .number = read_length};
+const struct sde_kind ppl_sde_length = {
+    .name = "recorder's length", .is_dependent = true, .number = read_length};
 
 static const struct sde_kind statistic_kind = {
     .name = "recorder's order statistic",
+    .is_dependent = true,
     .copy = copy_statistic,
     .free_copy = free,
 };
@@ -109,9 +116,9 @@ int papi_sde_create_recorder(papi_handle_t handle, const char *event_name, size_
     recorder->part_count = count;
     struct sde_part parts[1 + PPL_COUNT_OF(suffixes)] = {{&recorder->source, ""}};
     for (size_t i = 0; i < count; i++) {
-        recorder->parts[i].kind = i == 0 ? &ppl_sde_length : &statistic_kind;
+        recorder->parts[i].source.kind = i == 0 ? &ppl_sde_length : &statistic_kind;
         recorder->parts[i].whole = &recorder->source;
-        parts[1 + i] = (struct sde_part){&recorder->parts[i], suffixes[i]};
+        parts[1 + i] = (struct sde_part){&recorder->parts[i].source, suffixes[i]};
     }
     return ppl_sde_define_parts(handle, event_name, parts, 1 + count, record_handle);
 }

@@ -2,9 +2,8 @@
 
 struct registered {
     struct sde_source source;
-    int type;
-    papi_sde_fptr_t callback;
     void *address; /* of the variable, or for the callback */
+    papi_sde_fptr_t callback;
 };
 
 static bool is_narrow(int type)
@@ -38,16 +37,15 @@ static uint64_t read_variable(const struct sde_source *source, struct sde_thread
 {
     const struct registered *variable = (const struct registered *)source;
     (void)self;
-    return widen(variable->type, is_narrow(variable->type)
-                                     ? SDE_PEEK(*(uint32_t *)variable->address)
-                                     : SDE_PEEK(*(uint64_t *)variable->address));
+    return widen(source->type, is_narrow(source->type) ? SDE_PEEK(*(uint32_t *)variable->address)
+                                                       : SDE_PEEK(*(uint64_t *)variable->address));
 }
 
 static void write_variable(struct sde_source *source, uint64_t value)
 {
     const struct registered *variable = (const struct registered *)source;
-    if (is_narrow(variable->type))
-        SDE_POKE(*(uint32_t *)variable->address, narrowed(variable->type, value));
+    if (is_narrow(source->type))
+        SDE_POKE(*(uint32_t *)variable->address, narrowed(source->type, value));
     else
         SDE_POKE(*(uint64_t *)variable->address, value);
 }
@@ -60,7 +58,7 @@ static uint64_t call(const struct sde_source *source, struct sde_thread *self)
     SDE_STORE(self->callback, NULL);
     /* Other events may have been unregistered meanwhile, without waiting for this section. */
     sde_light_fence();
-    return widen(registered->type, (uint64_t)result);
+    return widen(source->type, (uint64_t)result);
 }
 
 const struct sde_kind ppl_sde_variable = {
@@ -74,12 +72,13 @@ static const struct sde_kind callback_kind = {.name = "callback", .number = call
 const uint64_t *ppl_sde_plain_variable(const struct sde_source *source)
 {
     const struct registered *variable = (const struct registered *)source;
-    return source->kind == &ppl_sde_variable && variable->type == PAPI_SDE_long_long
+    return source->kind == &ppl_sde_variable && source->type == PAPI_SDE_long_long
                ? variable->address
                : NULL;
 }
 
-static int define(papi_handle_t handle, const char *name, int mode, const struct registered *model)
+static int define(papi_handle_t handle, const char *name, int mode, int type,
+                  const struct registered *model)
 {
     int status;
     if (!ppl_sde_admit(handle, name, &status))
@@ -94,28 +93,23 @@ static int define(papi_handle_t handle, const char *name, int mode, const struct
     struct registered *made = ppl_sde_new_source(kind, sizeof *made, mode);
     if (!made)
         return sde_out_of_memory();
-    made->type = model->type;
+    made->source.type = (unsigned)type < SDE_UNKNOWN_TYPE ? (uint8_t)type : SDE_UNKNOWN_TYPE;
     made->callback = model->callback;
     made->address = model->address;
-    made->source.is_double = made->type == PAPI_SDE_double || made->type == PAPI_SDE_float;
-    if ((unsigned)made->type > PAPI_SDE_float)
-        made->source.defect = "its library registered it with an unknown type; that has to be "
-                              "PAPI_SDE_long_long, PAPI_SDE_int, PAPI_SDE_double or PAPI_SDE_float";
     return ppl_sde_define(handle, name, &made->source, NULL);
 }
 
 int papi_sde_register_counter(papi_handle_t handle, const char *event_name, int cntr_mode,
                               int cntr_type, void *counter)
 {
-    struct registered model = {
-        .source.kind = &ppl_sde_variable, .type = cntr_type, .address = counter};
-    return define(handle, event_name, cntr_mode, &model);
+    struct registered model = {.source.kind = &ppl_sde_variable, .address = counter};
+    return define(handle, event_name, cntr_mode, cntr_type, &model);
 }
 
 int papi_sde_register_counter_cb(papi_handle_t handle, const char *event_name, int cntr_mode,
                                  int cntr_type, papi_sde_fptr_t callback, void *param)
 {
     struct registered model = {
-        .source.kind = &callback_kind, .type = cntr_type, .callback = callback, .address = param};
-    return define(handle, event_name, cntr_mode, &model);
+        .source.kind = &callback_kind, .callback = callback, .address = param};
+    return define(handle, event_name, cntr_mode, cntr_type, &model);
 }

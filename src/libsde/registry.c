@@ -1,5 +1,7 @@
 #include "libsde/registry.h"
 
+#include "libsde/index.h"
+
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
@@ -15,36 +17,23 @@ struct id_table {
 static struct id_table *ids;
 static uint32_t id_limit;
 
-static struct sde_event **buckets;
-static size_t bucket_count, event_count;
+static struct sde_index names; /* whose positions are ids */
 
-static uint32_t hash_of(const char *name)
+static bool has_name(const void *name, uint32_t id)
 {
-    return (uint32_t)XXH3_64bits(name, strlen(name));
+    return strcmp(ppl_sde_event_with_id(id)->name, name) == 0;
 }
 
-static struct sde_event **bucket_of(uint32_t hash)
+static struct sde_cell *probe(const char *name, uint32_t *hash)
 {
-    return &buckets[hash & (bucket_count - 1)];
-}
-
-static void put_in_bucket(struct sde_event *event)
-{
-    event->same_bucket = *bucket_of(event->hash);
-    *bucket_of(event->hash) = event;
-}
-
-static struct sde_event *find(const char *name, uint32_t hash)
-{
-    struct sde_event *event = buckets ? *bucket_of(hash) : NULL;
-    while (event && (event->hash != hash || strcmp(event->name, name) != 0))
-        event = event->same_bucket;
-    return event;
+    *hash = (uint32_t)XXH3_64bits(name, strlen(name));
+    return sde_index_probe(&names, *hash, has_name, name);
 }
 
 struct sde_event *ppl_sde_find_event(const char *name)
 {
-    return find(name, hash_of(name));
+    uint32_t hash;
+    return names.count ? ppl_sde_event_with_id(probe(name, &hash)->position) : NULL;
 }
 
 struct sde_event *ppl_sde_event_with_id(uint32_t id)
@@ -82,67 +71,45 @@ static bool make_room_for_id(void)
         return false;
     table->first = first;
     table->capacity = (uint32_t)capacity;
-    for (uint32_t i = 0; i < kept; i++)
-        table->events[i] = ppl_sde_event_with_id(first + i);
+    if (kept)
+        memcpy(table->events, &ids->events[first - ids->first], kept * sizeof(struct sde_event *));
     replace_ids(table);
-    return true;
-}
-
-static bool make_room_for_name(void)
-{
-    if (event_count < bucket_count)
-        return true;
-    size_t count = bucket_count ? 4 * bucket_count : FIRST_CAPACITY;
-    struct sde_event **larger = calloc(count, sizeof(struct sde_event *));
-    if (!larger)
-        return false;
-    free(buckets);
-    buckets = larger;
-    bucket_count = count;
-    for (uint32_t id = ids->first; id < id_limit; id++) {
-        struct sde_event *event = ppl_sde_event_with_id(id);
-        if (event)
-            put_in_bucket(event);
-    }
     return true;
 }
 
 static void free_tables_if_empty(void)
 {
-    if (event_count > 0)
-        return;
-    replace_ids(NULL);
-    free(buckets);
-    buckets = NULL;
-    bucket_count = 0;
+    if (names.count == 0) {
+        replace_ids(NULL);
+        ppl_sde_index_clear(&names);
+    }
 }
 
-static struct sde_event *new_event(const char *name, uint32_t hash)
+static struct sde_event *find_or_make(const char *name)
 {
+    uint32_t hash;
+    struct sde_cell *cell = probe(name, &hash);
+    if (cell->position != SDE_VACANT)
+        return ppl_sde_event_with_id(cell->position);
     size_t size = strlen(name) + 1;
-    struct sde_event *event =
-        make_room_for_id() && make_room_for_name() ? malloc(sizeof *event + size) : NULL;
-    if (!event) {
-        free_tables_if_empty();
+    struct sde_event *event = make_room_for_id() ? malloc(sizeof *event + size) : NULL;
+    if (!event)
         return NULL;
-    }
-    *event = (struct sde_event){.id = id_limit, .hash = hash};
+    *event = (struct sde_event){.id = id_limit};
     memcpy(event->name, name, size);
-    put_in_bucket(event);
+    sde_index_fill(&names, cell, hash, event->id);
     SDE_STORE(ids->events[event->id - ids->first], event);
     SDE_STORE(id_limit, id_limit + 1);
-    event_count++;
     return event;
 }
 
 struct sde_event *ppl_sde_hold_event(const char *name)
 {
-    uint32_t hash = hash_of(name);
-    struct sde_event *event = find(name, hash);
-    if (!event)
-        event = new_event(name, hash);
+    struct sde_event *event = sde_index_reserve(&names) ? find_or_make(name) : NULL;
     if (event)
         event->holds++;
+    else
+        free_tables_if_empty();
     return event;
 }
 
@@ -150,15 +117,12 @@ void ppl_sde_drop_event(struct sde_event *event)
 {
     if (--event->holds > 0)
         return;
-    struct sde_event **link = bucket_of(event->hash);
-    while (*link != event)
-        link = &(*link)->same_bucket;
-    *link = event->same_bucket;
+    uint32_t hash;
+    sde_index_vacate(&names, probe(event->name, &hash));
     SDE_STORE(ids->events[event->id - ids->first], NULL);
     /* A call that failed half-way uses up no ids. */
     if (!event->removals && event->id + 1 == id_limit)
         SDE_STORE(id_limit, event->id);
-    event_count--;
     free(event->description);
     ppl_sde_retire(&event->retiree, ppl_sde_free_retiree);
     free_tables_if_empty();

@@ -13,12 +13,11 @@ enum { SDE_LONGEST_NAME = 4089 };
  */
 struct sde_event {
     struct sde_retiree retiree;
-    struct sde_event *same_bucket;
     struct sde_source *source; /* sections may load it, as they may the next two */
     uint32_t removals;
     int listeners; /* for overflow */
     char *description;
-    uint32_t id, hash, holds;
+    uint32_t id, holds;
     bool is_held_by_tool;
     bool was_block;        /* its last source gave addresses */
     bool armed_when_empty; /* by sde_ti_set_counter_overflow(), while it had no source */

@@ -45,8 +45,7 @@ void *ppl_sde_new_source(const struct sde_kind *kind, size_t size, int mode)
     return source;
 }
 
-static int hold_free_event(struct sde_library *library, const char *name,
-                           const struct sde_part *part)
+static int hold_event(struct sde_library *library, const char *name, const struct sde_part *part)
 {
     char full[SDE_LONGEST_NAME + 1];
     if (!join_name(full, library, name, part->suffix))
@@ -56,18 +55,13 @@ static int hold_free_event(struct sde_library *library, const char *name,
     struct sde_event *event = ppl_sde_hold_event(full);
     if (!event)
         return sde_out_of_memory();
-    if (event->source) {
-        ppl_sde_drop_event(event);
-        return sde_fail(SDE_EINVAL, "%s is registered already", full);
-    }
     part->source->event = event;
     return SDE_OK;
 }
 
 static void publish(struct sde_library *library, struct sde_source *source)
 {
-    static uint64_t serial;
-    source->serial = ++serial;
+    source->removals = source->event->removals;
     source->library = library;
     source->link = &library->sources;
     source->next = library->sources;
@@ -81,36 +75,48 @@ static void publish(struct sde_library *library, struct sde_source *source)
            source->event->id);
 }
 
-int ppl_sde_attach(struct sde_library *library, const char *name, const struct sde_part *parts,
-                   size_t count)
+static int abandon(const struct sde_part *parts, size_t held, int status)
 {
+    while (held-- > 0)
+        ppl_sde_drop_event(parts[held].source->event);
+    return status;
+}
+
+int ppl_sde_attach(struct sde_library *library, const char *name, const struct sde_part *parts,
+                   size_t count, struct sde_source **first)
+{
+    *first = NULL;
     for (size_t i = 0; i < count; i++) {
-        int status = hold_free_event(library, name, &parts[i]);
-        if (status != SDE_OK) {
-            while (i-- > 0)
-                ppl_sde_drop_event(parts[i].source->event);
-            return status;
+        int status = hold_event(library, name, &parts[i]);
+        if (status != SDE_OK)
+            return abandon(parts, i, status);
+        const struct sde_event *event = parts[i].source->event;
+        if (event->source && i > 0)
+            return abandon(parts, i + 1,
+                           sde_fail(SDE_EINVAL, "%s is registered already", event->name));
+        if (event->source) {
+            *first = event->source;
+            return abandon(parts, 1, SDE_OK);
         }
     }
     for (size_t i = 0; i < count; i++)
         publish(library, parts[i].source);
+    *first = parts[0].source;
     return SDE_OK;
 }
 
 int ppl_sde_define_parts(struct sde_library *library, const char *name,
                          const struct sde_part *parts, size_t count, void **out)
 {
-    struct sde_source *fresh = parts[0].source;
+    struct sde_source *fresh = parts[0].source, *source;
     ppl_sde_lock();
-    const struct sde_event *event = ppl_sde_event_of(library, name);
-    struct sde_source *source = event ? event->source : NULL;
-    int status = source ? SDE_OK : ppl_sde_attach(library, name, parts, count);
-    bool is_used = !source && status == SDE_OK;
+    int status = ppl_sde_attach(library, name, parts, count, &source);
+    bool is_used = source == fresh;
     bool needs_timer =
         is_used && fresh->kind == &ppl_sde_variable && fresh->event->armed_when_empty;
     ppl_sde_unlock();
 
-    sde_give_handle(out, is_used ? fresh : source);
+    sde_give_handle(out, source);
     if (!is_used)
         free(fresh);
     if (needs_timer)
@@ -141,7 +147,7 @@ void ppl_sde_remove(struct sde_source *source)
     *source->link = source->next;
     if (source->next)
         source->next->link = source->link;
-    source->link = NULL;
+    source->is_removed = true;
 
     SDE_STORE(event->was_block, source->kind->copy != NULL);
     SDE_STORE(event->removals, event->removals + 1);
@@ -150,6 +156,6 @@ void ppl_sde_remove(struct sde_source *source)
     if (source->kind->detached)
         source->kind->detached(source);
     ppl_sde_drop_event(event);
-    if (!source->whole)
+    if (!source->kind->is_dependent)
         ppl_sde_retire(&source->retiree, destroy);
 }

@@ -7,6 +7,7 @@
 /** What one kind of source can do. The first five run in a section; absent ones are NULL. */
 struct sde_kind {
     const char *name;
+    bool is_dependent; /* it is a struct sde_dependent */
 
     /** Its value now, as a long long or the bits of a double. */
     uint64_t (*number)(const struct sde_source *source, struct sde_thread *self);
@@ -46,13 +47,35 @@ struct sde_source {
     const struct sde_kind *kind;
     struct sde_library *library;
     struct sde_event *event;
-    struct sde_source *next, **link; /* in the library's list; link is NULL once it is removed */
-    struct sde_source *whole;        /* if it lies inside the block of another source */
-    struct sde_retiree retiree;
-    uint64_t serial;          /* never 0 and never repeated */
+    union {
+        struct {
+            struct sde_source *next, **link; /* in the library's list */
+        };
+        struct sde_retiree retiree; /* once it is removed */
+    };
     uint64_t shared_baseline; /* for sde_ti_*, which cannot tell one reader from another */
-    bool is_delta, is_writable, is_double;
-    const char *defect; /* why it cannot be read, if so */
+    uint32_t removals;        /* of its event, before it came */
+    uint8_t type;             /* PAPI_SDE_long_long or the like, or SDE_UNKNOWN_TYPE */
+    bool is_delta, is_writable, is_removed;
+};
+
+enum { SDE_UNKNOWN_TYPE = PAPI_SDE_float + 1 };
+
+static inline bool sde_is_double(const struct sde_source *source)
+{
+    return source->type == PAPI_SDE_double || source->type == PAPI_SDE_float;
+}
+
+/** Never 0, and never the same for two sources. */
+static inline uint64_t sde_serial(const struct sde_source *source)
+{
+    return (uint64_t)source->removals << 32 | (source->event->id + 1);
+}
+
+/** A source that lies in the block of another, and goes with that. */
+struct sde_dependent {
+    struct sde_source source;
+    struct sde_source *whole;
 };
 
 /** A source to be named by appending @p suffix to a name. */
@@ -100,9 +123,9 @@ int ppl_sde_define(struct sde_library *library, const char *name, struct sde_sou
 /** NULL if the library has no such event or placeholder. */
 struct sde_event *ppl_sde_event_of(const struct sde_library *library, const char *name);
 
-/** As ppl_sde_define_parts(), for a first name that is free; after a failure nothing is freed. */
+/** As ppl_sde_define_parts(), but frees nothing. *first gets the source behind the first name. */
 int ppl_sde_attach(struct sde_library *library, const char *name, const struct sde_part *parts,
-                   size_t count);
+                   size_t count, struct sde_source **first);
 
 void ppl_sde_remove(struct sde_source *source);
 

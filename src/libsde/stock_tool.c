@@ -53,7 +53,7 @@ static int access_event(uint32_t id, long long *value, unsigned reasons)
         result = ppl_sde_view_write_in(&view, value);
     sde_leave(self);
     *value = (long long)bits;
-    return result < 0 ? result : SDE_OK;
+    return result;
 }
 
 int sde_ti_read_counter(uint32_t id, long long *value)

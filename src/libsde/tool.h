@@ -22,6 +22,13 @@ struct ppl_sde_view {
     struct ppl_sde_traits *traits; /* of each event, as of the latest read */
     size_t culprit;                /* after a failure but SDE_ENOMEM: which event */
     const char *problem;           /* and "cause; remedy" */
+
+    /**
+     * Optional, set by the reader. Ends a read that has failed or may have changed the traits, and
+     * gives its result. That lets the usual read be the reader's tail call.
+     */
+    int (*finish)(struct ppl_sde_view *view, uint64_t *values, int status);
+    void *reader;
 };
 
 /** Why a view is read. With neither reason, the numbers are read and blocks are left out. */
@@ -30,9 +37,6 @@ enum {
     PPL_SDE_REBASE = 2, /* afterwards DELTA events count from here, and counting sets are empty */
     PPL_SDE_BLOCKS_ONLY = 4, /* keep the numbers of the last read, but for a block's :CNT */
 };
-
-/** A read's result when the traits may have changed. */
-enum { PPL_SDE_NEW_TRAITS = 1 };
 
 /** The @p index th of values that lie @p stride bytes apart. */
 static inline uint64_t *ppl_sde_value_at(uint64_t *values, size_t stride, size_t index)

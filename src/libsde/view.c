@@ -39,7 +39,7 @@ struct ppl_sde_traits ppl_sde_traits_of(const struct sde_event *event,
     if (!source)
         return (struct ppl_sde_traits){.is_absent = true, .is_block = SDE_LOAD(event->was_block)};
     return (struct ppl_sde_traits){
-        .is_double = source->is_double,
+        .is_double = sde_is_double(source),
         .is_block = source->kind->copy != NULL,
         .is_created = source->kind == &ppl_sde_counter,
     };
@@ -90,7 +90,9 @@ static int read_numbers(struct pass *pass, struct sde_reading *reading)
         *value_at(pass, i) = number.bits;
         view->shown.traits[i] = traits;
         pass->has_blocks |= traits.is_block;
-        watch->length_of = source && source->kind == &ppl_sde_length ? source->whole->event : NULL;
+        watch->length_of = source && source->kind == &ppl_sde_length
+                               ? ((struct sde_dependent *)source)->whole->event
+                               : NULL;
 
         const uint64_t *variable = source && pass->is_plain ? ppl_sde_plain_variable(source) : NULL;
         pass->is_plain = variable != NULL;
@@ -194,18 +196,19 @@ int ppl_sde_view_read_in(struct sde_view *view, struct sde_thread *self, uint64_
     bool is_plain =
         status == SDE_OK && pass.is_plain && last_rebase == SDE_LOAD(baselines->last_rebase);
     SDE_STORE(view->plain_epoch, is_plain ? SDE_PEEK(self->section) : 0);
-    return status == SDE_OK ? PPL_SDE_NEW_TRAITS : status;
+    return status;
 }
 
 __attribute__((noinline)) static int read_in_full(struct sde_view *view, uint64_t *values,
                                                   size_t stride, unsigned reasons)
 {
     struct sde_thread *self = sde_enter();
-    if (!self)
-        return SDE_ENOMEM;
-    int result = ppl_sde_view_read_in(view, self, values, stride, reasons);
-    sde_leave(self);
-    return result;
+    int status = SDE_ENOMEM;
+    if (self) {
+        status = ppl_sde_view_read_in(view, self, values, stride, reasons);
+        sde_leave(self);
+    }
+    return view->shown.finish ? view->shown.finish(&view->shown, values, status) : status;
 }
 
 /* Every removal begins an epoch, so within one the variables of the last read are still there. */
@@ -235,7 +238,7 @@ int ppl_sde_view_write_in(struct sde_view *view, const long long *values)
     for (size_t i = 0; i < view->count; i++) {
         struct sde_source *source = view->watches[i].source =
             SDE_LOAD(view->watches[i].event->source);
-        if (!source || !source->is_writable || source->defect)
+        if (!source || !source->is_writable || source->type == SDE_UNKNOWN_TYPE)
             return blame(view, i, SDE_EINVAL,
                          "it cannot be written; only variables and created counters with mode "
                          "PAPI_SDE_RW can");

@@ -16,6 +16,27 @@ struct group {
     const struct ppl_event *events[];
 };
 
+static int explain(const struct group *group, int status)
+{
+    if (status == PAPI_ENOMEM)
+        return ppl_out_of_memory();
+    return ppl_fail(status, "sde:::%s: %s", group->events[group->view->culprit]->name,
+                    group->view->problem);
+}
+
+static int finish_read(struct ppl_sde_view *view, uint64_t *values, int status)
+{
+    const struct group *group = view->reader;
+    struct ppl_sample *samples = (void *)((char *)values - offsetof(struct ppl_sample, value));
+    if (status != PAPI_OK)
+        return explain(group, status);
+    for (size_t i = 0; i < group->count; i++) {
+        samples[i].status = view->traits[i].is_absent ? PAPILLON_ABSENT : PAPILLON_EXACT;
+        samples[i].is_double = view->traits[i].is_double;
+    }
+    return PAPI_OK;
+}
+
 void ppl_sde_group_close(void *opaque)
 {
     struct group *group = opaque;
@@ -57,36 +78,17 @@ int ppl_sde_group_configure(const struct ppl_backend_ops *self, void **opaque,
         ppl_sde_group_close(group);
         return status;
     }
+    group->view->finish = finish_read;
+    group->view->reader = group;
     ppl_sde_group_close(*opaque);
     *opaque = group;
     return PAPI_OK;
 }
 
-static int explain(const struct group *group, int status)
-{
-    if (status == PAPI_ENOMEM)
-        return ppl_out_of_memory();
-    return ppl_fail(status, "sde:::%s: %s", group->events[group->view->culprit]->name,
-                    group->view->problem);
-}
-
-__attribute__((noinline)) static int finish_read(const struct group *group,
-                                                 struct ppl_sample *samples, int result)
-{
-    if (result != PPL_SDE_NEW_TRAITS)
-        return explain(group, result);
-    for (size_t i = 0; i < group->count; i++) {
-        samples[i].status = group->view->traits[i].is_absent ? PAPILLON_ABSENT : PAPILLON_EXACT;
-        samples[i].is_double = group->view->traits[i].is_double;
-    }
-    return PAPI_OK;
-}
-
 int ppl_sde_group_read(void *opaque, struct ppl_sample *samples, unsigned reasons)
 {
-    const struct group *group = opaque;
-    int result = ppl_sde_tool->read(group->view, &samples->value, sizeof *samples, reasons);
-    return PPL_LIKELY(result == PAPI_OK) ? PAPI_OK : finish_read(group, samples, result);
+    return ppl_sde_tool->read(((struct group *)opaque)->view, &samples->value, sizeof *samples,
+                              reasons);
 }
 
 int ppl_sde_group_start(void *opaque, struct ppl_sample *samples)

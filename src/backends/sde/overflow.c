@@ -239,7 +239,7 @@ static uint64_t check_readings(struct ppl_sde_armed *armed, uint64_t *period_ns)
 uint64_t ppl_sde_armed_poll(struct ppl_sde_armed *armed, uint64_t *period_ns)
 {
     uint64_t overflowed = 0;
-    if (!armed->has_just_started && read_armed(armed, 0) >= PAPI_OK)
+    if (!armed->has_just_started && read_armed(armed, 0) == PAPI_OK)
         overflowed = check_readings(armed, period_ns);
     armed->has_just_started = false;
 
