@@ -118,6 +118,10 @@ typedef enum {
     PAPILLON_SIM_FORCED_SWITCHES,
     PAPILLON_SIM_MIGRATIONS,
 
+    /* On the network of bgq, 512 bytes each. */
+    PAPILLON_SIM_PACKETS_SENT,
+    PAPILLON_SIM_PACKETS_RECEIVED,
+
     PAPILLON_SIM_ACTIVITIES
 } papillon_sim_activity_t;
 
@@ -130,7 +134,7 @@ typedef enum {
 typedef struct {
     uint64_t count[PAPILLON_SIM_ACTIVITIES];
     int in_kernel;       /**< nonzero for kernel mode */
-    const void *address; /**< that overflows report meanwhile; NULL for the true one */
+    const void *address; /**< that overflows report meanwhile; NULL for that of the call */
 } papillon_sim_work_t;
 
 /**
@@ -160,6 +164,12 @@ void papillon_sim_set_paranoid(int level);
 
 /** With 0 the machine has software events only, like most virtual machines. */
 void papillon_sim_set_pmu(int present);
+
+/**
+ * Makes @p cpu a core of another kind, as in a hybrid processor: while a thread is there, its
+ * groups with hardware events stay enabled and do not count. -EINVAL if there is no such CPU.
+ */
+int papillon_sim_remove_pmu(unsigned cpu);
 
 /** With 0, counters cannot be read from user space, so every read is a system call. */
 void papillon_sim_set_user_reads(int allowed);

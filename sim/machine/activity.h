@@ -19,7 +19,9 @@ struct ppl_sim_meter {
 };
 
 /* Runs of activities, for initializers: {.weight = {[PPL_SIM_ALL_BRANCHES] = 1}}. */
-#define PPL_SIM_RUN(first, last) PAPILLON_SIM_##first... PAPILLON_SIM_##last
+// clang-format off
+#define PPL_SIM_RUN(first, last) PAPILLON_SIM_##first ... PAPILLON_SIM_##last
+// clang-format on
 #define PPL_SIM_ALL_INSTRUCTIONS PPL_SIM_RUN(OTHER_INSTRUCTIONS, LAST_FP)
 #define PPL_SIM_ALL_BRANCHES PPL_SIM_RUN(BRANCHES_TAKEN, RETURNS)
 
@@ -36,5 +38,11 @@ static inline uint64_t ppl_sim_both_modes(const struct ppl_sim_totals *totals,
 }
 
 void ppl_sim_add_totals(struct ppl_sim_totals *sum, const struct ppl_sim_totals *more);
+
+/** @p value x @p times / @p over, rounded down, with no overflow on the way. */
+static inline uint64_t ppl_sim_scale(uint64_t value, uint64_t times, uint64_t over)
+{
+    return (uint64_t)((unsigned __int128)value * times / over);
+}
 
 #endif

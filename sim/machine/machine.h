@@ -54,9 +54,18 @@ void ppl_sim_thread_totals(struct ppl_sim_totals *totals);
 /** What all threads that have used the machine have done, ended ones included. */
 void ppl_sim_node_totals(struct ppl_sim_totals *totals);
 
+/* These two never ring an alarm. */
+
+/** What another thread of this process has done; false if it is gone. */
+bool ppl_sim_task_totals(long task, struct ppl_sim_totals *totals);
+
+/** What has been done on one core, as far as the machine has seen. */
+void ppl_sim_core_totals(unsigned core, struct ppl_sim_totals *totals);
+
 /**
  * The machine's one lock, which mocks may use for their own state. It nests, blocks the holder's
- * signals, and is held across fork. No alarm rings on a thread while it holds the lock.
+ * signals, and is shared with forked children. The holder's totals stand still and its alarms wait.
+ * Signal handlers take it, so the holder must not use the heap.
  */
 void ppl_sim_lock(void);
 void ppl_sim_unlock(void);

@@ -17,7 +17,7 @@ struct ppl_sim_file {
     int64_t (*size)(const struct ppl_sim_file *file);
 };
 
-/** Every slot is optional, and all but the last run under the machine's lock. */
+/** Every slot is optional, and runs under the machine's lock. */
 struct ppl_sim_part {
     /** A new machine has been set up, the first included: forget everything. */
     void (*reset)(void);
@@ -34,7 +34,8 @@ struct ppl_sim_part {
     /** @p task does @p work. Its totals and the virtual clock move just after this. */
     void (*count)(struct ppl_sim_task *task, const struct ppl_sim_totals *work);
 
-    /** Delivers one thing that is due on the calling thread; false if nothing was. */
+    /** Delivers one thing that is due on the calling thread, releasing the lock for it; or false.
+     */
     bool (*deliver)(struct ppl_sim_task *self);
 };
 

@@ -1,0 +1,49 @@
+/* The machine's clocks: the host's, or virtual ones that move with the work done. */
+#include "machine/node.h"
+#include "machine/wrap.h"
+
+/* Virtual time begins a second after boot, since callers take 0 for "never", on 1 January 2020. */
+#define VIRTUAL_UPTIME_NS PPL_NS_PER_SECOND
+#define VIRTUAL_DATE_NS (UINT64_C(1577836800) * PPL_NS_PER_SECOND)
+
+uint64_t ppl_sim_now_ns(void)
+{
+    struct ppl_sim_node *node = ppl_sim_node();
+    if (!node->source->virtual_time)
+        return __real_ppl_hal_steady_ns() - node->start_ns;
+    ppl_sim_lock();
+    if (node->source->sample)
+        ppl_sim_catch_up();
+    uint64_t now = node->virtual_ns;
+    ppl_sim_unlock();
+    return now;
+}
+
+uint64_t __wrap_ppl_hal_real_ns(void)
+{
+    return ppl_sim_source()->virtual_time ? VIRTUAL_DATE_NS + ppl_sim_now_ns()
+                                          : __real_ppl_hal_real_ns();
+}
+
+uint64_t __wrap_ppl_hal_steady_ns(void)
+{
+    return ppl_sim_source()->virtual_time ? VIRTUAL_UPTIME_NS + ppl_sim_now_ns()
+                                          : __real_ppl_hal_steady_ns();
+}
+
+uint64_t __wrap_ppl_hal_cycles(void)
+{
+    return ppl_sim_scale(__wrap_ppl_hal_steady_ns(), ppl_sim_machine()->mhz, 1000);
+}
+
+uint64_t __wrap_ppl_hal_cpu_ns(long task)
+{
+    if (!ppl_sim_source()->virtual_time)
+        return __real_ppl_hal_cpu_ns(task);
+    struct ppl_sim_totals totals;
+    if (!task || task == ppl_hal_task_id())
+        ppl_sim_thread_totals(&totals);
+    else if (!ppl_sim_task_totals(task, &totals))
+        return 0;
+    return ppl_sim_both_modes(&totals, PAPILLON_SIM_NANOSECONDS);
+}

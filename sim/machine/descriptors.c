@@ -1,0 +1,68 @@
+#include "machine/descriptors.h"
+
+#include "machine/faults.h"
+
+#include <errno.h>
+#include <sys/eventfd.h>
+#include <unistd.h>
+
+enum { MAX_DESCRIPTORS = 8192 };
+
+/* Entries never move, so a fork finds them whole whatever another thread is doing. */
+static struct slot {
+    struct ppl_sim_descriptor descriptor;
+    bool is_open;
+} slots[MAX_DESCRIPTORS];
+static size_t slots_used;
+
+int ppl_sim_descriptor_open(struct ppl_sim_descriptor descriptor)
+{
+    size_t i = 0;
+    while (i < slots_used && slots[i].is_open)
+        i++;
+    if (i == MAX_DESCRIPTORS)
+        return -ENFILE;
+    descriptor.fd = eventfd(0, EFD_CLOEXEC);
+    if (descriptor.fd < 0)
+        return -errno;
+    slots[i] = (struct slot){descriptor, true};
+    slots_used += i == slots_used;
+    PPL_SIM_HOLD(descriptors, 1);
+    return descriptor.fd;
+}
+
+static struct slot *slot_of(int fd)
+{
+    for (size_t i = 0; i < slots_used; i++)
+        if (slots[i].is_open && slots[i].descriptor.fd == fd)
+            return &slots[i];
+    return NULL;
+}
+
+const struct ppl_sim_descriptor *ppl_sim_descriptor(int fd)
+{
+    const struct slot *slot = slot_of(fd);
+    return slot ? &slot->descriptor : NULL;
+}
+
+bool ppl_sim_descriptor_close(int fd)
+{
+    struct slot *slot = slot_of(fd);
+    if (!slot)
+        return false;
+    slot->is_open = false;
+    close(fd);
+    PPL_SIM_HOLD(descriptors, -1);
+    return true;
+}
+
+static void close_all(void)
+{
+    for (size_t i = 0; i < slots_used; i++)
+        if (slots[i].is_open)
+            ppl_sim_descriptor_close(slots[i].descriptor.fd);
+    slots_used = 0;
+}
+
+static const struct ppl_sim_part descriptors_part = {.reset = close_all};
+PPL_SIM_JOIN(descriptors_part);

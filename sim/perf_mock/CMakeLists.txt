@@ -1,0 +1,4 @@
+papillon_objects(sim_perf_mock LINKS sim SOURCES
+    control.c count.c generic.c kernel.c natives.c open.c page.c schedule.c)
+target_include_directories(sim_perf_mock PRIVATE ${PROJECT_SOURCE_DIR}/sim)
+target_sources(sim_hal INTERFACE $<TARGET_OBJECTS:sim_perf_mock>)

@@ -1,0 +1,152 @@
+/* Counting the machine's work, and overflowing. */
+#include "hal/task.h"
+#include "machine/alarm.h"
+#include "machine/host.h"
+#include "machine/part.h"
+#include "perf_mock/kernel.h"
+
+static void plan(struct ppl_sim_task *task, struct ppl_sim_goals *goals)
+{
+    if (ppl_sim_schedule(task, task->cpu)) {
+        uint64_t used = ppl_sim_both_modes(&task->totals, PAPILLON_SIM_NANOSECONDS);
+        ppl_sim_add_goal(goals,
+                         (struct ppl_sim_goal){&ppl_sim_cpu_time,
+                                               PPL_SIM_SLICE_NS - used % PPL_SIM_SLICE_NS, false});
+    }
+    /* One that waits for its turn has a goal too, so that the source keeps watch. */
+    PPL_SIM_EACH_EVENT (event)
+        if (event->attr.sample_period && ppl_sim_event_follows(event, task))
+            ppl_sim_add_goal(goals, (struct ppl_sim_goal){
+                                        &event->meter,
+                                        event->is_placed ? event->to_overflow : UINT64_MAX, true});
+}
+
+static void count_down(struct ppl_sim_event *event, uint64_t amount, uint64_t ns)
+{
+    uint64_t period = event->attr.sample_period, throttle_ns = ppl_sim_source()->throttle_ns;
+    if (amount < event->to_overflow) {
+        event->to_overflow -= amount;
+        return;
+    }
+    uint64_t beyond = amount - event->to_overflow, overflows = 1 + beyond / period;
+    event->to_overflow = period - beyond % period;
+    if (throttle_ns && overflows > ns / throttle_ns)
+        overflows = ns > throttle_ns ? ns / throttle_ns : 1;
+    if (event->overflows_allowed) {
+        event->hung_up = overflows >= event->overflows_allowed;
+        if (event->hung_up) {
+            overflows = event->overflows_allowed;
+            event->state = PPL_SIM_OFF;
+        }
+        event->overflows_allowed -= overflows;
+    }
+    if (event->signal)
+        event->signals_owed += overflows;
+}
+
+static void count(struct ppl_sim_task *task, const struct ppl_sim_totals *work)
+{
+    uint64_t ns = ppl_sim_both_modes(work, PAPILLON_SIM_NANOSECONDS);
+    ppl_sim_schedule(task, task->cpu);
+    PPL_SIM_EACH_EVENT (event) {
+        if (!ppl_sim_event_follows(event, task))
+            continue;
+        event->enabled_ns += ns;
+        if (!event->is_placed)
+            continue;
+        uint64_t amount = ppl_sim_measure(&event->meter, work);
+        event->running_ns += ns;
+        event->count += amount;
+        if (event->attr.sample_period)
+            count_down(event, amount, ns);
+    }
+}
+
+/* It is raised under the lock, so no close can slip in between, and handled at the unlock. */
+static void signal_overflow(struct ppl_sim_event *event)
+{
+    event->signals_owed--;
+    siginfo_t info = {.si_signo = event->signal,
+                      .si_code = event->hung_up && !event->signals_owed ? POLL_HUP : POLL_IN};
+    info.si_fd = event->signal_fd;
+    ppl_sim_raise(&info);
+    ppl_sim_unlock();
+    ppl_sim_lock();
+}
+
+static bool deliver(struct ppl_sim_task *self)
+{
+    ppl_sim_update_pages(self);
+    PPL_SIM_EACH_EVENT (event) {
+        if (event->signals_owed && event->signal_task == self->tid) {
+            signal_overflow(event);
+            return true;
+        }
+    }
+    return false;
+}
+
+static const struct ppl_sim_part counting_part = {.plan = plan, .count = count, .deliver = deliver};
+PPL_SIM_JOIN(counting_part);
+
+static void start_at_exec(long tid)
+{
+    PPL_SIM_EACH_EVENT (event) {
+        if (event->tid != tid || !event->attr.enable_on_exec)
+            continue;
+        event->attr.enable_on_exec = 0;
+        if (event->state == PPL_SIM_OFF)
+            event->state = PPL_SIM_ON;
+    }
+}
+
+void papillon_sim_exec(void)
+{
+    ppl_sim_lock();
+    ppl_sim_catch_up();
+    start_at_exec(ppl_hal_task_id());
+    ppl_sim_unlock_events();
+}
+
+/* The exec of another process is seen only afterwards, so all its unseen work counts as after it.
+ */
+static void notice_execs(void)
+{
+    PPL_SIM_EACH_EVENT (event) {
+        if (!event->attr.enable_on_exec || !event->program)
+            continue;
+        uint64_t program = ppl_sim_host_program(event->tid);
+        if (program && program != event->program)
+            start_at_exec(event->tid);
+    }
+}
+
+void ppl_sim_catch_up_for(const struct ppl_sim_event *event)
+{
+    if (!ppl_sim_source()->sample)
+        return;
+    notice_execs();
+    if (event->task && (!event->attr.inherit || ppl_sim_source()->lumps_families)) {
+        ppl_sim_catch_up_with(event->task);
+        return;
+    }
+    PPL_SIM_EACH_TASK (task)
+        ppl_sim_catch_up_with(task);
+}
+
+struct ppl_sim_event *ppl_sim_lock_event(int fd)
+{
+    ppl_sim_lock();
+    ppl_sim_catch_up();
+    struct ppl_sim_event *event = ppl_sim_event_of(fd);
+    if (event)
+        ppl_sim_catch_up_for(event);
+    return event;
+}
+
+void ppl_sim_unlock_events(void)
+{
+    ppl_sim_update_pages(ppl_sim_self());
+    ppl_sim_replan();
+    ppl_sim_unlock();
+}

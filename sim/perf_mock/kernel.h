@@ -1,0 +1,105 @@
+/* The simulated kernel's events, which forked children share. Callers hold the machine's lock. */
+#ifndef PPL_SIM_KERNEL_H
+#define PPL_SIM_KERNEL_H
+
+#include "machine/node.h"
+#include "perf_mock/natives.h"
+
+enum { PPL_SIM_MAX_EVENTS = 8192, PPL_SIM_NO_COUNTER = -1, PPL_SIM_SLICE_NS = 1000000 };
+
+enum ppl_sim_event_state {
+    PPL_SIM_OFF,
+    PPL_SIM_ON,
+    PPL_SIM_ERROR, /* a pinned leader that found no room */
+};
+
+struct ppl_sim_event {
+    uint64_t serial; /* also its id */
+    bool is_open;
+    long opener; /* a process */
+    struct ppl_sim_event *next, *leader, *next_member;
+
+    struct perf_event_attr attr;
+    struct ppl_sim_meter meter;
+    struct ppl_sim_task *task; /* NULL for every task on the CPU */
+    uint64_t task_id;
+    long tid, pid;
+    int cpu;
+    uint64_t program; /* of another process, while the event waits for its exec */
+
+    enum ppl_sim_event_state state;
+    uint64_t count, enabled_ns, running_ns;
+
+    /* Set by ppl_sim_schedule(). */
+    bool is_placed;
+    int counter;
+
+    uint64_t to_overflow;
+    uint64_t overflows_allowed; /* until it disables itself; 0 for no limit */
+    uint64_t signals_owed;
+    bool hung_up; /* the last of them tells that the limit was reached */
+    long signal_task;
+    int signal, signal_fd;
+
+    struct perf_event_mmap_page *page; /* in the opener */
+};
+
+struct ppl_sim_kernel {
+    int paranoid;
+    bool lacks_pmu, forbids_user_reads;
+    bool is_other_kind[PPL_SIM_MAX_CPUS];
+    unsigned counters_taken;
+    struct ppl_sim_event *oldest; /* of the open events */
+    size_t next_slot;
+    struct ppl_sim_event slots[PPL_SIM_MAX_EVENTS];
+};
+
+extern struct ppl_sim_kernel *ppl_sim_kernel PPL_HIDDEN;
+
+#define PPL_SIM_EACH_EVENT(event) \
+    for (struct ppl_sim_event *event = ppl_sim_kernel->oldest; event; (event) = (event)->next)
+
+#define PPL_SIM_EACH_MEMBER(member, of) \
+    for (struct ppl_sim_event *member = (of)->leader; member; (member) = (member)->next_member)
+
+static inline bool ppl_sim_needs_counter(const struct ppl_sim_event *event)
+{
+    return event->attr.type != PERF_TYPE_SOFTWARE;
+}
+
+/* ---- open.c ---- */
+
+/** The event of @p fd, or NULL. Its opener may have closed it, if that is another process. */
+struct ppl_sim_event *ppl_sim_event_of(int fd);
+
+/** Closes the events of processes that are gone. */
+void ppl_sim_sweep_events(void);
+
+/* ---- schedule.c ---- */
+
+/**
+ * Shares out the counters of @p cpu for when @p task, which may be NULL, runs there.
+ * @return whether groups have to take turns.
+ */
+bool ppl_sim_schedule(const struct ppl_sim_task *task, unsigned cpu);
+
+/** Whether @p event is enabled, with its leader, for the work of @p task. */
+bool ppl_sim_event_follows(const struct ppl_sim_event *event, const struct ppl_sim_task *task);
+
+/* ---- count.c ---- */
+
+/** Does the work that the source has seen of the other threads that @p event counts. */
+void ppl_sim_catch_up_for(const struct ppl_sim_event *event);
+
+/** Takes the lock, and brings the counts of the event of @p fd up to date. NULL for no event. */
+struct ppl_sim_event *ppl_sim_lock_event(int fd);
+
+/** Applies changes of state, and releases the lock. */
+void ppl_sim_unlock_events(void);
+
+/* ---- page.c ---- */
+
+/** Schedules for the calling thread, and updates the pages of its events. */
+void ppl_sim_update_pages(const struct ppl_sim_task *self);
+
+#endif

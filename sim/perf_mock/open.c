@@ -1,0 +1,185 @@
+/* perf_event_open() and close(), with the kernel's refusals. */
+#include "hal/perf.h"
+#include "machine/descriptors.h"
+#include "machine/faults.h"
+#include "machine/host.h"
+#include "machine/wrap.h"
+#include "perf_mock/kernel.h"
+
+#include <errno.h>
+#include <signal.h>
+
+struct ppl_sim_event *ppl_sim_event_of(int fd)
+{
+    const struct ppl_sim_descriptor *descriptor = ppl_sim_descriptor(fd);
+    struct ppl_sim_event *event = descriptor ? descriptor->event : NULL;
+    return event && event->serial == descriptor->serial ? event : NULL;
+}
+
+static int check_attr(const struct perf_event_attr *attr)
+{
+    const uint64_t formats = PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING |
+                             PERF_FORMAT_ID | PERF_FORMAT_GROUP;
+    if (ppl_sim_machine()->kind == PPL_SIM_BGQ)
+        return -ENOSYS;
+    if (attr->size && attr->size < PERF_ATTR_SIZE_VER0)
+        return -E2BIG;
+    if (ppl_sim_kernel->paranoid > (attr->exclude_kernel ? 2 : 1))
+        return -EACCES;
+    if (attr->read_format & ~formats || attr->sample_period >> 63)
+        return -EINVAL;
+    if (attr->type != PERF_TYPE_SOFTWARE && ppl_sim_kernel->lacks_pmu)
+        return -ENOENT;
+    return attr->freq || attr->precise_ip ? -EOPNOTSUPP : 0;
+}
+
+static int choose_target(struct ppl_sim_event *event, long tid)
+{
+    if (event->cpu < -1 || event->cpu >= (int)ppl_sim_cpu_count(ppl_sim_machine()))
+        return -EINVAL;
+    if (tid == -1)
+        return event->cpu == -1 ? -EINVAL : ppl_sim_kernel->paranoid > 0 ? -EACCES : 0;
+    tid = tid ? tid : ppl_hal_task_id();
+    if (__real_ppl_hal_task_check(tid))
+        return -ESRCH;
+    if (kill((pid_t)tid, 0)) /* another user's */
+        return -EACCES;
+
+    struct ppl_sim_task *task = ppl_sim_task_of(tid);
+    if (task && event->attr.inherit && ppl_sim_source()->lumps_families)
+        task = ppl_sim_family_of(task);
+    if (!task)
+        return -ENOMEM;
+    event->task = task;
+    event->task_id = task->id;
+    event->tid = tid;
+    event->pid = task->pid;
+    if (event->attr.enable_on_exec && task->pid != event->opener)
+        event->program = ppl_sim_host_program(tid);
+    return 0;
+}
+
+static int choose_leader(struct ppl_sim_event *event, int group_fd)
+{
+    if (group_fd == -1)
+        return 0;
+    struct ppl_sim_event *leader = ppl_sim_event_of(group_fd);
+    if (!leader || !leader->is_open)
+        return -EBADF;
+    if (leader->leader != leader || leader->tid != event->tid || leader->cpu != event->cpu ||
+        leader->attr.inherit != event->attr.inherit || event->attr.pinned || event->attr.exclusive)
+        return -EINVAL;
+    /* The kernel tries the group on an empty PMU, whoever holds the counters now. */
+    unsigned counters = ppl_sim_needs_counter(event);
+    PPL_SIM_EACH_MEMBER (member, leader)
+        counters += ppl_sim_needs_counter(member);
+    event->leader = leader;
+    return counters > PPL_SIM_COUNTERS ? -EINVAL : 0;
+}
+
+/* Slots are taken in turn, so a child can long read an event that its parent has closed. */
+static struct ppl_sim_event *free_slot(void)
+{
+    for (size_t tried = 0; tried < PPL_SIM_MAX_EVENTS; tried++) {
+        struct ppl_sim_event *slot =
+            &ppl_sim_kernel->slots[ppl_sim_kernel->next_slot++ % PPL_SIM_MAX_EVENTS];
+        if (!slot->is_open)
+            return slot;
+    }
+    return NULL;
+}
+
+static int install(const struct ppl_sim_event *draft)
+{
+    if (ppl_sim_kernel->next_slot % PPL_SIM_MAX_EVENTS == 0)
+        ppl_sim_sweep_events();
+    struct ppl_sim_event *event = free_slot();
+    if (!event)
+        return -ENOMEM;
+    uint64_t serial = ppl_sim_serial();
+    int fd = ppl_sim_descriptor_open((struct ppl_sim_descriptor){.event = event, .serial = serial});
+    if (fd < 0)
+        return fd;
+    *event = *draft;
+    event->serial = serial;
+
+    struct ppl_sim_event **link = &ppl_sim_kernel->oldest;
+    while (*link)
+        link = &(*link)->next;
+    *link = event;
+    for (link = &event->leader; *link;)
+        link = &(*link)->next_member;
+    *link = event;
+    return fd;
+}
+
+int ppl_hal_perf_open(const struct perf_event_attr *attr, long task, int cpu, int group_fd)
+{
+    int result = ppl_sim_fault(PAPILLON_SIM_PERF_OPEN);
+    if (result)
+        return result;
+    /* Threads that exist now do not inherit the event. */
+    if (attr->inherit && !ppl_sim_source()->lumps_families)
+        ppl_sim_meet_threads();
+    struct ppl_sim_event draft = {.is_open = true,
+                                  .opener = ppl_hal_process_id(),
+                                  .attr = *attr,
+                                  .tid = -1,
+                                  .cpu = cpu,
+                                  .state = attr->disabled ? PPL_SIM_OFF : PPL_SIM_ON,
+                                  .to_overflow = attr->sample_period};
+    ppl_sim_lock();
+    ppl_sim_catch_up();
+    if (!(result = check_attr(attr)) && !(result = ppl_sim_event_meter(attr, &draft.meter)) &&
+        !(result = choose_target(&draft, task)) && !(result = choose_leader(&draft, group_fd))) {
+        ppl_sim_catch_up_for(&draft);
+        result = install(&draft);
+    }
+    ppl_sim_unlock_events();
+    return result;
+}
+
+/* A leader's members go on as groups of their own. */
+static void leave_group(struct ppl_sim_event *event)
+{
+    if (event->leader != event) {
+        PPL_SIM_EACH_MEMBER (member, event)
+            if (member->next_member == event)
+                member->next_member = event->next_member;
+        event->leader = event;
+        event->next_member = NULL;
+        return;
+    }
+    for (struct ppl_sim_event *member = event, *next; member; member = next) {
+        next = member->next_member;
+        member->leader = member;
+        member->next_member = NULL;
+    }
+}
+
+/* The event keeps its `next`, so that a walk over all can go on. */
+static void close_event(struct ppl_sim_event *event)
+{
+    leave_group(event);
+    struct ppl_sim_event **link = &ppl_sim_kernel->oldest;
+    while (*link != event)
+        link = &(*link)->next;
+    *link = event->next;
+    event->is_open = false;
+}
+
+void ppl_sim_sweep_events(void)
+{
+    PPL_SIM_EACH_EVENT (event)
+        if (__real_ppl_hal_task_check(event->opener))
+            close_event(event);
+}
+
+void ppl_hal_perf_close(int fd)
+{
+    struct ppl_sim_event *event = ppl_sim_lock_event(fd);
+    if (event && event->is_open && event->opener == ppl_hal_process_id())
+        close_event(event);
+    ppl_sim_descriptor_close(fd);
+    ppl_sim_unlock_events();
+}

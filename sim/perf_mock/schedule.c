@@ -1,0 +1,106 @@
+/*
+ * Who gets the counters. As in the kernel: pinned groups before flexible ones, those of the CPU
+ * before those of the task, and otherwise the oldest first, even if it was enabled last.
+ */
+#include "perf_mock/kernel.h"
+
+/* Whether the event is on the PMU's lists while @p task runs, on whatever CPU. */
+static bool belongs_to(const struct ppl_sim_event *event, const struct ppl_sim_task *task)
+{
+    if (ppl_sim_source()->lumps_families)
+        return event->tid == task->tid;
+    return event->task_id == task->id ||
+           (event->attr.inherit &&
+            ppl_sim_descends(task, event->task_id, event->pid, event->serial));
+}
+
+bool ppl_sim_event_follows(const struct ppl_sim_event *event, const struct ppl_sim_task *task)
+{
+    if (event->state != PPL_SIM_ON || event->leader->state != PPL_SIM_ON)
+        return false;
+    if (!event->task)
+        return !task->is_family && event->cpu == (int)task->cpu;
+    return ppl_sim_source()->lumps_families ? event->task_id == task->id : belongs_to(event, task);
+}
+
+struct pmu {
+    const struct ppl_sim_task *task;
+    int cpu;
+    int used;
+    bool is_shut; /* a flexible group did not fit, and the kernel tries no others */
+};
+
+static bool is_waiting(const struct ppl_sim_event *event, const struct pmu *pmu, bool pinned,
+                       bool of_task)
+{
+    return event->leader == event && event->state == PPL_SIM_ON && event->attr.pinned == pinned &&
+           (event->task != NULL) == of_task && (event->cpu == -1 || event->cpu == pmu->cpu) &&
+           (!of_task || (pmu->task && belongs_to(event, pmu->task)));
+}
+
+static int counters_for(const struct ppl_sim_event *leader)
+{
+    int counters = 0;
+    PPL_SIM_EACH_MEMBER (member, leader)
+        counters += member->state == PPL_SIM_ON && ppl_sim_needs_counter(member);
+    return counters;
+}
+
+static void place(struct ppl_sim_event *leader, struct pmu *pmu)
+{
+    int wanted = counters_for(leader);
+    if (wanted && ppl_sim_kernel->is_other_kind[pmu->cpu])
+        return;
+    bool alone = leader->attr.exclusive;
+    if (wanted && (pmu->is_shut || pmu->used + wanted > PPL_SIM_COUNTERS || (alone && pmu->used))) {
+        if (leader->attr.pinned)
+            leader->state = PPL_SIM_ERROR;
+        else
+            pmu->is_shut = true;
+        return;
+    }
+    PPL_SIM_EACH_MEMBER (member, leader) {
+        member->is_placed = member->state == PPL_SIM_ON;
+        if (member->is_placed && ppl_sim_needs_counter(member))
+            member->counter = pmu->used++;
+    }
+    if (wanted && alone)
+        pmu->used = PPL_SIM_COUNTERS;
+}
+
+/* The list has been rotated once for each slice of the task's time. */
+static void place_flexible(struct pmu *pmu, bool of_task, uint64_t rotations)
+{
+    uint64_t groups = 0;
+    PPL_SIM_EACH_EVENT (event)
+        groups += is_waiting(event, pmu, false, of_task) && counters_for(event);
+    uint64_t first = groups ? rotations % groups : 0;
+    for (int lap = 0; lap < 2; lap++) {
+        uint64_t position = 0;
+        PPL_SIM_EACH_EVENT (event) {
+            if (!is_waiting(event, pmu, false, of_task))
+                continue;
+            if ((position < first) == lap)
+                place(event, pmu);
+            position += counters_for(event) > 0;
+        }
+    }
+}
+
+bool ppl_sim_schedule(const struct ppl_sim_task *task, unsigned cpu)
+{
+    struct pmu pmu = {.task = task, .cpu = (int)cpu, .used = (int)ppl_sim_kernel->counters_taken};
+    PPL_SIM_EACH_EVENT (event) {
+        event->is_placed = false;
+        event->counter = PPL_SIM_NO_COUNTER;
+    }
+    for (int of_task = 0; of_task < 2; of_task++)
+        PPL_SIM_EACH_EVENT (event)
+            if (is_waiting(event, &pmu, true, of_task))
+                place(event, &pmu);
+
+    uint64_t cpu_ns = task ? ppl_sim_both_modes(&task->totals, PAPILLON_SIM_NANOSECONDS) : 0;
+    for (int of_task = 0; of_task < 2; of_task++)
+        place_flexible(&pmu, of_task, cpu_ns / PPL_SIM_SLICE_NS);
+    return pmu.is_shut;
+}
