@@ -6,35 +6,16 @@
 #include "hal/perf.h"
 #include "hal/task.h"
 
-#include <errno.h>
-
 #define NOT_INLINED __attribute__((noinline))
 
 /* Older kernels stamp "enabled" and "running" moments apart; that is not lost time. */
 enum { SKEW_NS = 10000, SKEW_SHARE = 1024 };
 
-/* Where a read of a group with its times has them, in words. */
-enum { GROUP_TIMES = 1, GROUP_VALUES = 3 };
-
-/* Running groups of this process that have hardware counters. */
-static unsigned holders;
-
-static int explain_read(long result)
-{
-    if (result == 0)
-        return ppl_fail(PAPI_ECNFLCT,
-                        "the set's hardware counters are taken, by another event set, the NMI "
-                        "watchdog or another program; stop that, count fewer events, or multiplex");
-    return ppl_fail(PAPI_ESYS,
-                    "reading the set's counters failed with errno %d; the program must leave the "
-                    "library's file descriptors open",
-                    result < 0 ? (int)-result : EIO);
-}
-
 static inline int read_words(int fd, uint64_t *words, size_t count)
 {
     long result = ppl_hal_perf_read(fd, words, count * sizeof *words);
-    return PPL_LIKELY(result == (long)(count * sizeof *words)) ? PAPI_OK : explain_read(result);
+    return PPL_LIKELY(result == (long)(count * sizeof *words)) ? PAPI_OK
+                                                               : ppl_perf_explain_counting(result);
 }
 
 /** A pinned group is idle, without any error, on a core that lacks its PMU. */
@@ -57,14 +38,14 @@ static int watch_times(struct ppl_perf_counter *leader, const uint64_t *times, b
 static NOT_INLINED int read_group(struct ppl_perf_group *group, struct ppl_sample *samples,
                                   bool starting)
 {
-    uint64_t words[GROUP_VALUES + group->count];
-    int status = read_words(group->read_fd, words, GROUP_VALUES + group->count);
+    uint64_t words[PPL_PERF_GROUP_VALUES + group->count];
+    int status = read_words(group->read_fd, words, PPL_PERF_GROUP_VALUES + group->count);
     if (status != PAPI_OK)
         return status;
     for (unsigned i = 0; i < group->count; i++)
-        samples[i].value = words[GROUP_VALUES + i];
+        samples[i].value = words[PPL_PERF_GROUP_VALUES + i];
     struct ppl_perf_counter *leader = group->counters;
-    return leader->watched ? watch_times(leader, &words[GROUP_TIMES], starting) : PAPI_OK;
+    return leader->watched ? watch_times(leader, &words[PPL_PERF_GROUP_TIMES], starting) : PAPI_OK;
 }
 
 static NOT_INLINED int read_each(struct ppl_perf_group *group, struct ppl_sample *samples,
@@ -146,14 +127,6 @@ int ppl_perf_read(void *handle, struct ppl_sample *samples, unsigned reasons)
     return ask_kernel(group, samples, false);
 }
 
-static int explain_control(int result)
-{
-    return ppl_fail(PAPI_ESYS,
-                    "switching the set's counters failed with errno %d; the program must leave the "
-                    "library's file descriptors open",
-                    -result);
-}
-
 /** Goes on after a failure, so that a stop stops all that it can. 0 or a negative errno. */
 static inline int switch_leaders(const struct ppl_perf_group *group, unsigned long request)
 {
@@ -181,7 +154,7 @@ static NOT_INLINED int prepare(const struct ppl_perf_group *group, struct ppl_sa
         int result = ppl_hal_perf_ioctl(counter->fd, PERF_EVENT_IOC_PERIOD,
                                         (uintptr_t)&counter->request.attr.sample_period);
         if (result < 0)
-            return explain_control(result);
+            return ppl_perf_explain_counting(result);
     }
     return PAPI_OK;
 }
@@ -195,7 +168,9 @@ int ppl_perf_start(void *handle, struct ppl_sample *samples)
 {
     struct ppl_perf_group *group = handle;
     int status = group->needs_preparing ? prepare(group, samples) : PAPI_OK;
-    if (status == PAPI_OK && !group->at_rest && !group->pinned_hardware)
+    if (status == PAPI_OK && group->pinned_hardware)
+        status = ppl_perf_check_room(group);
+    else if (status == PAPI_OK && !group->at_rest)
         status = read_baseline(group, samples);
     if (status != PAPI_OK)
         return status;
@@ -204,7 +179,7 @@ int ppl_perf_start(void *handle, struct ppl_sample *samples)
     group->has_run = true;
     int result = group->awaits_exec ? 0 : switch_leaders(group, PERF_EVENT_IOC_ENABLE);
     if (PPL_UNLIKELY(result < 0))
-        status = explain_control(result);
+        status = ppl_perf_explain_counting(result);
     /* Enabling succeeds even if the counters are taken; only a read tells. */
     else if (group->pinned_hardware)
         status = read_baseline(group, samples);
@@ -213,42 +188,22 @@ int ppl_perf_start(void *handle, struct ppl_sample *samples)
         return status;
     }
     group->awaits_exec = false;
-    if (group->pinned_hardware) {
-        group->holds_counters = true;
-        __atomic_add_fetch(&holders, 1, __ATOMIC_RELAXED);
-    }
+    if (group->pinned_hardware)
+        ppl_perf_hold_counters(group);
     return PAPI_OK;
-}
-
-void ppl_perf_yield_counters(struct ppl_perf_group *group)
-{
-    if (group->holds_counters)
-        __atomic_sub_fetch(&holders, 1, __ATOMIC_RELAXED);
-    group->holds_counters = false;
 }
 
 int ppl_perf_stop(void *handle, struct ppl_sample *samples, unsigned reasons)
 {
     struct ppl_perf_group *group = handle;
     int result = switch_leaders(group, PERF_EVENT_IOC_DISABLE);
-    ppl_perf_yield_counters(group);
+    if (group->holds_counters)
+        ppl_perf_yield_counters(group);
     if (PPL_UNLIKELY(result < 0))
-        return explain_control(result);
+        return ppl_perf_explain_counting(result);
     if (!reasons)
         return PAPI_OK;
     int status = ask_kernel(group, samples, false);
     group->at_rest = status == PAPI_OK && group->keeps_still;
     return status;
-}
-
-bool ppl_perf_could_start(struct ppl_perf_group *group)
-{
-    /* Counters that a running set holds will be free again. */
-    if (__atomic_load_n(&holders, __ATOMIC_RELAXED) != 0)
-        return true;
-    uint64_t words[GROUP_VALUES + group->count];
-    switch_leaders(group, PERF_EVENT_IOC_ENABLE);
-    long result = ppl_hal_perf_read(group->read_fd, words, sizeof words);
-    switch_leaders(group, PERF_EVENT_IOC_DISABLE);
-    return result != 0;
 }

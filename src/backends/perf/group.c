@@ -9,6 +9,8 @@
 #include <errno.h>
 #include <stdlib.h>
 
+static uint64_t latest_serial;
+
 /** Frees the group; the descriptors before @p first belong to another. */
 static void release(struct ppl_perf_group *group, unsigned first)
 {
@@ -37,8 +39,9 @@ static bool same_request(const struct ppl_perf_counter *a, const struct ppl_perf
 /** Takes over the old group's descriptors if the new one only adds to it. @return how many. */
 static unsigned keep_descriptors(struct ppl_perf_group *group, const struct ppl_perf_group *old)
 {
-    /* Children that exist already would lack the new members. */
-    if (!old || !old->keeps_still || old->count > group->count)
+    /* Children that exist already would lack the new members; and leaders must be of one age. */
+    if (!old || !old->keeps_still || old->count > group->count ||
+        (group->pinned_hardware && group->leaders > 1))
         return 0;
     for (unsigned i = 0; i < old->count; i++)
         if (old->counters[i].routed || !same_request(&old->counters[i], &group->counters[i]))
@@ -149,6 +152,7 @@ int ppl_perf_configure(const struct ppl_backend_ops *self, void **handle,
         return status;
     }
     group->mapped = map_pages(group);
+    group->serial = kept ? old->serial : ++latest_serial;
     /* The core zeroes its samples, which is right for counters that have never run. */
     group->has_run = kept && old->has_run;
     group->at_rest = group->keeps_still && !group->has_run;
@@ -166,7 +170,8 @@ void ppl_perf_close(void *handle)
 void ppl_perf_forked(void *handle)
 {
     struct ppl_perf_group *group = handle;
-    ppl_perf_yield_counters(group);
+    if (group->holds_counters)
+        ppl_perf_yield_counters(group);
     group->mapped = false;
     for (unsigned i = 0; i < group->count; i++)
         group->counters[i].page = NULL;

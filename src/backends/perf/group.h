@@ -11,6 +11,9 @@
 
 enum { PPL_PERF_MAX_EVENTS = 384 };
 
+/* Where a read of a group with its times has them, in words. */
+enum { PPL_PERF_GROUP_TIMES = 1, PPL_PERF_GROUP_VALUES = 3 };
+
 struct ppl_perf_counter {
     int fd;
     unsigned leader;    /* the index of its kernel group's leader, which may be its own */
@@ -45,6 +48,7 @@ struct ppl_perf_group {
     bool holds_counters;
     bool needs_preparing; /* some counter is absent or has a period */
     long task;
+    uint64_t serial; /* groups whose leaders were opened later have higher ones */
     struct ppl_perf_counter counters[];
 };
 
@@ -52,10 +56,16 @@ struct ppl_perf_group {
 int ppl_perf_plan(struct ppl_perf_group *group, const struct ppl_group_config *config,
                   const struct ppl_counter *counters, size_t count);
 
-/** Whether the stopped group could win its counters; true if there is no telling now. */
-bool ppl_perf_could_start(struct ppl_perf_group *group);
+/* For groups with pinned hardware events. */
 
-/** The group no longer counts among those that hold hardware counters. */
+/** Whether the calling thread's one kernel group could win its counters; true if there is no
+ * telling. */
+bool ppl_perf_could_start(const struct ppl_perf_group *group);
+
+/** An error if enabling the group would take counters from one that is running. */
+int ppl_perf_check_room(const struct ppl_perf_group *group);
+
+void ppl_perf_hold_counters(struct ppl_perf_group *group);
 void ppl_perf_yield_counters(struct ppl_perf_group *group);
 
 /* Overflow signals. Under the library's lock. */

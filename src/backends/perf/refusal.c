@@ -24,6 +24,7 @@ static int explain_permission(const struct ppl_perf_request *request)
 {
     bool whole_cpu = request->task == -1, kernel = !request->attr.exclude_kernel;
     long level, allowed = whole_cpu ? 0 : kernel ? 1 : 2;
+    const char *what = whole_cpu ? " a whole CPU" : kernel ? " in kernel mode" : "";
     struct ppl_perf_request least =
         ppl_perf_plain_request(PERF_TYPE_SOFTWARE, PERF_COUNT_SW_TASK_CLOCK);
     bool call_works = ppl_perf_try(&least) == 0;
@@ -33,11 +34,7 @@ static int explain_permission(const struct ppl_perf_request *request)
         return ppl_fail(PAPI_EPERM,
                         "kernel.perf_event_paranoid is %ld, which forbids counting%s; run "
                         "'sysctl kernel.perf_event_paranoid=%ld' as root, or grant CAP_PERFMON",
-                        level,
-                        whole_cpu ? " a whole CPU"
-                        : kernel  ? " in kernel mode"
-                                  : "",
-                        allowed);
+                        level, what, allowed);
     if (!call_works)
         return ppl_fail(PAPI_EPERM,
                         "a container or security policy forbids perf_event_open; allow the "
@@ -116,4 +113,16 @@ int ppl_perf_explain_refusal(const struct ppl_perf_request *request, bool is_mem
     return means_unsupported(errnum) || errnum == ENOSPC
                ? explain_unsupported(*request, is_member, errnum)
                : explain_general(request, errnum);
+}
+
+int ppl_perf_explain_counting(long result)
+{
+    if (result == 0)
+        return ppl_fail(PAPI_ECNFLCT,
+                        "the set's hardware counters are taken, by another event set, the NMI "
+                        "watchdog or another program; stop that, count fewer events, or multiplex");
+    return ppl_fail(PAPI_ESYS,
+                    "a call on the set's counters failed with errno %d; the program must leave the "
+                    "library's file descriptors open",
+                    result < 0 ? (int)-result : EIO);
 }
