@@ -1,3 +1,5 @@
+papillon_test(simulated LIBRARIES papi_sim
+              SOURCES simulated.c counting.c names.c presets.c refusals.c sets.c)
 papillon_test(kernel SOURCES kernel.c sets.c LIBRARIES papi_shared)
 
 if(PFM_INCLUDE_DIR AND PFM_LIBRARY)
