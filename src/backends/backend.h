@@ -172,7 +172,9 @@ struct ppl_backend_ops {
     /** @p reasons are enum ppl_read_reason bits. A program's own signal handler may re-enter it. */
     int (*read)(void *group, struct ppl_sample *samples, unsigned reasons);
 
-    /** Stops, even if it fails, and takes the last readings. @p reasons is 0 if nobody wants them.
+    /**
+     * Stops, even if it fails, and always takes the last readings, which the user may read later.
+     * @p reasons is 0 if they do not go to the user now.
      */
     int (*stop)(void *group, struct ppl_sample *samples, unsigned reasons);
 
