@@ -26,6 +26,14 @@ target_compile_options(papillon_source INTERFACE
     -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes
     $<$<BOOL:${PAPILLON_WERROR}>:-Werror>)
 
+# With the sorting in Libraries.cmake, this packs the small variables into few pages.
+target_compile_options(papillon_source INTERFACE -fdata-sections)
+
+check_c_compiler_flag(-fno-plt PAPILLON_HAS_NO_PLT)
+if(PAPILLON_HAS_NO_PLT)
+    target_compile_options(papillon_source INTERFACE -fno-plt)
+endif()
+
 check_c_compiler_flag(-fno-semantic-interposition PAPILLON_HAS_NO_INTERPOSITION)
 if(PAPILLON_HAS_NO_INTERPOSITION)
     target_compile_options(papillon_source INTERFACE -fno-semantic-interposition)

@@ -18,8 +18,10 @@ function(papillon_shared_library target folder)
         LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${folder})
     # now: no symbol is looked up between a start and a stop, or in a signal handler.
     # nodelete: thread-exit and fork handlers outlive a dlclose.
+    # sort-section: page faults are most of what start-up costs.
     target_link_options(${target} PRIVATE LINKER:--version-script=${exports} LINKER:-Bsymbolic
-                        LINKER:-z,now LINKER:-z,nodelete LINKER:--as-needed)
+                        LINKER:-z,now LINKER:-z,nodelete LINKER:--as-needed
+                        LINKER:--sort-section=alignment)
     target_link_libraries(${target} PRIVATE ${CMAKE_DL_LIBS} rt)
     install(TARGETS ${target} EXPORT papillon_targets LIBRARY DESTINATION ${folder})
 endfunction()

@@ -12,6 +12,9 @@
     for (struct ppl_group *group = (plan)->groups; (group) < (plan)->groups + (plan)->group_count; \
          (group)++)
 
+/* After a system call the processor mispredicts the return from every frame that was open. */
+#define IN_ONE_FRAME __attribute__((flatten))
+
 /* ---- Start and stop ---- */
 
 static int stop_groups(struct ppl_set *set, size_t from, unsigned reasons)
@@ -89,7 +92,7 @@ static int replan_and_begin(struct ppl_set *set, void *on_exec)
     return begin(set);
 }
 
-int ppl_set_start(int handle)
+IN_ONE_FRAME int ppl_set_start(int handle)
 {
     struct ppl_claim claim;
     int result = ppl_set_claim(handle, PPL_TO_CHANGE, &claim);
@@ -153,7 +156,7 @@ static int stop(struct ppl_set *set, long long *values)
     return result;
 }
 
-int ppl_set_stop(int handle, long long *values)
+IN_ONE_FRAME int ppl_set_stop(int handle, long long *values)
 {
     struct ppl_claim claim;
     int result = ppl_set_claim(handle, PPL_TO_CHANGE, &claim);
@@ -221,7 +224,8 @@ static void add_values(const struct ppl_set *set, long long *totals)
 }
 
 /* Read, accumulate and reset differ only in their reasons. */
-static int collect(struct ppl_set *set, long long *values, unsigned reasons)
+__attribute__((noinline)) static int collect(struct ppl_set *set, long long *values,
+                                             unsigned reasons)
 {
     if (!set->plan)
         return ppl_set_require_bound(set);
@@ -237,43 +241,51 @@ static int collect(struct ppl_set *set, long long *values, unsigned reasons)
     return PAPI_OK;
 }
 
-int ppl_set_read(int handle, long long *values)
+/* The same for a running set whose counters are its members, without the general steps. */
+static inline int collect_directly(struct ppl_plan *plan, long long *values, unsigned reasons)
 {
-    struct ppl_claim claim;
-    int result = ppl_set_claim(handle, PPL_TO_LOOK, &claim);
+    int result = plan->groups[0].ops->read(plan->groups[0].handle, plan->samples, reasons);
     if (PPL_UNLIKELY(result != PAPI_OK))
         return result;
-    const struct ppl_plan *plan = claim.set->plan;
-    if (PPL_UNLIKELY(!claim.set->is_running || !plan->is_direct))
-        return ppl_set_release(claim, collect(claim.set, values, PPL_READ_REPORT));
-
-    result = plan->groups[0].ops->read(plan->groups[0].handle, plan->samples, PPL_READ_REPORT);
-    if (PPL_LIKELY(result == PAPI_OK)) {
-        const struct ppl_sample *samples = plan->samples, *baselines = plan->baselines;
-        for (size_t i = 0, count = plan->member_count; i < count; i++)
-            values[i] = (long long)(samples[i].value - baselines[i].value);
+    struct ppl_sample *samples = plan->samples, *baselines = plan->baselines;
+    for (size_t i = 0, count = plan->member_count; i < count; i++) {
+        uint64_t total = samples[i].value, counted = total - baselines[i].value;
+        if (reasons == PPL_READ_REPORT)
+            values[i] = (long long)counted;
+        else if (reasons & PPL_READ_REPORT)
+            values[i] = (long long)((uint64_t)values[i] + counted);
+        if (reasons & PPL_READ_REBASE)
+            baselines[i].value = total;
     }
-    return ppl_set_release(claim, result);
+    return PAPI_OK;
 }
 
-static int collect_and_rebase(int handle, long long *totals)
+static inline int claim_and_collect(int handle, long long *values, unsigned reasons)
 {
+    bool rebases = reasons & PPL_READ_REBASE;
     struct ppl_claim claim;
-    int result = ppl_set_claim(handle, PPL_TO_CHANGE, &claim);
-    if (result != PAPI_OK)
+    int result = ppl_set_claim(handle, rebases ? PPL_TO_CHANGE : PPL_TO_LOOK, &claim);
+    if (PPL_UNLIKELY(result != PAPI_OK))
         return result;
-    unsigned reasons = totals ? PPL_READ_REBASE | PPL_READ_REPORT : PPL_READ_REBASE;
-    return ppl_set_release(claim, collect(claim.set, totals, reasons));
+    struct ppl_plan *plan = claim.set->plan;
+    bool direct = claim.set->is_running && plan->is_direct && !(rebases && plan->has_gauge);
+    return ppl_set_release(claim, PPL_LIKELY(direct) ? collect_directly(plan, values, reasons)
+                                                     : collect(claim.set, values, reasons));
 }
 
-int ppl_set_accumulate(int handle, long long *values)
+IN_ONE_FRAME int ppl_set_read(int handle, long long *values)
 {
-    return collect_and_rebase(handle, values);
+    return claim_and_collect(handle, values, PPL_READ_REPORT);
 }
 
-int ppl_set_reset(int handle)
+IN_ONE_FRAME int ppl_set_accumulate(int handle, long long *values)
 {
-    return collect_and_rebase(handle, NULL);
+    return claim_and_collect(handle, values, PPL_READ_REPORT | PPL_READ_REBASE);
+}
+
+IN_ONE_FRAME int ppl_set_reset(int handle)
+{
+    return claim_and_collect(handle, NULL, PPL_READ_REBASE);
 }
 
 static int get_qualities(struct ppl_set *set, void *out)

@@ -31,7 +31,7 @@ __attribute__((noinline)) static int find_native(const char *name, int *code)
     return ppl_fail(PAPI_ENOEVNT, "%s", why);
 }
 
-int ppl_name_to_code(const char *name, int *code)
+__attribute__((noinline)) static int look_up(const char *name, int *code)
 {
     size_t length = strnlen(name, PAPILLON_MAX_NAME_LENGTH + 1);
     if (length > PAPILLON_MAX_NAME_LENGTH)
@@ -49,6 +49,15 @@ int ppl_name_to_code(const char *name, int *code)
     if (!found)
         return find_native(name, code);
     *code = found;
+    return PAPI_OK;
+}
+
+int ppl_name_to_code(const char *name, int *code)
+{
+    int recalled = ppl_native_recalled(name);
+    if (!recalled || ppl_user_event_named(name))
+        return look_up(name, code);
+    *code = recalled;
     return PAPI_OK;
 }
 

@@ -97,6 +97,8 @@ static int decide(struct ppl_plan *plan, const struct ppl_options *options)
         if (member->is_timed || ppl_is_derived(member->definition) || ppl_member_slot(member) != i)
             plan->is_direct = false;
     }
+    for (size_t i = 0; i < plan->slot_count; i++)
+        plan->has_gauge |= plan->counters[i].event->is_gauge;
     return result;
 }
 

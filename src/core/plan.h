@@ -72,6 +72,7 @@ struct ppl_group {
 
 struct ppl_plan {
     bool is_direct; /* one unscaled group whose counters are the members, none of them timed */
+    bool has_gauge;
     size_t member_count, slot_count, group_count;
     struct ppl_sample *samples, *baselines; /* these five have an element for each slot */
     long long *counts;
