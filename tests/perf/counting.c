@@ -4,6 +4,8 @@
 #include <errno.h>
 #include <papillon_sim.h>
 #include <pthread.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #define assert_values(values, ...)                         \
     do {                                                   \
@@ -64,7 +66,9 @@ static void every_kind_of_group_counts_each_run_from_zero(void **state)
             work((uint64_t)run);
             assert_papi(PAPI_read(set, during));
             work(10);
-            assert_papi(PAPI_stop(set, after));
+            assert_papi(PAPI_stop(set, NULL));
+            work(1000);
+            assert_papi(PAPI_read(set, after));
             for (int i = 0; i < PAPI_num_events(set); i++) {
                 assert_int_equal(during[i], run * cases[c / 2].per_unit[i]);
                 assert_int_equal(after[i], (run + 10) * cases[c / 2].per_unit[i]);
@@ -125,6 +129,28 @@ static void only_the_counted_thread_reads_from_user_space(void **state)
     pthread_join(thread, (void **)&seen);
     assert_non_null(seen);
     assert_memory_equal(seen, values, sizeof values);
+}
+
+static void a_forked_child_has_no_pages_and_leaves_the_parent_counting(void **state)
+{
+    (void)state;
+    long long values[2];
+    int set = SET_OF("LOADS", "STORES"), status;
+    assert_papi(PAPI_start(set));
+    work(1);
+    fflush(NULL);
+    pid_t child = fork();
+    if (child == 0) {
+        work(100);
+        int sees_parent = PAPI_read(set, values) == PAPI_OK && values[0] == 10;
+        PAPI_shutdown();
+        exit(!sees_parent);
+    }
+    assert_int_equal(waitpid(child, &status, 0), child);
+    assert_int_equal(status, 0);
+    work(2);
+    assert_papi(PAPI_stop(set, values));
+    assert_values(values, 30, 90);
 }
 
 static void lose_the_cpu(void *unused)
@@ -249,6 +275,7 @@ int test_counting(void)
         SIMULATED(software_events_cost_the_fewest_calls),
         SIMULATED(changing_a_used_set_leaves_no_old_counts),
         SIMULATED(only_the_counted_thread_reads_from_user_space),
+        SIMULATED(a_forked_child_has_no_pages_and_leaves_the_parent_counting),
         SIMULATED(a_read_from_user_space_notices_an_interruption),
         SIMULATED(reads_fall_back_to_the_system_call),
         SIMULATED(forbidden_context_switches_are_absent_and_not_zero),

@@ -23,7 +23,7 @@ static void run_with_pmu(const char *pmu, int (*check)(const void *), const void
         struct ppl_hal_pmu found;
         bool known = strcmp(pmu, "perf") == 0 ||
                      (ppl_hal_encoding_pmu(0, &found) == 0 && strcmp(found.name, pmu) == 0);
-        _exit(known ? check(argument) != 0 : UNKNOWN_TO_LIBPFM);
+        exit(known ? check(argument) != 0 : UNKNOWN_TO_LIBPFM);
     }
     int status;
     assert_int_equal(waitpid(child, &status, 0), child);

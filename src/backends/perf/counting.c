@@ -195,14 +195,13 @@ int ppl_perf_start(void *handle, struct ppl_sample *samples)
 
 int ppl_perf_stop(void *handle, struct ppl_sample *samples, unsigned reasons)
 {
+    (void)reasons;
     struct ppl_perf_group *group = handle;
     int result = switch_leaders(group, PERF_EVENT_IOC_DISABLE);
     if (group->holds_counters)
         ppl_perf_yield_counters(group);
     if (PPL_UNLIKELY(result < 0))
         return ppl_perf_explain_counting(result);
-    if (!reasons)
-        return PAPI_OK;
     int status = ask_kernel(group, samples, false);
     group->at_rest = status == PAPI_OK && group->keeps_still;
     return status;

@@ -80,7 +80,7 @@ static int encode(const char *name, bool prefixed, struct ppl_perf_event *event)
     event->needs_mask = status == -ENODATA;
     if (status == 0 || event->needs_mask)
         status = ppl_hal_encoding_pmu(event->entry.pmu, &pmu);
-    if (status < 0)
+    if (status != 0)
         return explain_encoding(status, name, prefixed);
     event->source = PPL_PERF_ENCODED;
     event->is_uncore = !pmu.is_core;

@@ -2,7 +2,6 @@
 #include "backends/perf/event.h"
 #include "backends/perf/group.h"
 #include "common/error.h"
-#include "hal/task.h"
 
 enum {
     WITH_TIMES = PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING,
@@ -32,14 +31,15 @@ static void choose_modes(struct ppl_perf_counter *counter, const struct ppl_perf
 }
 
 static void plan_request(struct ppl_perf_counter *counter, const struct ppl_counter *wanted,
-                         const struct ppl_group_config *config, int cpu)
+                         const struct ppl_group_config *config)
 {
     const struct ppl_perf_event *event = wanted->event->data;
     struct ppl_perf_request *request = &counter->request;
     struct perf_event_attr *attr = &request->attr;
     bool whole_cpu = event->is_uncore || config->granularity == PAPI_GRN_SYS;
     request->task = whole_cpu ? -1 : config->task;
-    request->cpu = (int)ppl_perf_qualifier_or(&event->qualifiers, PPL_PERF_CPU, (uint64_t)cpu);
+    request->cpu =
+        (int)ppl_perf_qualifier_or(&event->qualifiers, PPL_PERF_CPU, (uint64_t)config->cpu);
 
     attr->size = sizeof *attr;
     attr->type = event->type;
@@ -152,9 +152,6 @@ static void plan_reads(struct ppl_perf_group *group, bool inherit)
 int ppl_perf_plan(struct ppl_perf_group *group, const struct ppl_group_config *config,
                   const struct ppl_counter *counters, size_t count)
 {
-    int cpu = config->cpu;
-    if (cpu < 0 && config->granularity == PAPI_GRN_SYS)
-        cpu = ppl_hal_current_cpu();
     group->count = (unsigned)count;
     group->task = config->task;
     group->multiplex = config->multiplex;
@@ -164,7 +161,7 @@ int ppl_perf_plan(struct ppl_perf_group *group, const struct ppl_group_config *c
     for (unsigned i = 0; i < count; i++) {
         struct ppl_perf_counter *counter = &group->counters[i];
         counter->fd = -1;
-        plan_request(counter, &counters[i], config, cpu);
+        plan_request(counter, &counters[i], config);
         int status = check_request(&counter->request, counters[i].event, config->multiplex, i);
         if (status != PAPI_OK)
             return status;
