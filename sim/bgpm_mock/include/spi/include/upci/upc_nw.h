@@ -1,0 +1,40 @@
+/* The network's links and virtual channels, as masks. */
+#ifndef BGPM_MOCK_UPC_NW_H
+#define BGPM_MOCK_UPC_NW_H
+
+#define UPC_NW_NUM_LINKS 11
+#define UPC_NW_NUM_CTRS 6
+
+typedef enum {
+    UPC_NW_ALL_LINKS = 0xFFE0,
+    UPC_NW_ALL_TORUS_LINKS = 0xFFC0,
+    UPC_NW_ALL_IO_LINK = 0x20,
+    UPC_NW_LINK_A = 0xC000,
+    UPC_NW_LINK_A_MINUS = 0x8000,
+    UPC_NW_LINK_A_PLUS = 0x4000,
+    UPC_NW_LINK_B = 0x3000,
+    UPC_NW_LINK_B_MINUS = 0x2000,
+    UPC_NW_LINK_B_PLUS = 0x1000,
+    UPC_NW_LINK_C = 0xC00,
+    UPC_NW_LINK_C_MINUS = 0x800,
+    UPC_NW_LINK_C_PLUS = 0x400,
+    UPC_NW_LINK_D = 0x300,
+    UPC_NW_LINK_D_MINUS = 0x200,
+    UPC_NW_LINK_D_PLUS = 0x100,
+    UPC_NW_LINK_E = 0xC0,
+    UPC_NW_LINK_E_MINUS = 0x80,
+    UPC_NW_LINK_E_PLUS = 0x40,
+} UPC_NW_LinkMasks;
+
+typedef enum {
+    UPC_NW_VC_USER_DYNAMIC = 0x40,
+    UPC_NW_VC_USER_ESCAPE = 0x20,
+    UPC_NW_VC_USER_PRIORITY = 0x10,
+    UPC_NW_VC_SYSTEM = 0x8,
+    UPC_NW_VC_COL_USER_WORLD = 0x4,
+    UPC_NW_VC_COL_USER_SUBCOMM = 0x2,
+    UPC_NW_VC_COL_SYSTEM = 0x1,
+    UPC_NW_VC_ALL = 0x7F,
+} UPC_NW_Vchannels;
+
+#endif
