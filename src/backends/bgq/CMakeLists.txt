@@ -1,0 +1,12 @@
+# One source for both: against IBM's headers for a compute node, against the mock's otherwise.
+if(PAPILLON_SYSTEM STREQUAL cnk)
+    set(link static)
+    papillon_objects(cnk_backend_list LINKS static SOURCES cnk_list.c)
+else()
+    set(link sim)
+    set(node ../../hal/cnk/node.c)
+endif()
+papillon_objects(backend_bgq LAYER SUBSTRATE LINKS ${link}
+                 SOURCES components.c events.c groups.c library.c network.c node_units.c presets.c
+                         punit.c sets.c threads.c ${node})
+target_link_libraries(backend_bgq PRIVATE bgpm_headers)
