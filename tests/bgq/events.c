@@ -1,0 +1,268 @@
+/* Components, names, presets and the node's description, through PAPI. */
+#include "support.h"
+
+static const struct {
+    const char *name, *first_event;
+    int events;
+} components[] = {
+    {"linux-bgq", "PEVT_AXU_INSTR_COMMIT", 277},
+    {"bgpm/L2Unit", "L2Unit:::PEVT_L2_HITS", 32},
+    {"bgpm/IOUnit", "IOUnit:::PEVT_MU_PKT_INJ", 44},
+    {"bgpm/NWUnit", "NWUnit:::PEVT_NW_USER_PP_SENT", 31},
+    {"bgpm/CNKUnit", "CNKUnit:::PEVT_CNKNODE_MUINT", 30},
+};
+
+static void count_once(int code)
+{
+    int set = PAPI_NULL;
+    OK(PAPI_create_eventset(&set));
+    OK(PAPI_add_event(set, code));
+    OK(PAPI_start(set));
+    assert_counts(PAPI_stop, set, 0);
+    OK(PAPI_cleanup_eventset(set));
+    OK(PAPI_destroy_eventset(&set));
+}
+
+static void every_listed_event_is_described_and_can_be_counted(void **state)
+{
+    static PAPI_event_info_t info;
+    for (int index = 0; index < (int)LENGTH(components); index++) {
+        assert_int_equal(PAPI_get_component_index(components[index].name), index);
+        assert_int_equal(PAPI_get_component_info(index)->num_native_events,
+                         components[index].events);
+        int code = PAPI_NATIVE_MASK, events = 0;
+        OK(PAPI_enum_cmp_event(&code, PAPI_ENUM_FIRST, index));
+        assert_string_equal(papillon_event_name(code), components[index].first_event);
+        do {
+            OK(PAPI_get_event_info(code, &info));
+            assert_true(strlen(info.long_descr) > strlen(info.short_descr));
+            assert_int_equal(code_of(info.symbol), code);
+            count_once(code);
+            events++;
+        } while (PAPI_enum_cmp_event(&code, PAPI_ENUM_EVENTS, index) == PAPI_OK);
+        assert_int_equal(events, components[index].events);
+    }
+}
+
+static void names_take_any_case_and_either_prefix(void **state)
+{
+    assert_true(EVENT_SET("pevt_xu_br_commit", "bgpm/L2Unit:::PEVT_L2_HITS", "PEVT_L2_MISSES") >=
+                0);
+    assert_int_equal(EVENT_SET("IOUnit:::PEVT_L2_HITS"), PAPI_ENOEVNT);
+    assert_refused(EVENT_SET("PEVT_CYCLES:1"), PAPI_ENOEVNT, "no qualifier");
+}
+
+#define FP(kind, width) PAPILLON_SIM_FP(PAPILLON_SIM_FP_##kind, PAPILLON_SIM_DOUBLE, width)
+#define A(activity) [PAPILLON_SIM_##activity]
+
+static const papillon_sim_work_t workload = {{
+    A(CYCLES) = 100000,
+    A(BACKEND_STALLS) = 7000,
+    A(INTEGER_ADDS) = 5000,
+    A(INTEGER_DIVIDES) = 60,
+    A(LOADS) = 3000,
+    A(VECTOR_LOADS) = 400,
+    A(STORES) = 2000,
+    A(VECTOR_STORES) = 100,
+    A(BRANCHES_TAKEN) = 900,
+    A(BRANCHES_NOT_TAKEN) = 80,
+    A(CALLS) = 7,
+    A(WRONG_DIRECTIONS) = 30,
+    A(WRONG_TARGETS) = 2,
+    A(BARRIERS) = 4,
+    A(ATOMICS) = 50,
+    A(FAILED_ATOMICS) = 6,
+    [FP(ADD, 0)] = 1000,
+    [FP(MULTIPLY, 0)] = 200,
+    [FP(FMA, 0)] = 30,
+    [FP(DIVIDE, 0)] = 4,
+    [FP(SQRT, 0)] = 5,
+    [FP(MOVE, 0)] = 600,
+    [FP(ADD, PAPILLON_SIM_256_BITS)] = 70,
+    [FP(FMA, PAPILLON_SIM_256_BITS)] = 8,
+    A(LOADS_FROM_L2) = 300,
+    A(STORES_FROM_MEMORY) = 20,
+    A(FETCHES_FROM_L2) = 1,
+    A(LOAD_TLB_MISSES) = 40,
+    A(FETCH_TLB_MISSES) = 3,
+    A(INTERRUPTS) = 9,
+}};
+
+/* The integer unit has 11607 of the instructions, and the floating-point unit 1917. */
+static const struct {
+    int code;
+    long long value;
+} presets[] = {
+    {PAPI_BR_CN, 980},     {PAPI_BR_INS, 987},    {PAPI_BR_MSP, 30},      {PAPI_BR_NTK, 80},
+    {PAPI_BR_PRC, 950},    {PAPI_BR_TKN, 900},    {PAPI_BR_UCN, 7},       {PAPI_BTAC_M, 2},
+    {PAPI_CSR_FAL, 6},     {PAPI_CSR_SUC, 50},    {PAPI_CSR_TOT, 56},     {PAPI_FAD_INS, 1070},
+    {PAPI_FDV_INS, 4},     {PAPI_FMA_INS, 38},    {PAPI_FML_INS, 200},    {PAPI_FP_INS, 1917},
+    {PAPI_FP_OPS, 1613},   {PAPI_FP_STAL, 7000},  {PAPI_FSQ_INS, 5},      {PAPI_FXU_IDL, 88393},
+    {PAPI_HW_INT, 9},      {PAPI_INT_INS, 5060},  {PAPI_TOT_CYC, 100000}, {PAPI_TOT_IIS, 13524},
+    {PAPI_TOT_INS, 13524}, {PAPI_VEC_INS, 578},   {PAPI_L1_DCM, 320},     {PAPI_L1_DCR, 3400},
+    {PAPI_L1_DCW, 2100},   {PAPI_L1_ICM, 1},      {PAPI_L1_ICR, 13524},   {PAPI_L1_LDM, 301},
+    {PAPI_L1_STM, 20},     {PAPI_LD_INS, 3400},   {PAPI_RES_STL, 7000},   {PAPI_SR_INS, 2100},
+    {PAPI_STL_CCY, 86476}, {PAPI_STL_ICY, 86476}, {PAPI_SYC_INS, 4},      {PAPI_TLB_DM, 40},
+    {PAPI_TLB_IM, 3},      {PAPI_TLB_SD, 0},      {PAPI_TLB_TL, 43},
+};
+
+static void each_of_the_43_presets_counts_what_its_name_says(void **state)
+{
+    int set = PAPI_NULL, code = PAPI_PRESET_MASK, available = 0;
+    OK(PAPI_create_eventset(&set));
+    for (size_t i = 0; i < LENGTH(presets); i++) {
+        long long value = -1;
+        OK(PAPI_add_event(set, presets[i].code));
+        OK(PAPI_start(set));
+        OK(papillon_sim_run(&workload));
+        OK(PAPI_stop(set, &value));
+        if (value != presets[i].value)
+            fail_msg("%s is %lld", papillon_event_name(presets[i].code), value);
+        OK(PAPI_cleanup_eventset(set));
+    }
+    do
+        available += PAPI_query_event(code) == PAPI_OK;
+    while (PAPI_enum_event(&code, PAPI_ENUM_EVENTS) == PAPI_OK);
+    assert_int_equal(available, 43);
+    assert_int_equal(LENGTH(presets), 43);
+}
+
+static void a_mask_event_has_one_code_and_keeps_its_name(void **state)
+{
+    const char *name = "PEVT_INST_XU_GRP_MASK:837800";
+    char back[PAPI_MAX_STR_LEN];
+    OK(PAPI_event_code_to_name(code_of(name), back));
+    assert_string_equal(back, name);
+    assert_int_equal(code_of(name), code_of(back));
+    assert_int_not_equal(code_of(name), code_of("PEVT_INST_XU_GRP_MASK:837801"));
+}
+
+static void a_bad_mask_is_refused_and_shifts_no_position(void **state)
+{
+    static const char *const bad[][2] = {
+        {"", "hexadecimal"},           {":", "hexadecimal"},
+        {":0x", "hexadecimal"},        {":12G", "hexadecimal"},
+        {":-1", "hexadecimal"},        {": 80", "hexadecimal"},
+        {":80:1", "hexadecimal"},      {":0", "out of range"},
+        {":10000000", "out of range"}, {":10000000000000080", "out of range"},
+    };
+    int set = EVENT_SET("PEVT_INST_XU_GRP_MASK:0x200");
+    for (size_t i = 0; i < LENGTH(bad); i++) {
+        char name[64];
+        snprintf(name, sizeof name, "PEVT_INST_XU_GRP_MASK%s", bad[i][0]);
+        assert_refused(PAPI_add_named_event(set, name), PAPI_ENOEVNT, bad[i][1]);
+    }
+    assert_refused(PAPI_add_named_event(set, "PEVT_INST_QFPU_GRP_MASK:400000"), PAPI_ENOEVNT,
+                   "1 to 3FFFFF");
+    char long_name[400];
+    snprintf(long_name, sizeof long_name, "pevt_inst_xu_grp_mask:%0300x", UPC_P_XU_OGRP_ST);
+    OK(PAPI_add_named_event(set, long_name));
+    OK(PAPI_start(set));
+    DO(LOADS, 5);
+    DO(STORES, 60);
+    assert_counts(PAPI_stop, set, 5, 60);
+}
+
+static void reset_works_while_running_and_write_does_not(void **state)
+{
+    int set = EVENT_SET(LOAD_EVENT);
+    OK(PAPI_start(set));
+    DO(LOADS, 5);
+    OK(PAPI_reset(set));
+    DO(LOADS, 60);
+    assert_refused(PAPI_write(set, (long long[]){1}), PAPI_ECMP, "cannot write");
+    assert_counts(PAPI_stop, set, 60);
+}
+
+static int set_domain(int set, int domain)
+{
+    return PAPI_set_opt(PAPI_DOMAIN,
+                        &(PAPI_option_t){.domain = {.eventset = set, .domain = domain}});
+}
+
+static void a_domain_is_honoured_or_refused(void **state)
+{
+    static const papillon_sim_work_t in_kernel = {.count[PAPILLON_SIM_STORES] = 40, .in_kernel = 1};
+    static const int domains[][2] = {{PAPI_DOM_ALL, 43}, {PAPI_DOM_KERNEL, 40}, {PAPI_DOM_USER, 3}};
+    assert_int_equal(PAPI_get_component_info(0)->default_domain, PAPI_DOM_USER | PAPI_DOM_KERNEL);
+    int set = EVENT_SET("PAPI_SR_INS");
+    for (size_t i = 0; i < LENGTH(domains); i++) {
+        OK(set_domain(set, domains[i][0]));
+        OK(PAPI_start(set));
+        DO(STORES, 3);
+        OK(papillon_sim_run(&in_kernel));
+        assert_counts(PAPI_stop, set, domains[i][1]);
+    }
+    assert_refused(PAPI_add_event(set, PAPI_TOT_CYC), PAPI_ECNFLCT, "cannot tell one domain");
+    assert_refused(PAPI_set_multiplex(set), PAPI_ENOSUPP, "only plain sets");
+    assert_refused(PAPI_add_named_event(set, "PEVT_L2_HITS"), PAPI_ENOSUPP, "only plain sets");
+    assert_refused(MULTIPLEXED_SET("PAPI_SR_INS"), PAPI_ECNFLCT, "another domain");
+}
+
+static void sets_can_be_made_and_destroyed_for_ever(void **state)
+{
+    setenv("BG_PROCESSESPERNODE", "64", 1); /* which leaves room for 68 sets */
+    for (int i = 0; i < 100; i++)
+        count_once(PAPI_TOT_CYC);
+    for (int i = 0; i < 68; i++)
+        assert_true(EVENT_SET("PAPI_TOT_CYC") >= 0);
+    assert_refused(EVENT_SET("PAPI_TOT_CYC"), PAPI_ECOUNT, "BGPM_SETS_PER_THREAD");
+}
+
+static void a_program_keeps_its_own_use_of_bgpm(void **state)
+{
+    OK(Bgpm_Init(BGPM_MODE_SWDISTRIB));
+    int own = BGPM_SET(PEVT_CNKHWT_SYSCALL);
+    count_once(PAPI_TOT_CYC);
+    PAPI_shutdown();
+    assert_int_equal(Bgpm_NumEvents(own), 1);
+    assert_int_equal(Bgpm_ExitOnError(0), 1);
+    assert_int_equal(Bgpm_PrintOnError(0), 1);
+}
+
+static void shutdown_leaves_bgpm_as_it_was_found(void **state)
+{
+    OK(PAPI_start(EVENT_SET("PAPI_TOT_CYC", "PEVT_L2_HITS", "PEVT_NW_SENT")));
+    PAPI_shutdown();
+    OK(Bgpm_Init(BGPM_MODE_HWDISTRIB));
+    assert_int_equal(PAPI_library_init(PAPI_VER_CURRENT), PAPI_VER_CURRENT);
+    struct worker *other = hire(4);
+    assert_int_equal(ON(other, event_set_of, NAMES("PAPI_TOT_CYC"), 0), PAPI_ECNFLCT);
+    assert_contains(error_of(other), "another mode");
+}
+
+static void overfill_a_set(void)
+{
+    PAPI_shutdown();
+    set_up_papi(NULL);
+    int set = EVENT_SET("PEVT_CYCLES"), result = PAPI_OK;
+    for (unsigned id = PEVT_INST_XU_FLD; result == PAPI_OK; id++)
+        result = PAPI_add_named_event(set, Bgpm_GetEventIdLabel(id));
+    printf("%d after %d", result, PAPI_num_events(set));
+}
+
+static void bgpm_never_prints_or_exits(void **state)
+{
+    char output[256];
+    OK(run_apart(overfill_a_set, output, sizeof output));
+    assert_string_equal(output, "-8 after 24");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        PAPI_TEST(every_listed_event_is_described_and_can_be_counted),
+        PAPI_TEST(names_take_any_case_and_either_prefix),
+        PAPI_TEST(each_of_the_43_presets_counts_what_its_name_says),
+        PAPI_TEST(a_mask_event_has_one_code_and_keeps_its_name),
+        PAPI_TEST(a_bad_mask_is_refused_and_shifts_no_position),
+        PAPI_TEST(reset_works_while_running_and_write_does_not),
+        PAPI_TEST(a_domain_is_honoured_or_refused),
+        PAPI_TEST(sets_can_be_made_and_destroyed_for_ever),
+        PAPI_TEST(a_program_keeps_its_own_use_of_bgpm),
+        PAPI_TEST(shutdown_leaves_bgpm_as_it_was_found),
+        PAPI_TEST(bgpm_never_prints_or_exits),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL) + test_overflow() + test_sharing() +
+           test_threads() + test_units();
+}

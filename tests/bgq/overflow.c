@@ -1,0 +1,288 @@
+/* Overflow, profiling and multiplexing, alone and together, in any order of calls. */
+#include "support.h"
+
+#include <signal.h>
+
+static void overflows_at_the_same_point_are_all_reported(void **state)
+{
+    /* BGPM places the last event first, so its counters are in another order than the set. */
+    int set = EVENT_SET(LOAD_EVENT, ADD_EVENT, "PEVT_LSU_COMMIT_CACHEABLE_LDS");
+    OK(arm(set, LOAD_EVENT, 100));
+    OK(arm(set, "PEVT_LSU_COMMIT_CACHEABLE_LDS", 50));
+    OK(PAPI_start(set));
+    OK(papillon_sim_run(
+        &(papillon_sim_work_t){.count[PAPILLON_SIM_LOADS] = 1030, .address = &set}));
+    assert_counts(PAPI_stop, set, 1030, 0, 1030);
+    assert_int_equal(overflows.calls, 20);
+    assert_memory_equal(overflows.of_event, ((int[]){10, 0, 20}), 3 * sizeof(int));
+    assert_int_equal(overflows.vector, 5);
+    assert_ptr_equal(overflows.address, &set);
+}
+
+static void a_second_run_starts_from_nothing(void **state)
+{
+    int set = EVENT_SET(LOAD_EVENT);
+    OK(arm(set, LOAD_EVENT, 100));
+    for (int run = 1; run <= 2; run++) {
+        OK(PAPI_start(set));
+        DO(LOADS, 290);
+        assert_counts(PAPI_stop, set, 290);
+        assert_int_equal(overflows.calls, 2 * run);
+    }
+}
+
+static void count_interruption(void *count)
+{
+    ++*(int *)count;
+}
+
+/** Whether a millisecond of work makes BGPM's handler call the library. */
+static int work_is_interrupted(void)
+{
+    int interrupted = 0;
+    OK(papillon_sim_during(PAPILLON_SIM_BGPM, 1, count_interruption, &interrupted));
+    OK(work_steadily(1));
+    papillon_sim_clear_faults();
+    return interrupted;
+}
+
+static void threshold_0_ends_the_interrupts(void **state)
+{
+    int set = EVENT_SET(ADD_EVENT, LOAD_EVENT);
+    OK(arm(set, LOAD_EVENT, 100));
+    OK(PAPI_start(set));
+    assert_true(work_is_interrupted());
+    OK(PAPI_stop(set, NULL));
+    OK(arm(set, LOAD_EVENT, 0));
+    OK(PAPI_add_event(set, PAPI_TOT_CYC));
+    OK(PAPI_start(set));
+    assert_false(work_is_interrupted());
+    assert_counts(PAPI_stop, set, 1000, 7000, 1600000);
+}
+
+static void a_stopped_set_stops_interrupting_the_one_that_runs_on(void **state)
+{
+    int plain = EVENT_SET(ADD_EVENT), armed = EVENT_SET(LOAD_EVENT);
+    OK(arm(armed, LOAD_EVENT, 1000));
+    OK(PAPI_start(plain));
+    OK(work_steadily(1));
+    OK(PAPI_start(armed));
+    assert_true(work_is_interrupted());
+    assert_counts(PAPI_stop, armed, 7000);
+    assert_false(work_is_interrupted());
+    assert_counts(PAPI_stop, plain, 3000);
+    assert_int_equal(overflows.of_event[0], 7);
+}
+
+static void a_threshold_stays_with_its_event(void **state)
+{
+    int set = EVENT_SET(ADD_EVENT, "PAPI_TOT_CYC", LOAD_EVENT);
+    for (int threshold = 1600; threshold >= 1000; threshold--)
+        OK(arm(set, LOAD_EVENT, threshold));
+    OK(PAPI_remove_named_event(set, ADD_EVENT));
+    OK(PAPI_start(set));
+    OK(work_steadily(1));
+    assert_counts(PAPI_stop, set, 1600000, 7000);
+    assert_memory_equal(overflows.of_event, ((int[]){0, 7, 0}), 3 * sizeof(int));
+}
+
+static void a_signal_without_a_running_set_is_harmless(void **state)
+{
+    int set = EVENT_SET(LOAD_EVENT);
+    OK(arm(set, LOAD_EVENT, 100));
+    OK(PAPI_start(set));
+    struct worker *stranger = hire(4);
+    OK(ON(stranger, raise, UPCI_DEFAULT_PM_SIGNAL));
+    /* That thread cannot stop the counters, so they go on interrupting. */
+    OK(ON(stranger, PAPI_stop, set, NULL));
+    OK(ON(stranger, PAPI_cleanup_eventset, set));
+    assert_true(work_is_interrupted());
+    assert_int_equal(overflows.calls, 0);
+}
+
+static void overflow_while_bgpm_fails(void)
+{
+    PAPI_shutdown();
+    set_up_papi(NULL);
+    int set = EVENT_SET(LOAD_EVENT);
+    arm(set, LOAD_EVENT, 100);
+    PAPI_start(set);
+    papillon_sim_fail_from(PAPILLON_SIM_BGPM, 1, 0);
+    papillon_sim_do(PAPILLON_SIM_LOADS, 300);
+    printf("%d calls", overflows.calls);
+}
+
+static void dispatch_needs_no_call_that_can_fail_or_print(void **state)
+{
+    char output[256];
+    OK(run_apart(overflow_while_bgpm_fails, output, sizeof output));
+    assert_string_equal(output, "3 calls");
+}
+
+static void hardware_overflow_leaves_sigprof_alone_and_software_overflow_fires(void **state)
+{
+    int set = EVENT_SET(LOAD_EVENT);
+    struct sigaction action;
+    OK(arm(set, LOAD_EVENT, 100));
+    OK(sigaction(SIGPROF, NULL, &action));
+    assert_ptr_equal(action.sa_handler, SIG_DFL);
+    OK(arm(set, LOAD_EVENT, 0));
+
+    OK(PAPI_overflow(set, code_of(LOAD_EVENT), 100, PAPI_OVERFLOW_FORCE_SW, note_overflow));
+    OK(PAPI_start(set));
+    OK(work_steadily(55));
+    OK(PAPI_stop(set, NULL));
+    assert_int_equal(overflows.calls, 5); /* one in each 10 ms */
+}
+
+static struct {
+    int other_set, restarts, results[3];
+    long long value;
+} plan;
+
+static void stop_in_handler(int set, void *address, long long vector, void *context)
+{
+    overflows.calls++;
+    plan.results[0] = PAPI_stop(set, &plan.value);
+    plan.results[1] = PAPI_start(plan.other_set);
+    if (overflows.calls <= plan.restarts)
+        plan.results[2] = PAPI_start(set);
+}
+
+static void a_handler_may_stop_and_restart_its_set_but_start_no_other(void **state)
+{
+    int set = EVENT_SET(LOAD_EVENT);
+    plan.other_set = EVENT_SET(ADD_EVENT);
+    plan.restarts = 2;
+    OK(PAPI_overflow(set, code_of(LOAD_EVENT), 100, 0, stop_in_handler));
+    OK(PAPI_start(set));
+    DO(LOADS, 1050);
+    assert_int_equal(overflows.calls, 3);
+    assert_int_equal(plan.value, 100);
+    assert_memory_equal(plan.results, ((int[]){PAPI_OK, PAPI_ECMP, PAPI_OK}), sizeof plan.results);
+
+    OK(PAPI_start(set));
+    DO(LOADS, 99);
+    assert_counts(PAPI_stop, set, 99);
+    assert_int_equal(overflows.calls, 3);
+}
+
+static void estimates_cover_the_whole_run_with_a_slice_of_10_ms(void **state)
+{
+    int set = MULTIPLEXED_SET(SEVEN_EVENTS);
+    OK(PAPI_start(set));
+    OK(work_steadily(25)); /* the first five have 15 ms, and the others 10 */
+    assert_counts(PAPI_read, set, 25000, 50000, 75000, 100000, 125000, 150000, 175000);
+    papillon_quality_t quality[7];
+    OK(papillon_get_quality(set, quality));
+    assert_int_equal(quality[0].status, PAPILLON_SCALED);
+    assert_true(quality[0].share == 0.6 && quality[6].share == 0.4);
+
+    OK(PAPI_reset(set));
+    OK(work_steadily(10));
+    assert_counts(PAPI_stop, set, 10000, 20000, 30000, 40000, 50000, 60000, 70000);
+}
+
+static void a_multiplexed_set_that_fits_is_exact(void **state)
+{
+    int set = MULTIPLEXED_SET(ADD_EVENT, LOAD_EVENT);
+    OK(PAPI_start(set));
+    OK(work_steadily(25));
+    assert_counts(PAPI_stop, set, 25000, 175000);
+    papillon_quality_t quality[2];
+    OK(papillon_get_quality(set, quality));
+    assert_int_equal(quality[1].status, PAPILLON_EXACT);
+}
+
+static void multiplexing_admits_64_events_on_one_bank(void **state)
+{
+    int set = MULTIPLEXED_SET(LOAD_EVENT);
+    for (unsigned id = 1; PAPI_num_events(set) < 64; id++)
+        if (id < PEVT_XU_PROC_BUSY || id >= PEVT_LSU_COMMIT_STS)
+            OK(PAPI_add_named_event(set, Bgpm_GetEventIdLabel(id)));
+    assert_int_equal(PAPI_add_named_event(set, ADD_EVENT), PAPI_ECNFLCT);
+    assert_true(ON(hire(1), event_set_of, NAMES(SIX_EVENTS), 0) >= 0);
+    OK(PAPI_start(set));
+    OK(work_steadily(500));
+    assert_counts(PAPI_stop, set, 3500000);
+}
+
+static void a_refused_add_leaves_a_multiplexed_set_whole(void **state)
+{
+    int set = MULTIPLEXED_SET(SEVEN_EVENTS, "PEVT_L1P_SW_MSYNC");
+    assert_refused(PAPI_add_named_event(set, "PEVT_L1P_LIST_CMP"), PAPI_ECNFLCT, "L1P");
+    OK(PAPI_start(set));
+    OK(work_steadily(20));
+    assert_counts(PAPI_stop, set, 20000, 40000, 60000, 80000, 100000, 120000, 140000, 0);
+}
+
+static void masks_thresholds_profiles_and_multiplexing_combine_in_any_order(void **state)
+{
+    /* The base-5 digits are the steps; each order of the five is tried. */
+    int orders = 0;
+    for (int number = 0; number < 5 * 5 * 5 * 5 * 5; number++) {
+        int steps[5], used = 0;
+        for (int i = 0, rest = number; i < 5; i++, rest /= 5)
+            used |= 1 << (steps[i] = rest % 5);
+        if (used != 31)
+            continue;
+        orders++;
+        unsigned short bucket = 0;
+        int set = EVENT_SET("PAPI_INT_INS", ADD_EVENT);
+        overflows = (struct overflows){0};
+        for (int i = 0; i < 5; i++) {
+            if (steps[i] == 0)
+                OK(PAPI_set_multiplex(set));
+            if (steps[i] == 1)
+                OK(arm(set, "PAPI_INT_INS", 21000));
+            if (steps[i] == 2)
+                OK(PAPI_profil(&bucket, sizeof bucket, 0, 2, set, code_of(ADD_EVENT), 2500, 0));
+            if (steps[i] == 3)
+                for (const char *const *name = NAMES(SEVEN_EVENTS) + 1; *name; name++)
+                    OK(PAPI_add_named_event(set, *name));
+            if (steps[i] == 4)
+                OK(PAPI_start(set) || PAPI_stop(set, NULL));
+        }
+        OK(PAPI_start(set));
+        OK(work_steadily(20)); /* of which the first group has 10 */
+        assert_counts(PAPI_stop, set, 420000, 20000, 40000, 60000, 80000, 100000, 120000, 140000);
+        assert_int_equal(overflows.of_event[0], 10);
+        assert_int_equal(bucket, 4);
+        OK(PAPI_cleanup_eventset(set));
+    }
+    assert_int_equal(orders, 120);
+}
+
+static void starting_again_builds_nothing(void **state)
+{
+    int set = EVENT_SET(ADD_EVENT);
+    OK(PAPI_start(set) || PAPI_stop(set, NULL));
+    OK(PAPI_add_named_event(set, LOAD_EVENT));
+    OK(arm(set, LOAD_EVENT, 1000));
+    uint64_t before = papillon_sim_call_count(PAPILLON_SIM_BGPM);
+    OK(PAPI_start(set) || PAPI_stop(set, NULL) || PAPI_start(set));
+    /* Each start applies and starts the set, and the stop reads its two events. */
+    assert_int_equal(papillon_sim_call_count(PAPILLON_SIM_BGPM) - before, 2 + 2 + 2);
+}
+
+int test_overflow(void)
+{
+    const struct CMUnitTest tests[] = {
+        PAPI_TEST(overflows_at_the_same_point_are_all_reported),
+        PAPI_TEST(a_second_run_starts_from_nothing),
+        PAPI_TEST(threshold_0_ends_the_interrupts),
+        PAPI_TEST(a_stopped_set_stops_interrupting_the_one_that_runs_on),
+        PAPI_TEST(a_threshold_stays_with_its_event),
+        PAPI_TEST(a_signal_without_a_running_set_is_harmless),
+        PAPI_TEST(dispatch_needs_no_call_that_can_fail_or_print),
+        PAPI_TEST(hardware_overflow_leaves_sigprof_alone_and_software_overflow_fires),
+        PAPI_TEST(a_handler_may_stop_and_restart_its_set_but_start_no_other),
+        PAPI_TEST(estimates_cover_the_whole_run_with_a_slice_of_10_ms),
+        PAPI_TEST(a_multiplexed_set_that_fits_is_exact),
+        PAPI_TEST(multiplexing_admits_64_events_on_one_bank),
+        PAPI_TEST(a_refused_add_leaves_a_multiplexed_set_whole),
+        PAPI_TEST(masks_thresholds_profiles_and_multiplexing_combine_in_any_order),
+        PAPI_TEST(starting_again_builds_nothing),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
