@@ -10,7 +10,7 @@
 #include "hal/perf.h"
 
 /* Tasks may share an entry, which costs a needless trial. Neighbours get different cache lines. */
-enum { ENTRIES = 128, STRIDE = 9, COUNT_BITS = 24, COUNT_MASK = (1 << COUNT_BITS) - 1 };
+enum { ENTRIES = 4096, STRIDE = 9, COUNT_BITS = 24, COUNT_MASK = (1 << COUNT_BITS) - 1 };
 
 /* How many groups hold counters, and above that the highest serial since none did. */
 static uint64_t holders[ENTRIES];
