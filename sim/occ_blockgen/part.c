@@ -1,8 +1,8 @@
 /* Runs the OCCs on the machine's clock and load, and serves their files. */
 #include "occ_blockgen/part.h"
 
-#include "machine/machine.h"
 #include "machine/part.h"
+#include "machine/source.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -10,7 +10,6 @@
 enum { PAGE_BYTES = 65536 };
 
 static struct ppl_sim_occs occs;
-static uint64_t scripted_ns; /* of work that began when they were last brought up to date */
 
 void ppl_sim_occs_replace(const struct ppl_blockgen_setup *setup)
 {
@@ -19,7 +18,6 @@ void ppl_sim_occs_replace(const struct ppl_blockgen_setup *setup)
     occs.file_size = ppl_blockgen_size(&occs.node);
     occs.now_ns = ppl_sim_now_ns();
     occs.busy_ns = ppl_sim_busy_ns();
-    scripted_ns = 0;
 }
 
 static void run(uint64_t nanoseconds, uint64_t busy_ns)
@@ -31,15 +29,17 @@ static void run(uint64_t nanoseconds, uint64_t busy_ns)
     occs.busy_ns += busy_ns;
 }
 
-/* The order of work and sleep is known only for a script. Otherwise the load is a mean. */
+/* A script comes here before each piece of work, so any sleep came after the work. */
 static void catch_up(void)
 {
-    uint64_t now_ns = ppl_sim_now_ns(), busy_ns = ppl_sim_busy_ns();
-    if (busy_ns - occs.busy_ns == scripted_ns && scripted_ns <= now_ns - occs.now_ns)
-        run(scripted_ns, scripted_ns);
+    uint64_t now_ns = ppl_sim_now_ns(), all_busy_ns = ppl_sim_busy_ns();
+    uint64_t busy_ns = all_busy_ns > occs.busy_ns ? all_busy_ns - occs.busy_ns : 0;
+    if (ppl_sim_source()->virtual_time && busy_ns > 0 && busy_ns < now_ns - occs.now_ns) {
+        run(busy_ns, busy_ns);
+        busy_ns = 0;
+    }
     if (now_ns > occs.now_ns)
-        run(now_ns - occs.now_ns, busy_ns > occs.busy_ns ? busy_ns - occs.busy_ns : 0);
-    scripted_ns = 0;
+        run(now_ns - occs.now_ns, busy_ns);
 }
 
 struct ppl_sim_occs *ppl_sim_occs(void)
@@ -60,11 +60,9 @@ static void reset(void)
 
 static void count(struct ppl_sim_task *task, const struct ppl_sim_totals *work)
 {
-    (void)task;
-    if (!occs.is_running)
-        return;
-    catch_up();
-    scripted_ns = ppl_sim_both_modes(work, PAPILLON_SIM_NANOSECONDS);
+    (void)task, (void)work;
+    if (occs.is_running && ppl_sim_source()->virtual_time)
+        catch_up();
 }
 
 /* ---- Files ---- */

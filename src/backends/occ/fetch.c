@@ -84,7 +84,7 @@ static int read_buffer(struct ppl_occ_watch *watch, unsigned buffer, struct ppl_
             return PAPI_OK;
         for (; done < next; done++) {
             struct ppl_occ_track *track = watch->by_offset[done];
-            consider(track, window->bytes + track->sensor.offset - start, buffer);
+            consider(track, &window->bytes[track->sensor.offset - start], buffer);
         }
         if (next == watch->listed)
             return PAPI_OK;

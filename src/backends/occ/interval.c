@@ -61,7 +61,7 @@ bool ppl_occ_step_restarted(const struct ppl_occ_step *step)
 
     /* The new accumulator may have overtaken the old. Then all its samples fit in the step, and
      * the tag or the extremes, which otherwise only widen, have gone back. */
-    bool went_back = after->tag < before->tag ||
+    bool went_back = (after->tag <= before->tag && after->tag > 0) ||
                      after->readings[PPL_OCC_MINIMUM] > before->readings[PPL_OCC_MINIMUM] ||
                      after->readings[PPL_OCC_MAXIMUM] < before->readings[PPL_OCC_MAXIMUM];
     return went_back && after->tag <= seconds_between(step) * ticks_per_second &&

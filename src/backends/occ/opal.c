@@ -13,8 +13,9 @@ static const struct refusal {
     const char *text;
 } refusals[] = {
     {ENOENT, PAPI_ENOSUPP,
-     "no such file; only bare-metal POWER9 and later nodes have it, so elsewhere replay a capture "
-     "with PAPILLON_SYSROOT or simulate the power9 machine"},
+     "no such file; only bare-metal POWER9 and later nodes have it, so elsewhere simulate power9, "
+     "or "
+     "point PAPILLON_SYSROOT at a folder that 'papillon capture' made"},
     {EACCES, PAPI_EPERM, ASK_FOR_ACCESS},
     {EPERM, PAPI_EPERM, ASK_FOR_ACCESS},
     {EIO, PAPI_ESYS, "I/O error, as when the OCC is down; try again once it has restarted"},

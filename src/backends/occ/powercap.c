@@ -117,8 +117,10 @@ static int read_watts(enum limit limit, uint64_t *watts)
         if (got < 0)
             return ppl_opal_fail("read", limits[limit].path, got);
     }
+    /* In a capture, the end of a longer number may follow the line that was written last. */
+    text[strcspn(text, "\n")] = '\0';
     size_t digits = strspn(text, "0123456789");
-    if (digits == 0 || digits > MAX_DIGITS || text[digits + strspn(text + digits, " \t\r\n")])
+    if (digits == 0 || digits > MAX_DIGITS || text[digits + strspn(text + digits, " \t\r")])
         return ppl_fail(PAPI_ESYS, "%s does not hold a number of watts; capture the node again",
                         limits[limit].path);
     *watts = 0;
@@ -129,9 +131,10 @@ static int read_watts(enum limit limit, uint64_t *watts)
 
 static int read_group(void *handle, struct ppl_sample *samples, unsigned reasons)
 {
+    (void)reasons;
     const struct group *group = handle;
     int status = PAPI_OK;
-    for (size_t i = 0; i < group->count && status == PAPI_OK && (reasons & PPL_READ_REPORT); i++)
+    for (size_t i = 0; i < group->count && status == PAPI_OK; i++)
         status = read_watts(group->limits[i], &samples[i].value);
     return status;
 }

@@ -188,12 +188,8 @@ static int read_group(void *handle, struct ppl_sample *samples, unsigned reasons
 {
     struct group *group = handle;
     /* A signal handler that interrupts a read gets the values of the read before. */
-    if (__atomic_exchange_n(&group->is_reading, true, __ATOMIC_ACQUIRE)) {
-        if (reasons & PPL_READ_REBASE)
-            return ppl_fail(PAPI_ECNFLCT, "the signal interrupted a read of these sensors; "
-                                          "reset them outside the handler");
+    if (__atomic_exchange_n(&group->is_reading, true, __ATOMIC_ACQUIRE))
         return PAPI_OK;
-    }
     int status = refresh(group, samples, reasons);
     __atomic_store_n(&group->is_reading, false, __ATOMIC_RELEASE);
     return status;
@@ -218,11 +214,6 @@ static int start(void *handle, struct ppl_sample *samples)
     return status;
 }
 
-static int stop(void *handle, struct ppl_sample *samples, unsigned reasons)
-{
-    return reasons ? read_group(handle, samples, reasons) : PAPI_OK;
-}
-
 const struct ppl_backend_ops ppl_occ_backend = {
     .name = "sensors_ppc",
     .short_name = "sensors_ppc",
@@ -237,5 +228,5 @@ const struct ppl_backend_ops ppl_occ_backend = {
     .close = close_group,
     .start = start,
     .read = read_group,
-    .stop = stop,
+    .stop = read_group,
 };

@@ -110,6 +110,7 @@ static int relist(struct ppl_occ_watch *watch)
     for (size_t i = 0; i < watch->count && status != PAPI_OK; i++)
         watch->tracks[i].is_listed = true;
     sort_by_offset(watch);
+    watch->has_read_names = status == PAPI_OK;
     return status;
 }
 
@@ -133,7 +134,7 @@ static int fetch_and_relist(struct ppl_occ_watch *watch, struct ppl_occ_window *
                             uint64_t *now_ns)
 {
     int status = ppl_occ_fetch(watch, window, now_ns);
-    bool is_suspect = false;
+    bool is_suspect = status == PAPI_OK && !watch->has_read_names;
     for (size_t i = 0; i < watch->count && status == PAPI_OK; i++)
         is_suspect |= hints_at_restart(&watch->tracks[i]);
     if (is_suspect)

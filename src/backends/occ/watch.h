@@ -36,6 +36,7 @@ struct ppl_occ_watch {
     struct ppl_occ_track *tracks;     /* the first is the pulse: the block's first sensor */
     struct ppl_occ_track **by_offset; /* the listed ones */
     size_t listed;
+    bool has_read_names;   /* the OCC may have restarted since the node was opened */
     uint64_t newest_ticks; /* the latest timestamp of any track */
     uint64_t updated_ns;   /* when a record was last seen to change */
     bool came_late;        /* and by then the OCC's clock had fallen behind the host's */
