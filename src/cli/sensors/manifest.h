@@ -1,0 +1,28 @@
+/* The file in a capture that says what was captured. */
+#ifndef CLI_SENSORS_MANIFEST_H
+#define CLI_SENSORS_MANIFEST_H
+
+#include <papillon.h>
+#include <time.h>
+
+#define MANIFEST_NAME "capture.json"
+
+/** The manifest for a capture of this machine, made now. Use free(). */
+char *manifest_text(void);
+
+/** The capture that the library is replaying, or NULL. */
+const char *manifest_replayed_folder(void);
+
+/** Where the sensors' values come from: a capture of a simulated node is still simulated. */
+papillon_origin_t manifest_origin(void);
+
+const char *manifest_origin_name(papillon_origin_t origin);
+
+struct timestamp {
+    char text[48];
+};
+
+/** Such as 2030-01-31T23:59:59.999Z. */
+struct timestamp timestamp_of(struct timespec time);
+
+#endif
