@@ -6,9 +6,6 @@ add_library(utility_objects OBJECT
     about.c avail.c clockres.c command_line.c component_avail.c cost.c decode.c event_chooser.c
     mem_info.c native_avail.c xml_event_info.c)
 target_link_libraries(utility_objects PUBLIC cli_support)
-if(NOT EXISTS ${PROJECT_SOURCE_DIR}/src/api/CMakeLists.txt)
-    return()
-endif()
 cli_program(papi_utility utility_objects)
 
 file(MAKE_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})

@@ -42,11 +42,13 @@ static bool matches(char **filters, const char *name, const PAPI_event_info_t *i
     return true;
 }
 
-static const char *summary(const PAPI_event_info_t *info)
+static void add_summary(struct cli_table *table, const PAPI_event_info_t *info)
 {
-    /* A native event's short description is only the start of the long one. */
-    bool is_native = IS_NATIVE(info->event_code);
-    return is_native || !*info->short_descr ? cli_qualifier_meaning(info) : info->short_descr;
+    /* A native event's short description may end in the middle of a word. */
+    bool use_short = !IS_NATIVE(info->event_code) && *info->short_descr;
+    const char *text = use_short ? info->short_descr : cli_qualifier_meaning(info);
+    const char *end = strstr(text, ". ");
+    cli_table_cell(table, "%.*s", end ? (int)(end - text) : INT_MAX, text);
 }
 
 /* @p error is NULL if the event is available. */
@@ -57,7 +59,7 @@ static void show(struct listing *listing, const char *name, const PAPI_event_inf
         cli_table_cell(listing->table, "%s", name);
         cli_table_cell(listing->table, "%s", listing->all ? (error ? "no" : "yes") : "");
         cli_table_cell(listing->table, "%s", info->units);
-        cli_table_cell(listing->table, "%s", summary(info));
+        add_summary(listing->table, info);
     } else if (listing->format == CSV) {
         const char *row[] = {name,        component,        error ? "no" : "yes",
                              info->units, info->long_descr, error ? error : ""};

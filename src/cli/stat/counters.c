@@ -123,6 +123,18 @@ bool stat_counters_miss_kernel(const struct stat_counters *counters)
            !(option.domain.domain & PAPI_DOM_KERNEL);
 }
 
+static const char *why_absent(const struct stat_counters *counters, const struct group *group)
+{
+    bool user_only =
+        group == &counters->groups[CPU_COMPONENT] && stat_counters_miss_kernel(counters);
+    if (!group->attached)
+        return "the sensor has never been sampled";
+    if (PAPI_get_multiplex(group->set))
+        return user_only ? "it had no turn on a counter, or happens only in kernel mode"
+                         : "it had no turn on a counter; count fewer events, or a longer run";
+    return user_only ? "it happens only in kernel mode" : "the system did not count it";
+}
+
 static void fail_group(struct stat_counters *counters, const struct group *group)
 {
     for (size_t i = 0; i < group->count; i++)
@@ -149,12 +161,16 @@ static void record_group(struct stat_counters *counters, struct group *group)
     papillon_quality_t *qualities = cli_allocate(group->count, sizeof *qualities);
     group->running = false;
     if (PAPI_stop(group->set, values) != PAPI_OK ||
-        papillon_get_quality(group->set, qualities) != PAPI_OK)
+        papillon_get_quality(group->set, qualities) != PAPI_OK) {
         fail_group(counters, group);
-    else
-        for (size_t i = 0; i < group->count; i++)
-            stat_record(&results->rows[group->rows[i]], results->elapsed_ns.count, values[i],
-                        &qualities[i]);
+    } else {
+        const char *reason = why_absent(counters, group);
+        for (size_t i = 0; i < group->count; i++) {
+            struct stat_row *row = &results->rows[group->rows[i]];
+            stat_record(row, results->elapsed_ns.count, values[i], &qualities[i]);
+            row->why_absent = reason;
+        }
+    }
     free(qualities);
     free(values);
 }

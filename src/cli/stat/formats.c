@@ -80,7 +80,9 @@ static void print_title(const struct stat_results *results, FILE *out)
 
 static char *error_line(const struct stat_row *row)
 {
-    bool names_event = strcasestr(row->error, row->name);
+    char *mention = cli_print(" %s: ", row->name);
+    bool names_event = strcasestr(row->error, mention);
+    free(mention);
     return names_event ? cli_copy(row->error) : cli_print("%s: %s", row->name, row->error);
 }
 

@@ -131,8 +131,7 @@ void stat_conclude(struct stat_results *results)
     for (size_t i = 0; i < count; i++) {
         struct stat_row *row = &results->rows[i];
         if (!row->values.count)
-            stat_fail_row(row, "nothing was measured: the event had no turn on a counter, or its "
-                               "sensor gave no sample; try a longer run or fewer events");
+            stat_fail_row(row, row->why_absent);
         names[i] = row->error ? "" : row->name;
     }
     struct cli_operands at;

@@ -23,7 +23,8 @@ struct stat_row {
     const char *label; /* for metrics: what people read in place of the name */
     int code;          /* 0 if it is computed, or its name did not resolve */
     bool is_unsigned;
-    char *error; /* why it has no value, or NULL */
+    const char *why_absent; /* the error if no run gives it a value */
+    char *error;            /* why it has no value, or NULL */
 
     struct stat_series values;
     papillon_quality_t quality; /* the worst status of any run, and the mean share */

@@ -65,6 +65,13 @@ static int append(struct selection *selection, const char *name)
     return result;
 }
 
+/* The library's messages read "cannot count EVENT: cause; remedy". */
+static const char *cause_of(const char *error, const char *name)
+{
+    const char *found = strstr(error, name);
+    return found && !strncmp(found + strlen(name), ": ", 2) ? found + strlen(name) + 2 : error;
+}
+
 /* Appends a row only if it can be counted. */
 static bool offer(struct selection *selection, const char *name)
 {
@@ -73,7 +80,7 @@ static bool offer(struct selection *selection, const char *name)
     if (!error)
         return true;
     if (!selection->reason)
-        selection->reason = cli_copy(error);
+        selection->reason = cli_copy(cause_of(error, name));
     stat_drop_last_row(selection->results);
     return false;
 }
@@ -116,7 +123,7 @@ static void select_usual(struct selection *selection)
     }
     if (*missing)
         stat_add_note(selection->results,
-                      cli_print("not counted: %s (%s)", missing, selection->reason));
+                      cli_print("cannot count %s: %s", missing, selection->reason));
     offer_node_energy(selection);
 }
 

@@ -98,10 +98,9 @@ const char *cli_origin_notice(void)
     return notice;
 }
 
-bool cli_preload_library(void)
+static bool preload(const char *library)
 {
-    char *path = cli_install_path(cli_simulated_machine() ? "lib/papillon/sim/" PAPI_SONAME
-                                                          : "lib/" PAPI_SONAME);
+    char *path = cli_install_path(library);
     int fd = open(path, O_RDONLY | O_CLOEXEC);
     if (fd < 0) {
         cli_warn("cannot read %s: %s", path, strerror(errno));
@@ -118,6 +117,13 @@ bool cli_preload_library(void)
     free(list);
     free(path);
     return done;
+}
+
+bool cli_preload_library(void)
+{
+    /* The libsde of another PAPI would not work with this libpapi. */
+    return preload("lib/libsde.so.1") &&
+           preload(cli_simulated_machine() ? "lib/papillon/sim/" PAPI_SONAME : "lib/" PAPI_SONAME);
 }
 
 bool cli_start_library(void)

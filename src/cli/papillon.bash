@@ -1,0 +1,97 @@
+# Bash completion for papillon.
+
+# _papillon_offer WORDS: those that begin with the text being completed, which is $current.
+_papillon_offer() {
+    mapfile -t COMPREPLY < <(compgen -W "$1" -- "$current")
+}
+
+# Completes the last name of a list. Event names come from a user's file too, so they are never
+# expanded as compgen would.
+_papillon_offer_events() {
+    local name last=${current##*,}
+    local before=${current%"$last"}
+    while IFS=, read -r name _; do
+        [[ $name == "$last"* && $name =~ ^[[:alnum:]_:=.-]+$ ]] && COMPREPLY+=("$before$name")
+    done < <("${words[0]/#\~\//$HOME/}" "${machine[@]}" list --format csv -- "$last" 2>/dev/null | tail -n +2)
+}
+
+# Bash splits words at ':' and '='. This joins them again, in $words.
+_papillon_join_words() {
+    local word rest=${COMP_LINE:0:COMP_POINT}
+    for word in "${COMP_WORDS[@]:0:COMP_CWORD+1}"; do
+        if [[ ${#words[@]} == 0 || $rest == [[:space:]]* ]]; then
+            words+=("$word")
+        else
+            words[-1]+=$word
+        fi
+        rest=${rest#*"$word"}
+    done
+}
+
+_papillon_offer_value() {
+    local -A formats=([report]='html trace' [sensors]=prometheus)
+    case $1 in
+    --sim) _papillon_offer 'linux power9 bgq' ;;
+    --source) _papillon_offer 'timed scripted traced' ;;
+    --format) _papillon_offer "table csv json ${formats[${command:-stat}]-}" ;;
+    -e | --events) _papillon_offer_events ;;
+    esac
+}
+
+_papillon_offer_operand() {
+    case $command in
+    '' | help) _papillon_offer 'stat list explain run report diff sensors capture' ;;
+    explain) _papillon_offer_events ;;
+    stat | run) mapfile -t COMPREPLY < <(compgen -c -- "$current") ;;
+    esac
+}
+
+# An empty reply leaves it to bash, which completes file names.
+_papillon() {
+    local -A options=(
+        [papillon]='--sim --source --version'
+        [stat]='--events --repeat --output --format'
+        [list]='--all --format --sde'
+        [run]='--events --directory --aggregate --multiplex --quiet'
+        [report]='--format --output'
+        [diff]='--fail-above --events --format'
+        [sensors]='--all --watch --count --format --output'
+    )
+    local with_value='^(-[deornw]|--(sim|source|events|repeat|output|format|sde|directory|fail-above|watch|count))$'
+    local words=() machine=() command='' pending='' word current
+    _papillon_join_words
+    current=${words[-1]}
+    COMPREPLY=()
+
+    for word in "${words[@]:1:${#words[@]}-2}"; do
+        if [[ $pending ]]; then
+            [[ $command ]] || machine+=("$pending" "$word")
+            pending=''
+        elif [[ $word =~ $with_value ]]; then
+            pending=$word
+        elif [[ $word == -* ]]; then
+            [[ $command ]] || machine+=("$word")
+        elif [[ ! $command ]]; then
+            command=$word
+        elif [[ $command == stat || $command == run ]]; then
+            return # the arguments of the user's command
+        fi
+    done
+    if [[ ! $pending && $current == --*=* ]]; then
+        pending=${current%%=*}
+        current=${current#*=}
+    fi
+
+    if [[ $pending ]]; then
+        _papillon_offer_value "$pending"
+    elif [[ $current == -* ]]; then
+        _papillon_offer "${options[${command:-papillon}]-} --help"
+    else
+        _papillon_offer_operand
+    fi
+    # Bash replaces only what follows the last ':' or '='.
+    local kept=${current%"${current##*[:=]}"}
+    COMPREPLY=("${COMPREPLY[@]#"$kept"}")
+}
+
+complete -o default -F _papillon papillon
