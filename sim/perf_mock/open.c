@@ -91,8 +91,7 @@ static struct ppl_sim_event *free_slot(void)
 
 static int install(const struct ppl_sim_event *draft)
 {
-    if (ppl_sim_kernel->next_slot % PPL_SIM_MAX_EVENTS == 0)
-        ppl_sim_sweep_events();
+    ppl_sim_sweep_events();
     struct ppl_sim_event *event = free_slot();
     if (!event)
         return -ENOMEM;
@@ -170,8 +169,9 @@ static void close_event(struct ppl_sim_event *event)
 
 void ppl_sim_sweep_events(void)
 {
+    long pid = ppl_hal_process_id();
     PPL_SIM_EACH_EVENT (event)
-        if (__real_ppl_hal_task_check(event->opener))
+        if (event->opener != pid && __real_ppl_hal_task_check(event->opener))
             close_event(event);
 }
 

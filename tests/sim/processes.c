@@ -1,0 +1,217 @@
+/* Threads, children, attach and inherit on the scripted source. */
+#include "kit.h"
+
+#include "machine/machine.h"
+
+#include <sys/mman.h>
+
+static void *load(void *count)
+{
+    papillon_sim_do(PAPILLON_SIM_LOADS, (uintptr_t)count);
+    return NULL;
+}
+
+static void load_and_fork(void)
+{
+    load((void *)100);
+    pid_t grandchild = fork();
+    if (grandchild == 0)
+        load((void *)1000);
+    else
+        waitpid(grandchild, NULL, 0);
+    _exit(0);
+}
+
+static void inherit_takes_in_later_threads_and_children(void **state)
+{
+    int early_gate, late_gate;
+    pid_t early = fork_waiting(&early_gate, load_and_fork);
+    int own = open_event(ATTR(INSTRUCTIONS)), family = open_event(ATTR(INSTRUCTIONS, .inherit = 1));
+    close(early_gate);
+    reap(early);
+    load((void *)1);
+    in_thread(load, (void *)10);
+    pid_t late = fork_waiting(&late_gate, load_and_fork);
+    close(late_gate);
+    reap(late);
+    assert_int_equal(count_of(own), 1);
+    assert_int_equal(count_of(family), 1111);
+}
+
+static pthread_barrier_t barrier;
+static long waiting_thread;
+
+static void *load_when_told(void *count)
+{
+    waiting_thread = ppl_hal_task_id();
+    pthread_barrier_wait(&barrier);
+    pthread_barrier_wait(&barrier);
+    return load(count);
+}
+
+static void existing_thread_is_attached_and_not_inherited(void **state)
+{
+    pthread_t thread;
+    pthread_barrier_init(&barrier, NULL, 2);
+    pthread_create(&thread, NULL, load_when_told, (void *)10);
+    pthread_barrier_wait(&barrier);
+    int family = open_event(ATTR(INSTRUCTIONS, .inherit = 1));
+    int attached = open_for(ATTR(INSTRUCTIONS), waiting_thread, -1, -1);
+    pthread_barrier_wait(&barrier);
+    pthread_join(thread, NULL);
+    load((void *)1);
+    assert_int_equal(count_of(family), 1);
+    assert_int_equal(count_of(attached), 10);
+}
+
+static void load_around_exec(void)
+{
+    load((void *)7);
+    papillon_sim_exec();
+    load_and_fork();
+}
+
+static void attached_child_is_counted_from_its_exec(void **state)
+{
+    int gate;
+    pid_t child = fork_waiting(&gate, load_around_exec);
+    int all_along = open_for(ATTR(INSTRUCTIONS), child, -1, -1);
+    int from_exec = open_for(ATTR(INSTRUCTIONS, .disabled = 1, .enable_on_exec = 1, .inherit = 1),
+                             child, -1, -1);
+    load((void *)1);
+    close(gate);
+    reap(child);
+    assert_int_equal(count_of(all_along), 107);
+    assert_int_equal(count_of(from_exec), 1100);
+}
+
+static void *load_on_cpu_three(void *count)
+{
+    papillon_sim_bind(3);
+    return load(count);
+}
+
+static void cpu_event_counts_whoever_runs_there(void **state)
+{
+    int everyone = open_for(ATTR(INSTRUCTIONS), -1, 3, -1);
+    int only_me = open_for(ATTR(INSTRUCTIONS), 0, 3, -1);
+    load((void *)1);
+    in_thread(load_on_cpu_three, (void *)10);
+    load_on_cpu_three((void *)100);
+    assert_int_equal(count_of(everyone), 110);
+    assert_int_equal(count_of(only_me), 100);
+}
+
+static int shared_fd;
+static const volatile struct perf_event_mmap_page *shared_page;
+
+static void read_and_close(void)
+{
+    uint64_t count = 0;
+    bool has_page = msync((void *)shared_page, 1, MS_ASYNC) == 0;
+    load((void *)100);
+    ppl_hal_perf_read(shared_fd, &count, sizeof count);
+    ppl_hal_perf_close(shared_fd);
+    _exit(count != 5 || has_page || papillon_sim_resources().event_pages);
+}
+
+static void disable_parents_event(void)
+{
+    _exit(ppl_hal_perf_ioctl(shared_fd, PERF_EVENT_IOC_DISABLE, 0));
+}
+
+static void child_shares_events_but_not_their_pages(void **state)
+{
+    int gate;
+    shared_fd = open_event(ATTR(INSTRUCTIONS));
+    shared_page = ppl_hal_perf_map(shared_fd);
+    pid_t child = fork_waiting(&gate, read_and_close);
+    load((void *)5);
+    close(gate);
+    reap(child);
+    load((void *)5);
+
+    child = fork_waiting(&gate, disable_parents_event);
+    close(gate);
+    reap(child);
+    load((void *)5);
+    assert_int_equal(count_of(shared_fd), 10);
+    ppl_hal_perf_unmap(shared_page);
+}
+
+static void take_cpu_and_die_in_the_lock(void)
+{
+    for (int i = 0; i < 6; i++)
+        ppl_hal_perf_open(ATTR(INSTRUCTIONS, .pinned = 1), -1, 0, -1);
+    ppl_sim_lock();
+    _exit(0);
+}
+
+static void dead_child_holds_neither_the_lock_nor_counters(void **state)
+{
+    int gate;
+    pid_t child = fork_waiting(&gate, take_cpu_and_die_in_the_lock);
+    close(gate);
+    reap(child);
+    int fd = open_event(ATTR(INSTRUCTIONS, .pinned = 1));
+    load((void *)5);
+    assert_int_equal(count_of(fd), 5);
+}
+
+static void *count_own_loads(void *miscounts)
+{
+    for (uint64_t loads = 1; loads <= 200; loads++) {
+        uint64_t count = 0;
+        int fd = ppl_hal_perf_open(ATTR(INSTRUCTIONS, .pinned = 1), 0, -1, -1);
+        papillon_sim_do(PAPILLON_SIM_LOADS, loads);
+        ppl_hal_perf_read(fd, &count, sizeof count);
+        ppl_hal_perf_close(fd);
+        *(int *)miscounts += count != loads;
+    }
+    return NULL;
+}
+
+static void threads_count_apart_while_another_forks(void **state)
+{
+    pthread_t threads[8];
+    int miscounts[LENGTH(threads)] = {0};
+    for (size_t i = 0; i < LENGTH(threads); i++)
+        pthread_create(&threads[i], NULL, count_own_loads, &miscounts[i]);
+    for (int i = 0; i < 5; i++) {
+        pid_t child = fork();
+        if (child == 0) {
+            int own = 0;
+            count_own_loads(&own);
+            _exit(own != 0);
+        }
+        reap(child);
+    }
+    for (size_t i = 0; i < LENGTH(threads); i++) {
+        pthread_join(threads[i], NULL);
+        assert_int_equal(miscounts[i], 0);
+    }
+}
+
+static void ended_threads_make_room_for_new_ones(void **state)
+{
+    int family = open_event(ATTR(INSTRUCTIONS, .inherit = 1));
+    for (int i = 0; i < 4200; i++)
+        in_thread(load, (void *)1);
+    assert_int_equal(count_of(family), 4200);
+    assert_int_equal(papillon_sim_total(PAPILLON_SIM_LOADS), 0);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        SCRIPTED_TEST(inherit_takes_in_later_threads_and_children),
+        SCRIPTED_TEST(existing_thread_is_attached_and_not_inherited),
+        SCRIPTED_TEST(attached_child_is_counted_from_its_exec),
+        SCRIPTED_TEST(cpu_event_counts_whoever_runs_there),
+        SCRIPTED_TEST(child_shares_events_but_not_their_pages),
+        SCRIPTED_TEST(dead_child_holds_neither_the_lock_nor_counters),
+        SCRIPTED_TEST(threads_count_apart_while_another_forks),
+        SCRIPTED_TEST(ended_threads_make_room_for_new_ones),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
