@@ -168,7 +168,8 @@ static void record_group(struct stat_counters *counters, struct group *group)
         for (size_t i = 0; i < group->count; i++) {
             struct stat_row *row = &results->rows[group->rows[i]];
             stat_record(row, results->elapsed_ns.count, values[i], &qualities[i]);
-            row->why_absent = reason;
+            if (!row->why_absent)
+                row->why_absent = reason;
         }
     }
     free(qualities);

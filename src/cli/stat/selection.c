@@ -89,7 +89,11 @@ static bool offer_node_sensor(struct selection *selection, int occ, const char *
 {
     char name[PAPI_MAX_STR_LEN];
     snprintf(name, sizeof name, "sensors_ppc:::PWRSYS:occ=%d:%s", occ, qualifier);
-    return offer(selection, name);
+    if (!offer(selection, name))
+        return false;
+    last_row(selection)->why_absent = "this board has no meter for the whole node; "
+                                      "sensors_ppc:::PWRPROC:occ=N:energy measures one processor";
+    return true;
 }
 
 static void offer_node_energy(struct selection *selection)

@@ -1,0 +1,29 @@
+# The library without the strict warnings that come with it.
+papillon_test(support SOURCES support.c LIBRARIES $<TARGET_FILE:cli_support>)
+target_include_directories(test_cli_support PRIVATE ${PROJECT_SOURCE_DIR}/src)
+
+if(NOT TARGET papillon)
+    return()
+endif()
+
+# A sanitizer's own page faults would spoil the counts.
+add_executable(workload workload.c)
+target_compile_options(workload PRIVATE -fno-sanitize=all)
+target_link_options(workload PRIVATE -fno-sanitize=all)
+target_link_libraries(workload PRIVATE Threads::Threads)
+
+add_library(cli_queue MODULE sde_library.c)
+target_include_directories(cli_queue PRIVATE ${PROJECT_SOURCE_DIR}/include)
+set_target_properties(cli_queue PROPERTIES OUTPUT_NAME queue
+                      LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
+add_library(cli_shell OBJECT shell.c)
+target_include_directories(cli_shell SYSTEM PUBLIC ${JANSSON_INCLUDE_DIR})
+target_link_libraries(cli_shell PUBLIC cmocka ${JANSSON_LIBRARY})
+target_compile_definitions(cli_shell PRIVATE BUILD_FOLDER="${PROJECT_BINARY_DIR}"
+    SOURCE_FOLDER="${PROJECT_SOURCE_DIR}" FIXTURE_FOLDER="${CMAKE_CURRENT_BINARY_DIR}")
+
+foreach(name events stat stat_kernel utilities)
+    papillon_test(${name} SOURCES ${name}.c LIBRARIES cli_shell)
+    add_dependencies(test_cli_${name} papillon papi_utility workload cli_queue)
+endforeach()

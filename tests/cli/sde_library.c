@@ -1,0 +1,13 @@
+/* A library with software-defined events, for listing. */
+#include <sde_lib.h>
+
+static long long jobs;
+
+papi_handle_t papi_sde_hook_list_events(papi_sde_fptr_struct_t *calls)
+{
+    papi_handle_t handle = calls->init("Queue");
+    calls->register_counter(handle, "jobs", PAPI_SDE_RO | PAPI_SDE_DELTA, PAPI_SDE_long_long,
+                            &jobs);
+    calls->describe_counter(handle, "jobs", "=Jobs <done> & \"gone\" \033[2J \xff");
+    return handle;
+}

@@ -1,0 +1,79 @@
+/*
+ * Commands for the tests to count.
+ *
+ *   workload faults N        N page faults: half here, a quarter in a thread, a quarter in a child
+ *   workload spin MS         that much CPU time
+ *   workload no-perf CMD...  runs CMD where perf_event_open is forbidden, as in many containers
+ */
+#include <errno.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
+#include <pthread.h>
+#include <stddef.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+static void *touch(void *pages)
+{
+    size_t page = (size_t)sysconf(_SC_PAGESIZE);
+    volatile char *memory =
+        mmap(NULL, page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    for (size_t i = 0; i < (size_t)pages; i++) {
+        *memory = 1;
+        madvise((void *)memory, page, MADV_DONTNEED);
+    }
+    return NULL;
+}
+
+static int fault(size_t pages)
+{
+    pid_t child = fork();
+    if (child == 0) {
+        touch((void *)(pages / 4));
+        _exit(0);
+    }
+    pthread_t thread;
+    if (child < 0 || pthread_create(&thread, NULL, touch, (void *)(pages / 4)) != 0)
+        return 1;
+    touch((void *)(pages / 2));
+    return pthread_join(thread, NULL) != 0 || wait(NULL) != child;
+}
+
+static int spin(long milliseconds)
+{
+    while (clock() < milliseconds * (CLOCKS_PER_SEC / 1000))
+        for (volatile int i = 0; i < 10000; i++)
+            continue;
+    return 0;
+}
+
+static int run_without_perf(char **command)
+{
+    struct sock_filter rules[] = {
+        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
+        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_perf_event_open, 0, 1),
+        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | EPERM),
+        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
+    };
+    struct sock_fprog filter = {sizeof rules / sizeof rules[0], rules};
+    if (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 &&
+        prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &filter) == 0)
+        execvp(command[0], command);
+    return 77;
+}
+
+int main(int argc, char **argv)
+{
+    if (argc < 3)
+        return 2;
+    if (!strcmp(argv[1], "no-perf"))
+        return run_without_perf(argv + 2);
+    long amount = strtol(argv[2], NULL, 10);
+    return strcmp(argv[1], "faults") == 0 ? fault((size_t)amount) : spin(amount);
+}
