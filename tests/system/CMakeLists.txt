@@ -10,4 +10,5 @@ foreach(name hal machine signals)
     add_dependencies(test_system_${name} system_plugin)
 endforeach()
 
+papillon_test(rusage SOURCES rusage.c LIBRARIES papi_sim)
 papillon_test(rusage_real SOURCES rusage_real.c LIBRARIES papi_shared)

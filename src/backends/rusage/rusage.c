@@ -177,8 +177,9 @@ static int start(void *handle, struct ppl_sample *samples)
 
 static int read_group(void *handle, struct ppl_sample *samples, unsigned reasons)
 {
+    (void)reasons;
     unsigned lacking;
-    return reasons ? take_samples(handle, samples, &lacking) : PAPI_OK;
+    return take_samples(handle, samples, &lacking);
 }
 
 const struct ppl_backend_ops ppl_rusage_backend = {
