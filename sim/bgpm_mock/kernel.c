@@ -5,6 +5,7 @@
 #include "hal/task.h"
 
 #include <errno.h>
+#include <spi/include/kernel/memory.h>
 
 int papillon_sim_cnk_personality(void *personality, size_t size)
 {

@@ -3,6 +3,7 @@
 #include "common/base.h"
 
 #include <bgpm/include/bgpm.h>
+#include <spi/include/kernel/memory.h>
 #include <unistd.h>
 
 /* A 17th core is the system's. */

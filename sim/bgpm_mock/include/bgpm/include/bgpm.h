@@ -10,7 +10,6 @@
 #include <bgpm/include/types.h>
 #include <hwi/include/bqc/A2_inlines.h>
 #include <spi/include/kernel/location.h>
-#include <spi/include/kernel/memory.h>
 #include <spi/include/kernel/process.h>
 #include <spi/include/upci/upc_nw.h>
 #include <spi/include/upci/upc_p.h>
