@@ -4,14 +4,11 @@
 
 #include "backends/backend.h"
 
-extern const struct ppl_backend_ops ppl_perf_backend, ppl_rusage_backend __attribute__((weak));
-extern const struct ppl_backend_ops ppl_occ_backend __attribute__((weak)),
-    ppl_powercap_backend __attribute__((weak));
-extern const struct ppl_backend_ops ppl_sde_backend __attribute__((weak)),
-    ppl_sysdetect_backend __attribute__((weak));
-extern const struct ppl_backend_ops ppl_bgq_cpu_backend __attribute__((weak)),
-    ppl_bgq_l2_backend __attribute__((weak)), ppl_bgq_io_backend __attribute__((weak)),
-    ppl_bgq_network_backend __attribute__((weak)), ppl_bgq_cnk_backend __attribute__((weak));
+extern const struct ppl_backend_ops ppl_perf_backend, ppl_rusage_backend;
+extern const struct ppl_backend_ops ppl_occ_backend, ppl_powercap_backend;
+extern const struct ppl_backend_ops ppl_sde_backend, ppl_sysdetect_backend;
+extern const struct ppl_backend_ops ppl_bgq_cpu_backend, ppl_bgq_l2_backend, ppl_bgq_io_backend,
+    ppl_bgq_network_backend, ppl_bgq_cnk_backend;
 
 #define PPL_LINUX_BACKENDS                                                           \
     &ppl_perf_backend, &ppl_rusage_backend, &ppl_occ_backend, &ppl_powercap_backend, \

@@ -144,6 +144,8 @@ int ppl_component_domain(struct ppl_component *component, int domain)
     if (domain == info->default_domain)
         return domain;
     ppl_component_inspect(component);
+    if (!component->is_inspected)
+        return ppl_fail(info->disabled, "%s", info->disabled_reason);
     if (domain == PAPI_DOM_ALL)
         return info->available_domains;
     return domain & ~info->available_domains ? 0 : domain;

@@ -31,7 +31,7 @@ int ppl_component_use(struct ppl_component *component);
 /** Starts it and completes its info, but for the number of presets. Fails only without memory. */
 int ppl_component_inspect(struct ppl_component *component);
 
-/** The component's bits for @p domain, or 0 if it cannot count them all. */
+/** A started component's bits for @p domain; 0 if it cannot count them all; or an error. */
 int ppl_component_domain(struct ppl_component *component, int domain);
 
 /** Lasts for the life of the process. */

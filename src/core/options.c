@@ -70,6 +70,8 @@ static int choose_domain(struct ppl_component *component, int domain, int out_of
     if (domain < PAPI_DOM_MIN || domain > PAPI_DOM_MAX)
         return ppl_fail(out_of_range, "%d is no domain; combine PAPI_DOM_ values", domain);
     int bits = ppl_component_domain(component, domain);
+    if (bits < 0)
+        return bits;
     if (!bits)
         return ppl_fail(unavailable,
                         "%s cannot count domain %d for this user, only the bits of %d; "

@@ -28,6 +28,17 @@ int ppl_plan_check_options(const struct ppl_component *component, const struct p
                     info->name, lacking);
 }
 
+static int choose_domain(struct ppl_group *group, const struct ppl_options *options)
+{
+    struct ppl_component *component = group->component;
+    int domain = options->domain;
+    if (component != options->bound)
+        domain =
+            options->chosen_domain ? ppl_component_domain(component, options->chosen_domain) : 0;
+    group->domain = domain ? domain : component->info->default_domain;
+    return domain < 0 ? domain : PAPI_OK;
+}
+
 static int choose_method(struct ppl_group *group, const struct ppl_options *options)
 {
     const struct ppl_component *component = group->component;
@@ -39,7 +50,8 @@ static int choose_method(struct ppl_group *group, const struct ppl_options *opti
     if (most > 0 && group->count > (size_t)most)
         return ppl_fail(PAPI_ECNFLCT, "a set holds at most %d events of %s; use a second set", most,
                         component->ops->name);
-    return ppl_plan_check_options(component, options);
+    int result = ppl_plan_check_options(component, options);
+    return result == PAPI_OK ? choose_domain(group, options) : result;
 }
 
 static struct ppl_group *group_of(struct ppl_plan *plan, size_t slot)
@@ -109,8 +121,9 @@ static struct ppl_group_config config_for(const struct ppl_plan *plan,
 {
     struct ppl_component *component = group->component;
     struct ppl_group_config config = {
-        .domain = options->domain,
-        .granularity = options->granularity,
+        .domain = group->domain,
+        .granularity = component == options->bound ? options->granularity
+                                                   : component->info->default_granularity,
         .task = options->task ? options->task : owner.task,
         .cpu = options->has_cpu ? options->cpu : -1,
         .attached = options->task != 0,
@@ -121,12 +134,6 @@ static struct ppl_group_config config_for(const struct ppl_plan *plan,
         .overflowed = ppl_dispatch_overflow,
         .cookie = ppl_dispatch_cookie(owner.handle, plan->serial, group->first),
     };
-    if (component != options->bound) {
-        int chosen = options->chosen_domain;
-        config.domain = chosen ? ppl_component_domain(component, chosen) : 0;
-        config.domain = config.domain ? config.domain : component->info->default_domain;
-        config.granularity = component->info->default_granularity;
-    }
     if (config.granularity == PAPI_GRN_SYS && !options->has_cpu && component->info->cpu)
         config.cpu = ppl_hal_current_cpu();
     return config;

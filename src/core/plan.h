@@ -65,6 +65,7 @@ struct ppl_group {
     const struct ppl_backend_ops *ops; /* the component's, or the rotation's around them */
     void *handle;                      /* NULL after a failed change; a start opens it again */
     size_t first, count;               /* its slots */
+    int domain;
     bool is_scaled;
     uint64_t poll_ns; /* 0 unless it is being polled */
     bool has_period;
