@@ -1,0 +1,358 @@
+/* Init and shutdown, components, information, timers, errors and tracing. */
+#include "support/scripted.h"
+
+#include <errno.h>
+
+static char printed[1 << 16];
+
+/* Runs @p body with standard error going to `printed`. */
+static void capture(void (*body)(void))
+{
+    FILE *file = tmpfile();
+    int saved = dup(STDERR_FILENO);
+    dup2(fileno(file), STDERR_FILENO);
+    body();
+    dup2(saved, STDERR_FILENO);
+    close(saved);
+    rewind(file);
+    printed[fread(printed, 1, sizeof printed - 1, file)] = '\0';
+    fclose(file);
+}
+
+static void only_the_current_version_is_accepted(void **state)
+{
+    assert_refused(PAPI_library_init(0x07010000), PAPI_EINVAL, "7.1.0");
+    assert_contains(papillon_last_error(), "PAPI 7.2; recompile");
+    assert_int_equal(PAPI_library_init(0x07020100), PAPI_EINVAL);
+    assert_int_equal(PAPI_is_initialized(), PAPI_NOT_INITED);
+    assert_int_equal(PAPI_library_init(0x07020000), 0x07020000);
+    assert_int_equal(PAPI_is_initialized(), PAPI_LOW_LEVEL_INITED);
+}
+
+static void a_second_init_changes_nothing_unless_it_may_steal(void **state)
+{
+    int set = running_set_of(PAPI_LD_INS);
+    init_library();
+    run(DO(LOADS) = 3);
+    assert_reads(set, 3);
+
+    setenv("PAPI_ALLOW_STOLEN", "1", 1);
+    init_library();
+    assert_string_equal(getenv("PAPI_ALLOW_STOLEN"), "stolen");
+    unsetenv("PAPI_ALLOW_STOLEN");
+    assert_int_equal(PAPI_num_events(set), PAPI_ENOEVST);
+}
+
+static void assert_calls_need_init(void)
+{
+    int number = PAPI_NULL;
+    long long values[1];
+    char name[PAPI_MAX_STR_LEN];
+    void *data = NULL;
+    static PAPI_event_info_t info;
+    PAPI_option_t option = {.domain = {0, 0, PAPI_DOM_USER}};
+    int results[] = {
+        PAPI_create_eventset(&number),
+        PAPI_event_name_to_code("PAPI_TOT_CYC", &number),
+        PAPI_event_code_to_name(PAPI_TOT_CYC, name),
+        PAPI_get_event_info(PAPI_TOT_CYC, &info),
+        PAPI_query_event(PAPI_TOT_CYC),
+        PAPI_enum_event(&number, PAPI_ENUM_FIRST),
+        PAPI_get_event_component(PAPI_TOT_CYC),
+        PAPI_add_event(0, PAPI_TOT_CYC),
+        PAPI_add_named_event(0, "PAPI_TOT_CYC"),
+        PAPI_start(0),
+        PAPI_read(0, values),
+        PAPI_read(1000, values),
+        PAPI_stop(0, values),
+        PAPI_cleanup_eventset(0),
+        PAPI_thread_init(PAPI_thread_id),
+        PAPI_register_thread(),
+        PAPI_list_threads(NULL, &number),
+        PAPI_get_thr_specific(0, &data),
+        PAPI_set_thr_specific(0, data),
+        PAPI_get_opt(PAPI_CLOCKRATE, NULL),
+        PAPI_set_opt(PAPI_DOMAIN, &option),
+        PAPI_multiplex_init(),
+    };
+    for (size_t i = 0; i < LENGTH(results); i++)
+        if (results[i] != PAPI_ENOINIT)
+            fail_msg("call %zu gave %d", i, results[i]);
+    assert_contains(papillon_last_error(), "PAPI_library_init");
+    assert_null(PAPI_get_hardware_info());
+    assert_null(PAPI_get_executable_info());
+    assert_null(PAPI_get_shared_lib_info());
+}
+
+static void calls_before_init_and_after_shutdown_are_refused(void **state)
+{
+    PAPI_shutdown();
+    assert_calls_need_init();
+    init_library();
+    running_set_of(PAPI_TOT_CYC);
+    PAPI_shutdown();
+    assert_calls_need_init();
+}
+
+static void some_calls_work_before_init(void **state)
+{
+    assert_int_equal(PAPI_get_opt(PAPI_LIB_VERSION, NULL), PAPI_VERSION);
+    assert_true(PAPI_num_components() >= 2);
+    assert_int_equal(PAPI_get_component_index("perf_event"), 0);
+    assert_string_equal(PAPI_get_component_info(0)->short_name, "perf");
+    assert_non_null(PAPI_strerror(PAPI_EINVAL));
+    assert_int_equal(papillon_origin(), PAPILLON_SIMULATED);
+    assert_true(strspn(papillon_version(), "0123456789.") == strlen(papillon_version()));
+}
+
+static void a_shutdown_forgets_codes_and_handles(void **state)
+{
+    int first = code_of("sim::LOADS");
+    int second = code_of("sim::STORES");
+    running_set_of(first, second);
+    PAPI_shutdown();
+    init_library();
+    assert_null(papillon_event_name(second));
+    assert_int_equal(code_of("sim::STORES"), first);
+    assert_int_equal(empty_set(), 0);
+}
+
+static void init_touches_no_component(void **state)
+{
+    init_library();
+    assert_int_equal(papillon_sim_call_count(PAPILLON_SIM_PERF_OPEN), 0);
+    assert_int_equal(papillon_sim_call_count(PAPILLON_SIM_FILE_OPEN), 0);
+    assert_int_equal(papillon_sim_call_count(PAPILLON_SIM_ENCODING), 0);
+    assert_int_equal(papillon_sim_call_count(PAPILLON_SIM_SYSTEM_INFO), 0);
+}
+
+static void component_info_is_complete(void **state)
+{
+    int available = 0;
+    for (int i = 0; i < PAPI_END_idx; i++)
+        available += PAPI_query_event(PAPI_PRESET_MASK | i) == PAPI_OK;
+    const PAPI_component_info_t *cpu = PAPI_get_component_info(0);
+    assert_string_equal(cpu->name, "perf_event");
+    assert_int_equal(cpu->disabled, PAPI_OK);
+    assert_int_equal(cpu->num_cntrs, 6);
+    assert_int_equal(PAPI_num_hwctrs(), 6);
+    assert_int_equal(cpu->num_preset_events, available);
+    for (int i = 0; i < PAPI_num_components(); i++) {
+        const PAPI_component_info_t *info = PAPI_get_component_info(i);
+        assert_int_equal(info->CmpIdx, i);
+        assert_int_equal(PAPI_get_component_index(info->name), i);
+        assert_int_equal(info->disabled != PAPI_OK, info->disabled_reason[0] != '\0');
+    }
+    assert_null(PAPI_get_component_info(PAPI_num_components()));
+    assert_null(PAPI_get_component_info(-1));
+    assert_refused(PAPI_get_component_index("perf"), PAPI_ENOCMP, "it has perf_event, rusage");
+    assert_int_equal(PAPI_get_component_index(NULL), PAPI_EINVAL);
+    assert_int_equal(PAPI_num_cmp_hwctrs(99), PAPI_ECMP);
+}
+
+static void disable_the_cpu(int unused)
+{
+    int set = PAPI_NULL, code = PAPI_NATIVE_MASK;
+    REQUIRE(PAPI_disable_component_by_name("nothing") == PAPI_ENOCMP);
+    REQUIRE(PAPI_disable_component(99) == PAPI_ENOCMP);
+    REQUIRE(PAPI_disable_component_by_name("perf_event") == PAPI_OK);
+    REQUIRE(PAPI_library_init(PAPI_VER_CURRENT) == PAPI_VER_CURRENT);
+    REQUIRE(PAPI_get_component_info(0)->disabled == 1);
+    REQUIRE(PAPI_disable_component(1) == PAPI_ENOINIT);
+    REQUIRE(PAPI_create_eventset(&set) == PAPI_OK);
+    REQUIRE(PAPI_add_event(set, PAPI_TOT_CYC) == PAPI_ECMP_DISABLED);
+    REQUIRE(strstr(papillon_last_error(), "the program disabled it"));
+    REQUIRE(PAPI_assign_eventset_component(set, 0) == PAPI_ECMP_DISABLED);
+    REQUIRE(PAPI_set_domain(PAPI_DOM_USER) == PAPI_ECMP_DISABLED);
+    REQUIRE(PAPI_set_granularity(PAPI_GRN_THR) == PAPI_ECMP_DISABLED);
+    REQUIRE(PAPI_add_named_event(set, "perf::CYCLES") == PAPI_ENOEVNT);
+    REQUIRE(PAPI_add_named_event(set, "perf_event:::perf::CYCLES") == PAPI_ENOEVNT);
+    REQUIRE(strstr(papillon_last_error(), "the program disabled it"));
+    REQUIRE(PAPI_enum_cmp_event(&code, PAPI_ENUM_FIRST, 0) == PAPI_ENOCMP);
+    REQUIRE(PAPI_add_named_event(set, "rusage:::minor_faults") == PAPI_OK);
+}
+
+static void a_disabled_component_says_why(void **state)
+{
+    in_child(disable_the_cpu, 0);
+}
+
+static void information_describes_the_machine_and_the_program(void **state)
+{
+    const PAPI_hw_info_t *hardware = PAPI_get_hardware_info();
+    assert_contains(hardware->model_string, "simulated linux");
+    assert_int_equal(hardware->cpu_max_mhz, 2000);
+    assert_ptr_equal(PAPI_get_hardware_info(), hardware);
+
+    const PAPI_exe_info_t *program = PAPI_get_executable_info();
+    assert_contains(program->fullname, "test_api_library");
+    assert_in_range((uintptr_t)printed, (uintptr_t)program->address_info.data_start,
+                    (uintptr_t)program->address_info.bss_end);
+    assert_ptr_equal(PAPI_get_executable_info(), program);
+
+    assert_non_null(PAPI_get_shared_lib_info());
+    const PAPI_shlib_info_t *libraries = PAPI_get_shared_lib_info();
+    int found = 0;
+    for (int i = 0; i < libraries->count; i++)
+        found += strstr(libraries->map[i].name, "libpapi.so") != NULL;
+    assert_int_equal(found, 1);
+
+    PAPI_dmem_info_t memory;
+    assert_ok(PAPI_get_dmem_info(&memory));
+    assert_int_equal(memory.pagesize, sysconf(_SC_PAGESIZE));
+    assert_int_equal(PAPI_get_dmem_info(NULL), PAPI_EINVAL);
+}
+
+static void information_that_cannot_be_had_is_an_error(void **state)
+{
+    PAPI_dmem_info_t memory;
+    papillon_sim_fail_from(PAPILLON_SIM_SYSTEM_INFO, 1, EMFILE);
+    assert_null(PAPI_get_hardware_info());
+    assert_null(PAPI_get_executable_info());
+    assert_null(PAPI_get_shared_lib_info());
+    assert_int_equal(PAPI_get_opt(PAPI_CLOCKRATE, NULL), PAPI_ESYS);
+    assert_refused(PAPI_get_dmem_info(&memory), PAPI_ESYS, strerror(EMFILE));
+    papillon_sim_fail_from(PAPILLON_SIM_SYSTEM_INFO, 1, ENOMEM);
+    assert_int_equal(PAPI_get_dmem_info(&memory), PAPI_ENOMEM);
+    papillon_sim_clear_faults();
+    assert_non_null(PAPI_get_hardware_info());
+}
+
+static void virtual_time_stands_still_while_the_thread_sleeps(void **state)
+{
+    long long (*timers[])(void) = {PAPI_get_real_nsec, PAPI_get_real_usec, PAPI_get_real_cyc,
+                                   PAPI_get_virt_nsec, PAPI_get_virt_usec, PAPI_get_virt_cyc};
+    long long before[LENGTH(timers)];
+    for (size_t i = 0; i < LENGTH(timers); i++)
+        before[i] = timers[i]();
+    run(DO(NANOSECONDS) = 3 * MILLISECOND);
+    papillon_sim_sleep(4 * MILLISECOND);
+    const long long expected[] = {7000000, 7000, 14000000, 3000000, 3000, 6000000};
+    for (size_t i = 0; i < LENGTH(timers); i++)
+        assert_int_equal(timers[i]() - before[i], expected[i]);
+}
+
+static void each_code_has_its_own_phrase(void **state)
+{
+    for (int code = 0; code > -PAPI_NUM_ERRORS; code--)
+        for (int other = 0; other > code; other--)
+            assert_string_not_equal(PAPI_strerror(code), PAPI_strerror(other));
+    assert_null(PAPI_strerror(-PAPI_NUM_ERRORS));
+    assert_null(PAPI_strerror(1));
+}
+
+static void fail_then_succeed(void)
+{
+    PAPI_start(42);
+    PAPI_get_component_info(0); /* tries every preset, and some fail */
+    PAPI_event_name_to_code("rusage:::minor_faults", &(int){0});
+}
+
+static void print_errors(void)
+{
+    PAPI_perror("step");
+    PAPI_perror("");
+    PAPI_perror(NULL);
+}
+
+static void the_latest_failure_outlasts_successes(void **state)
+{
+    capture(fail_then_succeed);
+    assert_string_equal(printed, "");
+    assert_contains(papillon_last_error(), "no event set 42");
+    capture(print_errors);
+    assert_string_equal(printed, "step: No such event set\nNo such event set\nNo such event set\n");
+}
+
+static void failures_are_printed_on_request(void **state)
+{
+    assert_int_equal(PAPI_set_debug(3), PAPI_EINVAL);
+    assert_int_equal(PAPI_set_debug(-1), PAPI_EINVAL);
+    assert_ok(PAPI_set_debug(PAPI_VERB_ESTOP));
+    capture(fail_then_succeed);
+    assert_ok(PAPI_set_debug(PAPI_QUIET));
+    assert_contains(printed, "PAPI Error: PAPI_start: there is no event set 42");
+    assert_ptr_equal(strchr(printed, '\n'), printed + strlen(printed) - 1);
+}
+
+static void count_something(void)
+{
+    PAPI_library_init(PAPI_VER_CURRENT);
+    int set = PAPI_NULL;
+    PAPI_create_eventset(&set);
+    PAPI_add_event(set, PAPI_TOT_INS);
+    PAPI_stop(set, NULL);
+    PAPI_shutdown();
+}
+
+static void trace_categories_follow_the_layers(void **state)
+{
+    static const struct {
+        const char *variable, *shown, *hidden[2];
+    } cases[] = {
+        {"API", "API:sets.c:PAPI_add_event:", {"INTERNAL:", "SUBSTRATE:"}},
+        {"nonsense", " EXIT: -9, event set 0 is not running", {"INTERNAL:", "SUBSTRATE:"}},
+        {"INTERNAL", "INTERNAL:native.c:", {"API:", "SUBSTRATE:"}},
+        {"SUBSTRATE", "SUBSTRATE:group.c:", {"API:", "INTERNAL:"}},
+        {"THREADS,LEAK", "THREADS:thread.c:", {"API:", "INTERNAL:"}},
+        {"ALL", " ENTER: set 0, code 0x80000032", {"THREADS:", "PAPI Error"}},
+    };
+    for (size_t i = 0; i < LENGTH(cases); i++) {
+        setenv("PAPI_DEBUG", cases[i].variable, 1);
+        capture(count_something);
+        unsetenv("PAPI_DEBUG");
+        assert_contains(printed, cases[i].shown);
+        assert_null(strstr(printed, cases[i].hidden[0]));
+        assert_null(strstr(printed, cases[i].hidden[1]));
+    }
+    capture(count_something);
+    assert_string_equal(printed, "");
+    setenv("PAPI_VERBOSE", "", 1);
+    capture(count_something);
+    unsetenv("PAPI_VERBOSE");
+    assert_contains(printed, "PAPI Error: PAPI_stop");
+}
+
+static void a_simulated_value_is_never_called_exact(void **state)
+{
+    static const struct {
+        papillon_quality_t quality;
+        const char *name;
+    } cases[] = {
+        {{PAPILLON_EXACT, PAPILLON_MEASURED}, "exact"},
+        {{PAPILLON_SCALED, PAPILLON_MEASURED}, "scaled"},
+        {{PAPILLON_EXACT, PAPILLON_SIMULATED}, "simulated"},
+        {{PAPILLON_SCALED, PAPILLON_TRACED}, "traced"},
+        {{PAPILLON_STALE, PAPILLON_SIMULATED}, "stale"},
+        {{PAPILLON_ABSENT, PAPILLON_MEASURED}, "absent"},
+    };
+    for (size_t i = 0; i < LENGTH(cases); i++)
+        assert_string_equal(papillon_quality_name(&cases[i].quality), cases[i].name);
+    papillon_quality_t quality;
+    assert_ok(papillon_get_quality(running_set_of(PAPI_TOT_INS), &quality));
+    assert_string_equal(papillon_quality_name(&quality), "simulated");
+    assert_string_equal(papillon_quality_name(NULL), "absent");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        test_before_init(only_the_current_version_is_accepted),
+        scripted_test(a_second_init_changes_nothing_unless_it_may_steal),
+        test_before_init(calls_before_init_and_after_shutdown_are_refused),
+        test_before_init(some_calls_work_before_init),
+        scripted_test(a_shutdown_forgets_codes_and_handles),
+        test_before_init(init_touches_no_component),
+        scripted_test(component_info_is_complete),
+        test_before_init(a_disabled_component_says_why),
+        scripted_test(information_describes_the_machine_and_the_program),
+        scripted_test(information_that_cannot_be_had_is_an_error),
+        scripted_test(virtual_time_stands_still_while_the_thread_sleeps),
+        scripted_test(each_code_has_its_own_phrase),
+        scripted_test(the_latest_failure_outlasts_successes),
+        scripted_test(failures_are_printed_on_request),
+        test_before_init(trace_categories_follow_the_layers),
+        scripted_test(a_simulated_value_is_never_called_exact),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
