@@ -7,7 +7,7 @@ static unsigned long state = 1;
 
 #define STIR(steps)                    \
     for (long i = 0; i < (steps); i++) \
-    state = (state ^ state >> 7) * 6364136223846793005UL + 1
+    (state = (state ^ state >> 7) * 6364136223846793005UL + 1)
 
 __attribute__((noinline)) static void heavy(void)
 {

@@ -68,7 +68,7 @@ static int measure_floating_point(enum call call, int code, struct outputs out)
     };
     for (size_t i = 0; i < PPL_COUNT_OF(choices[call].codes); i++)
         if (choices[call].codes[i] == code)
-            return measure((struct ppl_rate_request){call, {code}}, out);
+            return measure((struct ppl_rate_request){(int)call, {code}}, out);
     return ppl_fail(PAPI_ENOEVNT, "this call does not take event %#x; pass %s", (unsigned)code,
                     choices[call].names);
 }

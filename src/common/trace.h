@@ -25,7 +25,7 @@ void ppl_trace_configure(bool verbose);
 /** Prints one line on standard error. Safe in a signal handler. */
 void ppl_print_line(const char *format, ...) PPL_PRINTF(1) __attribute__((cold));
 
-void ppl_trace_line(unsigned categories, const char *file, const char *function, int line,
+void ppl_trace_line(unsigned bits, const char *file, const char *function, int line,
                     const char *format, ...) PPL_PRINTF(5) __attribute__((cold));
 
 #define PPL_TRACING(categories) \

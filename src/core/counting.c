@@ -8,10 +8,6 @@
 #include "core/values.h"
 #include "hal/system.h"
 
-#define FOR_EACH_GROUP(group, plan)                                                                \
-    for (struct ppl_group *group = (plan)->groups; (group) < (plan)->groups + (plan)->group_count; \
-         (group)++)
-
 /* After a system call the processor mispredicts the return from every frame that was open. */
 #define IN_ONE_FRAME __attribute__((flatten))
 
@@ -21,8 +17,7 @@ static int stop_groups(struct ppl_set *set, size_t from, unsigned reasons)
 {
     struct ppl_plan *plan = set->plan;
     int first_failure = PAPI_OK;
-    for (struct ppl_group *group = plan->groups + from; group < plan->groups + plan->group_count;
-         group++) {
+    for (struct ppl_group *group = plan->groups + from; group < ppl_groups_end(plan); group++) {
         /* A forked child leaves its parent's counters running. */
         int result = (set->is_borrowed ? group->ops->read : group->ops->stop)(
             group->handle, &plan->samples[group->first], reasons);
@@ -167,8 +162,8 @@ IN_ONE_FRAME int ppl_set_stop(int handle, long long *values)
 
 int ppl_set_sample(struct ppl_set *set, unsigned reasons)
 {
-    FOR_EACH_GROUP(group, set->plan)
-    {
+    for (const struct ppl_group *group = set->plan->groups; group < ppl_groups_end(set->plan);
+         group++) {
         int result = group->ops->read(group->handle, &set->plan->samples[group->first], reasons);
         if (result != PAPI_OK)
             return result;
@@ -186,9 +181,9 @@ static int refresh(struct ppl_set *set, unsigned reasons)
     } else {
         if (!set->has_run || !(reasons & PPL_READ_REPORT))
             return PAPI_OK;
-        FOR_EACH_GROUP(group, plan)
-        if (group->handle && group->ops->reread && result == PAPI_OK)
-            result = group->ops->reread(group->handle, &plan->samples[group->first]);
+        for (const struct ppl_group *group = plan->groups; group < ppl_groups_end(plan); group++)
+            if (group->handle && group->ops->reread && result == PAPI_OK)
+                result = group->ops->reread(group->handle, &plan->samples[group->first]);
     }
     if (result == PAPI_OK)
         ppl_values_compute(plan);
@@ -211,6 +206,12 @@ static void rebase(struct ppl_set *set)
     }
 }
 
+static long long wrapping_sum(long long total, uint64_t more)
+{
+    more += (uint64_t)total;
+    return (long long)more;
+}
+
 static void add_values(const struct ppl_set *set, long long *totals)
 {
     for (size_t i = 0; i < set->plan->member_count; i++) {
@@ -219,7 +220,7 @@ static void add_values(const struct ppl_set *set, long long *totals)
             totals[i] = ppl_double_to_bits(ppl_double_from_bits(totals[i]) +
                                            ppl_double_from_bits(member->value));
         else
-            totals[i] = (long long)((uint64_t)totals[i] + (uint64_t)member->value);
+            totals[i] = wrapping_sum(totals[i], (uint64_t)member->value);
     }
 }
 
@@ -253,7 +254,7 @@ static inline int collect_directly(struct ppl_plan *plan, long long *values, uns
         if (reasons == PPL_READ_REPORT)
             values[i] = (long long)counted;
         else if (reasons & PPL_READ_REPORT)
-            values[i] = (long long)((uint64_t)values[i] + counted);
+            values[i] = wrapping_sum(values[i], counted);
         if (reasons & PPL_READ_REBASE)
             baselines[i].value = total;
     }
@@ -311,12 +312,12 @@ static int write_values(struct ppl_set *set, const long long *values)
     struct ppl_plan *plan = set->plan;
     if (!set->is_running)
         return ppl_set_require_bound(set);
-    FOR_EACH_GROUP(group, plan)
-    if (!group->ops->write)
-        return ppl_fail(PAPI_ENOSUPP,
-                        "the events of %s cannot be written; PAPI_reset sets them "
-                        "to 0",
-                        group->component->ops->name);
+    for (const struct ppl_group *group = plan->groups; group < ppl_groups_end(plan); group++)
+        if (!group->ops->write)
+            return ppl_fail(PAPI_ENOSUPP,
+                            "the events of %s cannot be written; PAPI_reset sets them "
+                            "to 0",
+                            group->component->ops->name);
     for (size_t i = 0; i < plan->member_count; i++) {
         if (ppl_is_derived(plan->members[i].definition))
             return ppl_fail(PAPI_ECMP,
@@ -325,9 +326,9 @@ static int write_values(struct ppl_set *set, const long long *values)
         plan->counts[ppl_member_slot(&plan->members[i])] = values[i];
     }
     int result = PAPI_OK;
-    FOR_EACH_GROUP(group, plan)
-    if (result == PAPI_OK)
-        result = group->ops->write(group->handle, &plan->counts[group->first]);
+    for (const struct ppl_group *group = plan->groups; group < ppl_groups_end(plan); group++)
+        if (result == PAPI_OK)
+            result = group->ops->write(group->handle, &plan->counts[group->first]);
     return result;
 }
 

@@ -145,8 +145,7 @@ static int open_tickers(struct ppl_plan *plan, const struct ppl_options *options
     bool needs_interval = false, needs_poll = false, follows_others = false;
     for (size_t i = 0; i < plan->member_count; i++)
         needs_interval |= plan->members[i].is_timed;
-    for (const struct ppl_group *group = plan->groups; group < plan->groups + plan->group_count;
-         group++) {
+    for (const struct ppl_group *group = plan->groups; group < ppl_groups_end(plan); group++) {
         needs_poll |= group->has_period && group->ops->poll;
         if (group->ops == &ppl_rotation_ops) {
             struct ppl_group_config config = config_for(plan, group, options, owner);

@@ -116,6 +116,11 @@ void ppl_plan_free(struct ppl_plan *plan);
 int ppl_plan_lay_out(const struct ppl_plan *old, const struct ppl_edit *edit,
                      struct ppl_plan **out);
 
+static inline const struct ppl_group *ppl_groups_end(const struct ppl_plan *plan)
+{
+    return plan->groups + plan->group_count;
+}
+
 static inline size_t ppl_member_natives(const struct ppl_member *member)
 {
     return member->definition ? member->definition->count : 1;
