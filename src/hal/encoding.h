@@ -28,7 +28,8 @@ struct ppl_hal_mask {
     bool takes_value; /* a modifier, written ":name=value" */
 };
 
-/* These three give -ENOENT past the last one, and all four -ELIBACC without libpfm4. */
+/* These three give -ENOENT past the last one. All four give -ELIBACC without libpfm4, and any other
+ * errno if it could not be loaded this time. */
 int ppl_hal_encoding_pmu(size_t pmu, struct ppl_hal_pmu *out);
 int ppl_hal_encoding_event(size_t pmu, size_t index, struct ppl_hal_event *out);
 int ppl_hal_encoding_mask(const struct ppl_hal_event *event, size_t index,

@@ -121,6 +121,24 @@ static void missing_libpfm_is_named(void **state)
     assert_int_equal(PAPI_num_cmp_hwctrs(0), 6);
 }
 
+static void a_passing_failure_settles_nothing(void **state)
+{
+    (void)state;
+    static PAPI_event_info_t info;
+    int set = bound_set();
+    papillon_sim_fail(PAPILLON_SIM_ENCODING, 1, EMFILE);
+    assert_refused(PAPI_add_event(set, PAPI_BR_MSP), PAPI_ESYS, "ulimit -n");
+    assert_papi(PAPI_get_event_info(PAPI_BR_MSP, &info));
+    assert_string_equal(info.name[0], "MISPREDICTS:DIRECTION");
+
+    for (unsigned nth = 1; nth <= 3; nth++) {
+        papillon_sim_fail(PAPILLON_SIM_PERF_OPEN, nth, EMFILE);
+        assert_int_equal(PAPI_get_component_info(0)->disabled, PAPI_ECOUNT);
+    }
+    assert_true(PAPI_get_component_info(0)->available_domains & PAPI_DOM_KERNEL);
+    assert_int_equal(PAPI_num_cmp_hwctrs(0), 6);
+}
+
 static void only_a_prefix_that_adds_nothing_is_dropped(void **state)
 {
     (void)state;
@@ -172,7 +190,7 @@ static void listing_has_every_event_once_and_each_resolves(void **state)
         code_of(info.symbol);
     }
     assert_int_equal(count, component->num_native_events);
-    assert_string_equal(component->pmu_names[2], "sim");
+    assert_string_equal(component->pmu_names[0], "sim");
 
     code = code_of("r00c0");
     assert_int_not_equal(PAPI_enum_cmp_event(&code, PAPI_ENUM_EVENTS, 0), PAPI_OK);
@@ -185,6 +203,7 @@ int test_names(void)
         SIMULATED(bad_names_say_what_is_wrong),
         SIMULATED(generic_events_need_no_libpfm),
         SIMULATED(missing_libpfm_is_named),
+        SIMULATED(a_passing_failure_settles_nothing),
         SIMULATED(only_a_prefix_that_adds_nothing_is_dropped),
         SIMULATED(descriptions_cover_the_masks),
         SIMULATED(qualifiers_are_listed_after_the_events_own_masks),

@@ -27,6 +27,9 @@ int ppl_perf_explain_refusal(const struct ppl_perf_request *request, bool is_mem
 /** The same for what a read or an ioctl gave. */
 int ppl_perf_explain_counting(long result) __attribute__((cold));
 
+/** PAPI_OK if the result of an encoding call is an answer, and not a passing failure. */
+int ppl_perf_check_encoding(int result);
+
 /** PAPI_OK if this user can count hardware events; otherwise records why not. */
 int ppl_perf_check_counters(void);
 
@@ -36,6 +39,8 @@ int ppl_perf_inspect(const struct ppl_backend_ops *self, PAPI_component_info_t *
 
 /** A generic event of the calling thread, stopped, in user mode. */
 struct ppl_perf_request ppl_perf_plain_request(uint32_t type, uint64_t config);
+
+bool ppl_perf_means_unsupported(int errnum);
 
 /** Opens and closes the event: 0, or a negative errno. */
 int ppl_perf_try(const struct ppl_perf_request *request);

@@ -69,7 +69,7 @@ static int explain_encoding(int failure, const char *name, bool prefixed)
     if (failure == -ELIBACC)
         return ppl_fail(prefixed ? PAPI_EATTR : PAPI_ENOEVNT,
                         "'%.200s' is not a generic event, and " PPL_PERF_NO_LIBPFM, name);
-    return failure == -ENOMEM ? ppl_out_of_memory() : unknown(name);
+    return failure == -ENOENT ? unknown(name) : ppl_perf_check_encoding(failure);
 }
 
 static int encode(const char *name, bool prefixed, struct ppl_perf_event *event)
@@ -92,13 +92,14 @@ static int encode(const char *name, bool prefixed, struct ppl_perf_event *event)
 }
 
 /** A PMU may have an event with masks under the name of a generic event that has none. */
-static bool is_pmus_own(const char *name, struct ppl_perf_event *event)
+static int encode_namesake(const char *name, const char *masks, struct ppl_perf_event *event)
 {
     struct ppl_perf_event own = {.units = "", .qualifiers = event->qualifiers};
-    if (event->entry.masks != 0 || encode(name, false, &own) != PAPI_OK)
-        return false;
+    int status = encode(name, false, &own);
+    if (status == PAPI_ENOEVNT)
+        return ppl_perf_apply_generic_masks(event, masks);
     *event = own;
-    return true;
+    return status;
 }
 
 static bool has_prefix(const char *name, const char *base, const char *prefix)
@@ -125,9 +126,8 @@ int ppl_perf_parse_name(const char *name, struct ppl_perf_event *event)
          raw = has_prefix(name, base, "perf_raw::");
     int status;
     if ((bare || generic) && ppl_perf_find_generic(word, event))
-        status = bare && *masks && is_pmus_own(plain, event)
-                     ? PAPI_OK
-                     : ppl_perf_apply_generic_masks(event, masks);
+        status = bare && *masks && !event->entry.masks ? encode_namesake(plain, masks, event)
+                                                       : ppl_perf_apply_generic_masks(event, masks);
     else if ((bare || raw) && find_raw(word, event))
         status = !*masks ? PAPI_OK
                          : ppl_fail(PAPI_EATTR, "a raw code takes no '%.200s'; put it in the code",

@@ -26,15 +26,15 @@ static const struct ppl_perf_family *const families[] = {
     &ppl_perf_amd, &ppl_perf_intel, &ppl_perf_arm, &ppl_perf_power, &ppl_perf_sim,
 };
 
-/** The family of this CPU and the bit of its model, or NULL. */
-static const struct ppl_perf_family *find_family(unsigned *model)
+/* Why the latest look for a row was cut short; its message is still on record. */
+static int encoding_status;
+
+/** The family that the PMU belongs to and the bit of its model, or NULL. */
+static const struct ppl_perf_family *find_family(const char *pmu, unsigned *model)
 {
-    struct ppl_hal_pmu pmu;
-    if (ppl_hal_encoding_pmu(0, &pmu) < 0)
-        return NULL;
     for (size_t f = 0; f < PPL_COUNT_OF(families); f++) {
         for (unsigned m = 0; m < PPL_PERF_MAX_MODELS && families[f]->pmus[m]; m++) {
-            if (strcmp(families[f]->pmus[m], pmu.name) == 0) {
+            if (strcmp(families[f]->pmus[m], pmu) == 0) {
                 *model = 1U << m;
                 return families[f];
             }
@@ -60,7 +60,13 @@ const struct ppl_preset_row *ppl_perf_preset(int code, size_t choice)
         pick(universal, PPL_COUNT_OF(universal), model, code, &choice);
     if (row)
         return row;
-    const struct ppl_perf_family *family = find_family(&model);
+    /* A passing failure must not settle the preset on a lesser row. */
+    struct ppl_hal_pmu pmu;
+    int result = ppl_hal_encoding_pmu(0, &pmu);
+    encoding_status = ppl_perf_check_encoding(result);
+    if (encoding_status != PAPI_OK)
+        return NULL;
+    const struct ppl_perf_family *family = result == 0 ? find_family(pmu.name, &model) : NULL;
     if (family)
         row = pick(family->presets, family->count, model, code, &choice);
     return row ? row : pick(fallbacks, PPL_COUNT_OF(fallbacks), model, code, &choice);
@@ -69,15 +75,18 @@ const struct ppl_preset_row *ppl_perf_preset(int code, size_t choice)
 int ppl_perf_explain_missing_preset(int code)
 {
     (void)code;
+    if (encoding_status != PAPI_OK)
+        return encoding_status;
     /* Whatever the cause, programs know a preset without a mapping by this code. */
     if (ppl_perf_check_counters() != PAPI_OK)
         return PAPI_ENOEVNT;
 
     struct ppl_hal_pmu pmu;
     unsigned model;
-    if (ppl_hal_encoding_pmu(0, &pmu) == -ELIBACC)
+    int result = ppl_hal_encoding_pmu(0, &pmu);
+    if (result == -ELIBACC)
         return ppl_fail(PAPI_ENOEVNT, "this preset needs native events, and " PPL_PERF_NO_LIBPFM);
-    if (find_family(&model))
+    if (result == 0 && find_family(pmu.name, &model))
         return ppl_fail(PAPI_ENOEVNT,
                         "this CPU (%s) has no event with this preset's meaning; 'papillon list' "
                         "shows what it can count",

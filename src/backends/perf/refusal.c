@@ -43,9 +43,11 @@ static int explain_permission(const struct ppl_perf_request *request)
                                 "owner, or grant CAP_PERFMON");
 }
 
-static bool means_unsupported(int errnum)
+bool ppl_perf_means_unsupported(int errnum)
 {
-    return errnum == ENOENT || errnum == ENODEV || errnum == EOPNOTSUPP || errnum == EINVAL;
+    /* Some PMUs answer a group that is too large with ENOSPC. */
+    return errnum == ENOENT || errnum == ENODEV || errnum == EOPNOTSUPP || errnum == EINVAL ||
+           errnum == ENOSPC;
 }
 
 /** For the causes that are the same whatever the event. */
@@ -66,7 +68,7 @@ int ppl_perf_check_counters(void)
     int errnum = -ppl_perf_try(&cycles);
     if (errnum == 0)
         return PAPI_OK;
-    if (!means_unsupported(errnum))
+    if (!ppl_perf_means_unsupported(errnum))
         return explain_general(&cycles, errnum);
     return ppl_fail(PAPI_ENOEVNT,
                     "this machine has no hardware counters, as is usual in a virtual "
@@ -87,7 +89,7 @@ static int explain_unsupported(struct ppl_perf_request request, bool is_member, 
         ppl_perf_plain_request(PERF_TYPE_SOFTWARE, PERF_COUNT_SW_TASK_CLOCK);
     on_cpu.task = request.task;
     on_cpu.cpu = request.cpu;
-    if (request.cpu >= 0 && means_unsupported(-ppl_perf_try(&on_cpu)))
+    if (request.cpu >= 0 && ppl_perf_means_unsupported(-ppl_perf_try(&on_cpu)))
         return ppl_fail(PAPI_EINVAL, "CPU %d is absent or offline; choose one that lscpu shows",
                         request.cpu);
 
@@ -109,10 +111,8 @@ static int explain_unsupported(struct ppl_perf_request request, bool is_member, 
 
 int ppl_perf_explain_refusal(const struct ppl_perf_request *request, bool is_member, int errnum)
 {
-    /* Some PMUs answer a group that is too large with ENOSPC. */
-    return means_unsupported(errnum) || errnum == ENOSPC
-               ? explain_unsupported(*request, is_member, errnum)
-               : explain_general(request, errnum);
+    return ppl_perf_means_unsupported(errnum) ? explain_unsupported(*request, is_member, errnum)
+                                              : explain_general(request, errnum);
 }
 
 int ppl_perf_explain_counting(long result)
@@ -125,4 +125,15 @@ int ppl_perf_explain_counting(long result)
                     "a call on the set's counters failed with errno %d; the program must leave the "
                     "library's file descriptors open",
                     result < 0 ? (int)-result : EIO);
+}
+
+int ppl_perf_check_encoding(int result)
+{
+    if (result == 0 || result == -ENOENT || result == -ELIBACC)
+        return PAPI_OK;
+    if (result == -ENOMEM)
+        return ppl_out_of_memory();
+    return ppl_fail(PAPI_ESYS,
+                    "loading libpfm4 failed with errno %d; raise 'ulimit -n' and try again",
+                    -result);
 }

@@ -10,7 +10,7 @@
 enum { MAX_PMUS = 512, MAX_PMU_ID = UINT16_MAX };
 
 static struct ppl_libpfm pfm;
-static enum { UNTRIED, MISSING, LOADED } state;
+static int load_result = -EAGAIN;
 
 /* libpfm4's numbers of the PMUs that this machine has, in our order. */
 static uint16_t pmu_ids[MAX_PMUS];
@@ -49,21 +49,21 @@ static void find_pmus(enum rank rank)
 }
 
 /* There is no pfm_terminate(): the program may be using the library too. */
-static bool load(void)
+static int load(void)
 {
-    if (state == UNTRIED) {
-        state = ppl_libpfm_bind(&pfm) ? LOADED : MISSING;
-        if (state == LOADED && pfm.initialize() == PFM_SUCCESS)
+    if (load_result != 0 && load_result != -ELIBACC) {
+        load_result = ppl_libpfm_bind(&pfm);
+        if (load_result == 0 && pfm.initialize() == PFM_SUCCESS)
             for (enum rank rank = OWN_CORE; rank < LEFT_OUT; rank++)
                 find_pmus(rank);
     }
-    return state == LOADED;
+    return load_result;
 }
 
 static int our_pmu_info(size_t pmu, pfm_pmu_info_t *info)
 {
-    if (!load())
-        return -ELIBACC;
+    if (load() != 0)
+        return load_result;
     return pmu < pmu_count && pmu_info(pmu_ids[pmu], info) == PFM_SUCCESS ? 0 : -ENOENT;
 }
 
@@ -145,8 +145,8 @@ static int locate(int id, struct ppl_hal_event *event)
 
 int ppl_hal_encode(const char *name, struct perf_event_attr *attr, struct ppl_hal_event *event)
 {
-    if (!load())
-        return -ELIBACC;
+    if (load() != 0)
+        return load_result;
     struct perf_event_attr encoded = {.size = sizeof encoded};
     pfm_perf_encode_arg_t argument = {.size = sizeof argument, .attr = &encoded};
     int status = pfm.get_os_event_encoding(name, PFM_PLM3, PFM_OS_PERF_EVENT, &argument);

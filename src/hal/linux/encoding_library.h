@@ -3,7 +3,6 @@
 #define PPL_HAL_LINUX_ENCODING_LIBRARY_H
 
 #include <perfmon/pfmlib.h>
-#include <stdbool.h>
 
 #define PPL_LIBPFM_FUNCTIONS(X) \
     X(initialize)               \
@@ -19,7 +18,7 @@ struct ppl_libpfm {
     PPL_LIBPFM_FUNCTIONS(PPL_LIBPFM_MEMBER)
 };
 
-/** False if the library is not installed. */
-bool ppl_libpfm_bind(struct ppl_libpfm *pfm);
+/** 0; -ELIBACC if the library is not installed; or another negative errno. */
+int ppl_libpfm_bind(struct ppl_libpfm *pfm);
 
 #endif
