@@ -1,0 +1,53 @@
+/*
+ * Files and folders that the library writes for its user. The simulators leave these calls alone.
+ * All are safe in a signal handler, and take paths, since Blue Gene/Q's kernel lacks openat().
+ */
+#ifndef PPL_HAL_OUTPUT_H
+#define PPL_HAL_OUTPUT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+struct ppl_hal_path_info {
+    uint64_t inode; /* stays the same when the file is renamed */
+    uint64_t modified_ns;
+};
+
+int ppl_hal_path_describe(const char *path, struct ppl_hal_path_info *info);
+
+/** Reads up to @p size bytes from the start of a file, and gives their number. */
+long ppl_hal_path_peek(const char *path, void *bytes, size_t size);
+
+/** As rename(): it replaces a file or an empty folder. */
+int ppl_hal_path_move(const char *from, const char *to);
+
+/** Gives a file the name @p to, or fails with -EEXIST. The name @p from may remain. */
+int ppl_hal_path_publish(const char *from, const char *to);
+
+/** Removes a file or an empty folder. */
+int ppl_hal_path_remove(const char *path);
+
+/** Makes a folder for its owner alone. */
+int ppl_hal_folder_make(const char *path);
+
+/** 0 if the caller may make files in the folder. */
+int ppl_hal_folder_check(const char *path);
+
+/** Calls @p visit for each entry until that gives true. @return whether it did. */
+bool ppl_hal_folder_find(const char *path, bool (*visit)(const char *name, void *argument),
+                         void *argument);
+
+/** Makes a file that must not exist yet, and gives a descriptor. */
+int ppl_hal_output_create(const char *path);
+
+/** Writes all of the bytes. */
+int ppl_hal_output_write(int fd, const char *bytes, size_t size);
+
+/** Network file systems report a full disk here. */
+int ppl_hal_output_close(int fd);
+
+/** Overwrites bytes of a file that exists. */
+int ppl_hal_output_patch(const char *path, size_t offset, const char *bytes, size_t size);
+
+#endif

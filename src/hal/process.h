@@ -1,0 +1,45 @@
+/* Who this process is among others, and how it ends. The simulators leave these calls alone. */
+#ifndef PPL_HAL_PROCESS_H
+#define PPL_HAL_PROCESS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/** The process that loaded the library, and when. Its forked children get the same answer. */
+struct ppl_hal_ancestor {
+    long pid;
+    uint64_t loaded_ns;
+};
+
+struct ppl_hal_ancestor ppl_hal_ancestor(void);
+
+/** The true time since 1970, also on a simulated machine. Safe in a signal handler. */
+uint64_t ppl_hal_calendar_ns(void);
+
+void ppl_hal_host_name(char *name, size_t size);
+
+/** The program and its arguments, separated by spaces and cut to fit. */
+void ppl_hal_command_line(char *line, size_t size);
+
+int ppl_hal_working_folder(char *path, size_t size);
+
+/** This process's rank, where the kernel knows of ranks; otherwise -1. */
+long ppl_hal_launcher_rank(void);
+
+/** A name for the parallel job, for launchers that put none in the environment; or "". */
+void ppl_hal_launcher_job(char *name, size_t size);
+
+/**
+ * Runs in signal context. @p fatal: the program has no handler, so the process ends afterwards.
+ * @return false to drop the signal, which the callee then raises again at a better time.
+ */
+typedef bool (*ppl_hal_termination_fn)(int number, bool fatal);
+
+/** Calls @p handler on SIGTERM and SIGINT, unless they are ignored, before they take effect. */
+void ppl_hal_on_termination(ppl_hal_termination_fn handler);
+
+/** Sends a signal to the calling thread. */
+void ppl_hal_raise(int number);
+
+#endif

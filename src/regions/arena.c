@@ -1,0 +1,22 @@
+#include "regions/arena.h"
+
+#include "hal/memory.h"
+
+enum { SMALLEST_BLOCK = 16 << 10, LARGEST_STEP = 1 << 20 };
+
+void *ppl_arena_take(struct ppl_arena *arena, size_t size)
+{
+    size = (size + 7) & ~(size_t)7;
+    if (size > arena->left) {
+        size_t step = arena->total < LARGEST_STEP ? arena->total : LARGEST_STEP;
+        size_t block = size + step + SMALLEST_BLOCK;
+        char *pages = ppl_hal_map_pages(block);
+        if (!pages)
+            return NULL;
+        *arena = (struct ppl_arena){pages, block, arena->total + block};
+    }
+    void *taken = arena->next;
+    arena->next += size;
+    arena->left -= size;
+    return taken;
+}

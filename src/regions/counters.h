@@ -1,0 +1,44 @@
+/* A thread's hidden event set. Only that thread may call these. */
+#ifndef PPL_REGIONS_COUNTERS_H
+#define PPL_REGIONS_COUNTERS_H
+
+#include "regions/arena.h"
+#include "regions/value.h"
+
+#include <papillon.h>
+#include <stdint.h>
+
+/** All of a thread's metrics at one moment. */
+struct ppl_reading {
+    unsigned start; /* which start of the set the events count from; they compare only within it */
+    union ppl_value *values;
+    papillon_quality_t *qualities; /* for each metric */
+};
+
+struct ppl_counters {
+    enum { PPL_COUNTERS_IDLE, PPL_COUNTERS_RUNNING, PPL_COUNTERS_CLOCKS_ONLY } state;
+    int set;
+    unsigned epoch; /* of the thread when the set was made */
+    unsigned count;
+    unsigned *metric_of; /* each event of the set */
+    long long *raw;
+    papillon_quality_t *raw_qualities;
+    struct ppl_reading reading; /* the latest */
+};
+
+/** False without memory. */
+bool ppl_counters_init(struct ppl_counters *counters, struct ppl_arena *arena);
+
+/** Starts them unless they run. If that fails it warns, and readings hold the clocks alone. */
+void ppl_counters_start(struct ppl_counters *counters);
+
+/** Fills in counters->reading. Safe in a signal handler. */
+void ppl_counters_read(struct ppl_counters *counters);
+
+/** False if they have been stopped or restarted since a reading that had this @p start. */
+bool ppl_counters_ran_since(const struct ppl_counters *counters, unsigned start);
+
+/** Gives the set back to the library. False if they had not been started. */
+bool ppl_counters_stop(struct ppl_counters *counters);
+
+#endif

@@ -1,0 +1,278 @@
+#include "regions/document.h"
+
+#include "hal/task.h"
+#include "regions/events.h"
+#include "regions/json.h"
+#include "regions/notes.h"
+
+#include <stdio.h>
+
+enum { FORMAT_VERSION = 1 };
+
+/* The parts of a record's values in aggregate mode. */
+enum part { VALUE, MINIMUM, MAXIMUM };
+
+static struct ppl_json json;
+
+static void put_text(const char *key, const char *text)
+{
+    ppl_json_key(&json, key);
+    ppl_json_text(&json, text);
+}
+
+static void put_whole(const char *key, long long number)
+{
+    ppl_json_key(&json, key);
+    ppl_json_whole(&json, number);
+}
+
+static void open_object(const char *key)
+{
+    ppl_json_key(&json, key);
+    ppl_json_object(&json);
+}
+
+static void open_list(const char *key)
+{
+    ppl_json_key(&json, key);
+    ppl_json_list(&json);
+}
+
+static void open_numbered(long long number)
+{
+    ppl_json_numbered_key(&json, "", number);
+    ppl_json_object(&json);
+}
+
+static bool is_real(const struct ppl_log *log, unsigned metric)
+{
+    return log->latest.qualities[metric].is_double;
+}
+
+static long long rounded(double number)
+{
+    const double limit = 9e18;
+    return (long long)(number > limit    ? limit
+                       : number < -limit ? -limit
+                                         : number + (number < 0 ? -0.5 : 0.5));
+}
+
+static union ppl_value part_of(const struct ppl_log *log, const struct ppl_record *record,
+                               enum part part, unsigned metric)
+{
+    union ppl_value value = record->values[part * ppl_metrics.count + metric];
+    if (part != VALUE || !log->aggregate || !ppl_metrics.items[metric].instant ||
+        ppl_is_absent(value))
+        return value;
+    value.real /= (double)record->visits;
+    if (!is_real(log, metric))
+        value.whole = rounded(value.real);
+    return value;
+}
+
+/* ---- PAPI's members ---- */
+
+/* Readers of PAPI's files take whole numbers only. */
+static void put_rounded(union ppl_value value, bool real)
+{
+    ppl_json_whole(&json, real ? rounded(value.real) : value.whole);
+}
+
+static void put_metric(const struct ppl_log *log, const struct ppl_record *record, unsigned metric)
+{
+    union ppl_value value = part_of(log, record, VALUE, metric);
+    bool real = is_real(log, metric);
+    if (ppl_is_absent(value))
+        return;
+    ppl_json_key(&json, ppl_metrics.items[metric].name);
+    if (log->aggregate || !record->interims) {
+        put_rounded(value, real);
+        return;
+    }
+    ppl_json_object(&json);
+    ppl_json_key(&json, "region_value");
+    put_rounded(value, real);
+    long long number = 1;
+    for (const struct ppl_interim *read = record->interims; read; read = read->next, number++) {
+        if (ppl_is_absent(read->values[metric]))
+            continue;
+        ppl_json_numbered_key(&json, "read_", number);
+        put_rounded(read->values[metric], real);
+    }
+    ppl_json_close(&json);
+}
+
+static void put_regions(const struct ppl_document *document, const struct ppl_region_thread *thread)
+{
+    (void)document;
+    const struct ppl_log *log = &thread->log;
+    long long position = 0;
+    open_object("regions");
+    for (const struct ppl_record *record = log->first; record; record = record->next) {
+        const struct ppl_record *view = ppl_log_view(log, record);
+        open_numbered(position++);
+        put_text("name", view->name);
+        put_whole("parent_region_id", view->parent);
+        for (unsigned metric = 0; metric < ppl_metrics.count; metric++)
+            put_metric(log, view, metric);
+        ppl_json_close(&json);
+    }
+    ppl_json_close(&json);
+}
+
+static void put_threads(const struct ppl_document *document,
+                        void (*put)(const struct ppl_document *, const struct ppl_region_thread *))
+{
+    long long position = 0;
+    open_object("threads");
+    for (const struct ppl_region_thread *thread = document->first; thread; thread = thread->next) {
+        open_numbered(position++);
+        put(document, thread);
+        ppl_json_close(&json);
+    }
+    ppl_json_close(&json);
+}
+
+static void put_papi_members(const struct ppl_document *document)
+{
+    char version[32];
+    snprintf(version, sizeof version, "%d.%d.%d.%d", PAPI_VERSION_MAJOR(PAPI_VERSION),
+             PAPI_VERSION_MINOR(PAPI_VERSION), PAPI_VERSION_REVISION(PAPI_VERSION),
+             PAPI_VERSION_INCREMENT(PAPI_VERSION));
+    put_text("papi_version", version);
+    put_text("cpu_info", document->cpu);
+    put_whole("max_cpu_rate_mhz", document->max_mhz);
+    put_whole("min_cpu_rate_mhz", document->min_mhz);
+    open_object("event_definitions");
+    for (unsigned i = PPL_FIRST_EVENT; i < ppl_metrics.count; i++) {
+        const struct ppl_metric *event = &ppl_metrics.items[i];
+        open_object(event->name);
+        put_text("component", event->component);
+        put_text("type", event->instant ? "instant" : "delta");
+        ppl_json_close(&json);
+    }
+    ppl_json_close(&json);
+    put_threads(document, put_regions);
+}
+
+/* ---- Our member. What it says of regions is in lists, since PAPI's readers would take any
+ * further member of a region for an event. ---- */
+
+static void put_part(const struct ppl_log *log, const char *key, enum part part)
+{
+    bool opened = false;
+    for (unsigned metric = 0; metric < ppl_metrics.count; metric++) {
+        bool real = is_real(log, metric);
+        if (part == VALUE && !real)
+            continue;
+        if (!opened)
+            open_object(key);
+        opened = true;
+        open_list(ppl_metrics.items[metric].name);
+        for (const struct ppl_record *record = log->first; record; record = record->next) {
+            union ppl_value value = part_of(log, ppl_log_view(log, record), part, metric);
+            if (ppl_is_absent(value))
+                ppl_json_text(&json, "");
+            else if (real)
+                ppl_json_real(&json, value.real);
+            else
+                ppl_json_whole(&json, value.whole);
+        }
+        ppl_json_close(&json);
+    }
+    if (opened)
+        ppl_json_close(&json);
+}
+
+static void put_thread_details(const struct ppl_document *document,
+                               const struct ppl_region_thread *thread)
+{
+    const struct ppl_log *log = &thread->log;
+    long long unfinished = 0;
+    put_whole("task", thread->task);
+    open_list(log->aggregate ? "visits" : "starts");
+    for (const struct ppl_record *record = log->first; record; record = record->next) {
+        const struct ppl_record *view = ppl_log_view(log, record);
+        ppl_json_whole(&json, log->aggregate ? view->visits
+                                             : view->start_ns - (long long)document->steady_ns);
+        unfinished += view->unfinished;
+    }
+    ppl_json_close(&json);
+    if (unfinished) {
+        open_list("unfinished");
+        for (const struct ppl_record *record = log->first; record; record = record->next)
+            ppl_json_whole(&json, ppl_log_view(log, record)->unfinished);
+        ppl_json_close(&json);
+    }
+    put_part(log, "unrounded", VALUE);
+    if (log->aggregate) {
+        put_part(log, "minima", MINIMUM);
+        put_part(log, "maxima", MAXIMUM);
+    }
+}
+
+/* Absent only if no thread has a value. */
+static papillon_quality_t worst_quality(const struct ppl_document *document, unsigned metric)
+{
+    papillon_quality_t worst = {.status = PAPILLON_ABSENT};
+    for (const struct ppl_region_thread *thread = document->first; thread; thread = thread->next) {
+        const papillon_quality_t *own = &thread->log.latest.qualities[metric];
+        bool worse =
+            own->status == worst.status ? own->share < worst.share : own->status > worst.status;
+        if (own->status != PAPILLON_ABSENT && (worse || worst.status == PAPILLON_ABSENT))
+            worst = *own;
+    }
+    return worst;
+}
+
+static void put_events(const struct ppl_document *document)
+{
+    open_object("events");
+    for (unsigned metric = PPL_FIRST_EVENT; metric < ppl_metrics.count; metric++) {
+        papillon_quality_t quality = worst_quality(document, metric);
+        open_object(ppl_metrics.items[metric].name);
+        put_text("unit", ppl_metrics.items[metric].unit);
+        put_text("quality", papillon_quality_name(&quality));
+        if (quality.status == PAPILLON_SCALED) {
+            ppl_json_key(&json, "share");
+            ppl_json_real(&json, quality.share);
+        }
+        ppl_json_close(&json);
+    }
+    ppl_json_close(&json);
+}
+
+static void put_our_member(const struct ppl_document *document, const char *run, const char *ended)
+{
+    const struct ppl_identity *identity = &document->identity;
+    papillon_quality_t clocks = {.origin = papillon_origin()};
+    open_object("papillon");
+    put_text("run", run);
+    put_whole("format", FORMAT_VERSION);
+    put_text("tag", identity->tag);
+    put_text("host", identity->host);
+    put_whole("pid", ppl_hal_process_id());
+    put_text("command", identity->command);
+    put_whole("rank", identity->rank);
+    put_whole("ranks", identity->size);
+    put_text("mode", document->aggregate ? "aggregate" : "detail");
+    put_whole("start_ns", (long long)document->calendar_ns);
+    put_text("ended", ended);
+    put_text("clock_quality", papillon_quality_name(&clocks));
+    put_events(document);
+    open_list("warnings");
+    for (unsigned i = 0; i < PPL_MAX_NOTES && ppl_note_at(i); i++)
+        ppl_json_text(&json, ppl_note_at(i));
+    ppl_json_close(&json);
+    put_threads(document, put_thread_details);
+    ppl_json_close(&json);
+}
+
+int ppl_document_write(const struct ppl_document *document, const char *run, const char *ended,
+                       int fd)
+{
+    ppl_json_begin(&json, fd);
+    put_our_member(document, run, ended);
+    put_papi_members(document);
+    return ppl_json_finish(&json);
+}

@@ -1,0 +1,160 @@
+#include "regions/events.h"
+
+#include "common/error.h"
+#include "core/component.h"
+#include "hal/environment.h"
+#include "hal/memory.h"
+#include "regions/notes.h"
+
+#include <papillon.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <strings.h>
+
+struct ppl_metrics ppl_metrics;
+
+/* Without a usable event from the user, the first row with one is counted. */
+static const char *const defaults[][2] = {
+    {"PAPI_TOT_CYC", "PAPI_TOT_INS"},
+    {"perf::TASK-CLOCK", "perf::PAGE-FAULTS"},
+    {"rusage:::cpu_time", "rusage:::page_faults"},
+};
+
+enum reading { UNSTATED, DELTA, INSTANT };
+
+struct choice {
+    int set; /* holds the events so far, so that one that does not fit is refused */
+    enum ppl_note_audience audience;
+    PAPI_event_info_t info;
+};
+
+int ppl_metrics_new_set(int *set)
+{
+    *set = PAPI_NULL;
+    int status = PAPI_create_eventset(set);
+    if (status != PAPI_OK || !ppl_hal_env("PAPI_MULTIPLEX"))
+        return status;
+    if (PAPI_multiplex_init() != PAPI_OK || PAPI_assign_eventset_component(*set, 0) != PAPI_OK ||
+        PAPI_set_multiplex(*set) != PAPI_OK)
+        ppl_note(PPL_NOTE_BOTH, "PAPI_MULTIPLEX has no effect: %s", papillon_last_error());
+    return PAPI_OK;
+}
+
+static int add_event(struct choice *choice, const char *name, bool instant)
+{
+    int code, status = PAPI_event_name_to_code(name, &code);
+    if (status == PAPI_OK)
+        status = PAPI_get_event_info(code, &choice->info);
+    if (status == PAPI_OK && strcmp(choice->info.units, "address") == 0)
+        status = ppl_fail(PAPI_EINVAL, "its value is a pointer; read it with PAPI_read");
+    if (status == PAPI_OK)
+        status = PAPI_add_event(choice->set, code);
+    if (status != PAPI_OK)
+        return status;
+
+    struct ppl_metric *metric = &ppl_metrics.items[ppl_metrics.count++];
+    *metric = (struct ppl_metric){.name = name, .instant = instant};
+    /* Not from PAPI_get_component_info(), which would list every event of the CPU. */
+    metric->component = ppl_component_at(choice->info.component_index)->ops->name;
+    PPL_SET_TEXT(metric->unit, choice->info.units);
+    return PAPI_OK;
+}
+
+static bool cut_suffix(char *item, const char *suffix)
+{
+    char *found = strrchr(item, '=');
+    if (!found || strcasecmp(found, suffix) != 0)
+        return false;
+    *found = '\0';
+    return true;
+}
+
+static void add_item(struct choice *choice, char *item)
+{
+    enum reading reading = cut_suffix(item, "=instant") ? INSTANT
+                           : cut_suffix(item, "=delta") ? DELTA
+                                                        : UNSTATED;
+    int status = add_event(choice, item, reading == INSTANT);
+    if (status != PAPI_OK)
+        ppl_note(choice->audience, "PAPI_EVENTS: '%.100s' is not counted: %s%s", item,
+                 papillon_last_error(),
+                 status == PAPI_ECNFLCT ? " (PAPI_MULTIPLEX=1 shares the counters)" : "");
+    else if (reading == UNSTATED && choice->info.value_type == PAPI_VALUETYPE_ABSOLUTE)
+        ppl_note(choice->audience,
+                 "PAPI_EVENTS: '%.100s' is a level, and regions record its change; append "
+                 "=instant for the level, or =delta to confirm",
+                 item);
+}
+
+static void add_list(struct choice *choice, char *list)
+{
+    char *kept = list, *rest;
+    for (const char *at = list; *at; at++)
+        if (!strchr(" \t\r\n\"'", *at))
+            *kept++ = *at;
+    *kept = '\0';
+
+    for (char *item = strtok_r(list, ",", &rest); item; item = strtok_r(NULL, ",", &rest)) {
+        if (ppl_metrics.count == PPL_FIRST_EVENT + PPL_MAX_REGION_EVENTS) {
+            ppl_note(choice->audience, "PAPI_EVENTS: only the first %d events are counted",
+                     PPL_MAX_REGION_EVENTS);
+            return;
+        }
+        add_item(choice, item);
+    }
+}
+
+static void add_defaults(struct choice *choice)
+{
+    for (size_t row = 0; row < PPL_COUNT_OF(defaults); row++) {
+        for (size_t i = 0; i < PPL_COUNT_OF(defaults[row]); i++)
+            add_event(choice, defaults[row][i], false);
+        if (ppl_metrics.count > PPL_FIRST_EVENT)
+            break;
+    }
+    const struct ppl_metric *events = &ppl_metrics.items[PPL_FIRST_EVENT];
+    unsigned count = ppl_metrics.count - PPL_FIRST_EVENT;
+    ppl_note(choice->audience & PPL_NOTE_STDERR,
+             "PAPI_EVENTS names no usable event, so regions count %s%s%s; 'papillon list' shows "
+             "the choices",
+             count > 0 ? events[0].name : "time alone", count > 1 ? " and " : "",
+             count > 1 ? events[1].name : "");
+}
+
+static int choose(struct choice *choice, char *list)
+{
+    int status = ppl_metrics_new_set(&choice->set);
+    if (status != PAPI_OK)
+        return status;
+    ppl_metrics.items[PPL_CYCLES].name = "cycles";
+    ppl_metrics.items[PPL_REAL_TIME].name = "real_time_nsec";
+    ppl_metrics.count = PPL_FIRST_EVENT;
+
+    ppl_trial_begin();
+    add_list(choice, list);
+    if (ppl_metrics.count == PPL_FIRST_EVENT)
+        add_defaults(choice);
+    PAPI_cleanup_eventset(choice->set);
+    PAPI_destroy_eventset(&choice->set);
+    ppl_trial_end();
+
+    for (unsigned i = PPL_FIRST_EVENT; i < ppl_metrics.count; i++)
+        ppl_note_verbose("counting %s", ppl_metrics.items[i].name);
+    return PAPI_OK;
+}
+
+int ppl_metrics_choose(bool quiet)
+{
+    static struct ppl_metric items[PPL_FIRST_EVENT + PPL_MAX_REGION_EVENTS];
+    static struct choice choice;
+    static char *list; /* the names point into it */
+
+    const char *wanted = ppl_hal_env("PAPI_EVENTS");
+    free(list);
+    list = ppl_hal_copy_text(wanted ? wanted : "");
+    if (!list)
+        return ppl_out_of_memory();
+    ppl_metrics.items = items;
+    choice.audience = quiet ? PPL_NOTE_REPORT : PPL_NOTE_BOTH;
+    return choose(&choice, list);
+}

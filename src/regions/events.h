@@ -1,0 +1,35 @@
+/* What the regions of this process measure. It is chosen once, and forked children keep it. */
+#ifndef PPL_REGIONS_EVENTS_H
+#define PPL_REGIONS_EVENTS_H
+
+#include "common/base.h"
+
+#include <papi.h>
+
+/* A metric is one of the two clocks, or an event. */
+enum { PPL_CYCLES, PPL_REAL_TIME, PPL_FIRST_EVENT, PPL_MAX_REGION_EVENTS = 384 };
+
+struct ppl_metric {
+    const char *name; /* as the user spelled it */
+    bool instant;     /* its value is the reading at the end, not the change */
+    const char *component;
+    char unit[PAPI_MIN_STR_LEN];
+};
+
+struct ppl_metrics {
+    unsigned count;
+    struct ppl_metric *items;
+};
+
+extern struct ppl_metrics ppl_metrics PPL_HIDDEN;
+
+/**
+ * Fills in ppl_metrics from PAPI_EVENTS with the events that can be counted together here.
+ * With @p quiet, what is wrong with the choice goes into the report only.
+ */
+int ppl_metrics_choose(bool quiet);
+
+/** Makes an empty event set, which is multiplexed if the user asked for that. */
+int ppl_metrics_new_set(int *set);
+
+#endif

@@ -1,0 +1,244 @@
+#include "regions/log.h"
+
+#include "regions/events.h"
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+enum { FIRST_NAME_SLOTS = 32 };
+
+/* In aggregate mode, a call path. Otherwise a name, so that the records can share one copy. */
+struct ppl_name {
+    struct ppl_name *next;
+    uint64_t hash;
+    long long parent, position;
+    struct ppl_record *record;
+    char text[];
+};
+
+static size_t values_size(void)
+{
+    return ppl_metrics.count * sizeof(union ppl_value);
+}
+
+static size_t record_size(const struct ppl_log *log)
+{
+    return sizeof(struct ppl_record) + (log->aggregate ? 3 : 1) * values_size();
+}
+
+bool ppl_log_init(struct ppl_log *log, const struct ppl_arena *arena, bool aggregate)
+{
+    *log = (struct ppl_log){.arena = *arena, .aggregate = aggregate, .next_record = &log->first};
+    size_t qualities_size = ppl_metrics.count * sizeof(papillon_quality_t);
+    if (!(log->top = ppl_arena_take(&log->arena, sizeof *log->top)) ||
+        !(log->view = ppl_arena_take(&log->arena, record_size(log))) ||
+        !(log->latest.values = ppl_arena_take(&log->arena, values_size())) ||
+        !(log->latest.qualities = ppl_arena_take(&log->arena, qualities_size)))
+        return false;
+    log->top->position = -1;
+    for (unsigned i = PPL_FIRST_EVENT; i < ppl_metrics.count; i++)
+        log->latest.qualities[i].status = PAPILLON_ABSENT;
+    return true;
+}
+
+static void insert_name(struct ppl_name **names, size_t slots, struct ppl_name *name)
+{
+    struct ppl_name **slot = &names[name->hash & (slots - 1)];
+    name->next = *slot;
+    *slot = name;
+}
+
+static bool grow_names(struct ppl_log *log)
+{
+    size_t slots = log->name_slots ? 4 * log->name_slots : FIRST_NAME_SLOTS;
+    struct ppl_name **names = ppl_arena_take(&log->arena, slots * sizeof(struct ppl_name *));
+    if (!names)
+        return false;
+    for (size_t i = 0; i < log->name_slots; i++) {
+        for (struct ppl_name *name = log->names[i], *next; name; name = next) {
+            next = name->next;
+            insert_name(names, slots, name);
+        }
+    }
+    log->names = names;
+    log->name_slots = slots;
+    return true;
+}
+
+static struct ppl_name *intern(struct ppl_log *log, long long parent, const char *text)
+{
+    if (log->name_count == log->name_slots && !grow_names(log))
+        return NULL;
+    size_t length = strlen(text);
+    uint64_t hash = XXH64(text, length, (uint64_t)parent);
+    struct ppl_name *name = log->names[hash & (log->name_slots - 1)];
+    for (; name; name = name->next)
+        if (name->hash == hash && name->parent == parent && strcmp(name->text, text) == 0)
+            return name;
+
+    name = ppl_arena_take(&log->arena, sizeof *name + length + 1);
+    if (!name)
+        return NULL;
+    *name = (struct ppl_name){.hash = hash, .parent = parent};
+    memcpy(name->text, text, length + 1);
+    insert_name(log->names, log->name_slots, name);
+    log->name_count++;
+    return name;
+}
+
+struct ppl_frame *ppl_log_prepare(struct ppl_log *log, const char *text)
+{
+    struct ppl_frame *outer = log->top;
+    if (!outer->inner)
+        outer->inner = ppl_arena_take(&log->arena, sizeof *outer + values_size());
+    struct ppl_frame *frame = outer->inner;
+    struct ppl_name *name = frame ? intern(log, log->aggregate ? outer->position : -1, text) : NULL;
+    if (!name)
+        return NULL;
+
+    if (!log->aggregate || !name->record) {
+        struct ppl_record *record = ppl_arena_take(&log->arena, record_size(log));
+        if (!record)
+            return NULL;
+        /* Touches its pages now, so that their faults do not fall inside the region. */
+        memset(record, 0, record_size(log));
+        record->name = name->text;
+        record->parent = outer->position;
+        name->record = record;
+        name->position = log->record_count;
+    }
+    frame->outer = outer;
+    frame->record = name->record;
+    frame->position = name->position;
+    frame->next_interim = &name->record->interims;
+    return frame;
+}
+
+static void take_reading(struct ppl_log *log, const struct ppl_reading *reading, bool opening)
+{
+    log->latest.start = reading->start;
+    memcpy(log->latest.values, reading->values, values_size());
+    for (unsigned i = PPL_FIRST_EVENT; i < ppl_metrics.count; i++) {
+        papillon_quality_t *worst = &log->latest.qualities[i], quality = reading->qualities[i];
+        /* A sensor that has not moved since the start is a sound place to count from. */
+        if (opening && quality.status == PAPILLON_STALE && reading->values[i].whole == 0)
+            quality.status = PAPILLON_EXACT;
+        if (!ppl_is_absent(reading->values[i]) &&
+            (worst->status == PAPILLON_ABSENT || quality.status >= worst->status))
+            *worst = quality;
+    }
+}
+
+void ppl_log_advance(struct ppl_log *log, const struct ppl_reading *reading)
+{
+    take_reading(log, reading, false);
+}
+
+void ppl_log_open(struct ppl_log *log, const struct ppl_reading *reading)
+{
+    take_reading(log, reading, true);
+    struct ppl_frame *frame = log->top->inner;
+    struct ppl_record *record = frame->record;
+    frame->start = log->latest.start;
+    memcpy(frame->from, log->latest.values, values_size());
+    record->open = frame;
+    log->top = frame;
+    if (frame->position == log->record_count) {
+        record->start_ns = frame->from[PPL_REAL_TIME].whole;
+        *log->next_record = record;
+        log->next_record = &record->next;
+        log->record_count++;
+    }
+}
+
+static bool is_real(const struct ppl_log *log, unsigned metric)
+{
+    return log->latest.qualities[metric].is_double;
+}
+
+static union ppl_value value_so_far(const struct ppl_log *log, const struct ppl_frame *frame,
+                                    unsigned metric)
+{
+    union ppl_value now = log->latest.values[metric];
+    if (ppl_metrics.items[metric].instant)
+        return now;
+    if (metric >= PPL_FIRST_EVENT && frame->start != log->latest.start)
+        return PPL_ABSENT;
+    return ppl_value_add(now, -1, frame->from[metric], is_real(log, metric));
+}
+
+bool ppl_log_interim(struct ppl_log *log)
+{
+    if (log->aggregate)
+        return true;
+    struct ppl_interim *interim = ppl_arena_take(&log->arena, sizeof *interim + values_size());
+    if (!interim)
+        return false;
+    for (unsigned i = 0; i < ppl_metrics.count; i++)
+        interim->values[i] = value_so_far(log, log->top, i);
+    *log->top->next_interim = interim;
+    log->top->next_interim = &interim->next;
+    return true;
+}
+
+static bool is_less(union ppl_value a, union ppl_value b, bool real)
+{
+    return real ? a.real < b.real : a.whole < b.whole;
+}
+
+static void accumulate(struct ppl_record *record, unsigned metric, union ppl_value value, bool real)
+{
+    union ppl_value *sum = &record->values[metric];
+    union ppl_value *least = sum + ppl_metrics.count, *most = least + ppl_metrics.count;
+    /* A sum that lacks one visit would be a wrong value. */
+    if (ppl_is_absent(value) || ppl_is_absent(*sum)) {
+        *sum = *least = *most = PPL_ABSENT;
+        return;
+    }
+    if (ppl_metrics.items[metric].instant)
+        sum->real += ppl_as_real(value, real);
+    else
+        *sum = ppl_value_add(*sum, 1, value, real);
+    if (record->visits == 0 || is_less(value, *least, real))
+        *least = value;
+    if (record->visits == 0 || is_less(*most, value, real))
+        *most = value;
+}
+
+static void end_visit(const struct ppl_log *log, struct ppl_record *record, bool finished)
+{
+    for (unsigned i = 0; i < ppl_metrics.count; i++) {
+        union ppl_value value = value_so_far(log, record->open, i);
+        if (log->aggregate)
+            accumulate(record, i, value, is_real(log, i));
+        else
+            record->values[i] = value;
+    }
+    if (log->aggregate)
+        record->visits++;
+    record->unfinished += !finished;
+    record->open = NULL;
+}
+
+void ppl_log_close(struct ppl_log *log, bool finished)
+{
+    end_visit(log, log->top->record, finished);
+    log->top = log->top->outer;
+}
+
+const struct ppl_frame *ppl_frame_find(const struct ppl_frame *top, const char *name)
+{
+    for (; top && top->record; top = top->outer)
+        if (strcmp(top->record->name, name) == 0)
+            return top;
+    return NULL;
+}
+
+const struct ppl_record *ppl_log_view(const struct ppl_log *log, const struct ppl_record *record)
+{
+    if (!record->open)
+        return record;
+    memcpy(log->view, record, record_size(log));
+    end_visit(log, log->view, false);
+    return log->view;
+}
