@@ -1,0 +1,154 @@
+/* papillon run */
+#include "cli/report/formats.h"
+#include "cli/support/base.h"
+#include "cli/support/child.h"
+#include "cli/support/machine.h"
+#include "cli/support/options.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+static const char help[] =
+    "Usage: papillon run [OPTION...] [--] COMMAND [ARGUMENT...]\n"
+    "\n"
+    "Runs a program on Papillon's library, and then prints the report of the regions that\n"
+    "it marked with PAPI_hl_region_begin and PAPI_hl_region_end. The files stay in\n" SOURCES_FOLDER
+    " for 'papillon report'. SIGTERM and SIGINT still leave them.\n"
+    "\n"
+    "Options:\n"
+    "  -e, --events LIST    count these events, separated by commas (sets PAPI_EVENTS)\n"
+    "  -d, --directory DIR  put " SOURCES_FOLDER " in DIR (sets PAPI_OUTPUT_DIRECTORY)\n"
+    "      --aggregate      keep one record for each call path, not for each visit\n"
+    "      --multiplex      share the counters among more events than fit\n"
+    "  -q, --quiet          print no report; implied in a rank of a parallel job\n"
+    "  -h, --help           show this help\n"
+    "\n"
+    "The exit status is the command's.\n";
+
+/* As the library finds them. A batch script has SLURM_PROCID=0 without being a rank of a step. */
+static const struct launcher {
+    const char *rank, *size;
+    bool size_required;
+} launchers[] = {
+    {"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE", false},
+    {"ALPS_APP_PE", NULL, false},
+    {"PMI_RANK", "PMI_SIZE", false},
+    {"SLURM_PROCID", "SLURM_STEP_NUM_TASKS", true},
+    {"PMIX_RANK", NULL, false},
+};
+
+static bool is_one_of_many_ranks(void)
+{
+    for (size_t i = 0; i < CLI_COUNT_OF(launchers); i++) {
+        const char *rank = getenv(launchers[i].rank);
+        const char *size = launchers[i].size ? getenv(launchers[i].size) : NULL;
+        if (rank && *rank)
+            return size ? strcmp(size, "1") != 0
+                        : !launchers[i].size_required || strcmp(rank, "0") != 0;
+    }
+    return false;
+}
+
+/* Takes over @p value. */
+static void set_variable(const char *name, char *value)
+{
+    cli_need(setenv(name, value, 1) == 0 ? value : NULL);
+    free(value);
+}
+
+/* Absolute, so that the report is found even if the command changes its folder. */
+static void fix_directory(void)
+{
+    const char *chosen = getenv("PAPI_OUTPUT_DIRECTORY");
+    char *working = get_current_dir_name();
+    if (working && (!chosen || *chosen != '/'))
+        set_variable("PAPI_OUTPUT_DIRECTORY",
+                     chosen && *chosen ? cli_print("%s/%s", working, chosen) : cli_copy(working));
+    free(working);
+}
+
+static void set_tag(const struct timespec *now)
+{
+    set_variable("PAPILLON_RUN_ID",
+                 cli_print("run-%d-%lld.%09ld", getpid(), (long long)now->tv_sec, now->tv_nsec));
+}
+
+static void print_report(const struct timespec *start)
+{
+    const char *directory = getenv("PAPI_OUTPUT_DIRECTORY");
+    struct sources sources = {0};
+    sources_add_tagged(&sources, directory ? directory : ".", getenv("PAPILLON_RUN_ID"),
+                       start->tv_sec);
+    sources_sort(&sources);
+    if (sources.count)
+        putchar('\n');
+    else if (isatty(STDERR_FILENO))
+        cli_warn("the command left no region report; 'papillon stat' counts a whole program");
+    format_print(&table_format, &(struct printer){.out = stdout}, &sources);
+    sources_free(&sources);
+}
+
+static bool read_options(int argc, char **argv, bool *quiet)
+{
+    static const struct option words[] = {
+        {"events", required_argument, NULL, 'e'}, {"directory", required_argument, NULL, 'd'},
+        {"aggregate", no_argument, NULL, 'a'},    {"multiplex", no_argument, NULL, 'm'},
+        {"quiet", no_argument, NULL, 'q'},        {0}};
+    bool has_events = false;
+    for (int option; (option = cli_next_option(argc, argv, "+e:d:q", words)) != -1;) {
+        switch (option) {
+        case 'e':
+            set_variable("PAPI_EVENTS", has_events
+                                            ? cli_print("%s,%s", getenv("PAPI_EVENTS"), optarg)
+                                            : cli_copy(optarg));
+            has_events = true;
+            break;
+        case 'd':
+            set_variable("PAPI_OUTPUT_DIRECTORY", cli_copy(optarg));
+            break;
+        case 'a':
+            set_variable("PAPILLON_REGIONS", cli_copy("aggregate"));
+            break;
+        case 'm':
+            set_variable("PAPI_MULTIPLEX", cli_copy("1"));
+            break;
+        case 'q':
+            *quiet = true;
+            break;
+        default:
+            return false;
+        }
+    }
+    return true;
+}
+
+static int run(int argc, char **argv)
+{
+    bool quiet = false, is_rank = is_one_of_many_ranks();
+    if (!read_options(argc, argv, &quiet))
+        return CLI_USAGE;
+    if (optind == argc)
+        return cli_usage_error("name the command to run");
+
+    struct timespec start;
+    clock_gettime(CLOCK_REALTIME, &start);
+    /* Ranks have their launcher's name for the run, which all of them share. */
+    if (!is_rank)
+        set_tag(&start);
+    set_variable("PAPILLON_SAVE_ON_SIGNAL", cli_copy("1"));
+    fix_directory();
+
+    struct cli_child child = {.argv = argv + optind};
+    if (!cli_preload_library() || !cli_child_spawn(&child))
+        return CLI_FAILURE;
+    bool started = cli_child_release(&child);
+    int status = cli_child_reap(&child);
+    if (started && !quiet && !is_rank)
+        print_report(&start);
+    return status;
+}
+
+const struct cli_command cli_run_command = {"run", "run a program and report on its regions", help,
+                                            run};
