@@ -1,0 +1,11 @@
+# Looking for the compiler first spares machines without MPI a slow search.
+find_program(MPI_C_COMPILER mpicc)
+if(MPI_C_COMPILER)
+    find_package(MPI QUIET COMPONENTS C)
+endif()
+if(NOT MPI_C_FOUND)
+    papillon_leave_out("the MPI example" "MPI (libmpich-dev)")
+    return()
+endif()
+add_executable(imbalance imbalance.c)
+target_link_libraries(imbalance PRIVATE papillon_source papi_shared MPI::MPI_C)

@@ -1,0 +1,110 @@
+#!/usr/bin/env bash
+# Check region reports with mpirun, Chromium, PAPI's own reader, and 10,000 ranks
+source "$(dirname "$0")/common.bash"
+
+need "${TEST_PACKAGES[@]}" mpich libmpich-dev chromium jq python3 time
+build release papillon papi_shared papi_sim imbalance actor
+tree=$root/build/release
+PATH=$tree/bin:$tree/examples/mpi:$tree/tests/regions:$PATH
+unset PAPI_OUTPUT_DIRECTORY PAPILLON_REGIONS PAPILLON_SIM
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+cd "$scratch"
+
+fail() {
+    echo "integration: $*" >&2
+    exit 1
+}
+
+# expect FILE WHAT FILTER: the jq filter must be true of the file.
+expect() {
+    jq -e "def near(\$n): . >= \$n and . <= \$n * 1.01; $3" "$1" >/dev/null || fail "$1: wrong $2"
+}
+
+# In each of 5 steps, rank r of the example faults on 1000 (r + 1) pages.
+check_mpi() {
+    local faults=rusage:::minor_faults mpirun
+    mpirun=$(command -v mpirun.mpich || command -v mpirun)
+    "$mpirun" -n 2 papillon run -e $faults -- imbalance >/dev/null
+    "$mpirun" -n 4 papillon run -e $faults -- imbalance >output
+    [[ $(<output) == "filled 50000 pages" ]] || fail "the ranks printed: $(<output)"
+    [[ $(cd papi_hl_output && echo *) == "$(echo rank_00000{0..3}.json)" ]] ||
+        fail "there is not one file for each rank"
+
+    papillon report --format json papi_hl_output* >merged.json
+    expect merged.json "runs" '[.runs[].ranks] == [2, 4]'
+    expect merged.json "figures" ".runs[1].regions[] | select(.name == \"work\") |
+        .visits == 20 and (.values[\"$faults\"] | (.inclusive | near(50000)) and (.ranks |
+        (.min | near(5000)) and (.mean | near(12500)) and (.max | near(20000)) and
+        (.imbalance | . > 59 and . < 61)))"
+
+    PAPI_OUTPUT_DIRECTORY=outside papillon run -e $faults -- "$mpirun" -n 4 imbalance >output
+    grep -q '^4 ranks, 4 threads' output || fail "run around mpirun printed: $(<output)"
+    echo "integration: mpirun: passed"
+}
+
+check_page() {
+    local name='</script><img src=x>' options=()
+    PAPI_OUTPUT_DIRECTORY=names PAPI_EVENTS=PAPI_TOT_INS,PAPI_TOT_CYC \
+        actor "+$name" 100 "-$name" +=1+1 100 -=1+1
+    papillon report --format html -o page.html papi_hl_output names
+    printf '<script>\n%s\n</script>\n' "$(<"$root/tests/regions/check_page.js")" >>page.html
+    # Chromium refuses to start its sandbox as root.
+    ((EUID != 0)) || options=(--no-sandbox)
+    chromium --headless --disable-gpu --disable-quic --no-first-run --disable-sync \
+        --disable-background-networking --disable-component-update "${options[@]}" \
+        --user-data-dir="$scratch/profile" --dump-dom "file://$scratch/page.html" >dom 2>log ||
+        fail "Chromium failed: $(<log)"
+    grep -q '<title>page: passed' dom || fail "$(grep -m1 '<title>' dom)"
+    echo "integration: Chromium: passed"
+}
+
+# Unpacked and never installed, so that nothing links PAPI by accident.
+check_papi_reader() {
+    quietly apt-get download papi-tools
+    dpkg-deb -x papi-tools_*.deb papi
+    local writer=(python3 papi/usr/bin/papi_hl_output_writer --notation raw)
+    quietly "${writer[@]}" --source papi_hl_output --type detail
+    expect papi.json "ranks" '.ranks | length == 4'
+    quietly "${writer[@]}" --source papi_hl_output --type summary
+    expect papi_sum.json "sum" '.work["rusage:::minor_faults"].total | near(50000)'
+
+    for mode in detail aggregate; do
+        PAPILLON_REGIONS=$mode PAPI_OUTPUT_DIRECTORY=$mode \
+            PAPI_EVENTS=PAPI_TOT_INS,sde:::Actor::level=instant \
+            actor level 1.5 repeat 3 [ '+solve "A"' 10 '?solve "A"' '-solve "A"' ]
+        quietly "${writer[@]}" --source $mode/papi_hl_output --type summary
+        expect papi_sum.json "sum in $mode mode" \
+            '.["solve \"A\""].PAPI_TOT_INS | (.total? // .) == 30'
+    done
+    echo "integration: papi_hl_output_writer: passed"
+}
+
+# Copies of one file with 100 call paths and 4 events.
+check_scale() {
+    PAPI_OUTPUT_DIRECTORY=seed PAPI_EVENTS=PAPI_TOT_INS,PAPI_TOT_CYC,PAPI_FP_OPS,PAPI_LD_INS \
+        PMI_RANK=0 actor +main repeat 99 [ +@i 1000 -@i ] -main
+    local ranks format seconds kibibytes
+    for ranks in 1000 10000; do
+        mkdir "$ranks"
+        awk -v ranks=$ranks -v RS='"rank":"0"' 'NR == 1 { before = $0; next } {
+            for (r = 0; r < ranks; r++) {
+                file = sprintf("%d/rank_%06d.json", ranks, r)
+                printf "%s\"rank\":\"%d\"%s", before, r, $0 >file
+                close(file)
+            } }' seed/papi_hl_output/*
+        for format in json html; do
+            command time -o usage -f '%e %M' papillon report --format $format -o scale.$format $ranks
+            read -r seconds kibibytes <usage
+            echo "integration: $ranks ranks, $(du -m --apparent-size $ranks | cut -f1) MiB, as" \
+                "$format: $seconds s, $((kibibytes / 1024)) MiB of memory"
+            ((kibibytes * 1024 < 200000000)) || fail "that is over 200 MB"
+        done
+        expect scale.json "total" ".runs[0].regions[0].values.PAPI_TOT_INS.inclusive == 99000 * $ranks"
+    done
+}
+
+check_mpi
+check_page
+check_papi_reader
+check_scale

@@ -1,0 +1,47 @@
+// Appended to the page of two runs by ./dev integration: four ranks of examples/mpi, and then a
+// program with awkward region names. It uses the page as a reader would, and leaves a verdict.
+function checkPage() {
+  const all = (selector) => [...document.querySelectorAll(selector)];
+  const box = (name) => all("#icicle button").find((button) => button.textContent.startsWith(name));
+  const size = (element) => element.getBoundingClientRect();
+  const expect = (what, holds) => { if (!holds) throw new Error(what); };
+  const near = (a, b) => Math.abs(a / b - 1) < 0.03;
+  const choose = (id, matches) => {
+    const select = document.getElementById(id);
+    select.selectedIndex = [...select.options].findIndex((option) => matches.test(option.text));
+    expect(`a choice of ${matches}`, select.selectedIndex >= 0);
+    select.dispatchEvent(new Event("change"));
+  };
+
+  choose("run", /imbalance/);
+  expect("the extent", document.body.innerText.includes("4 ranks, 4 threads"));
+  expect("work lies under step", size(box("work")).top === size(box("step")).bottom);
+  expect("work and exchange fill step",
+         near(size(box("work")).width + size(box("exchange")).width, size(box("step")).width));
+
+  choose("metric", /faults/i);
+  expect("work has nearly all faults", size(box("work")).width > 0.9 * size(box("step")).width);
+  box("work").click();
+  expect("zooming in", !box("step"));
+  const heights = all("#bars .bar").map((bar) => size(bar).height);
+  expect("a bar for each rank", heights.length === 4);
+  expect("bars of 1, 2, 3 and 4 shares", heights.every((h, i) => near(h, (i + 1) * heights[0])));
+  expect("the highest is rank 3", all("#bars .highest")[0].title.startsWith("rank 3"));
+  box("work").click();
+  expect("zooming out", box("step"));
+
+  choose("run", /actor/);
+  choose("metric", /instructions per cycle/);
+  expect("a derived value", box("=1+1").textContent === "=1+1: 0.5");
+  expect("the label", document.body.innerText.includes("Quality: simulated"));
+  const names = all("tbody td:first-child").map((cell) => cell.textContent);
+  expect("names as text", names.includes("<\/script><img src=x>") && !all("img").length);
+  expect("no other resource", performance.getEntriesByType("resource").length === 0);
+}
+
+try {
+  checkPage();
+  document.title = "page: passed";
+} catch (error) {
+  document.title = `page: failed: ${error.message}`;
+}
