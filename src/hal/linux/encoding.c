@@ -91,7 +91,7 @@ static int event_info_at(size_t pmu, size_t index, pfm_event_info_t *info)
 {
     pfm_pmu_info_t owner;
     int status = our_pmu_info(pmu, &owner);
-    if (status < 0)
+    if (status != 0)
         return status;
     int id = owner.first_event;
     for (size_t i = 0; i < index && id >= 0; i++)
@@ -118,7 +118,7 @@ int ppl_hal_encoding_mask(const struct ppl_hal_event *event, size_t index, struc
     pfm_event_info_t info;
     pfm_event_attr_info_t mask = {.size = sizeof mask};
     int status = event_info_at(event->pmu, event->index, &info);
-    if (status < 0)
+    if (status != 0)
         return status;
     if (pfm.get_event_attr_info(info.idx, (int)index, PFM_OS_NONE, &mask) != PFM_SUCCESS)
         return -ENOENT;
@@ -130,12 +130,12 @@ static int locate(int id, struct ppl_hal_event *event)
 {
     pfm_event_info_t info;
     pfm_pmu_info_t owner;
-    if (event_info(id, &info) < 0)
+    if (event_info(id, &info) != 0)
         return -ENOENT;
     size_t pmu = 0, index = 0;
     while (pmu < pmu_count && pmu_ids[pmu] != info.pmu)
         pmu++;
-    if (our_pmu_info(pmu, &owner) < 0)
+    if (our_pmu_info(pmu, &owner) != 0)
         return -ENOENT;
     for (int at = owner.first_event; at >= 0 && at != id; at = pfm.get_event_next(at))
         index++;
