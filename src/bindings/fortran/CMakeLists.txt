@@ -1,0 +1,15 @@
+papillon_objects(binding_fortran LAYER API LINKS shared static sim SOURCES routines.c)
+
+include(../constants.cmake)
+set(folder ${PROJECT_BINARY_DIR}/include)
+set(includes ${folder}/fpapi.h ${folder}/f77papi.h ${folder}/f90papi.h)
+papillon_write_constants(write_includes.cmake ${folder} ${includes})
+add_custom_target(fortran_includes ALL DEPENDS ${includes})
+install(FILES ${includes} DESTINATION include)
+
+foreach(library papi_static papi_shared papi_sim)
+    if(TARGET ${library})
+        add_dependencies(${library} fortran_includes)
+        target_include_directories(${library} INTERFACE $<BUILD_INTERFACE:${folder}>)
+    endif()
+endforeach()

@@ -1,0 +1,30 @@
+# Writes fpapi.h, f77papi.h and f90papi.h into the folder OUTPUT.
+cmake_minimum_required(VERSION 3.21)
+include(${CMAKE_CURRENT_LIST_DIR}/../constants.cmake)
+read_constants(names values)
+
+set(title "The constants of papi.h, generated from it.")
+set(fpapi "/* ${title} */\n")
+set(f77papi "! ${title}\n")
+set(f90papi "! ${title}\n")
+foreach(name value IN ZIP_LISTS names values)
+    # Fortran has no negative literals, and this one's magnitude does not fit an INTEGER.
+    if(value STREQUAL "-2147483648")
+        set(value "(-2147483647-1)")
+    endif()
+    set(two_statements "      INTEGER ${name}\n      PARAMETER (${name}=${value})\n")
+    set(one_statement "      INTEGER, PARAMETER :: ${name} = ${value}")
+    string(APPEND fpapi "#define ${name} ${value}\n")
+    string(APPEND f77papi "${two_statements}")
+    # Fixed-form source, which may include any of the three, ends at column 72.
+    string(LENGTH "${one_statement}" columns)
+    if(columns GREATER 72)
+        string(APPEND f90papi "${two_statements}")
+    else()
+        string(APPEND f90papi "${one_statement}\n")
+    endif()
+endforeach()
+
+foreach(file fpapi f77papi f90papi)
+    file(WRITE ${OUTPUT}/${file}.h "${${file}}")
+endforeach()
