@@ -20,9 +20,9 @@ include(cmake/Libraries.cmake)
 papillon_add_parts(src/common src/hal/${PAPILLON_SYSTEM} src/backends src/backends/* src/core src/api
                    src/regions src/libsde src/bindings/*)
 if(PAPILLON_SYSTEM STREQUAL linux)
-    papillon_add_parts(sim sim/* src/cli src/utilities)
+    papillon_add_parts(sim sim/*)
 endif()
-papillon_add_parts(validate packaging)
+papillon_add_parts(src/cli src/utilities validate packaging)
 
 if(PAPILLON_TESTS AND PAPILLON_SYSTEM STREQUAL linux)
     include(cmake/Testing.cmake)
