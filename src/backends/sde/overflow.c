@@ -1,28 +1,31 @@
 /* Overflow. A created counter is checked as it is incremented, and every other event is polled. */
 #include "backends/sde/component.h"
 #include "common/error.h"
+#include "common/table.h"
 #include "hal/memory.h"
 #include "hal/task.h"
 #include "libsde/stock_tool.h"
 
 #include <stdlib.h>
 
-enum { MOST_ALARMS = 4096, SHORTEST_PERIOD_NS = 100000, LONGEST_PERIOD_NS = 100000000 };
+enum { SHORTEST_PERIOD_NS = 100000, LONGEST_PERIOD_NS = 100000000 };
 
 /* PAPI's pace, so that a program gets as many calls as it is used to. */
 #define PERIOD_STEP 1.316
 enum { FAST_IF_OVER_ONE_IN = 10, SLOW_IF_UNDER_ONE_IN = 30 };
 
 /* Any thread that increments may look at these at any time, so they are never freed. */
-static struct alarm {
+struct alarm {
     long task; /* on which its set is running; else 0 */
     uint32_t id;
     bool is_taken;
     long long threshold, deadline;
     uint64_t bit, cookie;
     ppl_overflow_fn overflowed;
-} alarms[MOST_ALARMS];
-static size_t alarms_ever_taken;
+};
+
+static struct ppl_table alarms;
+static unsigned alarms_ever_taken;
 
 struct ppl_sde_armed {
     struct ppl_sde_view *view; /* not the set's, so that a reset does not put an overflow off */
@@ -39,8 +42,9 @@ struct ppl_sde_armed {
 void papi_sde_check_overflow_status(uint32_t id, long long value)
 {
     long task = ppl_hal_task_id();
-    size_t count = __atomic_load_n(&alarms_ever_taken, __ATOMIC_RELAXED);
-    for (struct alarm *alarm = alarms; alarm < alarms + count; alarm++) {
+    unsigned count = __atomic_load_n(&alarms_ever_taken, __ATOMIC_ACQUIRE);
+    for (unsigned i = 0; i < count; i++) {
+        struct alarm *alarm = ppl_table_at(&alarms, i, sizeof *alarm);
         if (__atomic_load_n(&alarm->task, __ATOMIC_ACQUIRE) != task || alarm->id != id)
             continue;
         long long deadline = __atomic_load_n(&alarm->deadline, __ATOMIC_RELAXED);
@@ -62,17 +66,16 @@ int papi_sde_set_timer_for_overflow(void)
     return PAPI_OK;
 }
 
-static struct alarm *take_alarm(void)
+/* NULL without memory. */
+static struct alarm *free_alarm(void)
 {
-    for (size_t i = 0; i < MOST_ALARMS; i++) {
-        if (alarms[i].is_taken)
-            continue;
-        if (i == alarms_ever_taken)
-            __atomic_store_n(&alarms_ever_taken, i + 1, __ATOMIC_RELAXED);
-        alarms[i].is_taken = true;
-        return &alarms[i];
+    for (unsigned i = 0;; i++) {
+        struct alarm *alarm = ppl_table_reserve(&alarms, i, sizeof *alarm);
+        if (alarm && i == alarms_ever_taken)
+            __atomic_store_n(&alarms_ever_taken, i + 1, __ATOMIC_RELEASE);
+        if (!alarm || !alarm->is_taken)
+            return alarm;
     }
-    return NULL;
 }
 
 static int arm(struct ppl_sde_armed *armed, const struct ppl_group_config *config,
@@ -90,13 +93,11 @@ static int arm(struct ppl_sde_armed *armed, const struct ppl_group_config *confi
             PAPI_EINVAL,
             "sde:::%s has no bit in the overflow vector; put it among the set's first %d events",
             counter->event->name, PPL_SDE_ARMABLE);
-    struct alarm *alarm = take_alarm();
+    struct alarm *alarm = free_alarm();
     if (!alarm)
-        return ppl_fail(
-            PAPI_ECNFLCT,
-            "%d software-defined events have an overflow threshold already; clean up some sets",
-            MOST_ALARMS);
+        return ppl_out_of_memory();
 
+    alarm->is_taken = true;
     alarm->id = id;
     alarm->threshold = alarm->deadline = (long long)counter->period;
     alarm->bit = UINT64_C(1) << position;
@@ -193,7 +194,8 @@ int ppl_sde_armed_start(struct ppl_sde_armed *armed)
 static bool has_overflowed(struct polled *counter, double reading)
 {
     double threshold = (double)counter->alarm->threshold, multiples = reading / threshold;
-    if (!(reading >= counter->deadline))
+    /* Next to a huge reading, the threshold is lost in rounding and the deadline stays put. */
+    if (!(reading >= counter->deadline) || reading == counter->previous)
         return false;
     /* Past 2^53 a double has no fraction, and may not fit an integer. */
     counter->deadline =
@@ -228,9 +230,9 @@ static uint64_t check_readings(struct ppl_sde_armed *armed, uint64_t *period_ns)
             memcpy(&reading, &counter->value, sizeof reading);
         double moved = (reading - counter->previous) / (double)counter->alarm->threshold;
         pace = moved > pace ? moved : pace;
-        counter->previous = reading;
         if (has_overflowed(counter, reading))
             overflowed |= counter->alarm->bit;
+        counter->previous = reading;
     }
     *period_ns = next_period(*period_ns, pace);
     return overflowed;

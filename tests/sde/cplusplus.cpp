@@ -1,0 +1,92 @@
+/* sde_lib.hpp, as C++11. */
+#include <memory>
+#include <sde_lib.hpp>
+
+extern "C" {
+#include "fixture.h"
+}
+
+using papi_sde::PapiSde;
+
+static long long twice(int *value)
+{
+    return 2LL * *value;
+}
+
+static double half(int *value)
+{
+    return *value / 2.0;
+}
+
+static void variables_and_callbacks_get_their_type(void **)
+{
+    PapiSde sde("L");
+    int integer = -3;
+    long long wide = 1LL << 40;
+    const float single = 1.5F;
+    double real = 0.25;
+    short unsupported = 0;
+    OK(sde.register_counter("i", INSTANT, integer));
+    OK(sde.register_counter("w", INSTANT, wide));
+    OK(sde.register_counter("f", INSTANT, single));
+    OK(sde.register_counter("d", INSTANT, real));
+    OK(sde.register_counter_cb("twice", INSTANT, twice, integer));
+    assert_int_equal(sde.register_counter("s", INSTANT, unsupported), SDE_EINVAL);
+    assert_int_equal(sde.register_counter_cb("half", INSTANT, half, integer), SDE_EINVAL);
+    OK(sde.add_counter_to_group("f", "g", PAPI_SDE_SUM));
+    OK(sde.add_counter_to_group("d", "g", PAPI_SDE_SUM));
+    OK(sde.describe_counter("g", "text"));
+    assert_true(read_now("i") == -3 && read_now("w") == wide && read_now("twice") == -6);
+    long long sum = read_now("g");
+    assert_true(GET_DOUBLE_SDE(sum) == 1.75);
+    OK(sde.unregister_counter("w"));
+    assert_string_equal(listing(), "i f d twice g ");
+}
+
+static void objects_update_their_events_and_leave_them_behind(void **)
+{
+    PapiSde sde("L");
+    const char *const names[] = {"s", nullptr};
+    int set = start(set_of_list(names));
+    {
+        std::unique_ptr<PapiSde::CreatedCounter> counter(sde.create_counter("c", INSTANT));
+        OK(counter->increment(50));
+        OK(counter->reset());
+        --(++(++(*counter += 10)));
+
+        std::unique_ptr<PapiSde::Recorder> recorder(
+            sde.create_recorder("r", sizeof(long long), papi_sde_compare_long_long));
+        OK(recorder->record(99LL));
+        OK(recorder->reset());
+        OK(recorder->record(5LL));
+        assert_int_equal(recorder->record('x'), SDE_EINVAL);
+
+        std::unique_ptr<PapiSde::CountingSet> elements(sde.create_counting_set("s"));
+        OK(elements->insert(1.0, 0));
+        OK(elements->insert(1, "ab", 0));
+        OK(elements->remove(1, "ac", 0));
+        assert_int_equal(elements->remove(9, 1.0, 0), SDE_EINVAL);
+    }
+    assert_int_equal(read_now("c"), 11);
+    assert_int_equal(take_element(read_now("r:MAX")), 5);
+    assert_int_equal(take_list(read_one(set)), 1);
+}
+
+static void failures_give_no_object_and_muted_objects_say_so(void **)
+{
+    PapiSde sde("L");
+    assert_null(sde.create_counter(nullptr, INSTANT));
+    OK(papi_sde_disable(library));
+    std::unique_ptr<PapiSde::CreatedCounter> counter(sde.create_counter("c", INSTANT));
+    assert_int_equal(counter->increment(1), SDE_EINVAL);
+}
+
+int main()
+{
+    const struct CMUnitTest tests[] = {
+        SDE_TEST(variables_and_callbacks_get_their_type),
+        SDE_TEST(objects_update_their_events_and_leave_them_behind),
+        SDE_TEST(failures_give_no_object_and_muted_objects_say_so),
+    };
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
+}
