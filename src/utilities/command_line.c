@@ -12,8 +12,8 @@ static const char help[] =
     "  -u  print the values as unsigned\n"
     "  -x  print them in hexadecimal\n";
 
-/* Long enough for a power sensor to move, and larger than most caches. */
-enum { ELEMENTS = 1 << 21, PASSES = 32 };
+/* Some tens of milliseconds, on an array that is larger than most caches. */
+enum { ELEMENTS = 1 << 21, PASSES = 16 };
 
 static void work(void)
 {

@@ -23,7 +23,7 @@ target_link_libraries(cli_shell PUBLIC cmocka ${JANSSON_LIBRARY})
 target_compile_definitions(cli_shell PRIVATE BUILD_FOLDER="${PROJECT_BINARY_DIR}"
     SOURCE_FOLDER="${PROJECT_SOURCE_DIR}" FIXTURE_FOLDER="${CMAKE_CURRENT_BINARY_DIR}")
 
-foreach(name events stat stat_kernel utilities)
+foreach(name events kernel stat utilities)
     papillon_test(${name} SOURCES ${name}.c LIBRARIES cli_shell)
     add_dependencies(test_cli_${name} papillon papi_utility workload cli_queue)
 endforeach()

@@ -26,8 +26,10 @@ static void the_table_leaves_the_commands_streams_alone(void **state)
 
 static void the_command_inherits_nothing_of_ours(void **state)
 {
+    /* Only the first 28 signals: the C library keeps some of the later ones for itself. */
     assert_runs(
-        "probe='ls /proc/self/fd; grep -E Sig.?.[kn]: /proc/self/status; env | grep LD_';"
+        "probe='ls /proc/self/fd; grep -E \"Sig(Blk|Ign)\" /proc/self/status | cut -c18-; env | "
+        "grep LD_; true';"
         "sh -c \"$probe\" >plain; papillon --sim linux stat -o report sh -c \"$probe\" >counted;"
         "diff plain counted >&2");
 }
@@ -58,10 +60,10 @@ static void the_exit_status_is_the_commands(void **state)
 static void an_interrupted_run_is_still_reported(void **state)
 {
     /* The inner shell signals its grandparent, as the command itself is not heeded. */
-    assert_status(130, STAT_JSON "-r 3 sh -c 'sh -c \"kill -INT $PPID\"; exec sleep 60'");
+    assert_status(130, STAT_JSON "-r 3 sh -c 'sh -c \"kill -INT $PPID\"; exec sleep 20'");
     assert_contains(last.err, "stopped after 1 of 3 runs");
     assert_true(value_of("rusage:::peak_memory") > 0);
-    assert_status(143, "papillon stat sh -c 'sh -c \"kill -TERM $PPID\"; exec sleep 60'");
+    assert_status(143, "papillon stat sh -c 'sh -c \"kill -TERM $PPID\"; exec sleep 20'");
     assert_contains(last.err, "elapsed time");
 }
 
@@ -177,6 +179,8 @@ static void simulated_values_are_labelled_in_every_format(void **state)
     assert_contains(last.err, "simulated linux machine");
     assert_runs("PAPILLON_SIM=linux papillon stat --format csv -e PAPI_TOT_INS true");
     assert_contains(last.out, ",simulated,");
+    assert_runs("papillon --source scripted stat true");
+    assert_contains(last.err, "no script drives");
 }
 
 static void it_multiplexes_only_when_it_must(void **state)

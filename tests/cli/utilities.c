@@ -47,13 +47,6 @@ static void native_avail_frames_and_filters(void **state)
     assert_contains(last.out, "\n| sde:::Queue::jobs  ");
 }
 
-static void native_avail_marks_what_cannot_be_added(void **state)
-{
-    if (sh("workload no-perf papi_native_avail -c -i TASK-CLOCK --noqual") == 77)
-        skip();
-    assert_true(strstr(last.out, "<NA>|\n") || strstr(last.out, "Total events reported: 0\n"));
-}
-
 static void component_avail_gives_the_reason_for_a_disabled_one(void **state)
 {
     assert_runs(SIM "papi_component_avail -d");
@@ -160,7 +153,6 @@ int main(void)
         cmocka_unit_test(avail_keeps_its_columns_and_counts),
         cmocka_unit_test(avail_describes_one_event_or_all),
         cmocka_unit_test(native_avail_frames_and_filters),
-        cmocka_unit_test(native_avail_marks_what_cannot_be_added),
         cmocka_unit_test(component_avail_gives_the_reason_for_a_disabled_one),
         cmocka_unit_test(command_line_counts_what_it_can_and_fails_for_the_rest),
         cmocka_unit_test(event_chooser_lists_what_still_fits),

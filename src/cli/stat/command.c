@@ -154,6 +154,9 @@ static int count_command(const struct request *request, struct stat_results *res
     if (!results->elapsed_ns.count)
         return results->exit_status;
     stat_conclude(results);
+    const char *source = cli_simulated_machine() ? getenv("PAPILLON_SIM_SOURCE") : NULL;
+    if (source && !strcmp(source, "scripted"))
+        stat_add_note(results, cli_copy("no script drives a counted command; try --source timed"));
     return report(results, request) ? results->exit_status : CLI_FAILURE;
 }
 

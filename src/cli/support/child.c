@@ -38,6 +38,11 @@ static void handle_signals(const struct sigaction *action)
     }
 }
 
+static void relay_signals(int flags)
+{
+    handle_signals(&(struct sigaction){.sa_sigaction = relay, .sa_flags = SA_SIGINFO | flags});
+}
+
 static _Noreturn void exec_when_released(const struct cli_child *child, int gate)
 {
     char go;
@@ -77,8 +82,7 @@ bool cli_child_spawn(struct cli_child *child)
     } else {
         child->gate = ends[0];
         running_child = child->pid;
-        handle_signals(
-            &(struct sigaction){.sa_sigaction = relay, .sa_flags = SA_SIGINFO | SA_RESTART});
+        relay_signals(SA_RESTART);
     }
     close(ends[1]);
     sigprocmask(SIG_SETMASK, &mask, NULL);
@@ -110,7 +114,10 @@ bool cli_child_release(struct cli_child *child)
 void cli_child_wait(const struct cli_child *child)
 {
     siginfo_t end;
+    /* ThreadSanitizer runs a handler only once the interrupted call has returned. */
+    relay_signals(0);
     TEMP_FAILURE_RETRY(waitid(P_PID, (id_t)child->pid, &end, WEXITED | WNOWAIT));
+    relay_signals(SA_RESTART);
 }
 
 int cli_child_reap(struct cli_child *child)

@@ -1,4 +1,4 @@
-/* papillon stat on the real kernel's software events. */
+/* The commands on the real kernel's events. */
 #include "shell.h"
 
 #include <linux/perf_event.h>
@@ -26,6 +26,14 @@ static void context_switches_are_never_a_false_zero(void **state)
         assert_contains(text_of(named("events", "perf::CONTEXT-SWITCHES"), "error"), "kernel mode");
 }
 
+static void native_avail_marks_exactly_what_cannot_be_added(void **state)
+{
+    bool has_counters = sh("papillon stat -e perf::CPU-CYCLES true") == 0;
+    assert_runs("papi_native_avail -c -i perf::CPU-C --noqual | grep '^| perf::CPU-C' | tr -d ' '");
+    assert_contains(last.out, "|perf::CPU-CLOCK|\n");
+    assert_contains(last.out, has_counters ? "|perf::CPU-CYCLES|\n" : "|perf::CPU-CYCLES<NA>|\n");
+}
+
 int main(void)
 {
     struct perf_event_attr probe = {
@@ -35,6 +43,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(faults_are_counted_across_a_fork_within_one_percent),
         cmocka_unit_test(context_switches_are_never_a_false_zero),
+        cmocka_unit_test(native_avail_marks_exactly_what_cannot_be_added),
     };
     return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);
 }
