@@ -1,10 +1,12 @@
 # What papillon shares with the papi_* utilities, which do without jansson.
 add_library(cli_support STATIC
     support/base.c support/child.c support/events.c support/machine.c support/metrics.c
-    support/options.c support/output.c support/sde_library.c support/table.c support/text.c support/units.c)
+    support/options.c support/output.c support/sde_library.c support/table.c support/text.c
+    support/units.c)
 set_target_properties(cli_support PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_definitions(cli_support PRIVATE PAPI_SONAME="libpapi.so.${PAPI_ABI_VERSION}")
-target_link_libraries(cli_support PUBLIC papillon_source sde_shared m ${CMAKE_DL_LIBS})
+target_link_libraries(cli_support PUBLIC papillon_source m ${CMAKE_DL_LIBS}
+                      $<IF:$<TARGET_EXISTS:sde_shared>,sde_shared,sde_static>)
 
 function(cli_link target objects library folder search_path)
     add_executable(${target})
@@ -21,6 +23,11 @@ endfunction()
 # bin/NAME runs in its place for a simulated machine. That leaves the loader's variables alone, and
 # with them the commands that are counted.
 function(cli_program name objects)
+    if(PAPILLON_SYSTEM STREQUAL cnk)
+        target_link_libraries(cli_support PUBLIC papi_static)
+        cli_link(${name} ${objects} papi_static bin "")
+        return()
+    endif()
     cli_link(${name} ${objects} papi_shared bin $ORIGIN/../lib)
     cli_link(${name}-sim ${objects} papi_sim libexec
              "$ORIGIN/../lib/papillon/sim;$ORIGIN/../lib")
@@ -28,6 +35,11 @@ function(cli_program name objects)
     # DT_RPATH outranks LD_LIBRARY_PATH, which on a cluster often leads to another PAPI.
     target_link_options(${name}-sim PRIVATE LINKER:--disable-new-dtags)
 endfunction()
+
+# A compute node cannot start a command to count.
+if(PAPILLON_SYSTEM STREQUAL cnk)
+    return()
+endif()
 
 find_path(JANSSON_INCLUDE_DIR jansson.h)
 find_library(JANSSON_LIBRARY jansson)

@@ -7,10 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define WEAK __attribute__((weak))
-extern const struct cli_command cli_stat_command WEAK, cli_list_command WEAK,
-    cli_explain_command WEAK, cli_run_command WEAK, cli_report_command WEAK, cli_diff_command WEAK,
-    cli_sensors_command WEAK, cli_capture_command WEAK;
+extern const struct cli_command cli_stat_command, cli_list_command, cli_explain_command,
+    cli_run_command, cli_report_command, cli_diff_command, cli_sensors_command, cli_capture_command;
 
 static const struct cli_command *const commands[] = {
     &cli_stat_command,   &cli_list_command, &cli_explain_command, &cli_run_command,
@@ -24,8 +22,7 @@ static void print_overview(FILE *out)
           "Commands:\n",
           out);
     for (size_t i = 0; i < CLI_COUNT_OF(commands); i++)
-        if (commands[i])
-            fprintf(out, "  %-9s %s\n", commands[i]->name, commands[i]->summary);
+        fprintf(out, "  %-9s %s\n", commands[i]->name, commands[i]->summary);
     fputs("\n"
           "Options:\n"
           "  --sim MACHINE    use a simulated machine: linux, power9 or bgq\n"
@@ -39,7 +36,7 @@ static void print_overview(FILE *out)
 static const struct cli_command *find_command(const char *name)
 {
     for (size_t i = 0; i < CLI_COUNT_OF(commands); i++)
-        if (commands[i] && !strcmp(name, commands[i]->name))
+        if (!strcmp(name, commands[i]->name))
             return commands[i];
     cli_usage_error("unknown command '%s'", name);
     return NULL;

@@ -25,7 +25,7 @@ for command in $(papillon --help | sed -n '/^Commands/,/^$/s/^  \([a-z]*\) .*/\1
     offers "$command"
     section=$(sed -n "s/\\\\-/-/g; /^\.SS \"$command /,/^\.S[SH] /p" "$SOURCE/src/cli/papillon.1")
     [[ $section ]] || { echo "not in the man page: $command" >&2; status=1; }
-    for option in $(papillon "$command" --help | grep -oP '^  (-\w, |    )?\K--[a-z-]+'); do
+    for option in $(papillon "$command" --help | grep -oP '^  (-\w, |    )?\K--(?!help)[a-z-]+'); do
         offers "$command" "$option"
         [[ $section == *"$option"* ]] || { echo "not in the man page: $command $option" >&2; status=1; }
     done

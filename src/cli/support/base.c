@@ -6,6 +6,7 @@
 #include <getopt.h>
 #include <locale.h>
 #include <stdarg.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -98,7 +99,8 @@ void *cli_allocate(size_t count, size_t size)
 
 void *cli_resize(void *array, size_t count, size_t size)
 {
-    return cli_need(reallocarray(array, count ? count : 1, size));
+    /* Blue Gene/Q's C library has no reallocarray(). */
+    return cli_need(count > SIZE_MAX / size ? NULL : realloc(array, (count ? count : 1) * size));
 }
 
 char *cli_copy(const char *text)
