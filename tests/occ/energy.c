@@ -96,6 +96,16 @@ static void without_an_update_energy_is_stale_and_the_mean_is_the_sample(void **
     assert_int_equal(reading.quality[2].status, PAPILLON_EXACT);
 }
 
+static void cleared_extremes_are_no_update(void **state)
+{
+    int set = START("MEMSPSTATM0:occ=0:mean");
+    assert_int_equal(papillon_sim_occ_clear_extremes(0), 0);
+    idle(SECOND);
+    struct reading reading = read_set(set);
+    assert_true(reading.value[0] == 100);
+    assert_int_equal(reading.quality[0].status, PAPILLON_STALE);
+}
+
 static void reset_accum_and_start_each_begin_a_new_interval(void **state)
 {
     const uint64_t stretch = 100 * STEP; /* 1600 ticks */
@@ -176,10 +186,12 @@ static void energy_never_falls_or_leaps_while_an_occ_restarts(void **state)
     int set = START("PWRSYS:occ=0:energy");
     double began_ns = sampled_ns("PWRSYS");
     long long before = 0, energy;
-    /* 21 steps apart, the restarts fall in every phase of the two buffers. */
-    for (int step = 1; step <= 220; step++) {
-        if (step % 21 == 0 || step % 53 == 0)
+    /* Ever further apart, the restarts fall in every phase of the start and of both buffers. */
+    for (int step = 1, gap = 1, next = 1; gap <= 24; step++) {
+        if (step == next) {
             assert_int_equal(papillon_sim_occ_restart(0, "op920", 1), 0);
+            next += gap++;
+        }
         idle(STEP);
         if (PAPI_read(set, &energy) != PAPI_OK)
             continue;
@@ -259,6 +271,7 @@ int run_energy_tests(void)
         TEST(an_interval_may_be_longer_than_the_tags_range),
         TEST(energy_follows_the_load),
         TEST(without_an_update_energy_is_stale_and_the_mean_is_the_sample),
+        TEST(cleared_extremes_are_no_update),
         TEST(reset_accum_and_start_each_begin_a_new_interval),
         TEST(each_set_has_its_own_events_and_baseline),
         TEST(a_set_may_mix_energy_with_cpu_events),
