@@ -101,6 +101,12 @@ void ppl_blockgen_occ_clear_extremes(struct ppl_blockgen_occ *occ)
     }
 }
 
+static uint16_t next_sample(const struct ppl_blockgen_sensor *sensor)
+{
+    uint16_t whole = (uint16_t)sensor->level;
+    return (uint16_t)(whole + (sensor->level - whole >= 0.5));
+}
+
 static void take_samples(struct ppl_blockgen_sensor *sensor, uint64_t count)
 {
     struct ppl_blockgen_totals *live = &sensor->live;
@@ -110,7 +116,7 @@ static void take_samples(struct ppl_blockgen_sensor *sensor, uint64_t count)
     sensor->carry = sum - (double)(uint64_t)sum;
     live->accumulator += (uint64_t)sum;
     live->tag += (uint32_t)count;
-    live->sample = (uint16_t)(sensor->level + 0.5);
+    live->sample = next_sample(sensor);
     if (!live->timestamp)
         clear_extremes(live, 0);
     for (unsigned pair = 0; pair < 4; pair++) {
@@ -130,8 +136,8 @@ static void sample_until(struct ppl_blockgen_occ *occ, struct ppl_blockgen_senso
     uint64_t first_at = sensor->sampled_at + period;
     sensor->sampled_at += count * period;
     bool is_idle = occ->is_frozen || ((occ->frozen_types | occ->blank_types) & family->type);
-    bool awaits_change = !family->period && sensor->live.timestamp &&
-                         sensor->live.sample == (uint16_t)(sensor->level + 0.5);
+    bool awaits_change =
+        !family->period && sensor->live.timestamp && sensor->live.sample == next_sample(sensor);
     if (count == 0 || !sensor->is_present || is_idle || awaits_change)
         return;
     take_samples(sensor, family->period ? count : 1);

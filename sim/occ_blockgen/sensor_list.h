@@ -34,8 +34,8 @@ enum ppl_blockgen_driver {
 struct ppl_blockgen_family {
     const char *name;                      /* a # is the member's number */
     uint16_t gsid[PPL_BLOCKGEN_FIRMWARES]; /* of the first member; 0 if the release lacks it */
+    char units[4];
     enum ppl_blockgen_unit unit;
-    const char *units;
     uint16_t type, location;
     uint32_t rate, scale; /* as advertised, in the firmware's encoding */
     uint16_t period;      /* the true ticks between samples; 0 if only one is ever taken */

@@ -14,8 +14,7 @@ static void the_three_limits_are_listed_and_read(void **state)
     int code = PAPI_NATIVE_MASK, listed = 0;
     for (int step = PAPI_ENUM_FIRST; PAPI_enum_cmp_event(&code, step, info->CmpIdx) == PAPI_OK;
          step = PAPI_ENUM_EVENTS) {
-        assert_true(listed < 3);
-        assert_int_equal(read_set(START(papillon_event_name(code))).raw[0], expected[listed++]);
+        assert_int_equal(read_set(START(papillon_event_name(code))).raw[0], expected[listed++ % 3]);
     }
     assert_int_equal(listed, 3);
     assert_int_equal(info->num_native_events, 3);

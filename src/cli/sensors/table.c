@@ -13,6 +13,7 @@
 static void add_sparkline(struct cli_table *table, const struct sensor *sensor)
 {
     static const char *const bars[] = {"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
+    const int tallest = CLI_COUNT_OF(bars) - 1;
     double lowest = INFINITY, highest = -INFINITY;
     for (size_t i = 0; i < sensor->history_length; i++) {
         lowest = fmin(lowest, sensor->history[i]);
@@ -25,7 +26,7 @@ static void add_sparkline(struct cli_table *table, const struct sensor *sensor)
     for (size_t i = 0; i < SENSOR_HISTORY; i++) {
         double value = i < sensor->history_length ? sensor->history[i] : NAN;
         double height = range > 0 ? (value - lowest) / range : 0;
-        end = stpcpy(end, isnan(value) ? " " : bars[lround(height * (CLI_COUNT_OF(bars) - 1))]);
+        end = stpcpy(end, isnan(value) ? " " : bars[lround(height * tallest)]);
     }
     cli_table_cell(table, "%s", line);
 }
