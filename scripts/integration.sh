@@ -67,7 +67,8 @@ check_papi_reader() {
     quietly "${writer[@]}" --source papi_hl_output --type detail
     expect papi.json "ranks" '.ranks | length == 4'
     quietly "${writer[@]}" --source papi_hl_output --type summary
-    expect papi_sum.json "sum" '.work["rusage:::minor_faults"].total | near(50000)'
+    expect papi_sum.json "summary" '.work | .region_count == 20 and
+        (.["rusage:::minor_faults"] | (.min | near(1000)) and (.max | near(4000)))'
 
     for mode in detail aggregate; do
         PAPILLON_REGIONS=$mode PAPI_OUTPUT_DIRECTORY=$mode \

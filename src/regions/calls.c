@@ -20,7 +20,7 @@ static int no_memory(const char *name)
 }
 
 /* Leaves the log locked. The read comes first, since it may run the program's own callbacks. */
-static void read_and_lock(struct ppl_region_thread *thread)
+static inline void read_and_lock(struct ppl_region_thread *thread)
 {
     ppl_counters_read(&thread->counters);
     ppl_regions_lock(&thread->lock);
@@ -28,7 +28,8 @@ static void read_and_lock(struct ppl_region_thread *thread)
 
 static int begin_region(const char *name)
 {
-    if (strnlen(name, PAPILLON_MAX_NAME_LENGTH + 1) > PAPILLON_MAX_NAME_LENGTH)
+    size_t length = strnlen(name, PAPILLON_MAX_NAME_LENGTH + 1);
+    if (length > PAPILLON_MAX_NAME_LENGTH)
         return warn(ppl_fail(PAPI_EINVAL,
                              "region '%.40s...' has over %d bytes in its name; "
                              "shorten it",
@@ -41,7 +42,7 @@ static int begin_region(const char *name)
     struct ppl_region_thread *thread = ppl_region_caller.thread;
     ppl_counters_start(&thread->counters);
     /* Without the lock: this touches nothing that a report shows. */
-    if (!ppl_log_prepare(&thread->log, name))
+    if (!ppl_log_prepare(&thread->log, name, length))
         return no_memory(name);
     read_and_lock(thread);
     ppl_log_open(&thread->log, &thread->counters.reading);

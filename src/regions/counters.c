@@ -3,7 +3,6 @@
 #include "common/error.h"
 #include "common/trace.h"
 #include "core/library.h"
-#include "core/thread.h"
 #include "hal/clock.h"
 #include "regions/events.h"
 #include "regions/notes.h"
@@ -19,12 +18,6 @@ bool ppl_counters_init(struct ppl_counters *counters, struct ppl_arena *arena)
            (counters->raw_qualities = ppl_arena_take(arena, count * sizeof(papillon_quality_t))) &&
            (reading->values = ppl_arena_take(arena, count * sizeof(union ppl_value))) &&
            (reading->qualities = ppl_arena_take(arena, count * sizeof(papillon_quality_t)));
-}
-
-/* Shutting down or unregistering destroys the set, and its handle may then be the program's. */
-static bool is_current(const struct ppl_counters *counters)
-{
-    return counters->state != PPL_COUNTERS_IDLE && counters->epoch == ppl_thread_epoch();
 }
 
 static void destroy_set(struct ppl_counters *counters)
@@ -57,7 +50,7 @@ static int start_set(struct ppl_counters *counters)
 
 void ppl_counters_start(struct ppl_counters *counters)
 {
-    if (PPL_LIKELY(is_current(counters)))
+    if (PPL_LIKELY(ppl_counters_are_current(counters)))
         return;
     ppl_trial_begin();
     int status = ppl_library_auto_init();
@@ -75,13 +68,8 @@ void ppl_counters_start(struct ppl_counters *counters)
     counters->reading.start++;
 }
 
-static void read_events(struct ppl_counters *counters)
+static void take_events(struct ppl_counters *counters)
 {
-    if (PAPI_read(counters->set, counters->raw) != PAPI_OK ||
-        papillon_get_quality(counters->set, counters->raw_qualities) != PAPI_OK) {
-        ppl_note(PPL_NOTE_BOTH, "some regions lack their counts: %s", papillon_last_error());
-        return;
-    }
     for (unsigned i = 0; i < counters->count; i++) {
         const papillon_quality_t *quality = &counters->raw_qualities[i];
         union ppl_value value = {.whole = counters->raw[i]};
@@ -94,13 +82,17 @@ static void read_events(struct ppl_counters *counters)
     }
 }
 
-void ppl_counters_read(struct ppl_counters *counters)
+void ppl_counters_finish_read(struct ppl_counters *counters, int status)
 {
     union ppl_value *values = counters->reading.values;
     for (unsigned metric = PPL_FIRST_EVENT; metric < ppl_metrics.count; metric++)
         values[metric] = PPL_ABSENT;
-    if (counters->state == PPL_COUNTERS_RUNNING && is_current(counters))
-        read_events(counters);
+    if (status == PAPI_OK)
+        status = papillon_get_quality(counters->set, counters->raw_qualities);
+    if (status == PAPI_OK)
+        take_events(counters);
+    else if (status != PAPI_ENOTRUN)
+        ppl_note(PPL_NOTE_BOTH, "some regions lack their counts: %s", papillon_last_error());
     /* Last at both ends of a region, so that its time and its counts hold one read each. */
     values[PPL_CYCLES].whole = (long long)ppl_hal_cycles();
     values[PPL_REAL_TIME].whole = (long long)ppl_hal_steady_ns();
@@ -108,12 +100,12 @@ void ppl_counters_read(struct ppl_counters *counters)
 
 bool ppl_counters_ran_since(const struct ppl_counters *counters, unsigned start)
 {
-    return start == counters->reading.start && is_current(counters);
+    return start == counters->reading.start && ppl_counters_are_current(counters);
 }
 
 bool ppl_counters_stop(struct ppl_counters *counters)
 {
-    bool started = is_current(counters);
+    bool started = ppl_counters_are_current(counters);
     if (started && counters->state == PPL_COUNTERS_RUNNING) {
         PAPI_stop(counters->set, NULL);
         destroy_set(counters);

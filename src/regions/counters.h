@@ -2,6 +2,7 @@
 #ifndef PPL_REGIONS_COUNTERS_H
 #define PPL_REGIONS_COUNTERS_H
 
+#include "core/thread.h"
 #include "regions/arena.h"
 #include "regions/value.h"
 
@@ -32,8 +33,26 @@ bool ppl_counters_init(struct ppl_counters *counters, struct ppl_arena *arena);
 /** Starts them unless they run. If that fails it warns, and readings hold the clocks alone. */
 void ppl_counters_start(struct ppl_counters *counters);
 
-/** Fills in counters->reading. Safe in a signal handler. */
-void ppl_counters_read(struct ppl_counters *counters);
+/** False once a shutdown or the like has destroyed the set, whose handle may then be another's. */
+static inline bool ppl_counters_are_current(const struct ppl_counters *counters)
+{
+    return counters->state != PPL_COUNTERS_IDLE && counters->epoch == ppl_thread_epoch();
+}
+
+/** The rest of ppl_counters_read(), given what PAPI_read() said; PAPI_ENOTRUN if it was not asked.
+ */
+void ppl_counters_finish_read(struct ppl_counters *counters, int status);
+
+/**
+ * Fills in counters->reading. Safe in a signal handler. Inline, because every return across a
+ * system call is mispredicted.
+ */
+static inline void ppl_counters_read(struct ppl_counters *counters)
+{
+    bool running = counters->state == PPL_COUNTERS_RUNNING && ppl_counters_are_current(counters);
+    ppl_counters_finish_read(counters,
+                             running ? PAPI_read(counters->set, counters->raw) : PAPI_ENOTRUN);
+}
 
 /** False if they have been stopped or restarted since a reading that had this @p start. */
 bool ppl_counters_ran_since(const struct ppl_counters *counters, unsigned start);

@@ -13,6 +13,7 @@ enum { FORMAT_VERSION = 1 };
 enum part { VALUE, MINIMUM, MAXIMUM };
 
 static struct ppl_json json;
+static struct ppl_json_label metric_labels[PPL_FIRST_EVENT + PPL_MAX_REGION_EVENTS];
 
 static void put_text(const char *key, const char *text)
 {
@@ -57,8 +58,8 @@ static long long rounded(double number)
                                          : number + (number < 0 ? -0.5 : 0.5));
 }
 
-static union ppl_value part_of(const struct ppl_log *log, const struct ppl_record *record,
-                               enum part part, unsigned metric)
+static inline union ppl_value part_of(const struct ppl_log *log, const struct ppl_record *record,
+                                      enum part part, unsigned metric)
 {
     union ppl_value value = record->values[part * ppl_metrics.count + metric];
     if (part != VALUE || !log->aggregate || !ppl_metrics.items[metric].instant ||
@@ -73,9 +74,9 @@ static union ppl_value part_of(const struct ppl_log *log, const struct ppl_recor
 /* ---- PAPI's members ---- */
 
 /* Readers of PAPI's files take whole numbers only. */
-static void put_rounded(union ppl_value value, bool real)
+static long long as_whole(union ppl_value value, bool real)
 {
-    ppl_json_whole(&json, real ? rounded(value.real) : value.whole);
+    return real ? rounded(value.real) : value.whole;
 }
 
 static void put_metric(const struct ppl_log *log, const struct ppl_record *record, unsigned metric)
@@ -84,20 +85,18 @@ static void put_metric(const struct ppl_log *log, const struct ppl_record *recor
     bool real = is_real(log, metric);
     if (ppl_is_absent(value))
         return;
-    ppl_json_key(&json, ppl_metrics.items[metric].name);
     if (log->aggregate || !record->interims) {
-        put_rounded(value, real);
+        ppl_json_whole_member(&json, &metric_labels[metric], as_whole(value, real));
         return;
     }
-    ppl_json_object(&json);
-    ppl_json_key(&json, "region_value");
-    put_rounded(value, real);
+    open_object(ppl_metrics.items[metric].name);
+    put_whole("region_value", as_whole(value, real));
     long long number = 1;
     for (const struct ppl_interim *read = record->interims; read; read = read->next, number++) {
         if (ppl_is_absent(read->values[metric]))
             continue;
         ppl_json_numbered_key(&json, "read_", number);
-        put_rounded(read->values[metric], real);
+        ppl_json_whole(&json, as_whole(read->values[metric], real));
     }
     ppl_json_close(&json);
 }
@@ -107,12 +106,17 @@ static void put_regions(const struct ppl_document *document, const struct ppl_re
     (void)document;
     const struct ppl_log *log = &thread->log;
     long long position = 0;
+    struct ppl_json_label name_key, parent_key, name = {0};
+    ppl_json_label(&name_key, "name");
+    ppl_json_label(&parent_key, "parent_region_id");
     open_object("regions");
     for (const struct ppl_record *record = log->first; record; record = record->next) {
         const struct ppl_record *view = ppl_log_view(log, record);
         open_numbered(position++);
-        put_text("name", view->name);
-        put_whole("parent_region_id", view->parent);
+        if (name.text != view->name)
+            ppl_json_label(&name, view->name);
+        ppl_json_text_member(&json, &name_key, &name);
+        ppl_json_whole_member(&json, &parent_key, view->parent);
         for (unsigned metric = 0; metric < ppl_metrics.count; metric++)
             put_metric(log, view, metric);
         ppl_json_close(&json);
@@ -152,6 +156,8 @@ static void put_papi_members(const struct ppl_document *document)
         ppl_json_close(&json);
     }
     ppl_json_close(&json);
+    for (unsigned i = 0; i < ppl_metrics.count; i++)
+        ppl_json_label(&metric_labels[i], ppl_metrics.items[i].name);
     put_threads(document, put_regions);
 }
 

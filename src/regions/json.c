@@ -4,8 +4,10 @@
 
 #include <stdio.h>
 
-/* No piece is longer: a number, an escape, or a new line with its indentation. */
-enum { MAX_PIECE = 32 };
+enum {
+    MAX_PIECE = 32, /* a number, an escape, or a new line with its indentation */
+    MAX_LINE = 256  /* what may be written after one call of room() */
+};
 
 static void flush(struct ppl_json *json)
 {
@@ -16,9 +18,14 @@ static void flush(struct ppl_json *json)
 
 static char *room(struct ppl_json *json)
 {
-    if (PPL_UNLIKELY(json->used > sizeof json->buffer - MAX_PIECE))
+    if (PPL_UNLIKELY(json->used > sizeof json->buffer - MAX_LINE))
         flush(json);
     return json->buffer + json->used;
+}
+
+static void advance(struct ppl_json *json, const char *end)
+{
+    json->used = (size_t)(end - json->buffer);
 }
 
 static void put(struct ppl_json *json, char byte)
@@ -27,10 +34,16 @@ static void put(struct ppl_json *json, char byte)
     json->used++;
 }
 
+static char *spell_new_line(char *to, unsigned depth)
+{
+    static const char blank_line[MAX_PIECE] = "\n                              ";
+    memcpy(to, blank_line, MAX_PIECE);
+    return to + 1 + 2 * (size_t)depth;
+}
+
 static void new_line(struct ppl_json *json)
 {
-    memcpy(room(json), "\n                               ", MAX_PIECE);
-    json->used += 1 + 2 * (size_t)json->depth;
+    advance(json, spell_new_line(room(json), json->depth));
 }
 
 static void separate(struct ppl_json *json)
@@ -88,47 +101,95 @@ static void put_escaped(struct ppl_json *json, const char *text)
     }
 }
 
-static void put_digits(struct ppl_json *json, long long number)
+/* Gives the end. It takes two digits at a time, since most of a report is numbers. */
+static char *spell(char *to, long long number)
 {
+#define TENS(d) d "0" d "1" d "2" d "3" d "4" d "5" d "6" d "7" d "8" d "9"
+    static const char pairs[] = TENS("0") TENS("1") TENS("2") TENS("3") TENS("4") TENS("5")
+        TENS("6") TENS("7") TENS("8") TENS("9");
     unsigned long long left = (unsigned long long)number;
     if (number < 0) {
-        put(json, '-');
+        *to++ = '-';
         left = -left;
     }
-    char digits[2 * MAX_PIECE], *first = digits + MAX_PIECE;
-    do
-        *--first = (char)('0' + left % 10);
-    while (left /= 10);
-    /* Copying a fixed length is faster. */
-    memcpy(room(json), first, MAX_PIECE);
-    json->used += (size_t)(digits + MAX_PIECE - first);
-}
-
-static void begin_key(struct ppl_json *json, const char *text)
-{
-    separate(json);
-    new_line(json);
-    put(json, '"');
-    put_escaped(json, text);
-}
-
-static void end_key(struct ppl_json *json)
-{
-    put(json, '"');
-    put(json, ':');
+    char *end = to + 1;
+    for (unsigned long long power = 10; left >= power; power *= 10)
+        end++;
+    char *at = end;
+    for (; left >= 10; left /= 100)
+        memcpy(at -= 2, &pairs[2 * (left % 100)], 2);
+    if (at > to)
+        *to = (char)('0' + left);
+    return end;
 }
 
 void ppl_json_key(struct ppl_json *json, const char *key)
 {
-    begin_key(json, key);
-    end_key(json);
+    separate(json);
+    new_line(json);
+    ppl_json_text(json, key);
+    put(json, ':');
+}
+
+void ppl_json_label(struct ppl_json_label *label, const char *text)
+{
+    size_t length = 0;
+    for (; length < sizeof label->plain && is_plain((unsigned char)text[length]); length++)
+        label->plain[length] = text[length];
+    label->text = text;
+    label->length = text[length] ? 0 : length;
+}
+
+/* Gives the place after the opening quote of a key. */
+static char *begin_member(struct ppl_json *json)
+{
+    char *to = room(json);
+    *to = ',';
+    to = spell_new_line(to + !json->empty, json->depth);
+    json->empty = false;
+    *to = '"';
+    return to + 1;
+}
+
+static char *spell_label(char *to, const struct ppl_json_label *label)
+{
+    /* Copying a fixed length is faster. */
+    memcpy(to, label->plain, sizeof label->plain);
+    return to + label->length;
 }
 
 void ppl_json_numbered_key(struct ppl_json *json, const char *prefix, long long number)
 {
-    begin_key(json, prefix);
-    put_digits(json, number);
-    end_key(json);
+    char *to = begin_member(json);
+    while (*prefix)
+        *to++ = *prefix++;
+    advance(json, mempcpy(spell(to, number), "\":", 2));
+}
+
+void ppl_json_whole_member(struct ppl_json *json, const struct ppl_json_label *key,
+                           long long number)
+{
+    if (PPL_UNLIKELY(key->length == 0)) {
+        ppl_json_key(json, key->text);
+        ppl_json_whole(json, number);
+        return;
+    }
+    char *to = spell(mempcpy(spell_label(begin_member(json), key), "\":\"", 3), number);
+    *to = '"';
+    advance(json, to + 1);
+}
+
+void ppl_json_text_member(struct ppl_json *json, const struct ppl_json_label *key,
+                          const struct ppl_json_label *value)
+{
+    if (PPL_UNLIKELY(key->length == 0 || value->length == 0)) {
+        ppl_json_key(json, key->text);
+        ppl_json_text(json, value->text);
+        return;
+    }
+    char *to = spell_label(mempcpy(spell_label(begin_member(json), key), "\":\"", 3), value);
+    *to = '"';
+    advance(json, to + 1);
 }
 
 void ppl_json_object(struct ppl_json *json)
@@ -171,8 +232,9 @@ void ppl_json_text(struct ppl_json *json, const char *text)
 void ppl_json_whole(struct ppl_json *json, long long number)
 {
     begin_leaf(json);
-    put_digits(json, number);
-    put(json, '"');
+    char *to = spell(room(json), number);
+    *to = '"';
+    advance(json, to + 1);
 }
 
 void ppl_json_real(struct ppl_json *json, double number)

@@ -14,15 +14,30 @@ struct ppl_json {
     char buffer[64 << 10];
 };
 
+/** A text that is written many times, and examined only once. */
+struct ppl_json_label {
+    const char *text;
+    size_t length; /* 0 if it is long or needs escapes */
+    char plain[48];
+};
+
+void ppl_json_label(struct ppl_json_label *label, const char *text);
+
 /** Opens the top-level object. */
 void ppl_json_begin(struct ppl_json *json, int fd);
 
 /** Closes it. @return 0 or a negative errno. */
 int ppl_json_finish(struct ppl_json *json);
 
-/* A member is a key and then a value. */
+/* A member is a key and then a value. A prefix is short and needs no escapes. */
 void ppl_json_key(struct ppl_json *json, const char *key);
 void ppl_json_numbered_key(struct ppl_json *json, const char *prefix, long long number);
+
+/* Whole members, quickly. */
+void ppl_json_whole_member(struct ppl_json *json, const struct ppl_json_label *key,
+                           long long number);
+void ppl_json_text_member(struct ppl_json *json, const struct ppl_json_label *key,
+                          const struct ppl_json_label *value);
 
 void ppl_json_object(struct ppl_json *json);
 void ppl_json_list(struct ppl_json *json);

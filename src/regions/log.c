@@ -65,12 +65,12 @@ static bool grow_names(struct ppl_log *log)
     return true;
 }
 
-static struct ppl_name *intern(struct ppl_log *log, long long parent, const char *text)
+static struct ppl_name *intern(struct ppl_log *log, long long parent, const char *text,
+                               size_t length)
 {
     if (log->name_count == log->name_slots && !grow_names(log))
         return NULL;
-    size_t length = strlen(text);
-    uint64_t hash = XXH64(text, length, (uint64_t)parent);
+    uint64_t hash = XXH3_64bits_withSeed(text, length, (uint64_t)parent);
     struct ppl_name *name = log->names[hash & (log->name_slots - 1)];
     for (; name; name = name->next)
         if (name->hash == hash && name->parent == parent && strcmp(name->text, text) == 0)
@@ -86,13 +86,14 @@ static struct ppl_name *intern(struct ppl_log *log, long long parent, const char
     return name;
 }
 
-struct ppl_frame *ppl_log_prepare(struct ppl_log *log, const char *text)
+struct ppl_frame *ppl_log_prepare(struct ppl_log *log, const char *text, size_t length)
 {
     struct ppl_frame *outer = log->top;
     if (!outer->inner)
         outer->inner = ppl_arena_take(&log->arena, sizeof *outer + values_size());
     struct ppl_frame *frame = outer->inner;
-    struct ppl_name *name = frame ? intern(log, log->aggregate ? outer->position : -1, text) : NULL;
+    struct ppl_name *name =
+        frame ? intern(log, log->aggregate ? outer->position : -1, text, length) : NULL;
     if (!name)
         return NULL;
 
@@ -100,8 +101,8 @@ struct ppl_frame *ppl_log_prepare(struct ppl_log *log, const char *text)
         struct ppl_record *record = ppl_arena_take(&log->arena, record_size(log));
         if (!record)
             return NULL;
-        /* Touches its pages now, so that their faults do not fall inside the region. */
-        memset(record, 0, record_size(log));
+        /* Touches its end now, so that a page fault does not fall inside the region. */
+        *((volatile char *)record + record_size(log) - 1) = 0;
         record->name = name->text;
         record->parent = outer->position;
         name->record = record;
@@ -117,8 +118,8 @@ struct ppl_frame *ppl_log_prepare(struct ppl_log *log, const char *text)
 static void take_reading(struct ppl_log *log, const struct ppl_reading *reading, bool opening)
 {
     log->latest.start = reading->start;
-    memcpy(log->latest.values, reading->values, values_size());
-    for (unsigned i = PPL_FIRST_EVENT; i < ppl_metrics.count; i++) {
+    for (unsigned i = 0; i < ppl_metrics.count; i++) {
+        log->latest.values[i] = reading->values[i];
         papillon_quality_t *worst = &log->latest.qualities[i], quality = reading->qualities[i];
         /* A sensor that has not moved since the start is a sound place to count from. */
         if (opening && quality.status == PAPILLON_STALE && reading->values[i].whole == 0)
@@ -140,7 +141,8 @@ void ppl_log_open(struct ppl_log *log, const struct ppl_reading *reading)
     struct ppl_frame *frame = log->top->inner;
     struct ppl_record *record = frame->record;
     frame->start = log->latest.start;
-    memcpy(frame->from, log->latest.values, values_size());
+    for (unsigned i = 0; i < ppl_metrics.count; i++)
+        frame->from[i] = reading->values[i];
     record->open = frame;
     log->top = frame;
     if (frame->position == log->record_count) {

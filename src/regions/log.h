@@ -58,7 +58,7 @@ struct ppl_log {
 bool ppl_log_init(struct ppl_log *log, const struct ppl_arena *arena, bool aggregate);
 
 /** Does all that opening a region allocates, so that the region does not count it. */
-struct ppl_frame *ppl_log_prepare(struct ppl_log *log, const char *name);
+struct ppl_frame *ppl_log_prepare(struct ppl_log *log, const char *text, size_t length);
 
 /** Opens the region that has just been prepared. */
 void ppl_log_open(struct ppl_log *log, const struct ppl_reading *reading);

@@ -26,44 +26,6 @@ static const void *document_lock; /* over the list of threads, and over saving *
 static struct ppl_document document;
 static struct ppl_folder folder;
 
-bool ppl_regions_lock(const void **lock)
-{
-    const void *self = &ppl_region_caller, *holder = NULL;
-    while (!__atomic_compare_exchange_n(lock, &holder, self, false, __ATOMIC_ACQUIRE,
-                                        __ATOMIC_RELAXED)) {
-        if (holder == self)
-            return false;
-        holder = NULL;
-        ppl_hal_yield();
-    }
-    return true;
-}
-
-void ppl_regions_unlock(const void **lock)
-{
-    __atomic_store_n(lock, NULL, __ATOMIC_RELEASE);
-}
-
-bool ppl_regions_enter(void)
-{
-    if (ppl_region_caller.inside)
-        return false;
-    ppl_region_caller.inside = true;
-    __atomic_signal_fence(__ATOMIC_SEQ_CST);
-    return true;
-}
-
-void ppl_regions_leave(void)
-{
-    __atomic_signal_fence(__ATOMIC_SEQ_CST);
-    ppl_region_caller.inside = false;
-    int number = ppl_region_caller.waiting;
-    if (PPL_UNLIKELY(number)) {
-        ppl_region_caller.waiting = 0;
-        ppl_hal_raise(number);
-    }
-}
-
 /* ---- Saving ---- */
 
 /* strerror() may allocate, which a signal handler must not. */

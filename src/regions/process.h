@@ -2,6 +2,8 @@
 #ifndef PPL_REGIONS_PROCESS_H
 #define PPL_REGIONS_PROCESS_H
 
+#include "hal/process.h"
+#include "hal/task.h"
 #include "regions/document.h"
 
 /** What the calling thread is doing. */
@@ -18,11 +20,43 @@ extern PPL_THREAD_LOCAL struct ppl_region_caller ppl_region_caller PPL_HIDDEN;
 int ppl_regions_add_thread(void);
 
 /** A lock that a signal handler can take. False, without waiting, if the caller holds it. */
-bool ppl_regions_lock(const void **lock);
-void ppl_regions_unlock(const void **lock);
+static inline bool ppl_regions_lock(const void **lock)
+{
+    const void *self = &ppl_region_caller, *holder = NULL;
+    while (!__atomic_compare_exchange_n(lock, &holder, self, false, __ATOMIC_ACQUIRE,
+                                        __ATOMIC_RELAXED)) {
+        if (holder == self)
+            return false;
+        holder = NULL;
+        ppl_hal_yield();
+    }
+    return true;
+}
 
-/** Brackets the library's work on a thread. False if that is under way already. */
-bool ppl_regions_enter(void);
-void ppl_regions_leave(void);
+static inline void ppl_regions_unlock(const void **lock)
+{
+    __atomic_store_n(lock, NULL, __ATOMIC_RELEASE);
+}
+
+/** These two bracket the library's work on a thread. False if that is under way already. */
+static inline bool ppl_regions_enter(void)
+{
+    if (ppl_region_caller.inside)
+        return false;
+    ppl_region_caller.inside = true;
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
+    return true;
+}
+
+static inline void ppl_regions_leave(void)
+{
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
+    ppl_region_caller.inside = false;
+    int number = ppl_region_caller.waiting;
+    if (PPL_UNLIKELY(number)) {
+        ppl_region_caller.waiting = 0;
+        ppl_hal_raise(number);
+    }
+}
 
 #endif
