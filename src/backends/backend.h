@@ -83,8 +83,9 @@ struct ppl_sample {
 
 /** Why a group is read; PAPI_accum() has both reasons at once. */
 enum ppl_read_reason {
-    PPL_READ_REPORT = 1, /* the values go to the user */
-    PPL_READ_REBASE = 2, /* a new interval begins, which matters to gauges such as a mean */
+    PPL_READ_REPORT = 1,  /* the values go to the user */
+    PPL_READ_REBASE = 2,  /* a new interval begins, which matters to gauges such as a mean */
+    PPL_READ_DISCARD = 4, /* alone: nobody will see them, and no code of a user may run */
 };
 
 enum ppl_listing { PPL_NEXT_EVENT, PPL_NEXT_QUALIFIER };

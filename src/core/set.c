@@ -134,7 +134,7 @@ static int discard(struct ppl_set *set, void *unused)
 {
     if (set->is_running) {
         ppl_trial_begin();
-        ppl_set_halt(set, 0);
+        ppl_set_halt(set, PPL_READ_DISCARD);
         ppl_trial_end();
     }
     cleanup(set, unused);
