@@ -3,8 +3,6 @@
 
 #include "core/rate.h"
 
-#pragma weak PAPI_hl_stop
-
 enum call { FLOPS, FLIPS, IPC, EPC };
 enum { EVENT, CORE_CYCLES, REFERENCE_CYCLES };
 
@@ -23,7 +21,7 @@ static int measure_or_make_room(const struct ppl_rate_request *request,
         return result;
     /* The thread's regions may hold the counters. Their next begin takes them back. */
     ppl_trial_begin();
-    bool made_room = PAPI_hl_stop && PAPI_hl_stop() == PAPI_OK;
+    bool made_room = PAPI_hl_stop() == PAPI_OK;
     ppl_trial_end();
     return made_room ? ppl_rate_measure(request, interval) : result;
 }
