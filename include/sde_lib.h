@@ -55,6 +55,13 @@ extern "C" {
 #define papi_sde_destroy_counter papi_sde_unregister_counter
 #define papi_sde_destroy_counting_set papi_sde_unregister_counter
 
+/* The jump through the PLT is a good part of what the cheapest calls cost. */
+#if defined(__GNUC__) && __GNUC__ >= 6 && !defined(__clang__) && defined(__x86_64__)
+#define PAPI_SDE_FREQUENT __attribute__((__noplt__))
+#else
+#define PAPI_SDE_FREQUENT
+#endif
+
 typedef double papi_sde_any_double_t __attribute__((__may_alias__));
 typedef float papi_sde_any_float_t __attribute__((__may_alias__));
 
@@ -119,7 +126,7 @@ void *papi_sde_get_counter_handle(papi_handle_t handle, const char *event_name);
 /** Makes a long long that starts at 0. An out-handle may be NULL, and gets NULL on failure. */
 int papi_sde_create_counter(papi_handle_t handle, const char *event_name, int cntr_mode,
                             void **cntr_handle);
-int papi_sde_inc_counter(void *cntr_handle, long long increment);
+PAPI_SDE_FREQUENT int papi_sde_inc_counter(void *cntr_handle, long long increment);
 int papi_sde_reset_counter(void *cntr_handle);
 
 /**
@@ -129,7 +136,7 @@ int papi_sde_reset_counter(void *cntr_handle);
 int papi_sde_create_recorder(papi_handle_t handle, const char *event_name, size_t typesize,
                              int (*cmpr_func_ptr)(const void *, const void *),
                              void **record_handle);
-int papi_sde_record(void *record_handle, size_t typesize, const void *value);
+PAPI_SDE_FREQUENT int papi_sde_record(void *record_handle, size_t typesize, const void *value);
 int papi_sde_reset_recorder(void *record_handle);
 
 /** Comparators for recorders, and faster there than any other. NaN sorts last. */
@@ -142,12 +149,13 @@ int papi_sde_compare_float(const void *p1, const void *p2);
 int papi_sde_create_counting_set(papi_handle_t handle, const char *cset_name, void **cset_handle);
 
 /** An element is known by @p type_id and its first @p hashable_size bytes. The first copy stays. */
-int papi_sde_counting_set_insert(void *cset_handle, size_t element_size, size_t hashable_size,
-                                 const void *element, uint32_t type_id);
+PAPI_SDE_FREQUENT int papi_sde_counting_set_insert(void *cset_handle, size_t element_size,
+                                                   size_t hashable_size, const void *element,
+                                                   uint32_t type_id);
 
 /** Lowers an element's count. One that is not there is no error. */
-int papi_sde_counting_set_remove(void *cset_handle, size_t hashable_size, const void *element,
-                                 uint32_t type_id);
+PAPI_SDE_FREQUENT int papi_sde_counting_set_remove(void *cset_handle, size_t hashable_size,
+                                                   const void *element, uint32_t type_id);
 
 typedef struct papi_sde_fptr_struct_s {
     papi_handle_t (*init)(const char *);

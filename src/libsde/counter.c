@@ -114,7 +114,7 @@ static void warm(struct counter *counter)
     }
 }
 
-__attribute__((noinline)) static int increment_slowly(struct counter *counter, uint64_t amount)
+SDE_RARE static int increment_slowly(struct counter *counter, uint64_t amount)
 {
     unsigned slot = SDE_LOAD(counter->slot);
     struct sde_thread *self = slot ? ppl_sde_find_idle() : NULL;

@@ -61,7 +61,7 @@ static int copy_list(struct sde_source *source, void **block, size_t *length)
     cset_list_object_t *list = NULL;
     if (!lock(set))
         return SDE_EMISC;
-    bool done = ppl_sde_multiset_list(&set->elements, &list);
+    bool done = sde_multiset_list(&set->elements, &list);
     *length = set->elements.index.count;
     unlock(set);
     *block = list;
@@ -74,9 +74,9 @@ static int forget(struct sde_source *source, bool was_copied, const void *copy)
     if (!lock(set))
         return SDE_EMISC;
     if (was_copied)
-        ppl_sde_multiset_subtract_list(&set->elements, copy);
+        sde_multiset_subtract_list(&set->elements, copy);
     else
-        ppl_sde_multiset_clear(&set->elements);
+        sde_multiset_clear(&set->elements);
     unlock(set);
     return SDE_OK;
 }
@@ -101,13 +101,13 @@ static void delist(struct sde_source *source)
 
 static void free_elements(struct sde_source *source)
 {
-    ppl_sde_multiset_clear(&((struct counting_set *)source)->elements);
+    sde_multiset_clear(&((struct counting_set *)source)->elements);
 }
 
 static const struct sde_kind counting_set_kind = {
     .name = "counting set",
     .copy = copy_list,
-    .free_copy = ppl_sde_multiset_free_list,
+    .free_copy = sde_multiset_free_list,
     .forget = forget,
     .attached = enlist,
     .detached = delist,
@@ -131,49 +131,54 @@ SDE_RARE static int refuse(const struct counting_set *set, int status, const cha
     return sde_fail(status, "%s: %s", set->source.event->name, cause);
 }
 
-/* Whether the set is now locked; if not, the call's result. */
-SDE_INLINE bool begin_change(struct counting_set *set, const void *element, size_t size,
-                             size_t key_size, int *status)
+/* Inserts an element of @p size bytes, or removes one. */
+SDE_INLINE int change(struct counting_set *set, bool inserts, size_t size, size_t key_size,
+                      const void *element, uint32_t type_id)
 {
     if (!sde_is_usable(set, &counting_set_kind))
-        *status = ppl_sde_turn_down(set, &counting_set_kind);
-    else if (!element || key_size > size || size > UINT32_MAX)
-        *status = refuse(set, SDE_EINVAL,
-                         "the element is NULL, shorter than its hashable part, or 4 GiB or longer");
-    else if (!lock(set))
-        *status =
-            refuse(set, SDE_EMISC, "a signal handler cannot change a set that its thread is using");
+        return ppl_sde_turn_down(set, &counting_set_kind);
+    if (PPL_UNLIKELY(!element || key_size > size || size > UINT32_MAX))
+        return refuse(set, SDE_EINVAL,
+                      "the element is NULL, shorter than its hashable part, or 4 GiB or longer");
+    struct sde_key key = sde_key_of(element, key_size, type_id);
+    if (!lock(set))
+        return refuse(set, SDE_EMISC,
+                      "a signal handler cannot change a set that its thread is using");
+    int status = SDE_OK;
+    if (inserts)
+        status = sde_multiset_add(&set->elements, key, (uint32_t)size);
     else
-        return true;
-    return false;
-}
-
-int papi_sde_counting_set_insert(void *cset_handle, size_t element_size, size_t hashable_size,
-                                 const void *element, uint32_t type_id)
-{
-    struct counting_set *set = cset_handle;
-    int status;
-    if (!begin_change(set, element, element_size, hashable_size, &status))
-        return status;
-    struct sde_key key = {element, (uint32_t)hashable_size, type_id};
-    status = ppl_sde_multiset_add(&set->elements, key, (uint32_t)element_size);
+        sde_multiset_subtract(&set->elements, key, 1);
     unlock(set);
-    if (status != SDE_OK)
+    if (PPL_UNLIKELY(status != SDE_OK))
         return refuse(set, status,
                       status == SDE_ENOMEM ? "out of memory"
                                            : "the element's count would pass 32 bits");
     return SDE_OK;
 }
 
-int papi_sde_counting_set_remove(void *cset_handle, size_t hashable_size, const void *element,
-                                 uint32_t type_id)
+SDE_RARE static int change_any(struct counting_set *set, bool inserts, size_t size, size_t key_size,
+                               const void *element, uint32_t type_id)
 {
-    struct counting_set *set = cset_handle;
-    int status;
-    if (!begin_change(set, element, hashable_size, hashable_size, &status))
-        return status;
-    ppl_sde_multiset_subtract(&set->elements,
-                              (struct sde_key){element, (uint32_t)hashable_size, type_id}, 1);
-    unlock(set);
-    return SDE_OK;
+    return change(set, inserts, size, key_size, element, type_id);
+}
+
+/* Most elements are an address or a long long, for which hashing and copying need no call. */
+enum { USUAL_SIZE = 8 };
+
+__attribute__((flatten)) int papi_sde_counting_set_insert(void *cset_handle, size_t element_size,
+                                                          size_t hashable_size, const void *element,
+                                                          uint32_t type_id)
+{
+    if (element_size == USUAL_SIZE && hashable_size == USUAL_SIZE)
+        return change(cset_handle, true, USUAL_SIZE, USUAL_SIZE, element, type_id);
+    return change_any(cset_handle, true, element_size, hashable_size, element, type_id);
+}
+
+__attribute__((flatten)) int papi_sde_counting_set_remove(void *cset_handle, size_t hashable_size,
+                                                          const void *element, uint32_t type_id)
+{
+    if (hashable_size == USUAL_SIZE)
+        return change(cset_handle, false, USUAL_SIZE, USUAL_SIZE, element, type_id);
+    return change_any(cset_handle, false, hashable_size, hashable_size, element, type_id);
 }

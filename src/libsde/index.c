@@ -1,6 +1,6 @@
 #include "libsde/index.h"
 
-enum { FIRST_CAPACITY = 16 };
+enum { FIRST_CAPACITY = 16, LARGEST_SPARSE = 8192 };
 
 bool ppl_sde_index_grow(struct sde_index *index)
 {
@@ -20,6 +20,8 @@ bool ppl_sde_index_grow(struct sde_index *index)
     free(index->cells);
     index->cells = cells;
     index->capacity = capacity;
+    /* In the cache, collisions are what a probe costs; beyond it, the memory is. */
+    index->limit = capacity <= LARGEST_SPARSE ? capacity / 4 : capacity / 5 * 4;
     return true;
 }
 

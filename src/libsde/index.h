@@ -18,6 +18,7 @@ struct sde_cell {
 struct sde_index {
     struct sde_cell *cells;
     size_t capacity, count;
+    size_t limit; /* the count at which it grows */
 };
 
 bool ppl_sde_index_grow(struct sde_index *index);
@@ -25,7 +26,7 @@ bool ppl_sde_index_grow(struct sde_index *index);
 /** Makes room for one more key, which moves the cells. False without memory. */
 static inline bool sde_index_reserve(struct sde_index *index)
 {
-    return PPL_LIKELY(2 * index->count < index->capacity) || ppl_sde_index_grow(index);
+    return PPL_LIKELY(index->count < index->limit) || ppl_sde_index_grow(index);
 }
 
 /** The key's cell, or the vacant one where it would go. The index has had room reserved. */

@@ -25,7 +25,7 @@
 
 #define SDE_CONTAINER(pointer, type, member) ((type *)((char *)(pointer)-offsetof(type, member)))
 #define SDE_INLINE static inline __attribute__((always_inline))
-#define SDE_RARE __attribute__((cold, noinline))
+#define SDE_RARE __attribute__((noinline))
 
 /** Gives @p code, and under PAPI_VERBOSE prints why. */
 #define sde_fail(code, ...) (SDE_ERROR(__VA_ARGS__), (code))

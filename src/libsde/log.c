@@ -94,8 +94,7 @@ static void close_runs_below(struct sde_log *log, uint64_t stamp)
         continue;
 }
 
-__attribute__((noinline)) static bool begin_run(struct sde_log *log, struct sde_lane *lane,
-                                                struct sde_thread *self)
+SDE_RARE static bool begin_run(struct sde_log *log, struct sde_lane *lane, struct sde_thread *self)
 {
     struct run run = {__atomic_add_fetch(&log->last_stamp, 2, __ATOMIC_ACQ_REL),
                       SDE_PEEK(lane->elements.count)};

@@ -62,7 +62,7 @@ static bool make_room_for_id(void)
     uint32_t first = ids ? ids->first : id_limit;
     while (first < id_limit && !ppl_sde_event_with_id(first))
         first++;
-    size_t kept = id_limit - first, capacity = 2 * kept + FIRST_CAPACITY;
+    size_t kept = id_limit - first, capacity = 4 * kept + FIRST_CAPACITY;
     /* sde_ti_* pass ids as int. */
     struct id_table *table = first + capacity > INT32_MAX
                                  ? NULL

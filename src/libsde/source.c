@@ -4,10 +4,13 @@
 static bool join_name(char full[SDE_LONGEST_NAME + 1], const struct sde_library *library,
                       const char *name, const char *suffix)
 {
-    if (strlen(library->name) + 2 + strnlen(name, SDE_LONGEST_NAME) + strlen(suffix) >
-        SDE_LONGEST_NAME)
+    size_t length = strnlen(name, SDE_LONGEST_NAME), suffix_length = *suffix ? strlen(suffix) : 0;
+    if (library->name_length + 2 + length + suffix_length > SDE_LONGEST_NAME)
         return false;
-    stpcpy(stpcpy(stpcpy(stpcpy(full, library->name), "::"), name), suffix);
+    char *end = mempcpy(mempcpy(mempcpy(full, library->name, library->name_length), "::", 2), name,
+                        length + 1);
+    if (*suffix)
+        memcpy(end - 1, suffix, suffix_length + 1);
     return true;
 }
 

@@ -37,6 +37,7 @@ struct sde_library {
     struct sde_retiree retiree;
     struct sde_library *next;
     struct sde_source *sources;
+    size_t name_length;
     bool is_disabled;
     bool is_muted; /* it is disabled, or all are; read without the lock */
     char name[];

@@ -33,9 +33,10 @@ struct ppl_sde_view {
 
 /** Why a view is read. With neither reason, the numbers are read and blocks are left out. */
 enum {
-    PPL_SDE_REPORT = 1, /* the caller takes over the blocks */
-    PPL_SDE_REBASE = 2, /* afterwards DELTA events count from here, and counting sets are empty */
-    PPL_SDE_BLOCKS_ONLY = 4, /* keep the numbers of the last read, but for a block's :CNT */
+    PPL_SDE_REPORT = 1,  /* the caller takes over the blocks */
+    PPL_SDE_REBASE = 2,  /* afterwards DELTA events count from here, and counting sets are empty */
+    PPL_SDE_DISCARD = 4, /* nobody wants the values, so no callback runs */
+    PPL_SDE_BLOCKS_ONLY = 8, /* keep the numbers of the last read, but for a block's :CNT */
 };
 
 /** The @p index th of values that lie @p stride bytes apart. */

@@ -199,9 +199,11 @@ int ppl_sde_view_read_in(struct sde_view *view, struct sde_thread *self, uint64_
     return status;
 }
 
-__attribute__((noinline)) static int read_in_full(struct sde_view *view, uint64_t *values,
-                                                  size_t stride, unsigned reasons)
+SDE_RARE static int read_in_full(struct sde_view *view, uint64_t *values, size_t stride,
+                                 unsigned reasons)
 {
+    if (reasons == PPL_SDE_DISCARD)
+        return SDE_OK;
     struct sde_thread *self = sde_enter();
     int status = SDE_ENOMEM;
     if (self) {

@@ -170,6 +170,20 @@ static void a_callback_may_unregister_itself(void **state)
     assert_reads(set, -1);
 }
 
+static long long count_calls(void *calls)
+{
+    return ++*(long long *)calls;
+}
+
+static void papi_shutdown_calls_no_callback(void **state)
+{
+    long long calls = 0;
+    add_callback("f", DELTA, count_calls, &calls);
+    WATCH("f");
+    PAPI_shutdown();
+    assert_int_equal(calls, 1);
+}
+
 static void a_disabled_library_is_muted_but_can_be_read(void **state)
 {
     void *counter = new_counter("c", INSTANT), *recorder = new_recorder("r");
@@ -290,6 +304,7 @@ int test_names(void)
         SDE_TEST(sets_go_on_and_stop_without_touching_what_was_removed),
         SDE_TEST(a_name_that_is_registered_again_keeps_its_code),
         SDE_TEST(a_callback_may_unregister_itself),
+        SDE_TEST(papi_shutdown_calls_no_callback),
         SDE_TEST(a_disabled_library_is_muted_but_can_be_read),
         SDE_TEST(disabling_all_is_apart_from_disabling_one),
         SDE_TEST(calls_on_a_null_handle_do_nothing),

@@ -209,7 +209,6 @@ static long long block_in_callback(void *unused)
 {
     OK(sem_post(&entered));
     OK(sem_wait(&may_return));
-    OK(sem_post(&may_return));
     finish();
     return 0;
 }
@@ -350,7 +349,7 @@ static void a_handler_gets_an_error_from_the_counting_set_that_it_interrupted(vo
     make_events();
     set_in_handler = WATCH("s");
     set_trap(1, use_the_counting_set);
-    OK(papi_sde_counting_set_insert(elements, sizeof *trap, sizeof *trap, trap, 0));
+    OK(papi_sde_counting_set_insert(elements, sizeof *trap, 0, trap, 0));
     for (size_t i = 0; i < LENGTH(results_in_handler); i++)
         assert_int_equal(results_in_handler[i], SDE_EMISC);
     assert_contains(papillon_last_error(), "signal handler");

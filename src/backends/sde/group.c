@@ -6,7 +6,8 @@
 #include <stdlib.h>
 
 _Static_assert((int)PPL_READ_REPORT == (int)PPL_SDE_REPORT &&
-                   (int)PPL_READ_REBASE == (int)PPL_SDE_REBASE,
+                   (int)PPL_READ_REBASE == (int)PPL_SDE_REBASE &&
+                   (int)PPL_READ_DISCARD == (int)PPL_SDE_DISCARD,
                "the reasons for a read are passed on as they are");
 
 struct group {
