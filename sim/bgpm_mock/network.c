@@ -4,7 +4,7 @@
 enum { ANY_SEND_COUNTER = 1, SEND_COUNTERS = 4, CLOCK = UPC_NW_NUM_CTRS, NETWORK_MHZ = 500 };
 
 #define EACH_LINK(link, mask)                                        \
-    for (struct bgpm_link *link = ppl_mock_node->links;              \
+    for (struct bgpm_link * (link) = ppl_mock_node->links;           \
          (link) < ppl_mock_node->links + UPC_NW_NUM_LINKS; (link)++) \
         if ((mask)&bit_of(link))
 

@@ -3,7 +3,7 @@
 #include "mock.h"
 
 #define EACH_ACTIVE_SLOT(slot, set)                                                    \
-    for (struct bgpm_slot *slot = (set)->layout.slots;                                 \
+    for (struct bgpm_slot * (slot) = (set)->layout.slots;                              \
          (slot) < (set)->layout.slots + ppl_mock_slot_count(&(set)->layout); (slot)++) \
         if ((slot)->group == (set)->multiplex.active)
 

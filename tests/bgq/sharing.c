@@ -2,6 +2,8 @@
 #include "support.h"
 
 #include <errno.h>
+#include <pthread.h>
+#include <time.h>
 
 static void overlapping_sets_each_count_their_own_interval(void **state)
 {
@@ -109,6 +111,40 @@ static void banks_go_back_to_the_neighbours_when_no_set_needs_them(void **state)
     assert_true(can_count_on(1));
 }
 
+static struct race {
+    struct worker *neighbour;
+    int sets[2], result;
+    pthread_t starter;
+} race;
+
+static void *start_second_set(void *unused)
+{
+    race.result = ON(race.neighbour, PAPI_start, race.sets[1]);
+    return unused;
+}
+
+/* The pause only gives a wrong implementation its chance; the right one passes without it. */
+static void let_neighbour_try(void *unused)
+{
+    pthread_create(&race.starter, NULL, start_second_set, unused);
+    nanosleep(&(struct timespec){.tv_nsec = 20000000}, NULL);
+}
+
+static void a_neighbour_cannot_take_the_bank_of_a_set_that_is_being_changed(void **state)
+{
+    int set = EVENT_SET(ADD_EVENT, LOAD_EVENT);
+    race.neighbour = hire(1);
+    for (int i = 0; i < 2; i++)
+        race.sets[i] = ON(race.neighbour, event_set_of, NAMES(SIX_EVENTS), 0);
+    OK(ON(race.neighbour, PAPI_start, race.sets[0]));
+    /* The calls are Bgpm_Init, the deletion of the old set, and the making of the new one. */
+    OK(papillon_sim_during(PAPILLON_SIM_BGPM, 3, let_neighbour_try, NULL));
+    int removed = PAPI_remove_named_event(set, LOAD_EVENT);
+    OK(pthread_join(race.starter, NULL));
+    OK(removed);
+    assert_int_equal(race.result, PAPI_ECNFLCT);
+}
+
 static void a_removed_event_frees_the_prefetchers_mode(void **state)
 {
     int set = EVENT_SET(ADD_EVENT, "PEVT_L1P_SW_MSYNC");
@@ -199,6 +235,7 @@ int test_sharing(void)
         PAPI_TEST(sets_are_time_shared_only_if_all_of_them_asked),
         PAPI_TEST(each_conflict_names_what_ran_out_and_keeps_the_set),
         PAPI_TEST(banks_go_back_to_the_neighbours_when_no_set_needs_them),
+        PAPI_TEST(a_neighbour_cannot_take_the_bank_of_a_set_that_is_being_changed),
         PAPI_TEST(a_removed_event_frees_the_prefetchers_mode),
         PAPI_TEST(a_failed_read_is_an_error_and_not_a_count),
         cmocka_unit_test_teardown(no_failure_of_bgpm_gives_a_wrong_count_or_leaks_a_set, tear_down),

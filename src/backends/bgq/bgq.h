@@ -57,15 +57,16 @@ struct bgq_group {
 /** A hardware thread. BGPM lets only the one that made a set control or delete it. */
 struct bgq_home {
     bgq_lock lock;            /* over this and its groups */
-    bool is_claimed;          /* by a thread, its owner */
     struct bgq_group *groups; /* only the owner changes the list */
+    bool is_claimed;          /* by a thread, its owner */
+    bool holds_excess;        /* banks or a prefetcher mode that no set needs any more */
 
+    /** The set on its Punit counters. */
     struct bgq_live {
         bool counting, shared, multiplexed;
         unsigned handle;
         unsigned clock; /* the index of a cycle counter for groups that expect multiplexing */
-    } live;             /* the set on its Punit counters */
-    bool holds_excess;  /* banks or a prefetcher mode that no set needs any more */
+    } live;
 };
 
 /** How a kind of unit is shared. Each runs with BGPM quiet and the group's home locked. */
@@ -148,8 +149,16 @@ int ppl_bgq_join(void);
 /** Gives the calling thread its hardware thread, in ppl_bgq_self.home. */
 int ppl_bgq_claim_home(void);
 
+/**
+ * After the home's own lock: keeps the core's other threads from taking banks, or a prefetcher
+ * mode, that this one has let go of only to build its sets again.
+ */
+bgq_lock *ppl_bgq_lock_core(const struct bgq_home *home);
+
 /** On the owner, locked: frees closed groups and what they held, and the home if none is left. */
 void ppl_bgq_tidy(struct bgq_home *home);
+
+void ppl_bgq_forked(void *handle);
 
 /** Ends the calling thread's use of BGPM. */
 void ppl_bgq_leave(const struct ppl_backend_ops *self);
@@ -165,7 +174,6 @@ int ppl_bgq_configure(const struct ppl_backend_ops *self, void **handle,
                       const struct ppl_group_config *config, const struct ppl_counter *counters,
                       size_t count);
 void ppl_bgq_close(void *handle);
-void ppl_bgq_forked(void *handle);
 int ppl_bgq_start(void *handle, struct ppl_sample *samples);
 int ppl_bgq_read(void *handle, struct ppl_sample *samples, unsigned reasons);
 int ppl_bgq_stop(void *handle, struct ppl_sample *samples, unsigned reasons);

@@ -73,6 +73,7 @@ static int replace(struct bgq_group *old, struct bgq_group *group)
 {
     struct bgq_home *home = group->home = ppl_bgq_self.home;
     struct visit visit = enter(home);
+    bgq_lock *core = ppl_bgq_lock_core(home);
     if (old && !ppl_bgq_is_owner(old))
         old = NULL;
     if (old) {
@@ -93,6 +94,7 @@ static int replace(struct bgq_group *old, struct bgq_group *group)
         ppl_bgq_rebuild(old);
     }
     ppl_bgq_tidy(home);
+    ppl_bgq_unlock(core);
     return leave(visit, result);
 }
 
@@ -158,12 +160,6 @@ void ppl_bgq_close(void *handle)
     else if (ppl_bgq_is_owner(group) && !ppl_bgq_self.in_handler)
         ppl_bgq_tidy(group->home);
     leave(visit, PAPI_OK);
-}
-
-/* Only a simulated node can fork. The child has a copy of its counters. */
-void ppl_bgq_forked(void *handle)
-{
-    ((struct bgq_group *)handle)->home->lock = NULL;
 }
 
 static int hand_over(const struct bgq_group *group, struct ppl_sample *samples, int result)

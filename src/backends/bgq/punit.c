@@ -9,12 +9,12 @@
 
 #define DEFAULT_SLICE_NS UINT64_C(10000000)
 
-#define EACH_GROUP(group, home)                                                    \
-    for (struct bgq_group *group = (home)->groups; group; (group) = (group)->next) \
+#define EACH_GROUP(group, home)                                                       \
+    for (struct bgq_group * (group) = (home)->groups; group; (group) = (group)->next) \
         if ((group)->unit->driver == &ppl_bgq_punit_driver)
 
 #define EACH_MEMBER(group, members) \
-    for (struct bgq_group *group = (members); group; (group) = (group)->next_member)
+    for (struct bgq_group * (group) = (members); group; (group) = (group)->next_member)
 
 /* ---- Building a set. Every change of events, thresholds or multiplexing comes this way. ---- */
 
@@ -80,6 +80,7 @@ static int build_set(struct bgq_group *members, struct bgq_live *set)
     if (!set->multiplexed && set->clock + needs_clock > UPC_P_NUM_COUNTERS)
         return ppl_bgq_check(BGPM_ECTRRESERVED, "Bgpm_AddEvent");
 
+    bgq_lock *core = ppl_bgq_lock_core(members->home);
     int handle = BGQ_NO_SET;
     int result = ppl_bgq_create_set(&handle);
     set->handle = (unsigned)handle;
@@ -89,6 +90,7 @@ static int build_set(struct bgq_group *members, struct bgq_live *set)
         ppl_bgq_delete_set(&handle);
         members->home->holds_excess = true; /* a failed add keeps the banks that it tried */
     }
+    ppl_bgq_unlock(core);
     return result;
 }
 
@@ -164,12 +166,14 @@ void ppl_bgq_settle_punit(struct bgq_home *home)
     unload(home);
     if (!home->holds_excess)
         return;
+    bgq_lock *core = ppl_bgq_lock_core(home);
     home->holds_excess = false;
     EACH_GROUP (group, home)
         ppl_bgq_delete_set(&group->handle);
     EACH_GROUP (group, home)
         if (!group->closed && !group->is_giving_way)
             ppl_bgq_rebuild(group);
+    ppl_bgq_unlock(core);
 }
 
 static int read_times(struct bgq_group *group)

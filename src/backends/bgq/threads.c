@@ -5,7 +5,10 @@
 #include <stdlib.h>
 
 /* The system's core has ids too. */
-static struct bgq_home homes[68];
+enum { CORES = 17, THREADS_IN_CORE = 4 };
+
+static struct bgq_home homes[CORES * THREADS_IN_CORE];
+static bgq_lock core_locks[CORES];
 
 static pthread_key_t exit_key;
 static int exit_key_error;
@@ -60,6 +63,18 @@ int ppl_bgq_claim_home(void)
                     "another thread is using the counters of hardware thread %u; give each "
                     "thread that counts a hardware thread of its own",
                     (unsigned)Kernel_ProcessorID());
+}
+
+bgq_lock *ppl_bgq_lock_core(const struct bgq_home *home)
+{
+    return ppl_bgq_lock(&core_locks[(home - homes) / THREADS_IN_CORE]);
+}
+
+/* Only a simulated node can fork. The child has a copy of its counters. */
+void ppl_bgq_forked(void *handle)
+{
+    struct bgq_home *home = ((struct bgq_group *)handle)->home;
+    home->lock = core_locks[(home - homes) / THREADS_IN_CORE] = NULL;
 }
 
 static void unlink_group(struct bgq_group **link)
