@@ -1,10 +1,14 @@
-/* Any bytes, read as a region file and then printed in every format. */
+/* Any bytes, read as a region file and printed in every format; and read as by diff. */
 #include "fuzz.h"
 
+#include "cli/report/comparison.h"
 #include "cli/report/formats.h"
 
 #include <locale.h>
+#include <math.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 static void print(const struct format *format, const struct source *source,
                   const struct profile *profile)
@@ -40,6 +44,22 @@ static void print(const struct format *format, const struct source *source,
     free(text);
 }
 
+static void compare_with_itself(const uint8_t *data, size_t size)
+{
+    char path[32];
+    int fd = memfd_create("result", MFD_CLOEXEC);
+    FUZZ_CHECK(fd >= 0 && write(fd, data, size) == (ssize_t)size);
+    snprintf(path, sizeof path, "/proc/self/fd/%d", fd);
+    struct comparison comparison;
+    bool read = comparison_read(&comparison, (char *[]){path, path});
+    for (size_t i = 0; read && i < comparison.count; i++)
+        for (const struct pair *pair = comparison.places[i].first; pair; pair = pair->next)
+            FUZZ_CHECK(pair->values[OLD] == pair->values[NEW] ||
+                       (isnan(pair->values[OLD]) && isnan(pair->values[NEW])));
+    comparison_free(&comparison);
+    close(fd);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     static const struct format *const formats[] = {&table_format, &csv_format, &json_format,
@@ -57,5 +77,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         print(formats[i], sources, &profile);
     free(error);
     profile_free(&profile);
+    compare_with_itself(data, size);
     return 0;
 }

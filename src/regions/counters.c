@@ -66,6 +66,7 @@ void ppl_counters_start(struct ppl_counters *counters)
         status == PAPI_OK && has_events ? PPL_COUNTERS_RUNNING : PPL_COUNTERS_CLOCKS_ONLY;
     counters->epoch = ppl_thread_epoch();
     counters->reading.start++;
+    counters->reading.started_ns = (long long)ppl_hal_steady_ns();
 }
 
 static void take_events(struct ppl_counters *counters)

@@ -12,6 +12,7 @@
 /** All of a thread's metrics at one moment. */
 struct ppl_reading {
     unsigned start; /* which start of the set the events count from; they compare only within it */
+    long long started_ns; /* when that was */
     union ppl_value *values;
     papillon_quality_t *qualities; /* for each metric */
 };

@@ -40,20 +40,38 @@ int ppl_metrics_new_set(int *set)
     return PAPI_OK;
 }
 
+static int check_event(const char *name, const PAPI_event_info_t *info)
+{
+    if (strcmp(info->units, "address") == 0)
+        return ppl_fail(PAPI_EINVAL, "its value is a pointer; read it with PAPI_read");
+    bool taken = strcmp(name, "name") == 0 || strcmp(name, "parent_region_id") == 0;
+    for (unsigned i = 0; i < ppl_metrics.count; i++) {
+        if (ppl_metrics.items[i].code == info->event_code)
+            return ppl_fail(PAPI_EINVAL, "it is in the list already, and is counted once");
+        taken = taken || strcmp(name, ppl_metrics.items[i].name) == 0;
+    }
+    return taken ? ppl_fail(PAPI_EINVAL, "the file has another use for that name; rename the event")
+                 : PAPI_OK;
+}
+
 static int add_event(struct choice *choice, const char *name, bool instant)
 {
+    /* The kernel's event would share its key with the clock. */
+    if (strcmp(name, "cycles") == 0)
+        name = "perf::cycles";
     int code, status = PAPI_event_name_to_code(name, &code);
     if (status == PAPI_OK)
         status = PAPI_get_event_info(code, &choice->info);
-    if (status == PAPI_OK && strcmp(choice->info.units, "address") == 0)
-        status = ppl_fail(PAPI_EINVAL, "its value is a pointer; read it with PAPI_read");
+    if (status == PAPI_OK)
+        status = check_event(name, &choice->info);
     if (status == PAPI_OK)
         status = PAPI_add_event(choice->set, code);
     if (status != PAPI_OK)
         return status;
 
     struct ppl_metric *metric = &ppl_metrics.items[ppl_metrics.count++];
-    *metric = (struct ppl_metric){.name = name, .instant = instant};
+    *metric =
+        (struct ppl_metric){.name = name, .code = choice->info.event_code, .instant = instant};
     /* Not from PAPI_get_component_info(), which would list every event of the CPU. */
     metric->component = ppl_component_at(choice->info.component_index)->ops->name;
     PPL_SET_TEXT(metric->unit, choice->info.units);

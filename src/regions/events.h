@@ -11,6 +11,7 @@ enum { PPL_CYCLES, PPL_REAL_TIME, PPL_FIRST_EVENT, PPL_MAX_REGION_EVENTS = 384 }
 
 struct ppl_metric {
     const char *name; /* as the user spelled it */
+    unsigned code;    /* when it was chosen; a shutdown changes the codes */
     bool instant;     /* its value is the reading at the end, not the change */
     const char *component;
     char unit[PAPI_MIN_STR_LEN];

@@ -118,6 +118,7 @@ struct ppl_frame *ppl_log_prepare(struct ppl_log *log, const char *text, size_t 
 static void take_reading(struct ppl_log *log, const struct ppl_reading *reading, bool opening)
 {
     log->latest.start = reading->start;
+    log->latest.started_ns = reading->started_ns;
     for (unsigned i = 0; i < ppl_metrics.count; i++) {
         log->latest.values[i] = reading->values[i];
         papillon_quality_t *worst = &log->latest.qualities[i], quality = reading->qualities[i];
@@ -158,6 +159,16 @@ static bool is_real(const struct ppl_log *log, unsigned metric)
     return log->latest.qualities[metric].is_double;
 }
 
+/* For a multiplexed event that had had no turn at the region's begin, or whose estimate fell. */
+static union ppl_value share_by_time(const struct ppl_log *log, const struct ppl_frame *frame,
+                                     union ppl_value total)
+{
+    long long now_ns = log->latest.values[PPL_REAL_TIME].whole;
+    double share = (double)(now_ns - frame->from[PPL_REAL_TIME].whole) /
+                   (double)(now_ns - log->latest.started_ns + 1);
+    return (union ppl_value){.whole = (long long)(share * (double)total.whole)};
+}
+
 static union ppl_value value_so_far(const struct ppl_log *log, const struct ppl_frame *frame,
                                     unsigned metric)
 {
@@ -166,7 +177,12 @@ static union ppl_value value_so_far(const struct ppl_log *log, const struct ppl_
         return now;
     if (metric >= PPL_FIRST_EVENT && frame->start != log->latest.start)
         return PPL_ABSENT;
-    return ppl_value_add(now, -1, frame->from[metric], is_real(log, metric));
+    union ppl_value change = ppl_value_add(now, -1, frame->from[metric], is_real(log, metric));
+    /* Absent is negative too. */
+    if (PPL_UNLIKELY(change.whole < 0) && !ppl_is_absent(now) && !is_real(log, metric) &&
+        log->latest.qualities[metric].status == PAPILLON_SCALED)
+        return share_by_time(log, frame, now);
+    return change;
 }
 
 bool ppl_log_interim(struct ppl_log *log)

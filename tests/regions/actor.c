@@ -6,7 +6,7 @@
  *   =N                     the call before gave N; without this it must have given PAPI_OK
  *   N                      work for N ns: 2 N cycles, N instructions of which half are flops
  *   repeat N [ ... ]   thread [ ... ]   stuck [ ... ]   fork [ ... ]   at-exit [ ... ]
- *   busy [ ... ]           a thread that repeats the block for ever; a stuck one does it once
+ *   busy [ ... ]           a thread that goes on repeating the block; a stuck one does it once
  *
  * The rest are in the table of words.
  */
@@ -93,12 +93,13 @@ static void *act_and_stay(void *block)
         pause();
 }
 
-static void *act_forever(void *block)
+static void *act_meanwhile(void *block)
 {
     act(block);
     sem_post(&arrived);
-    for (;;)
+    for (int i = 0; i < 2000; i++)
         act(block);
+    return NULL;
 }
 
 static void act_at_exit(void)
@@ -114,7 +115,7 @@ static void run_block(const char *kind, char **block)
         pthread_create(&thread, NULL, act_and_end, block);
         pthread_join(thread, NULL);
     } else if (!strcmp(kind, "stuck") || !strcmp(kind, "busy")) {
-        pthread_create(&thread, NULL, kind[0] == 's' ? act_and_stay : act_forever, block);
+        pthread_create(&thread, NULL, kind[0] == 's' ? act_and_stay : act_meanwhile, block);
         pthread_detach(thread);
         sem_wait(&arrived);
     } else if (!strcmp(kind, "at-exit")) {

@@ -163,11 +163,31 @@ static void more_events_than_counters_need_multiplexing(void **state)
 {
     assert_runs("PAPI_EVENTS=" SEVEN_EVENTS " actor +a -a");
     assert_contains(last.err, "PAPI_MULTIPLEX=1");
-    assert_runs("PAPI_MULTIPLEX=1 PAPI_EVENTS=" SEVEN_EVENTS " " FILE_OF("+a 1000000000 -a"));
+    assert_runs("PAPI_MULTIPLEX=1 PAPI_EVENTS=" SEVEN_EVENTS
+                " " FILE_OF("+a 1000 +b 1000000000 -b -a"));
     assert_string_equal(last.err, "");
     assert_in_range(strtoll(spelling(at(REGION(0) "PAPI_TOT_INS")), NULL, 10), 999000000,
                     1001000000);
     assert_in_range(100 * strtod(spelling(at("papillon/events/PAPI_TOT_INS/share")), NULL), 80, 90);
+    /* The seventh event has had no turn when b begins. */
+    assert_in_range(strtoll(spelling(at(REGION(1) "PAPI_TOT_INS")), NULL, 10), 999000000,
+                    1001000000);
+    assert_runs("papillon report");
+    assert_contains(last.out, "the events are simulated, estimated from 8");
+}
+
+static void no_two_members_share_a_key(void **state)
+{
+    assert_runs("PAPI_EVENTS=cycles,instructions,instructions " FILE_OF("+a 10 -a"));
+    assert_contains(last.err, "in the list already");
+    assert_non_null(at(REGION(0) "perf::cycles"));
+    assert_int_equal(occurrences(last.out, "\"cycles\":"), 1);
+    /* PAPI's file would have the key twice. */
+    assert_runs(
+        "sed '/\"papillon\"/,/^  }/d; s/perf::cycles/cycles/' papi_hl_output/* >papi.json; " REPORT
+        " papi.json");
+    assert_at("20", PATH(0) "values/perf::cycles/inclusive");
+    assert_at("0.5", PATH(0) "derived/ipc");
 }
 
 static void doubles_are_whole_for_papi_and_exact_for_us(void **state)
@@ -298,6 +318,7 @@ int main(void)
         region_test(untidy_event_list_counts_the_rest),
         region_test(without_events_it_counts_what_the_machine_can),
         region_test(more_events_than_counters_need_multiplexing),
+        region_test(no_two_members_share_a_key),
         region_test(doubles_are_whole_for_papi_and_exact_for_us),
         region_test(counters_come_back_after_a_stop_or_a_shutdown),
         region_test(rate_counters_make_way),

@@ -87,6 +87,9 @@ static void papis_files_are_read_with_their_defects(void **state)
     assert_at("solve \"A\" c:\\x\xEF\xBF\xBD", PATH(0) "name");
     assert_at("12", PATH(0) "values/E/inclusive");
     assert_at("unstated", "runs/0/metrics/2/quality");
+    write_papi_file("resaved.json", "\\u00e9 \\\"A\\\"", "5");
+    assert_runs(REPORT " resaved.json");
+    assert_at("é \"A\"", PATH(0) "name");
     assert_runs("papillon report --format trace rank_000000.json");
     assert_contains(spelling(at("traceEvents/1/args/name")), "end to end");
     assert_at("1", "traceEvents/2/dur");

@@ -199,31 +199,46 @@ static void print_spreads(FILE *out, const struct tree *tree, bool of_threads)
 
 static bool same_quality(const struct profile_metric *one, const struct profile_metric *two)
 {
-    return strcmp(one->quality, two->quality) == 0 && one->share == two->share;
+    return strcmp(one->quality, two->quality) == 0 && (one->share > 0) == (two->share > 0);
 }
 
-static void print_quality(FILE *out, const struct profile_metric *metric)
+/* Of this event and the later ones that are like it. */
+static void print_quality(FILE *out, const struct tree *tree, const struct metric *event)
 {
-    cli_put_text(out, metric->quality);
-    if (metric->share > 0)
-        fprintf(out, " (counted %.0f %% of the time)", 100 * metric->share);
+    const struct metric *end = tree->metrics + tree->metric_count;
+    size_t alike = 0;
+    double share = event->is.share;
+    for (const struct metric *other = event; other < end; other++) {
+        if (same_quality(&other->is, &event->is)) {
+            alike++;
+            share = fmin(share, other->is.share);
+        }
+    }
+    bool all = alike > 1 && alike == tree->metric_count - PROFILE_FIRST_EVENT;
+    fputs(all ? "; the events" : ";", out);
+    for (const struct metric *other = event; !all && other < end; other++) {
+        if (same_quality(&other->is, &event->is)) {
+            fputs(other == event ? " " : ", ", out);
+            cli_put_text(out, other->is.name);
+        }
+    }
+    fputs(alike > 1 ? " are " : " is ", out);
+    cli_put_text(out, event->is.quality);
+    if (share > 0)
+        fprintf(out, ", estimated from %.0f %% of the time or more", floor(100 * share));
 }
 
+/* That of the time, and then the events that differ from it. */
 static void print_qualities(FILE *out, const struct tree *tree)
 {
-    const struct profile_metric *time = &tree->metrics[PROFILE_TIME].is;
     fputs("Quality: ", out);
-    print_quality(out, time);
-    const char *separator = ", except ";
-    for (size_t i = PROFILE_FIRST_EVENT; i < tree->metric_count; i++) {
-        const struct profile_metric *event = &tree->metrics[i].is;
-        if (same_quality(event, time))
-            continue;
-        fputs(separator, out);
-        cli_put_text(out, event->name);
-        fputs(": ", out);
-        print_quality(out, event);
-        separator = "; ";
+    cli_put_text(out, tree->metrics[PROFILE_TIME].is.quality);
+    for (size_t event = PROFILE_FIRST_EVENT; event < tree->metric_count; event++) {
+        size_t first = PROFILE_TIME;
+        while (!same_quality(&tree->metrics[first].is, &tree->metrics[event].is))
+            first++;
+        if (first == event)
+            print_quality(out, tree, &tree->metrics[event]);
     }
     fputc('\n', out);
 }

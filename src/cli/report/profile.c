@@ -1,11 +1,15 @@
 #include "cli/report/reader.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 /* Each value takes several bytes of the file, unless it is absent. This bounds the memory. */
 enum { MOST_VALUES_BEYOND_LENGTH = 1 << 20 };
+
+/* For the event "cycles", PAPI repeats the key of the clock. */
+#define CYCLES_EVENT "perf::cycles"
 
 /* Makes room for one more element, doubling at each power of two. */
 static void *grow(void *array, size_t count, size_t size)
@@ -43,7 +47,8 @@ static struct profile_metric *add_metric(struct profile *profile, const char *na
 static void read_definitions(struct scanner *scanner, struct profile *profile)
 {
     for (scanner_object(scanner); scanner_member(scanner);) {
-        struct profile_metric *metric = add_metric(profile, scanner->text);
+        struct profile_metric *metric =
+            add_metric(profile, scanner_key_is(scanner, "cycles") ? CYCLES_EVENT : scanner->text);
         if (profile->metric_count > PROFILE_FIRST_EVENT + PROFILE_MAX_EVENTS)
             scanner_fail(scanner, "it has more than %d events", PROFILE_MAX_EVENTS);
         if (strlen(metric->name) > PROFILE_MAX_NAME)
@@ -59,6 +64,19 @@ static void read_definitions(struct scanner *scanner, struct profile *profile)
     }
 }
 
+/* Escapes that a JSON tool writes, and that a name is unlikely to have by itself. */
+static bool looks_escaped(const char *text, const char *end)
+{
+    for (const char *at = text; end - at > 1; at++) {
+        bool unicode = end - at > 5 && at[1] == 'u';
+        for (int i = 2; unicode && i < 6; i++)
+            unicode = isxdigit((unsigned char)at[i]);
+        if (at[0] == '\\' && (at[1] == '"' || unicode))
+            return true;
+    }
+    return false;
+}
+
 /* PAPI escapes nothing, but puts the name on a line of its own, right after the colon. */
 static const char *read_unescaped_name(struct scanner *scanner)
 {
@@ -70,7 +88,7 @@ static const char *read_unescaped_name(struct scanner *scanner)
     if (end && end[-1] == '\r')
         end--;
     if (!end || end - quote < 3 || memcmp(end - 2, "\",", 2) != 0 ||
-        memmem(quote, (size_t)(end - quote), "\":", 2))
+        memmem(quote, (size_t)(end - quote), "\":", 2) || looks_escaped(quote + 1, end - 2))
         return NULL;
     scanner_raw_text(scanner, quote + 1, end - 2);
     scanner->at++;
@@ -81,6 +99,8 @@ static size_t read_name(struct reader *reader)
 {
     struct profile *profile = reader->profile;
     const char *name = profile->header.run[0] ? NULL : read_unescaped_name(&reader->scanner);
+    if (!name && scanner_peek(&reader->scanner) != '"')
+        scanner_fail(&reader->scanner, "a region's name is not a string");
     if (!name)
         name = scanner_text(&reader->scanner);
     if (profile->names && strcmp(name, profile->names + reader->latest_name) == 0)
@@ -129,11 +149,13 @@ static void read_region(struct reader *reader, struct profile_region *region, do
         } else if (scanner_key_is(scanner, "parent_region_id")) {
             region->parent = scanner_whole(scanner);
             placed = true;
-        } else if ((guess = reader_find_metric(profile, scanner->text, guess)) <
-                   profile->metric_count) {
-            values[guess++] = read_value(scanner);
         } else {
-            scanner_fail(scanner, "'%.100s' is not among the event_definitions", scanner->text);
+            bool again = !isnan(values[PROFILE_CYCLES]) && scanner_key_is(scanner, "cycles");
+            guess = reader_find_metric(profile, again ? CYCLES_EVENT : scanner->text, guess);
+            if (guess < profile->metric_count)
+                values[guess++] = read_value(scanner);
+            else
+                scanner_fail(scanner, "'%.100s' is not among the event_definitions", scanner->text);
         }
     }
     if (!named || !placed)
