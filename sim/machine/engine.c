@@ -101,7 +101,7 @@ static uint64_t next_pause(struct ppl_sim_task *task, const struct stretch *stre
     for (size_t i = 0; i < goals.count; i++)
         if (goals.goal[i].distance && (deliver || !goals.goal[i].delivers))
             pause = point_of(&goals.goal[i], stretch, pause);
-    if (pause == END || !throttle_ns)
+    if (pause == END || !throttle_ns || !stretch->point)
         return pause;
     uint64_t earliest = point_of(&(struct ppl_sim_goal){.distance = throttle_ns}, stretch, END);
     return pause > earliest ? pause : earliest;

@@ -2,15 +2,43 @@
 
 #include "common/base.h"
 #include "hal/linux/lines.h"
+#include "machine/wrap.h"
+
+/* snprintf() is not safe in a signal handler. */
+static char *append_id(char *to, const char *prefix, long id)
+{
+    char digits[24], *first = digits + sizeof digits - 1;
+    *first = '\0';
+    for (; id > 0; id /= 10)
+        *--first = (char)('0' + id % 10);
+    return stpcpy(stpcpy(to, prefix), first);
+}
 
 static void read_proc(long tid, const char *file, char text[PPL_LINE_SIZE])
 {
-    char digits[24], *first = digits + sizeof digits - 1, path[64];
-    *first = '\0';
-    for (; tid > 0; tid /= 10)
-        *--first = (char)('0' + tid % 10);
-    stpcpy(stpcpy(stpcpy(path, "/proc/"), first), file);
+    char path[80];
+    stpcpy(append_id(append_id(path, "/proc/", tid), "/task/", tid), file);
     ppl_read_text(path, text);
+}
+
+/* Only the children of each process's first thread are found. */
+uint64_t ppl_sim_host_busy_ns(void)
+{
+    enum { MAX_PROCESSES = 128 };
+    long processes[MAX_PROCESSES] = {ppl_hal_process_id()};
+    uint64_t ns = 0;
+    for (size_t done = 0, found = 1; done < found; done++) {
+        struct ppl_hal_usage usage;
+        if (__real_ppl_hal_task_usage(processes[done], true, &usage))
+            continue;
+        ns += usage.user_ns + usage.system_ns;
+        char text[PPL_LINE_SIZE];
+        read_proc(processes[done], "/children", text);
+        const char *cursor = text;
+        while (found < MAX_PROCESSES && (processes[found] = (long)ppl_next_number(&cursor)))
+            found++;
+    }
+    return ns;
 }
 
 uint64_t ppl_sim_host_thread_ns(long tid)

@@ -1,6 +1,7 @@
 /* Setting the machine up, and its lock. */
 #include "machine/node.h"
 
+#include "machine/host.h"
 #include "machine/part.h"
 #include "machine/wrap.h"
 
@@ -109,13 +110,6 @@ static const char *setting(const char *given, const char *variable, const char *
     return value && *value ? value : otherwise;
 }
 
-static uint64_t host_busy_ns(void)
-{
-    struct ppl_hal_usage usage;
-    __real_ppl_hal_task_usage(ppl_hal_task_id(), true, &usage);
-    return usage.user_ns + usage.system_ns;
-}
-
 static void set_up(const struct ppl_sim_machine *machine, const struct ppl_sim_source *source,
                    const char *problem)
 {
@@ -126,7 +120,7 @@ static void set_up(const struct ppl_sim_machine *machine, const struct ppl_sim_s
     fresh->source = source;
     fresh->generation = ++generation;
     fresh->start_ns = __real_ppl_hal_steady_ns();
-    fresh->start_busy_ns = host_busy_ns();
+    fresh->start_busy_ns = ppl_sim_host_busy_ns();
     make_lock(&fresh->lock);
 
     take_lock(fresh);
@@ -216,16 +210,4 @@ int ppl_hal_machine_check(const char **why)
     if (problem)
         *why = problem;
     return problem ? -EINVAL : 0;
-}
-
-uint64_t ppl_sim_busy_ns(void)
-{
-    if (!ppl_sim_source()->virtual_time) {
-        /* A forked child's account starts again from 0. */
-        uint64_t busy = host_busy_ns(), start = ppl_sim_node()->start_busy_ns;
-        return busy > start ? busy - start : 0;
-    }
-    struct ppl_sim_totals totals;
-    ppl_sim_node_totals(&totals);
-    return ppl_sim_both_modes(&totals, PAPILLON_SIM_NANOSECONDS);
 }

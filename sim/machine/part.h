@@ -22,7 +22,8 @@ struct ppl_sim_part {
     /** A new machine has been set up, the first included: forget everything. */
     void (*reset)(void);
 
-    /** Runs in a forked child. */
+    /** Runs in a forked child, which has one thread. It is without the lock, and must not take it.
+     */
     void (*forked)(void);
 
     /** Gives 0 and a lasting *file, -ENOENT for a path that is not this part's, or a refusal. */

@@ -13,6 +13,7 @@
 static PPL_THREAD_LOCAL struct ppl_sim_task *own_task;
 static PPL_THREAD_LOCAL unsigned own_generation;
 static PPL_THREAD_LOCAL uint64_t fork_serial;
+static PPL_THREAD_LOCAL unsigned binding; /* for a forked child: its CPU plus 1, or 0 */
 
 static struct ppl_sim_birth process_lineage[PPL_SIM_LINEAGE - 1];
 static pthread_key_t exit_key;
@@ -117,6 +118,10 @@ static struct ppl_sim_task *register_self(void)
     if (!task) /* threads past the limit share a task */
         return &node->tasks[PPL_SIM_MAX_TASKS - 1];
     join_this_process(task);
+    if (binding && process_lineage[0].when) {
+        task->cpu = binding - 1;
+        task->is_bound = true;
+    }
     pthread_setspecific(exit_key, (void *)1);
     return task;
 }
@@ -213,35 +218,30 @@ static void before_fork(void)
     if (!ppl_sim_is_set_up())
         return;
     ppl_sim_lock();
-    ppl_sim_self();
+    const struct ppl_sim_task *self = ppl_sim_self();
+    binding = self->is_bound && ppl_sim_machine()->kind != PPL_SIM_BGQ ? self->cpu + 1 : 0;
     fork_serial = ppl_sim_serial();
     ppl_sim_unlock();
 }
 
+/* This takes no lock: a parent that stops its new child with ptrace would wait for it for ever. */
 static void in_child(void)
 {
     if (!ppl_sim_is_set_up())
         return;
-    ppl_sim_lock();
-    const struct ppl_sim_task *parent = fork_serial ? own_task : NULL;
-    if (parent) {
+    if (fork_serial) {
+        const struct ppl_sim_task *parent = own_task;
         process_lineage[0] = (struct ppl_sim_birth){fork_serial, parent->pid, parent->id};
         memcpy(&process_lineage[1], parent->lineage,
                sizeof process_lineage - sizeof process_lineage[0]);
     }
     own_generation = 0;
-    struct ppl_sim_task *self = ppl_sim_self();
-    if (parent && parent->is_bound && ppl_sim_machine()->kind != PPL_SIM_BGQ) {
-        self->cpu = parent->cpu;
-        self->is_bound = true;
-    }
     PPL_SIM_EACH_PART (part)
         if ((*part)->forked)
             (*part)->forked();
-    ppl_sim_unlock();
 }
 
-/* Before anyone else, so that a child has its task when other fork handlers run. */
+/* Before anyone else, so that a child has left its parent's task when other fork handlers run. */
 __attribute__((constructor(101))) static void watch_threads(void)
 {
     pthread_key_create(&exit_key, thread_exits);

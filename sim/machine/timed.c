@@ -147,9 +147,8 @@ static void stop_ticking(void)
 static void on_tick(const struct ppl_hal_signal *signal)
 {
     /* The signals raised from here are handled at once, unless the program had blocked them. */
-    sigset_t mask = ((const ucontext_t *)signal->context)->uc_sigmask, ours;
-    sigaddset(&mask, TICK_SIGNAL);
-    pthread_sigmask(SIG_SETMASK, &mask, &ours);
+    sigset_t ours;
+    pthread_sigmask(SIG_SETMASK, &((const ucontext_t *)signal->context)->uc_sigmask, &ours);
     ppl_sim_lock();
     bool is_timed = ppl_sim_source() == &ppl_sim_timed_source;
     if (is_timed)

@@ -1,4 +1,5 @@
 /* Totals, as the mocks and the tests ask for them. */
+#include "machine/host.h"
 #include "machine/node.h"
 #include "machine/wrap.h"
 
@@ -42,6 +43,18 @@ void ppl_sim_node_totals(struct ppl_sim_totals *totals)
     for (unsigned core = 0; core < machine->sockets * machine->cores_per_socket; core++)
         ppl_sim_add_totals(totals, &ppl_sim_node()->cores[core]);
     ppl_sim_unlock();
+}
+
+uint64_t ppl_sim_busy_ns(void)
+{
+    if (!ppl_sim_source()->virtual_time) {
+        /* A forked child's account starts again from 0. */
+        uint64_t busy = ppl_sim_host_busy_ns(), start = ppl_sim_node()->start_busy_ns;
+        return busy > start ? busy - start : 0;
+    }
+    struct ppl_sim_totals totals;
+    ppl_sim_node_totals(&totals);
+    return ppl_sim_both_modes(&totals, PAPILLON_SIM_NANOSECONDS);
 }
 
 uint64_t papillon_sim_total(papillon_sim_activity_t activity)

@@ -4,6 +4,7 @@
 #include "machine/machine.h"
 
 #include <sys/mman.h>
+#include <sys/syscall.h>
 
 static void *load(void *count)
 {
@@ -102,6 +103,38 @@ static void cpu_event_counts_whoever_runs_there(void **state)
     assert_int_equal(count_of(only_me), 100);
 }
 
+static void report_cpu(void)
+{
+    _exit(ppl_hal_current_cpu() != 5);
+}
+
+static void child_stays_on_its_parents_cpu(void **state)
+{
+    int gate;
+    papillon_sim_bind(5);
+    pid_t child = fork_waiting(&gate, report_cpu);
+    close(gate);
+    reap(child);
+}
+
+static void child_stopped_at_birth_does_not_block_its_parent(void **state)
+{
+    int fd = open_event(ATTR(INSTRUCTIONS));
+    for (int i = 1; i <= 25; i++) {
+        pid_t child = fork();
+        assert_true(child >= 0);
+        while (child == 0)
+            pause();
+        usleep(4 * i);
+        kill(child, SIGSTOP);
+        waitpid(child, NULL, WUNTRACED);
+        load((void *)1);
+        kill(child, SIGKILL);
+        waitpid(child, NULL, 0);
+    }
+    assert_int_equal(count_of(fd), 25);
+}
+
 static int shared_fd;
 static const volatile struct perf_event_mmap_page *shared_page;
 
@@ -182,7 +215,8 @@ static void threads_count_apart_while_another_forks(void **state)
         if (child == 0) {
             int own = 0;
             count_own_loads(&own);
-            _exit(own != 0);
+            /* Not _exit(), at which ThreadSanitizer would report the parent's threads as leaked. */
+            syscall(SYS_exit_group, own != 0);
         }
         reap(child);
     }
@@ -194,6 +228,9 @@ static void threads_count_apart_while_another_forks(void **state)
 
 static void ended_threads_make_room_for_new_ones(void **state)
 {
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+    skip(); /* a sanitizer takes many seconds to make this many threads */
+#endif
     int family = open_event(ATTR(INSTRUCTIONS, .inherit = 1));
     for (int i = 0; i < 4200; i++)
         in_thread(load, (void *)1);
@@ -208,6 +245,8 @@ int main(void)
         SCRIPTED_TEST(existing_thread_is_attached_and_not_inherited),
         SCRIPTED_TEST(attached_child_is_counted_from_its_exec),
         SCRIPTED_TEST(cpu_event_counts_whoever_runs_there),
+        SCRIPTED_TEST(child_stays_on_its_parents_cpu),
+        SCRIPTED_TEST(child_stopped_at_birth_does_not_block_its_parent),
         SCRIPTED_TEST(child_shares_events_but_not_their_pages),
         SCRIPTED_TEST(dead_child_holds_neither_the_lock_nor_counters),
         SCRIPTED_TEST(threads_count_apart_while_another_forks),

@@ -3,6 +3,7 @@
 #include "kit.h"
 
 #include "hal/clock.h"
+#include "machine/machine.h"
 
 static void spend(uint64_t ns)
 {
@@ -143,6 +144,18 @@ static void inherit_takes_in_threads_and_reaped_children(void **state)
     assert_true(count_of(family) >= own_ns + 19 * MS);
 }
 
+static void load_takes_in_children_before_they_are_reaped(void **state)
+{
+    int gate;
+    if (access("/proc/thread-self/children", R_OK))
+        skip(); /* the kernel does not list children */
+    pid_t child = fork_waiting(&gate, spend_and_exit);
+    wait_for_zombie(child, gate);
+    uint64_t busy = ppl_sim_busy_ns();
+    reap(child);
+    assert_true(busy >= 10 * MS);
+}
+
 #define TEST(test) cmocka_unit_test_setup(test, set_up)
 
 int main(void)
@@ -155,6 +168,7 @@ int main(void)
         TEST(command_without_the_library_is_counted_from_its_exec),
         TEST(child_is_counted_unless_it_has_yet_to_exec),
         TEST(inherit_takes_in_threads_and_reaped_children),
+        TEST(load_takes_in_children_before_they_are_reaped),
     };
     ppl_hal_signal_claim(ppl_hal_overflow_signal(), PPL_HAL_FROM_DESCRIPTOR, note);
     return cmocka_run_group_tests(tests, NULL, NULL);
