@@ -74,6 +74,22 @@ static void a_stopped_set_stops_interrupting_the_one_that_runs_on(void **state)
     assert_int_equal(overflows.of_event[0], 7);
 }
 
+static void sets_that_come_and_go_cost_a_running_one_no_overflow(void **state)
+{
+    int set = EVENT_SET(LOAD_EVENT), visitors[] = {EVENT_SET(ADD_EVENT), EVENT_SET("PAPI_TOT_CYC")};
+    OK(arm(set, LOAD_EVENT, 100));
+    OK(PAPI_start(set));
+    for (int i = 0; i < 25; i++) { /* each start builds the shared set anew */
+        DO(LOADS, 30);
+        OK(PAPI_start(visitors[i % 2]) || PAPI_stop(visitors[i % 2], NULL));
+        assert_int_equal(overflows.calls, 30 * (i + 1) / 100);
+    }
+    DO(LOADS, 260);
+    assert_int_equal(overflows.calls, 9); /* the tenth is late */
+    assert_counts(PAPI_stop, set, 1010);
+    assert_int_equal(overflows.calls, 10);
+}
+
 static void a_threshold_stays_with_its_event(void **state)
 {
     int set = EVENT_SET(ADD_EVENT, "PAPI_TOT_CYC", LOAD_EVENT);
@@ -272,6 +288,7 @@ int test_overflow(void)
         PAPI_TEST(a_second_run_starts_from_nothing),
         PAPI_TEST(threshold_0_ends_the_interrupts),
         PAPI_TEST(a_stopped_set_stops_interrupting_the_one_that_runs_on),
+        PAPI_TEST(sets_that_come_and_go_cost_a_running_one_no_overflow),
         PAPI_TEST(a_threshold_stays_with_its_event),
         PAPI_TEST(a_signal_without_a_running_set_is_harmless),
         PAPI_TEST(dispatch_needs_no_call_that_can_fail_or_print),

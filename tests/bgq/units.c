@@ -126,7 +126,7 @@ static void network_sets_with_different_events_overlap_while_they_fit(void **sta
     OK(papillon_sim_sleep(1000));
     assert_counts(PAPI_stop, arrived, 7);
     OK(PAPI_start(rival));
-    assert_counts(PAPI_stop, sent, 3 * 16, 1000, 7);
+    assert_counts(PAPI_stop, sent, 48, 1000, 7);
 }
 
 static void the_links_outlive_the_thread_that_controls_them(void **state)

@@ -52,6 +52,7 @@ struct bgq_group {
     bool orphaned;                             /* its thread is gone */
     struct bgq_total totals[BGQ_MOST_EVENTS];  /* the latest reading */
     struct bgq_total carried[BGQ_MOST_EVENTS]; /* the part of that from earlier BGPM sets */
+    uint64_t reported[BGQ_MOST_EVENTS];        /* the part that overflow calls have stood for */
 };
 
 /** A hardware thread. BGPM lets only the one that made a set control or delete it. */
@@ -137,6 +138,12 @@ int ppl_bgq_build_plain(struct bgq_group *group, unsigned leader);
 
 /** Reads an event that only grows, unless somebody else has cleared it since *value was read. */
 int ppl_bgq_read_growing(int handle, unsigned index, uint64_t *value);
+
+/**
+ * Each new BGPM set begins its periods afresh. This reports, in the owner's start or stop, an
+ * overflow that the periods cut short in that way add up to.
+ */
+void ppl_bgq_make_up_overflow(struct bgq_group *group);
 
 void ppl_bgq_on_overflow(int handle, uint64_t address, uint64_t counters,
                          const ucontext_t *context);

@@ -178,6 +178,7 @@ static int begin_run(struct bgq_group *group)
         return refuse_other_thread();
     memset(group->totals, 0, group->count * sizeof group->totals[0]);
     memset(group->carried, 0, group->count * sizeof group->carried[0]);
+    memset(group->reported, 0, group->count * sizeof group->reported[0]);
     group->interrupted = false;
     /* An overflow may come before the driver returns. */
     group->running = true;

@@ -222,6 +222,8 @@ static int carry_totals(struct bgq_home *home)
     EACH_GROUP (group, home) {
         memcpy(group->carried, group->totals, group->count * sizeof group->totals[0]);
         group->interrupted |= result != PAPI_OK;
+        if (group->running)
+            ppl_bgq_make_up_overflow(group);
     }
     unload(home);
     return result;
@@ -307,6 +309,8 @@ static int stop(struct bgq_group *group)
         Bgpm_Stop(home->live.handle);
     int result = read_group(group);
     group->running = false;
+    if (has_control)
+        ppl_bgq_make_up_overflow(group);
     if (has_control && has_company && group->is_armed) { /* its interrupts must end */
         ppl_trial_begin();
         share(home);

@@ -54,8 +54,30 @@ int ppl_bgq_read_growing(int handle, unsigned index, uint64_t *value)
     return PAPI_OK;
 }
 
+/** @return the counter's bit. */
+static uint64_t note_overflow(struct bgq_group *group, unsigned counter)
+{
+    group->reported[counter] += group->counters[counter].period;
+    return UINT64_C(1) << counter;
+}
+
+/* One call at most: any more that are missing were lost to late interrupts, all over the program.
+ */
+void ppl_bgq_make_up_overflow(struct bgq_group *group)
+{
+    uint64_t vector = 0;
+    for (unsigned i = 0; i < group->count && group->is_armed; i++) {
+        uint64_t period = group->counters[i].period;
+        if (period && group->carried[i].value &&
+            group->totals[i].value >= group->reported[i] + period)
+            vector |= note_overflow(group, i);
+    }
+    if (vector)
+        group->config.overflowed(group->config.cookie, vector, __builtin_return_address(0), NULL);
+}
+
 /** Which of the group's counters are among BGPM's @p indices into the set @p handle. */
-static uint64_t overflowed_in(const struct bgq_group *group, int handle, const unsigned *indices,
+static uint64_t overflowed_in(struct bgq_group *group, int handle, const unsigned *indices,
                               unsigned count)
 {
     bgq_lock *lock = ppl_bgq_lock(&group->home->lock);
@@ -63,7 +85,7 @@ static uint64_t overflowed_in(const struct bgq_group *group, int handle, const u
     for (unsigned i = 0; i < count && group->running && group->counted_by == handle; i++) {
         unsigned counter = indices[i] - group->first;
         if (counter < group->count && group->counters[counter].period)
-            vector |= UINT64_C(1) << counter;
+            vector |= note_overflow(group, counter);
     }
     ppl_bgq_unlock(lock);
     return vector;
@@ -80,7 +102,7 @@ void ppl_bgq_on_overflow(int handle, uint64_t address, uint64_t counters, const 
         return;
 
     ppl_bgq_self.in_handler = true;
-    for (const struct bgq_group *group = ppl_bgq_self.home->groups; group; group = group->next) {
+    for (struct bgq_group *group = ppl_bgq_self.home->groups; group; group = group->next) {
         uint64_t vector = overflowed_in(group, handle, indices, count);
         if (vector)
             group->config.overflowed(group->config.cookie, vector, (void *)(uintptr_t)address,

@@ -118,6 +118,8 @@ void ppl_bgq_leave(const struct ppl_backend_ops *self)
     struct bgq_switches switches = ppl_bgq_hush();
     bgq_lock *lock = ppl_bgq_lock(&home->lock);
     for (struct bgq_group *group = home->groups; group; group = group->next)
+        group->is_armed = false; /* no handler is to run from here */
+    for (struct bgq_group *group = home->groups; group; group = group->next)
         ppl_bgq_abandon_run(group);
     while (home->groups)
         unlink_group(&home->groups);
