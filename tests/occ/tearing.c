@@ -109,18 +109,16 @@ struct rewrite {
     unsigned *level;
 };
 
-/* The level changes at each step, and its bytes are equal, so a mix of two records shows. */
+/* Records written from now on hold a new level in every field, so a mix of two records shows. */
 static void take_steps(const struct rewrite *rewrite, unsigned steps)
 {
-    for (unsigned i = 0; i < steps; i++) {
-        *rewrite->level = *rewrite->level % 250 + 1;
-        papillon_sim_occ_pin(0, "PWRPROC", *rewrite->level * 0x101);
-        papillon_sim_occ_clear_extremes(0);
-        if (rewrite->moves_clock)
-            papillon_sim_sleep(STEP);
-        else
-            papillon_sim_occ_hurry(STEP);
-    }
+    *rewrite->level = *rewrite->level % 250 + 1;
+    papillon_sim_occ_pin(0, "PWRPROC", *rewrite->level * 0x101);
+    papillon_sim_occ_clear_extremes(0);
+    if (rewrite->moves_clock)
+        papillon_sim_sleep(steps * STEP);
+    else
+        papillon_sim_occ_hurry(steps * STEP);
 }
 
 static void interfere(void *argument)
