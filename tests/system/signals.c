@@ -166,6 +166,9 @@ static void an_imitation_is_like_a_signal(void **state)
 
 int main(void)
 {
+#ifdef __SANITIZE_THREAD__
+    skip_program("ThreadSanitizer delivers signals itself, late and with its own mask");
+#endif
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup(timers_of_both_clocks_bring_their_cookie, forget_calls),
         cmocka_unit_test_setup(a_descriptor_s_signal_names_it_and_leaves_errno_alone, forget_calls),
