@@ -173,6 +173,15 @@ static bool counts(int result, int expected)
     return succeeds(result, expected);
 }
 
+static void check_overflows(const struct set *set, int most_behind)
+{
+    for (size_t i = 0; i < set->count && !set->is_multiplexed; i++) {
+        const struct member *member = &set->members[i];
+        long long due = member->threshold ? member->since_start / member->threshold : 0;
+        FUZZ_CHECK(member->overflows <= due && member->overflows >= due - most_behind);
+    }
+}
+
 static void stop(struct set *set, uint8_t wants_values)
 {
     long long values[EVENTS] = {0};
@@ -182,9 +191,11 @@ static void stop(struct set *set, uint8_t wants_values)
     if (!counts(result, if_bound(set, was_running ? PAPI_OK : PAPI_ENOTRUN))) {
         if (was_running)
             zero(set);
-    } else if (wants_values & 1) {
-        check_values(set, values);
+        return;
     }
+    check_overflows(set, 0);
+    if (wants_values & 1)
+        check_values(set, values);
 }
 
 static void read_values(struct set *set, uint8_t unused)
@@ -230,10 +241,10 @@ static void work(struct set *unused, uint8_t amount)
                 member->value += more;
                 member->since_start += more;
             }
-            if (!set->is_multiplexed)
-                FUZZ_CHECK(member->overflows ==
-                           (member->threshold ? member->since_start / member->threshold : 0));
         }
+        /* BGPM starts its periods afresh when another set joins; the stop makes up for that. */
+        if (set->is_running)
+            check_overflows(set, machine == BGQ);
     }
 }
 
