@@ -3,10 +3,11 @@ target_compile_options(sde_test_fixture PRIVATE -O0 -Wall)
 target_link_libraries(sde_test_fixture PUBLIC papi_sim cmocka)
 
 papillon_test(events LIBRARIES sde_test_fixture sde_shared SOURCES
-              events.c counters.c counting_sets.c groups.c names.c overflow.c recorders.c threads.c)
+              events.c counters.c counting_sets.c groups.c names.c overflow.c recorders.c signals.c
+              threads.c)
 
 papillon_test(failures SOURCES failures.c LIBRARIES sde_test_fixture sde_static)
-foreach(call malloc calloc realloc strdup free mmap munmap)
+foreach(call malloc calloc realloc strdup free mmap munmap syscall)
     target_link_options(test_sde_failures PRIVATE LINKER:--wrap=${call})
 endforeach()
 

@@ -1,10 +1,11 @@
 /* Failed allocations and leaks. The linker sends the static libsde's requests through here. */
 #include "fixture.h"
 
-#include <pthread.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
 
 static long calls_before_failure = -1, failures, live_blocks, mapped_bytes;
+static bool is_out_of_pages;
 
 static bool is_due(void)
 {
@@ -24,6 +25,7 @@ void *__real_mmap(void *, size_t, int, int, int, off_t);
 char *__real_strdup(const char *);
 int __real_munmap(void *, size_t);
 void __real_free(void *);
+long __real_syscall(long, ...);
 
 void *__wrap_malloc(size_t size)
 {
@@ -55,7 +57,7 @@ void __wrap_free(void *block)
 
 void *__wrap_mmap(void *address, size_t size, int protection, int flags, int file, off_t offset)
 {
-    if (is_due())
+    if (is_out_of_pages || is_due())
         return MAP_FAILED;
     mapped_bytes += (long)size;
     return __real_mmap(address, size, protection, flags, file, offset);
@@ -65,6 +67,12 @@ int __wrap_munmap(void *address, size_t size)
 {
     mapped_bytes -= (long)size;
     return __real_munmap(address, size);
+}
+
+/* The other programs have membarrier(2); this one runs as on a kernel without. */
+long __wrap_syscall(long number, long first, long second, long third)
+{
+    return number == SYS_membarrier ? -1 : __real_syscall(number, first, second, third);
 }
 
 /* Makes the call again if the chosen allocation failed in it, which must have changed nothing. */
@@ -78,6 +86,11 @@ int __wrap_munmap(void *address, size_t size)
         }                                          \
         OK(status_);                               \
     } while (0)
+
+static void never_called(int set, void *address, long long vector, void *context)
+{
+    fail();
+}
 
 static int open_library(void)
 {
@@ -133,8 +146,7 @@ static void use_everything(void)
         snprintf(name, sizeof name, "sde:::L::%s", names[i]);
         PERSIST(PAPI_add_named_event(set, name));
     }
-    PERSIST(PAPI_overflow(set, code_of("c"), RECORDS, 0,
-                          (PAPI_overflow_handler_t)(void (*)(void))abort));
+    PERSIST(PAPI_overflow(set, code_of("c"), RECORDS, 0, never_called));
     PERSIST(PAPI_start(set));
     for (long long done = 0, more = RECORDS / 2; done < RECORDS; done += more) {
         update_events(done, done + more);
@@ -183,8 +195,7 @@ static void any_allocation_of_the_component_may_fail(void **state)
          nth++)
         assert_int_equal(result, PAPI_ENOMEM);
     for (unsigned nth = 1; papillon_sim_fail(PAPILLON_SIM_ALLOCATE, nth, 0),
-                  (result = PAPI_overflow(set, code, 9, 0,
-                                          (PAPI_overflow_handler_t)(void (*)(void))abort));
+                  (result = PAPI_overflow(set, code, 9, 0, never_called));
          nth++)
         assert_int_equal(result, PAPI_ENOMEM);
     assert_true(papillon_sim_clear_faults() >= 5);
@@ -246,6 +257,35 @@ static void a_thread_without_memory_gets_errors_but_still_counts(void **state)
     assert_int_equal(read_now("r:CNT"), 0);
 }
 
+static void without_pages_records_and_starts_fail_and_nothing_is_lost(void **state)
+{
+    char name[16];
+    int result = SDE_OK;
+    void *first = new_recorder("first");
+    long long recorded = 0;
+    new_counter("c", DELTA);
+    int plain = SET_OF("c"), armed = SET_OF("c"), set = WATCH("first:CNT");
+    OK(PAPI_overflow(armed, code_of("c"), 1, 0, never_called));
+    record(first, recorded++);
+
+    is_out_of_pages = true;
+    for (int i = 0; result == SDE_OK; i++) {
+        snprintf(name, sizeof name, "r%d", i);
+        recorder = new_recorder(name);
+        result = try_to_record();
+    }
+    assert_int_equal(result, SDE_ENOMEM);
+    while (papi_sde_record(first, sizeof recorded, &recorded) == SDE_OK)
+        recorded++;
+    assert_int_equal(PAPI_start(plain), PAPI_ENOMEM);
+    assert_int_equal(PAPI_start(armed), PAPI_ENOMEM);
+
+    is_out_of_pages = false;
+    record(first, recorded++);
+    assert_reads(set, recorded);
+    assert_reads(start(armed), 0);
+}
+
 static void *increment_and_record(void *unused)
 {
     OK(try_to_increment());
@@ -258,11 +298,8 @@ static void new_threads_take_over_from_dead_ones(void **state)
     counter = new_counter("c", INSTANT);
     recorder = new_recorder("r");
     long before = mapped_bytes;
-    for (int i = 0; i < 400; i++) {
-        pthread_t thread;
-        OK(pthread_create(&thread, NULL, increment_and_record, NULL));
-        OK(pthread_join(thread, NULL));
-    }
+    for (int i = 0; i < 400; i++)
+        join(spawn(increment_and_record, 0));
     assert_int_equal(read_now("c"), 400);
     /* The kernel may still know a thread that was joined a moment ago, so a few get new memory. */
     assert_in_range(mapped_bytes - before, 0, 40 * 400 * 1024);
@@ -287,6 +324,7 @@ int main(void)
         cmocka_unit_test(shutdown_leaves_nothing_behind),
         SDE_TEST(any_allocation_of_the_component_may_fail),
         SDE_TEST(a_thread_without_memory_gets_errors_but_still_counts),
+        SDE_TEST(without_pages_records_and_starts_fail_and_nothing_is_lost),
         SDE_TEST(new_threads_take_over_from_dead_ones),
         SDE_TEST(counters_past_the_last_slot_still_count),
     };

@@ -1,7 +1,5 @@
 #include "fixture.h"
 
-#include <pthread.h>
-
 papi_handle_t library;
 
 int begin_test(void **state)
@@ -164,6 +162,27 @@ const char *listing(void)
          step = PAPI_ENUM_EVENTS)
         end += sprintf(end, "%s ", papillon_event_name(code) + strlen("sde:::L::"));
     return text;
+}
+
+pthread_t spawn(void *(*work)(void *), long long number)
+{
+    pthread_t thread;
+    OK(pthread_create(&thread, NULL, work, (void *)(intptr_t)number));
+    return thread;
+}
+
+void join(pthread_t thread)
+{
+    OK(pthread_join(thread, NULL));
+}
+
+void check_counts_up(long long length)
+{
+    long long *series = block_of(read_now("r"));
+    assert_int_equal(read_now("r:CNT"), length);
+    for (long long i = 0; i < length; i++)
+        assert_int_equal(series[i], i);
+    free(series);
 }
 
 uint64_t next_random(uint64_t *state)

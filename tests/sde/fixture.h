@@ -7,6 +7,7 @@
 #include <papi.h>
 #include <papillon.h>
 #include <papillon_sim.h>
+#include <pthread.h>
 #include <sde_lib.h>
 #include <stdbool.h>
 
@@ -35,14 +36,15 @@ papillon_quality_t quality_of(int set);
 /* Through a set of its own. */
 long long read_now(const char *name);
 
-#define assert_reads(set, ...)                                   \
-    do {                                                         \
-        long long expected_[] = {__VA_ARGS__};                   \
-        long long values_[LENGTH(expected_)];                    \
-        assert_int_equal(PAPI_num_events(set), LENGTH(values_)); \
-        OK(PAPI_read(set, values_));                             \
-        for (size_t i_ = 0; i_ < LENGTH(values_); i_++)          \
-            assert_int_equal(values_[i_], expected_[i_]);        \
+#define assert_reads(handle, ...)                                 \
+    do {                                                          \
+        int set_ = (handle);                                      \
+        long long expected_[] = {__VA_ARGS__};                    \
+        long long values_[LENGTH(expected_)];                     \
+        assert_int_equal(PAPI_num_events(set_), LENGTH(values_)); \
+        OK(PAPI_read(set_, values_));                             \
+        for (size_t i_ = 0; i_ < LENGTH(values_); i_++)           \
+            assert_int_equal(values_[i_], expected_[i_]);         \
     } while (0)
 
 void add_variable(const char *name, int mode, long long *variable);
@@ -66,6 +68,12 @@ long long take_list(long long value);
 
 /* The listing of the sde component, with a space after each name. */
 const char *listing(void);
+
+pthread_t spawn(void *(*work)(void *), long long number);
+void join(pthread_t thread);
+
+/* The recorder "r" holds 0, 1, 2 and so on. */
+void check_counts_up(long long length);
 
 uint64_t next_random(uint64_t *state);
 

@@ -182,7 +182,7 @@ static void unregister(int index)
                 group->members[i] = group->members[--group->member_count];
 }
 
-static void join(int member, int index)
+static void add_member(int member, int index)
 {
     struct node *group = &nodes[index];
     if (!nodes[member].exists || group->member_count == MOST_MEMBERS)
@@ -204,7 +204,7 @@ static void change_something(uint64_t *seed)
     if (choice == 0) {
         unregister(any);
     } else if (choice < 5) {
-        join(any, LEAVES + (int)(next_random(seed) % (NODES - LEAVES)));
+        add_member(any, LEAVES + (int)(next_random(seed) % (NODES - LEAVES)));
     } else if (leaf->exists) {
         leaf->value += (long long)(next_random(seed) % 200) - 100;
     } else {

@@ -1,8 +1,6 @@
 /* The polling timer follows the scripted clock, so every count here is exact. */
 #include "fixture.h"
 
-#include <pthread.h>
-
 #define MICROSECOND UINT64_C(1000)
 #define SECOND UINT64_C(1000000000)
 
@@ -71,9 +69,7 @@ static void only_the_incrementing_threads_set_is_checked(void **state)
 {
     void *counter = new_counter("c", DELTA);
     start(armed(SET_OF("c"), "c", 10));
-    pthread_t thread;
-    OK(pthread_create(&thread, NULL, increment_by_100, counter));
-    OK(pthread_join(thread, NULL));
+    join(spawn(increment_by_100, (intptr_t)counter));
     assert_int_equal(calls, 0);
     OK(papi_sde_inc_counter(counter, 1));
     assert_int_equal(calls, 1);

@@ -2,6 +2,7 @@
 #include "libsde/stock_tool.h"
 #include "support/test.h"
 
+#include <pthread.h>
 #include <sde_lib.h>
 #include <unistd.h>
 
@@ -127,6 +128,35 @@ static void arming_says_who_has_to_watch_the_event(void **state)
     OK(sde_ti_set_counter_overflow(created, 10));
 }
 
+static long long end_the_thread(void *unused)
+{
+    pthread_exit(NULL);
+}
+
+static void *read_by_name(void *name)
+{
+    return (void *)(intptr_t)value_of(id_of(name));
+}
+
+static intptr_t read_on_a_thread(const char *name)
+{
+    pthread_t thread;
+    void *value;
+    OK(pthread_create(&thread, NULL, read_by_name, (void *)name));
+    OK(pthread_join(thread, &value));
+    return (intptr_t)value;
+}
+
+static void a_thread_that_ends_inside_a_callback_holds_nothing_up(void **state)
+{
+    papi_handle_t newer = papi_sde_init("Newer");
+    OK(papi_sde_register_counter_cb(library, "f", PAPI_SDE_RO, PAPI_SDE_int, end_the_thread, NULL));
+    assert_int_equal(read_on_a_thread("L::f"), 0);
+    OK(papi_sde_shutdown(library));
+    library = newer;
+    assert_int_equal(read_on_a_thread("L::f"), -1);
+}
+
 static const char *messages_of_a_session(void)
 {
     static char text[1024];
@@ -167,6 +197,7 @@ int main(void)
         STOCK_TEST(ids_count_up_and_a_removed_one_has_no_name),
         STOCK_TEST(an_old_event_is_still_found_after_many_came_and_went),
         STOCK_TEST(arming_says_who_has_to_watch_the_event),
+        STOCK_TEST(a_thread_that_ends_inside_a_callback_holds_nothing_up),
         cmocka_unit_test(messages_come_only_when_asked_for),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

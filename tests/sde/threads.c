@@ -1,10 +1,9 @@
-/* Threads, signal handlers and forks. What is asserted holds for every interleaving. */
+/* Threads and forks. What is asserted holds for every interleaving. */
 #include "fixture.h"
 
 #include <pthread.h>
 #include <sched.h>
 #include <semaphore.h>
-#include <signal.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -13,18 +12,6 @@ enum { WORKERS = 4, TURNS = 5000 };
 
 static void *counter, *recorder, *elements;
 static int finished;
-
-static pthread_t spawn(void *(*work)(void *), long long number)
-{
-    pthread_t thread;
-    OK(pthread_create(&thread, NULL, work, (void *)(intptr_t)number));
-    return thread;
-}
-
-static void join(pthread_t thread)
-{
-    OK(pthread_join(thread, NULL));
-}
 
 static void make_events(void)
 {
@@ -105,15 +92,6 @@ static void *run_relay(void *runner)
         OK(sem_post(&batons[((intptr_t)runner + 1) % RELAY]));
     }
     return NULL;
-}
-
-static void check_counts_up(long long length)
-{
-    long long *series = block_of(read_now("r"));
-    assert_int_equal(read_now("r:CNT"), length);
-    for (long long i = 0; i < length; i++)
-        assert_int_equal(series[i], i);
-    free(series);
 }
 
 static void threads_that_take_turns_keep_the_overall_order(void **state)
@@ -284,78 +262,6 @@ static void a_child_can_use_everything_whatever_other_threads_were_doing(void **
     assert_reads(set, 8LL * 3 * TURNS, 8LL * TURNS);
 }
 
-/* ---- Signal handlers. A read of a protected page stops a call at a known point. ---- */
-
-static long long *trap;
-static void (*in_handler)(void);
-
-static void on_fault(int number)
-{
-    in_handler();
-    mprotect(trap, sizeof *trap, PROT_READ);
-}
-
-static void set_trap(long long value, void (*action)(void))
-{
-    trap = mmap(NULL, sizeof *trap, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    *trap = value;
-    in_handler = action;
-    OK(sigaction(SIGSEGV,
-                 &(struct sigaction){.sa_handler = on_fault, .sa_flags = (int)SA_RESETHAND}, NULL));
-    OK(mprotect(trap, sizeof *trap, PROT_NONE));
-}
-
-static void increment_and_record_2_and_3(void)
-{
-    OK(papi_sde_inc_counter(counter, 1000));
-    record(recorder, 2);
-    record(recorder, 3);
-}
-
-static void *record_one(void *value)
-{
-    record(recorder, (intptr_t)value);
-    return NULL;
-}
-
-static void a_handler_may_increment_and_record_in_the_middle_of_a_record(void **state)
-{
-    make_events();
-    int set = WATCH("c");
-    for (int i = 0; i < 1000; i++)
-        OK(papi_sde_inc_counter(counter, 1));
-    record(recorder, 0);
-    set_trap(1, increment_and_record_2_and_3);
-    OK(papi_sde_record(recorder, sizeof *trap, trap));
-    record(recorder, 4);
-    join(spawn(record_one, 5));
-    record(recorder, 6);
-    check_counts_up(7);
-    assert_reads(set, 2000);
-}
-
-static int set_in_handler, results_in_handler[3];
-
-static void use_the_counting_set(void)
-{
-    long long value;
-    results_in_handler[0] = papi_sde_counting_set_insert(elements, 1, 1, "x", 0);
-    results_in_handler[1] = PAPI_read(set_in_handler, &value);
-    results_in_handler[2] = PAPI_reset(set_in_handler);
-}
-
-static void a_handler_gets_an_error_from_the_counting_set_that_it_interrupted(void **state)
-{
-    make_events();
-    set_in_handler = WATCH("s");
-    set_trap(1, use_the_counting_set);
-    OK(papi_sde_counting_set_insert(elements, sizeof *trap, 0, trap, 0));
-    for (size_t i = 0; i < LENGTH(results_in_handler); i++)
-        assert_int_equal(results_in_handler[i], SDE_EMISC);
-    assert_contains(papillon_last_error(), "signal handler");
-    assert_int_equal(take_list(read_one(set_in_handler)), 1);
-}
-
 int test_threads(void)
 {
     const struct CMUnitTest threads[] = {
@@ -366,8 +272,6 @@ int test_threads(void)
         SDE_TEST(a_variable_can_be_unmapped_as_soon_as_it_is_unregistered),
         SDE_TEST(unregistering_waits_for_its_own_callback_and_no_other),
         SDE_TEST(a_child_can_use_everything_whatever_other_threads_were_doing),
-        SDE_TEST(a_handler_may_increment_and_record_in_the_middle_of_a_record),
-        SDE_TEST(a_handler_gets_an_error_from_the_counting_set_that_it_interrupted),
     };
     return cmocka_run_group_tests(threads, NULL, NULL);
 }

@@ -5,9 +5,6 @@
 #include "backends/backend.h"
 #include "libsde/tool.h"
 
-/* The bits of an overflow vector. */
-enum { PPL_SDE_ARMABLE = 64 };
-
 /** libsde's calls, from the first event that was resolved until shutdown. */
 extern const struct ppl_sde_tool *ppl_sde_tool PPL_HIDDEN;
 

@@ -8,6 +8,9 @@
 
 #include <stdlib.h>
 
+/* The core gives no period to a counter that has no bit in the overflow vector. */
+enum { MOST_ARMED = 64 };
+
 enum { SHORTEST_PERIOD_NS = 100000, LONGEST_PERIOD_NS = 100000000 };
 
 /* PAPI's pace, so that a program gets as many calls as it is used to. */
@@ -36,7 +39,7 @@ struct ppl_sde_armed {
         struct alarm *alarm;
         uint64_t value;
         double previous, deadline;
-    } counters[PPL_SDE_ARMABLE];
+    } counters[MOST_ARMED];
 };
 
 void papi_sde_check_overflow_status(uint32_t id, long long value)
@@ -88,11 +91,6 @@ static int arm(struct ppl_sde_armed *armed, const struct ppl_group_config *confi
             PAPI_EINVAL,
             "sde:::%s gives an address, which cannot overflow; for a recorder, use its :CNT event",
             counter->event->name);
-    if (position >= PPL_SDE_ARMABLE)
-        return ppl_fail(
-            PAPI_EINVAL,
-            "sde:::%s has no bit in the overflow vector; put it among the set's first %d events",
-            counter->event->name, PPL_SDE_ARMABLE);
     struct alarm *alarm = free_alarm();
     if (!alarm)
         return ppl_out_of_memory();
@@ -116,7 +114,7 @@ static int arm_all(struct ppl_sde_armed *armed, const struct ppl_group_config *c
         if (status != PAPI_OK)
             return status;
     }
-    uint32_t ids[PPL_SDE_ARMABLE];
+    uint32_t ids[MOST_ARMED];
     for (size_t i = 0; i < armed->count; i++)
         ids[i] = armed->counters[i].alarm->id;
     armed->task = config->task;
