@@ -49,8 +49,8 @@ struct ppl_sim_part {
 extern const struct ppl_sim_part *const __start_ppl_sim_parts[] PPL_HIDDEN;
 extern const struct ppl_sim_part *const __stop_ppl_sim_parts[] PPL_HIDDEN;
 
-#define PPL_SIM_EACH_PART(part)                                          \
-    for (const struct ppl_sim_part *const *part = __start_ppl_sim_parts; \
+#define PPL_SIM_EACH_PART(part)                                            \
+    for (const struct ppl_sim_part *const *(part) = __start_ppl_sim_parts; \
          (part) < __stop_ppl_sim_parts; (part)++)
 
 #endif

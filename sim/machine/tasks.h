@@ -27,8 +27,8 @@ struct ppl_sim_task {
     struct ppl_sim_totals sampled; /* the source's latest totals */
 };
 
-#define PPL_SIM_EACH_TASK(task)                             \
-    for (struct ppl_sim_task *task = ppl_sim_node()->tasks; \
+#define PPL_SIM_EACH_TASK(task)                                \
+    for (struct ppl_sim_task * (task) = ppl_sim_node()->tasks; \
          (task) < ppl_sim_node()->tasks + ppl_sim_node()->task_count; (task)++)
 
 struct ppl_sim_task *ppl_sim_self(void);

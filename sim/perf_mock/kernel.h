@@ -57,10 +57,10 @@ struct ppl_sim_kernel {
 extern struct ppl_sim_kernel *ppl_sim_kernel PPL_HIDDEN;
 
 #define PPL_SIM_EACH_EVENT(event) \
-    for (struct ppl_sim_event *event = ppl_sim_kernel->oldest; event; (event) = (event)->next)
+    for (struct ppl_sim_event * (event) = ppl_sim_kernel->oldest; event; (event) = (event)->next)
 
 #define PPL_SIM_EACH_MEMBER(member, of) \
-    for (struct ppl_sim_event *member = (of)->leader; member; (member) = (member)->next_member)
+    for (struct ppl_sim_event * (member) = (of)->leader; member; (member) = (member)->next_member)
 
 static inline bool ppl_sim_needs_counter(const struct ppl_sim_event *event)
 {

@@ -107,9 +107,7 @@ static void refusals_are_the_kernels(void **state)
 {
     static const struct {
         struct perf_event_attr attr;
-        int paranoid;
-        long task;
-        int cpu, group, error;
+        long paranoid, task, cpu, group, error;
     } cases[] = {
         {{.type = 99}, -1, 0, -1, -1, ENOENT},
         {{.config = PERF_COUNT_HW_MAX}, -1, 0, -1, -1, EINVAL},
@@ -128,8 +126,9 @@ static void refusals_are_the_kernels(void **state)
         {{.exclude_kernel = 1}, 3, 0, -1, -1, EACCES},
     };
     for (size_t i = 0; i < LENGTH(cases); i++) {
-        papillon_sim_set_paranoid(cases[i].paranoid);
-        int fd = ppl_hal_perf_open(&cases[i].attr, cases[i].task, cases[i].cpu, cases[i].group);
+        papillon_sim_set_paranoid((int)cases[i].paranoid);
+        int fd = ppl_hal_perf_open(&cases[i].attr, cases[i].task, (int)cases[i].cpu,
+                                   (int)cases[i].group);
         assert_int_equal(fd < 0 ? -fd : 0, cases[i].error);
     }
     papillon_sim_set_paranoid(-1);

@@ -22,10 +22,12 @@
 #define RUN(...) \
     assert_int_equal(papillon_sim_run(&(papillon_sim_work_t){.count = {__VA_ARGS__}}), 0)
 
+enum { BOTH_TIMES = PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING };
+
 #define ATTR(...) (&(struct perf_event_attr){__VA_ARGS__})
 #define INSTRUCTIONS .config = PERF_COUNT_HW_INSTRUCTIONS
 #define SOFTWARE(event) .type = PERF_TYPE_SOFTWARE, .config = PERF_COUNT_SW_##event
-#define WITH_TIMES .read_format = PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING
+#define WITH_TIMES .read_format = BOTH_TIMES
 
 #define SCRIPTED_TEST(test) cmocka_unit_test_setup(test, on_scripted_linux)
 

@@ -123,8 +123,8 @@ static void child_stopped_at_birth_does_not_block_its_parent(void **state)
     for (int i = 1; i <= 25; i++) {
         pid_t child = fork();
         assert_true(child >= 0);
-        while (child == 0)
-            pause();
+        if (child == 0)
+            _exit(pause());
         usleep(4 * i);
         kill(child, SIGSTOP);
         waitpid(child, NULL, WUNTRACED);
