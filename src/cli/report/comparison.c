@@ -81,11 +81,11 @@ static size_t find_place(struct comparison *comparison, size_t parent, const cha
 }
 
 /* @p metric has the name, unit and quality. */
-static void add_value(struct place *place, enum side side, const json_t *metric, int kind,
-                      const json_t *value)
+static void add_value(struct place *place, enum side side, const json_t *metric,
+                      enum pair_kind kind, const json_t *value)
 {
     struct pair *pair = place->first;
-    while (pair && (strcmp(pair->metric, text_of(metric, "name")) != 0 || (int)pair->kind != kind))
+    while (pair && (strcmp(pair->metric, text_of(metric, "name")) != 0 || pair->kind != kind))
         pair = pair->next;
     if (!pair) {
         pair = cli_allocate(1, sizeof *pair);

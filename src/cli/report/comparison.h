@@ -14,10 +14,12 @@ struct place {
     struct pair *first, *last;
 };
 
+enum pair_kind { PAIR_EVENT, PAIR_CLOCK, PAIR_DERIVED };
+
 struct pair {
     struct pair *next;
     const char *metric, *unit;
-    enum { PAIR_EVENT, PAIR_CLOCK, PAIR_DERIVED } kind;
+    enum pair_kind kind;
     double values[SIDES];         /* NAN if there is none */
     const char *qualities[SIDES]; /* NULL if that side does not list the metric */
 };

@@ -109,7 +109,7 @@ static size_t read_name(struct reader *reader)
     size_t size = strlen(name) + 1;
     if (size > PROFILE_MAX_NAME + 1)
         scanner_fail(&reader->scanner, "a region's name has more than %d bytes", PROFILE_MAX_NAME);
-    if (reader->names_length + size > reader->names_room) {
+    if (!profile->names || reader->names_length + size > reader->names_room) {
         reader->names_room = 2 * (reader->names_length + size);
         profile->names = cli_resize(profile->names, reader->names_room, 1);
     }

@@ -19,7 +19,7 @@ struct merge {
     struct tree *tree;
     const struct source *source;
     const struct profile *profile;
-    size_t *metric_of; /* each metric of the profile */
+    size_t *metric_of; /* each of the profile's; SIZE_MAX if another file has it as another type */
     struct path *of_thread, *of_process;
 };
 
@@ -293,7 +293,7 @@ static void count_process(struct tree *tree, const struct source *source,
 
 bool tree_add(struct tree *tree, const struct source *source, const struct profile *profile)
 {
-    size_t metric_of[PROFILE_FIRST_EVENT + PROFILE_MAX_EVENTS];
+    size_t metric_of[PROFILE_FIRST_EVENT + PROFILE_MAX_EVENTS] = {0};
     struct merge merge = {tree, source, profile, metric_of, NULL, NULL};
     if (tree->metric_count > CLI_COUNT_OF(metric_of))
         return false;
