@@ -134,13 +134,19 @@ static int in_data = 1, in_bss;
     assert_in_range((uintptr_t)(address), (uintptr_t)(map).part##_start, \
                     (uintptr_t)(map).part##_end - 1)
 
+/* On big-endian POWER a function's own address is that of a descriptor, among the data. */
+static void *address_of_caller(void)
+{
+    return __builtin_return_address(0);
+}
+
 static void segments_hold_the_program_s_code_and_variables(void **state)
 {
     PAPI_exe_info_t info;
     assert_int_equal(ppl_hal_executable_info(&info), 0);
     assert_string_equal(info.address_info.name, "test_system_machine");
     assert_int_equal(access(info.fullname, X_OK), 0);
-    assert_within(put, info.address_info, text);
+    assert_within(address_of_caller(), info.address_info, text);
     assert_within(&in_data, info.address_info, data);
     assert_within(&in_bss, info.address_info, bss);
 }
