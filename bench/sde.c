@@ -7,6 +7,8 @@
 #include <search.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <time.h>
 #include <unistd.h>
 
 enum { MILLION = 1000000, COUNTERS = 100000, THREADS = 64 };
@@ -33,10 +35,21 @@ static long long read_one(int set)
 static long long scrambled(long n)
 {
     uint64_t mixed = (uint64_t)n * UINT64_C(0x9e3779b97f4a7c15);
-    return (long long)((mixed ^ mixed >> 32) * UINT64_C(0xbf58476d1ce4e5b9));
+    mixed = (mixed ^ mixed >> 32) * UINT64_C(0xbf58476d1ce4e5b9);
+    return (long long)mixed;
 }
 
-/* ---- Updates, as the mean over a million calls, page faults included ---- */
+/* Unlike the wall clock, this leaves out the time that other programs take. */
+static double cpu_ns(void)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+    return (double)time.tv_sec * 1e9 + (double)time.tv_nsec;
+}
+
+/* ---- Updates: the mean, with the page faults of fresh memory ---- */
+
+enum { ROUNDS = 200, ROUND_SIZE = 20000 };
 
 static long long total, *series;
 static size_t series_length;
@@ -58,7 +71,8 @@ struct worker {
     pthread_t thread;
     bench_fn loop;
     int *absent;
-    uint64_t ns;
+    uint64_t start, end;
+    double cpu_ns;
 };
 
 static void *work(void *argument)
@@ -67,32 +81,46 @@ static void *work(void *argument)
     __atomic_sub_fetch(worker->absent, 1, __ATOMIC_ACQ_REL);
     while (__atomic_load_n(worker->absent, __ATOMIC_ACQUIRE))
         continue;
-    worker->ns = worker->loop(NULL, MILLION);
+    worker->start = bench_now();
+    double before = cpu_ns();
+    worker->loop(NULL, ROUND_SIZE);
+    worker->cpu_ns = cpu_ns() - before;
+    worker->end = bench_now();
     return NULL;
 }
 
-/* The median of several rounds: the best would be one in which the threads did not overlap. */
+/* Whether @p other ran for most of the time that @p worker did. */
+static bool ran_beside(const struct worker *worker, const struct worker *other)
+{
+    uint64_t start = worker->start < other->start ? worker->start : other->start;
+    uint64_t end = worker->end > other->end ? worker->end : other->end;
+    return other->cpu_ns > 0.6 * (double)(end - start);
+}
+
+/* Of the rounds in which the threads overlapped; NaN if there were none. */
 static double cost_on_threads(bench_fn loop, int count)
 {
-    enum { ROUNDS = 9 };
-    long long rounds[ROUNDS];
+    size_t bytes = sizeof *series * ROUNDS * ROUND_SIZE * 2;
+    series = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    series_length = 0;
+    double ns = 0, calls = 0;
     for (int round = 0; round < ROUNDS; round++) {
         struct worker workers[2];
         int absent = count;
-        series = malloc(sizeof *series * MILLION * 2);
-        series_length = 0;
-        papi_sde_reset_recorder(recorder);
         for (int i = 0; i < count; i++) {
             workers[i] = (struct worker){.loop = loop, .absent = &absent};
             BENCH_CHECK(pthread_create(&workers[i].thread, NULL, work, &workers[i]) == 0);
         }
         for (int i = 0; i < count; i++)
             pthread_join(workers[i].thread, NULL);
-        rounds[round] = (long long)workers[0].ns;
-        free(series);
+        if (count == 1 ||
+            (ran_beside(&workers[0], &workers[1]) && ran_beside(&workers[1], &workers[0]))) {
+            ns += workers[0].cpu_ns;
+            calls += ROUND_SIZE;
+        }
     }
-    qsort(rounds, ROUNDS, sizeof rounds[0], papi_sde_compare_long_long);
-    return (double)rounds[ROUNDS / 2] / MILLION;
+    munmap(series, bytes);
+    return ns / calls;
 }
 
 static void time_updates(void)
@@ -112,10 +140,10 @@ static void time_updates(void)
     for (size_t i = 0; i < sizeof cases / sizeof cases[0]; i++) {
         if (!bench_wanted(cases[i].name))
             continue;
+        papi_sde_reset_recorder(recorder);
         int set = watch(cases[i].event);
         double ours = cost_on_threads(cases[i].ours, cases[i].threads);
-        long long counted = read_one(set);
-        BENCH_CHECK(counted > 0 && counted % ((long long)cases[i].threads * MILLION) == 0);
+        BENCH_CHECK(read_one(set) == (long long)cases[i].threads * ROUNDS * ROUND_SIZE);
         bench_report(cases[i].name, ours, cases[i].baseline_name,
                      cost_on_threads(cases[i].baseline, cases[i].threads));
     }
@@ -126,15 +154,15 @@ static void time_updates(void)
 static void time_counting_set(const long long *keys)
 {
     void *tree = NULL;
-    uint64_t start = bench_now();
+    double start = cpu_ns();
     for (long i = 0; i < MILLION; i++)
         BENCH_CHECK(papi_sde_counting_set_insert(elements, sizeof *keys, sizeof *keys, &keys[i],
                                                  0) == SDE_OK);
-    uint64_t middle = bench_now();
+    double middle = cpu_ns();
     for (long i = 0; i < MILLION; i++)
         BENCH_CHECK(tsearch(&keys[i], &tree, papi_sde_compare_long_long));
-    bench_report("set_insert_1e6", (double)(middle - start) / MILLION, "tsearch",
-                 (double)(bench_now() - middle) / MILLION);
+    bench_report("set_insert_1e6", (middle - start) / MILLION, "tsearch",
+                 (cpu_ns() - middle) / MILLION);
 }
 
 static void time_quantiles(long long *keys)
@@ -142,12 +170,11 @@ static void time_quantiles(long long *keys)
     papi_sde_reset_recorder(recorder);
     record(NULL, MILLION);
     int set = watch("sde:::Bench::series:MED");
-    uint64_t start = bench_now();
+    double start = cpu_ns();
     long long *median = GET_SDE_RECORDER_ADDRESS(read_one(set), long long);
-    uint64_t middle = bench_now();
+    double middle = cpu_ns();
     qsort(keys, MILLION, sizeof *keys, papi_sde_compare_long_long);
-    bench_report("quantiles_1e6", (double)(middle - start), "qsort",
-                 (double)(bench_now() - middle));
+    bench_report("quantiles_1e6", middle - start, "qsort", cpu_ns() - middle);
     BENCH_CHECK(*median == keys[MILLION / 2]);
     free(median);
 }

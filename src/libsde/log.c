@@ -36,7 +36,7 @@ SDE_INLINE bool array_append(struct sde_array *array, struct sde_thread *self, c
         if (!array->chunks[chunk])
             return false;
     }
-    if (size == sizeof(uint64_t))
+    if (PPL_LIKELY(size == sizeof(uint64_t)))
         memcpy(array_at(array, index, size), element, sizeof(uint64_t));
     else
         memcpy(array_at(array, index, size), element, size);
@@ -50,16 +50,6 @@ static void array_free(struct sde_array *array, size_t size)
         ppl_sde_pool_give(array->chunks[chunk], chunk_length(chunk) * size);
 }
 
-struct sde_log *ppl_sde_log_new(struct sde_thread *self, size_t size)
-{
-    struct sde_log *log = ppl_sde_pool_take(&self->pool, sizeof *log);
-    if (log) {
-        log->size = size;
-        log->open_from = 1;
-    }
-    return log;
-}
-
 void ppl_sde_log_free(struct sde_log *log)
 {
     for (struct sde_lane *lane = log->lanes, *older; lane; lane = older) {
@@ -69,6 +59,20 @@ void ppl_sde_log_free(struct sde_log *log)
         ppl_sde_pool_give(lane, sizeof *lane);
     }
     ppl_sde_pool_give(log, sizeof *log);
+}
+
+SDE_RARE static struct sde_log *begin_log(struct sde_log **place, struct sde_thread *self,
+                                          size_t size)
+{
+    struct sde_log *other = NULL, *log = ppl_sde_pool_take(&self->pool, sizeof *log);
+    if (!log)
+        return NULL;
+    log->size = size;
+    log->open_from = 1;
+    if (SDE_REPLACE(*place, other, log))
+        return log;
+    ppl_sde_log_free(log);
+    return other;
 }
 
 SDE_INLINE struct sde_lane *lane_of(struct sde_log *log, struct sde_thread *self)
@@ -109,7 +113,7 @@ SDE_RARE static bool begin_run(struct sde_log *log, struct sde_lane *lane, struc
     return true;
 }
 
-bool ppl_sde_log_append(struct sde_log *log, struct sde_thread *self, const void *element)
+SDE_INLINE bool append(struct sde_log *log, struct sde_thread *self, const void *element)
 {
     struct sde_lane *lane = lane_of(log, self);
     if (PPL_UNLIKELY(!lane ||
@@ -121,6 +125,19 @@ bool ppl_sde_log_append(struct sde_log *log, struct sde_thread *self, const void
     if (PPL_UNLIKELY(open_from > lane->stamp && open_from % 2 == 0))
         SDE_POKE(log->is_contended, true); /* another thread came during this call */
     return true;
+}
+
+int ppl_sde_log_append(struct sde_log **place, size_t size, const void *element)
+{
+    struct sde_thread *self = sde_enter();
+    if (PPL_UNLIKELY(!self))
+        return sde_out_of_memory();
+    struct sde_log *log = SDE_LOAD(*place);
+    if (PPL_UNLIKELY(!log))
+        log = begin_log(place, self, size);
+    bool done = log && append(log, self, element);
+    sde_leave(self);
+    return PPL_LIKELY(done) ? SDE_OK : sde_out_of_memory();
 }
 
 size_t ppl_sde_log_length(const struct sde_log *log)

@@ -52,9 +52,11 @@ struct sde_snapshot {
     } extents[];
 };
 
-/** NULL without memory. Safe in a signal handler, as are the next two. */
-struct sde_log *ppl_sde_log_new(struct sde_thread *self, size_t size);
-bool ppl_sde_log_append(struct sde_log *log, struct sde_thread *self, const void *element);
+/** Makes the log first if *place is NULL. Safe in a signal handler. SDE_OK or SDE_ENOMEM. */
+int ppl_sde_log_append(struct sde_log **place, size_t size, const void *element);
+
+/* The calls that follow need a section, but for the one that frees. */
+
 size_t ppl_sde_log_length(const struct sde_log *log);
 
 /** Its quantiles have been freed. */

@@ -16,26 +16,29 @@ SDE_INLINE void widen(const void *extremes[2], struct sde_span span, less_fn les
     }
 }
 
-/* Few elements are in the band, so only that gets a branch: others would be mispredicted. */
+/* The first loop has no branch, since one would be mispredicted for every other element. */
 SDE_INLINE void sift(struct sde_band *band, struct sde_span span, less_fn less,
                      sde_compare_fn compare)
 {
-    const void *low = band->low, *high = band->high;
-    size_t below = 0;
+    size_t has_low = band->low != NULL, has_high = band->high != NULL, below = 0, near = 0;
+    const void *low = has_low ? band->low : span.first, *high = has_high ? band->high : span.first;
+    const void **candidates = band->inside + band->count;
     for (const char *element = span.first; span.count-- > 0; element += span.size) {
-        size_t is_below = low && less(element, low, compare);
-        size_t is_above = high && less(high, element, compare);
+        size_t is_below = has_low & less(element, low, compare);
+        size_t is_above = has_high & less(high, element, compare);
         below += is_below;
-        if (PPL_LIKELY(is_below + is_above))
-            continue;
-        if (low && !less(low, element, compare))
-            band->at_low++;
-        else if (high && !less(element, high, compare))
-            band->at_high++;
-        else
-            band->inside[band->count++] = element;
+        candidates[near] = element;
+        near += (is_below | is_above) ^ 1;
     }
     band->below += below;
+    for (size_t i = 0; i < near; i++) {
+        if (has_low && !less(low, candidates[i], compare))
+            band->at_low++;
+        else if (has_high && !less(candidates[i], high, compare))
+            band->at_high++;
+        else
+            band->inside[band->count++] = candidates[i];
+    }
 }
 
 static inline void swap(const void **elements, size_t a, size_t b)
@@ -68,17 +71,16 @@ SDE_INLINE const void *select_rank(const void **elements, size_t count, size_t r
 {
     enum { HOPEFUL_ROUNDS = 3 };
     uint64_t state = count;
-    for (size_t from = 0, to = count, round = 0;; round++) {
+    for (size_t from = 0, to = count, round = 0; from < to; round++) {
         swap(elements, from,
              round < HOPEFUL_ROUNDS ? rank : from + sde_random(&state) % (to - from));
         size_t place = partition(elements, from, to, less, compare);
-        if (place == rank)
-            return elements[rank];
-        if (rank < place)
+        if (rank <= place)
             to = place;
-        else
+        if (rank >= place)
             from = place + 1;
     }
+    return elements[rank];
 }
 
 #define DEFINE_ORDERING(name, key_size)                                                          \
@@ -116,8 +118,8 @@ SDE_INLINE const void *select_rank(const void **elements, size_t count, size_t r
 
 DEFINE_BUILT_IN(long_long, long long, a < b);
 DEFINE_BUILT_IN(int, int, a < b);
-DEFINE_BUILT_IN(double, double, !isnan(a) && !isgreaterequal(a, b));
-DEFINE_BUILT_IN(float, float, !isnan(a) && !isgreaterequal(a, b));
+DEFINE_BUILT_IN(double, double, !isnan(a) & !isgreaterequal(a, b));
+DEFINE_BUILT_IN(float, float, !isnan(a) & !isgreaterequal(a, b));
 
 static inline bool less_custom(const void *a, const void *b, sde_compare_fn compare)
 {

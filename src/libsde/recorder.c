@@ -123,15 +123,6 @@ int papi_sde_create_recorder(papi_handle_t handle, const char *event_name, size_
     return ppl_sde_define_parts(handle, event_name, parts, 1 + count, record_handle);
 }
 
-SDE_RARE static struct sde_log *begin_log(struct recorder *recorder, struct sde_thread *self)
-{
-    struct sde_log *other = NULL, *log = ppl_sde_log_new(self, recorder->size);
-    if (!log || SDE_REPLACE(recorder->log, other, log))
-        return log;
-    ppl_sde_log_free(log);
-    return other;
-}
-
 int papi_sde_record(void *record_handle, size_t typesize, const void *value)
 {
     struct recorder *recorder = record_handle;
@@ -140,16 +131,7 @@ int papi_sde_record(void *record_handle, size_t typesize, const void *value)
     if (PPL_UNLIKELY(typesize != recorder->size || !value))
         return sde_fail(SDE_EINVAL, "%s takes elements of %zu bytes, not %zu at %p",
                         recorder->source.event->name, recorder->size, typesize, value);
-
-    struct sde_thread *self = sde_enter();
-    if (!self)
-        return sde_out_of_memory();
-    struct sde_log *log = SDE_LOAD(recorder->log);
-    if (PPL_UNLIKELY(!log))
-        log = begin_log(recorder, self);
-    bool done = log && ppl_sde_log_append(log, self, value);
-    sde_leave(self);
-    return done ? SDE_OK : sde_out_of_memory();
+    return ppl_sde_log_append(&recorder->log, typesize, value);
 }
 
 int papi_sde_reset_recorder(void *record_handle)

@@ -21,7 +21,7 @@ static struct sde_index names; /* whose positions are ids */
 
 static bool has_name(const void *name, uint32_t id)
 {
-    return strcmp(ppl_sde_event_with_id(id)->name, name) == 0;
+    return strcmp(ids->events[id - ids->first]->name, name) == 0;
 }
 
 static struct sde_cell *probe(const char *name, uint32_t *hash)

@@ -75,7 +75,8 @@ static void objects_update_their_events_and_leave_them_behind(void **)
 static void failures_give_no_object_and_muted_objects_say_so(void **)
 {
     PapiSde sde("L");
-    assert_null(sde.create_counter(nullptr, INSTANT));
+    std::unique_ptr<PapiSde::CreatedCounter> nameless(sde.create_counter(nullptr, INSTANT));
+    assert_null(nameless.get());
     OK(papi_sde_disable(library));
     std::unique_ptr<PapiSde::CreatedCounter> counter(sde.create_counter("c", INSTANT));
     assert_int_equal(counter->increment(1), SDE_EINVAL);

@@ -129,9 +129,9 @@ enum { LEAVES = 6, NODES = 12, MOST_MEMBERS = 6, READERS = 2 };
 
 static struct node {
     char name[8];
-    bool exists, is_delta;
     long long value, baselines[READERS];
     int member_count, members[MOST_MEMBERS];
+    bool exists, is_delta;
 } nodes[NODES];
 
 static uint32_t operation_of(int group)

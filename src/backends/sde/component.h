@@ -9,16 +9,16 @@
 extern const struct ppl_sde_tool *ppl_sde_tool PPL_HIDDEN;
 
 /* The operations of the same names in struct ppl_backend_ops. */
-int ppl_sde_group_configure(const struct ppl_backend_ops *self, void **group,
+int ppl_sde_group_configure(const struct ppl_backend_ops *self, void **opaque,
                             const struct ppl_group_config *config,
                             const struct ppl_counter *counters, size_t count);
-void ppl_sde_group_close(void *group);
-int ppl_sde_group_start(void *group, struct ppl_sample *samples);
-int ppl_sde_group_read(void *group, struct ppl_sample *samples, unsigned reasons);
-int ppl_sde_group_stop(void *group, struct ppl_sample *samples, unsigned reasons);
-int ppl_sde_group_reread(void *group, struct ppl_sample *samples);
-int ppl_sde_group_write(void *group, const long long *values);
-uint64_t ppl_sde_group_poll(void *group, uint64_t *period_ns);
+void ppl_sde_group_close(void *opaque);
+int ppl_sde_group_start(void *opaque, struct ppl_sample *samples);
+int ppl_sde_group_read(void *opaque, struct ppl_sample *samples, unsigned reasons);
+int ppl_sde_group_stop(void *opaque, struct ppl_sample *samples, unsigned reasons);
+int ppl_sde_group_reread(void *opaque, struct ppl_sample *samples);
+int ppl_sde_group_write(void *opaque, const long long *values);
+uint64_t ppl_sde_group_poll(void *opaque, uint64_t *period_ns);
 
 /** The counters of one group that have a period. */
 struct ppl_sde_armed;

@@ -110,9 +110,9 @@ int ppl_sde_group_stop(void *opaque, struct ppl_sample *samples, unsigned reason
     return ppl_sde_group_read(group, samples, reasons);
 }
 
-int ppl_sde_group_reread(void *group, struct ppl_sample *samples)
+int ppl_sde_group_reread(void *opaque, struct ppl_sample *samples)
 {
-    return ppl_sde_group_read(group, samples, PPL_SDE_REPORT | PPL_SDE_BLOCKS_ONLY);
+    return ppl_sde_group_read(opaque, samples, PPL_SDE_REPORT | PPL_SDE_BLOCKS_ONLY);
 }
 
 int ppl_sde_group_write(void *opaque, const long long *values)
