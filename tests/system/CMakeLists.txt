@@ -12,3 +12,6 @@ endforeach()
 
 papillon_test(rusage SOURCES rusage.c LIBRARIES papi_sim)
 papillon_test(rusage_real SOURCES rusage_real.c LIBRARIES papi_shared)
+
+papillon_test(numa SOURCES numa.c LIBRARIES backend_sysdetect papi_static)
+target_include_directories(test_system_numa PRIVATE ${PROJECT_SOURCE_DIR}/src)
