@@ -176,6 +176,22 @@ static void more_events_than_counters_need_multiplexing(void **state)
     assert_contains(last.out, "the events are simulated, estimated from 8");
 }
 
+static void doubtful_choices_are_explained(void **state)
+{
+    assert_runs("PAPI_EVENTS=rusage:::peak_memory actor +a -a");
+    assert_contains(last.err, "'rusage:::peak_memory' is a level");
+    assert_runs("PAPI_EVENTS=typo PMI_RANK=1 " FILE_OF("+a -a"));
+    assert_string_equal(last.err, "");
+    assert_contains(spelling(at("papillon/warnings/0")), "typo");
+}
+
+static void a_long_event_name_is_a_key_like_any_other(void **state)
+{
+    const char *name = "perf_event:::perf::PERF_COUNT_HW_INSTRUCTIONS:u=1:k=0";
+    assert_runs("PAPI_EVENTS=%s " FILE_OF("+a 10 -a"), name);
+    assert_at("10", REGION(0) "%s", name);
+}
+
 static void no_two_members_share_a_key(void **state)
 {
     assert_runs("PAPI_EVENTS=cycles,instructions,instructions " FILE_OF("+a 10 -a"));
@@ -318,6 +334,8 @@ int main(void)
         region_test(untidy_event_list_counts_the_rest),
         region_test(without_events_it_counts_what_the_machine_can),
         region_test(more_events_than_counters_need_multiplexing),
+        region_test(doubtful_choices_are_explained),
+        region_test(a_long_event_name_is_a_key_like_any_other),
         region_test(no_two_members_share_a_key),
         region_test(doubles_are_whole_for_papi_and_exact_for_us),
         region_test(counters_come_back_after_a_stop_or_a_shutdown),

@@ -41,6 +41,13 @@ static void ranks_share_a_folder_and_the_next_job_gets_another(void **state)
     }
 }
 
+static void a_rank_that_is_no_number_or_alone_is_a_serial_run(void **state)
+{
+    assert_runs("for r in x 1x -1 9999999999; do PMI_RANK=$r actor +a -a; done; "
+                "PMI_SIZE=1 PMI_RANK=0 actor +a -a; ls papi_hl_output; " COUNT_FILES);
+    assert_string_equal(last.out, "rank_000000.json\n1 1 1 1 1\n");
+}
+
 static void a_gap_in_the_last_job_is_not_filled_by_the_next(void **state)
 {
     assert_runs("ALPS_APP_ID=1 ALPS_APP_PE=0 actor +a -a; ALPS_APP_ID=2 ALPS_APP_PE=1 actor +a -a; "
@@ -98,6 +105,7 @@ static void output_directory_is_made_and_fixed_at_the_first_region(void **state)
     assert_runs("umask 22; PAPI_OUTPUT_DIRECTORY=x/y actor +a cd / -a; cd x/y; "
                 "stat -c %%a . papi_hl_output papi_hl_output/* | xargs");
     assert_string_equal(last.out, "700 700 644\n");
+    assert_runs("PAPI_OUTPUT_DIRECTORY=gone actor +a sh 'rmdir gone' -a; " REPORT " gone");
 }
 
 static void unwritable_folder_is_reported(void **state)
@@ -108,7 +116,9 @@ static void unwritable_folder_is_reported(void **state)
     assert_contains(last.err, "file/x': it is not a folder");
     assert_runs("PAPI_OUTPUT_DIRECTORY=/$(printf %%04000d 0) actor +a -a");
     assert_contains(last.err, "the path is too long");
-    assert_runs("actor limit 1000 repeat 1000 [ +a -a ]; ls -A");
+    /* The limit would also cut short the files of a coverage build. */
+    assert_runs("GCOV_PREFIX=../discarded GCOV_ERROR_FILE=/dev/null "
+                "actor limit 1000 repeat 1000 [ +a -a ]; ls -A");
     assert_contains(last.err, "over the size limit");
     assert_string_equal(last.out, "file\n");
 }
@@ -129,7 +139,7 @@ static void run_prints_the_report_and_passes_the_rest_through(void **state)
     assert_string_equal(last.out, "");
     assert_runs(RUN "-q --multiplex actor +a -a");
     assert_string_equal(last.out, "");
-    assert_status(127, RUN "no-such-program");
+    assert_status(127, RUN "./no-such-program");
     assert_status(2, RUN);
     assert_status(2, RUN "--bogus actor");
 }
@@ -158,6 +168,10 @@ static void termination_waits_for_the_region_call(void **state)
     assert_status(128 + 15, RUN "actor +a 10 during-read term -a");
     assert_lacks(last.out, "unfinished");
     assert_contains(last.out, "10 ns");
+    assert_runs(
+        RUN
+        "actor on-term handle +a during-read term -a sh 'grep -c [:].SIGTERM papi_hl_output/*'");
+    assert_memory_equal(last.out, "handled\n1\n", 10);
 }
 
 static void programs_own_dispositions_hold(void **state)
@@ -181,6 +195,7 @@ int main(void)
         region_test(serial_runs_get_a_folder_each),
         region_test(run_id_starts_with_the_time),
         region_test(ranks_share_a_folder_and_the_next_job_gets_another),
+        region_test(a_rank_that_is_no_number_or_alone_is_a_serial_run),
         region_test(a_gap_in_the_last_job_is_not_filled_by_the_next),
         region_test(mpich_jobs_are_told_apart_by_their_proxy),
         region_test(runs_that_end_at_once_neither_mix_nor_lose_files),
