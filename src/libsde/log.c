@@ -25,22 +25,24 @@ static char *array_at(const struct sde_array *array, size_t index, size_t size)
     return array->chunks[chunk_of(index)] + offset_in_chunk(index) * size;
 }
 
-/* The count is stored last, so a reader or a forked child never sees half an element. */
-SDE_INLINE bool array_append(struct sde_array *array, struct sde_thread *self, const void *element,
-                             size_t size)
+static bool array_grow(struct sde_array *array, struct sde_thread *self, size_t size)
 {
-    size_t index = SDE_PEEK(array->count);
-    unsigned chunk = chunk_of(index);
-    if (PPL_UNLIKELY(!array->chunks[chunk])) {
-        array->chunks[chunk] = ppl_sde_pool_take(&self->pool, chunk_length(chunk) * size);
-        if (!array->chunks[chunk])
-            return false;
-    }
-    if (PPL_LIKELY(size == sizeof(uint64_t)))
-        memcpy(array_at(array, index, size), element, sizeof(uint64_t));
-    else
-        memcpy(array_at(array, index, size), element, size);
-    SDE_STORE(array->count, index + 1);
+    unsigned chunk = chunk_of(array->capacity);
+    size_t bytes = chunk_length(chunk) * size;
+    array->chunks[chunk] = ppl_sde_pool_take(&self->pool, bytes);
+    if (!array->chunks[chunk])
+        return false;
+    array->chunk_end = array->chunks[chunk] + bytes;
+    SDE_STORE(array->capacity, array->capacity + chunk_length(chunk));
+    return true;
+}
+
+static bool array_append(struct sde_array *array, struct sde_thread *self, const void *element,
+                         size_t size)
+{
+    if (sde_array_is_full(array) && !array_grow(array, self, size))
+        return false;
+    sde_array_put(array, element, size);
     return true;
 }
 
@@ -61,8 +63,7 @@ void ppl_sde_log_free(struct sde_log *log)
     ppl_sde_pool_give(log, sizeof *log);
 }
 
-SDE_RARE static struct sde_log *begin_log(struct sde_log **place, struct sde_thread *self,
-                                          size_t size)
+static struct sde_log *begin_log(struct sde_log **place, struct sde_thread *self, size_t size)
 {
     struct sde_log *other = NULL, *log = ppl_sde_pool_take(&self->pool, sizeof *log);
     if (!log)
@@ -75,14 +76,16 @@ SDE_RARE static struct sde_log *begin_log(struct sde_log **place, struct sde_thr
     return other;
 }
 
-SDE_INLINE struct sde_lane *lane_of(struct sde_log *log, struct sde_thread *self)
+static struct sde_lane *lane_of(struct sde_log *log, struct sde_thread *self)
 {
     struct sde_lane **bucket = &log->buckets[self->index % SDE_LANE_BUCKETS];
-    for (struct sde_lane *lane = SDE_LOAD(*bucket); lane; lane = lane->same_bucket)
-        if (PPL_LIKELY(lane->owner == self))
-            return lane;
+    struct sde_lane *lane = SDE_LOAD(*bucket);
+    while (lane && lane->owner != self)
+        lane = lane->same_bucket;
+    if (lane)
+        return lane;
 
-    struct sde_lane *lane = ppl_sde_pool_take(&self->pool, sizeof *lane);
+    lane = ppl_sde_pool_take(&self->pool, sizeof *lane);
     if (lane) {
         lane->owner = self;
         SDE_PUSH(log->lanes, lane, older);
@@ -98,7 +101,7 @@ static void close_runs_below(struct sde_log *log, uint64_t stamp)
         continue;
 }
 
-SDE_RARE static bool begin_run(struct sde_log *log, struct sde_lane *lane, struct sde_thread *self)
+static bool begin_run(struct sde_log *log, struct sde_lane *lane, struct sde_thread *self)
 {
     struct run run = {__atomic_add_fetch(&log->last_stamp, 2, __ATOMIC_ACQ_REL),
                       SDE_PEEK(lane->elements.count)};
@@ -113,31 +116,28 @@ SDE_RARE static bool begin_run(struct sde_log *log, struct sde_lane *lane, struc
     return true;
 }
 
-SDE_INLINE bool append(struct sde_log *log, struct sde_thread *self, const void *element)
+static bool append(struct sde_log *log, struct sde_thread *self, const void *element)
 {
     struct sde_lane *lane = lane_of(log, self);
-    if (PPL_UNLIKELY(!lane ||
-                     (lane->stamp < SDE_LOAD(log->open_from) && !begin_run(log, lane, self))))
+    if (!lane || (lane->stamp < SDE_LOAD(log->open_from) && !begin_run(log, lane, self)))
         return false;
     if (!array_append(&lane->elements, self, element, log->size))
         return false;
-    uint64_t open_from = SDE_PEEK(log->open_from);
-    if (PPL_UNLIKELY(open_from > lane->stamp && open_from % 2 == 0))
-        SDE_POKE(log->is_contended, true); /* another thread came during this call */
+    sde_log_note_overlap(log, lane);
     return true;
 }
 
 int ppl_sde_log_append(struct sde_log **place, size_t size, const void *element)
 {
     struct sde_thread *self = sde_enter();
-    if (PPL_UNLIKELY(!self))
+    if (!self)
         return sde_out_of_memory();
     struct sde_log *log = SDE_LOAD(*place);
-    if (PPL_UNLIKELY(!log))
+    if (!log)
         log = begin_log(place, self, size);
     bool done = log && append(log, self, element);
     sde_leave(self);
-    return PPL_LIKELY(done) ? SDE_OK : sde_out_of_memory();
+    return done ? SDE_OK : sde_out_of_memory();
 }
 
 size_t ppl_sde_log_length(const struct sde_log *log)

@@ -23,6 +23,8 @@ enum {
 struct sde_array {
     char *chunks[SDE_CHUNKS];
     size_t count;
+    char *chunk_end; /* the owner's: of the chunk that it is filling, */
+    size_t capacity; /* and the count at which that is full */
 };
 
 struct sde_lane {
@@ -54,6 +56,47 @@ struct sde_snapshot {
 
 /** Makes the log first if *place is NULL. Safe in a signal handler. SDE_OK or SDE_ENOMEM. */
 int ppl_sde_log_append(struct sde_log **place, size_t size, const void *element);
+
+static inline bool sde_array_is_full(const struct sde_array *array)
+{
+    return SDE_PEEK(array->count) == array->capacity;
+}
+
+/* The count is stored last, so a reader or a forked child never sees half an element. */
+static inline void sde_array_put(struct sde_array *array, const void *element, size_t size)
+{
+    size_t index = SDE_PEEK(array->count);
+    memcpy(array->chunk_end - (array->capacity - index) * size, element, size);
+    SDE_STORE(array->count, index + 1);
+}
+
+/* After an append: another thread has come during it if that closed the lane's run. */
+static inline void sde_log_note_overlap(struct sde_log *log, const struct sde_lane *lane)
+{
+    uint64_t open_from = SDE_PEEK(log->open_from);
+    if (PPL_UNLIKELY(open_from > lane->stamp && open_from % 2 == 0))
+        SDE_POKE(log->is_contended, true);
+}
+
+/** ppl_sde_log_append() for when all is in place, which needs no call. False if it is not. */
+SDE_INLINE bool sde_log_try_append(struct sde_log **place, size_t size, const void *element)
+{
+    struct sde_thread *self = sde_idle_self();
+    if (PPL_UNLIKELY(!self))
+        return false;
+    sde_occupy(self);
+    sde_light_fence();
+    struct sde_log *log = SDE_LOAD(*place);
+    struct sde_lane *lane = log ? SDE_LOAD(log->buckets[self->index % SDE_LANE_BUCKETS]) : NULL;
+    bool is_ready = lane && lane->owner == self && lane->stamp >= SDE_LOAD(log->open_from) &&
+                    !sde_array_is_full(&lane->elements);
+    if (PPL_LIKELY(is_ready)) {
+        sde_array_put(&lane->elements, element, size);
+        sde_log_note_overlap(log, lane);
+    }
+    sde_leave(self);
+    return is_ready;
+}
 
 /* The calls that follow need a section, but for the one that frees. */
 

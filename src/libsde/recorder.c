@@ -131,6 +131,9 @@ int papi_sde_record(void *record_handle, size_t typesize, const void *value)
     if (PPL_UNLIKELY(typesize != recorder->size || !value))
         return sde_fail(SDE_EINVAL, "%s takes elements of %zu bytes, not %zu at %p",
                         recorder->source.event->name, recorder->size, typesize, value);
+    if (PPL_LIKELY(typesize == sizeof(uint64_t) &&
+                   sde_log_try_append(&recorder->log, sizeof(uint64_t), value)))
+        return SDE_OK;
     return ppl_sde_log_append(&recorder->log, typesize, value);
 }
 

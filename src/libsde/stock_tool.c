@@ -6,8 +6,9 @@
 #include <dlfcn.h>
 
 /* In a static link PAPI finds each call through a pointer that both sides define, one as common. */
-#define OFFER(function) __typeof__(function) *(function##_ptr) = (function)
-#define ACCEPT(function) __attribute__((common)) __typeof__(function) *(function##_ptr)
+#define POINTER_TO(function) __typeof__(&(function)) function##_ptr
+#define OFFER(function) POINTER_TO(function) = (function)
+#define ACCEPT(function) __attribute__((common)) POINTER_TO(function)
 
 OFFER(sde_ti_read_counter);
 OFFER(sde_ti_write_counter);
