@@ -30,3 +30,12 @@ function(papillon_test name)
     set_tests_properties(${folder}/${name} PROPERTIES
                          SKIP_RETURN_CODE 77 TIMEOUT 300 ENVIRONMENT "${arg_ENVIRONMENT}")
 endfunction()
+
+# papillon_skipped_test(NAME REASON)
+#
+# Stands for a test that this build cannot have, so that ctest reports it as skipped.
+function(papillon_skipped_test name reason)
+    cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME folder)
+    add_test(NAME ${folder}/${name} COMMAND sh -c "echo \"SKIPPED: $0\"; exit 77" ${reason})
+    set_tests_properties(${folder}/${name} PROPERTIES SKIP_RETURN_CODE 77)
+endfunction()
