@@ -12,6 +12,9 @@ if(PFM_INCLUDE_DIR AND PFM_LIBRARY)
     endforeach()
     # By name, so that the linker takes libpfm.a for a static program.
     cmake_path(GET PFM_LIBRARY PARENT_PATH pfm_folder)
+    if(CMAKE_CROSSCOMPILING)
+        set(pfm_folder $<BUILD_INTERFACE:${pfm_folder}>) # it is elsewhere on the target
+    endif()
     target_link_directories(papi_static INTERFACE ${pfm_folder})
     target_link_libraries(papi_static INTERFACE pfm)
 else()
