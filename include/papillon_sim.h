@@ -157,6 +157,33 @@ void papillon_sim_exec(void);
 /** How much of @p activity the calling thread has done on this machine, in both modes. */
 uint64_t papillon_sim_total(papillon_sim_activity_t activity);
 
+/* ---- For launchers of the traced source. A library built without Valgrind lacks these. ---- */
+
+/** What the value of an event is made from. */
+enum {
+    PAPILLON_SIM_CACHE_MODEL = 1, /**< with the translation buffers */
+    PAPILLON_SIM_BRANCH_MODEL = 2,
+    PAPILLON_SIM_ALL_MODELS = 3, /**< that can be switched off */
+    PAPILLON_SIM_COST_MODEL = 4, /**< cycles and time, which draw on the other two */
+    PAPILLON_SIM_COUNTING = 8
+};
+
+/**
+ * Lets this process, which is not under the Valgrind tool, count children that it starts under it.
+ * Resets the machine with the traced source, and gives the @p path for the tool's --ledger option.
+ * @return -EALREADY if it has a ledger or is under the tool.
+ */
+int papillon_sim_open_ledger(char *path, size_t size);
+
+/** Chooses the models, at first all, for the programs that start on that ledger from now on. */
+void papillon_sim_set_models(unsigned models);
+
+/** What the events are made from that have been opened, or refused, since the last call. */
+unsigned papillon_sim_take_needs(void);
+
+/** 1 if the tool has run this thread or process, else 0. */
+int papillon_sim_was_traced(long task);
+
 /* ---- The kernel of the linux and power9 machines ---- */
 
 /** Sets kernel.perf_event_paranoid, at first -1. As in Debian, 3 forbids every new event. */

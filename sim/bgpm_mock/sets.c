@@ -1,4 +1,5 @@
 /* The calls that every unit has: adding, listing, control and reading. */
+#include "machine/source.h"
 #include "mock.h"
 
 #include <limits.h>
@@ -24,6 +25,16 @@ int ppl_mock_assign(struct bgpm_set *set, unsigned first_id)
     return refusal;
 }
 
+/* IBM's library takes an event that never happens, so the source's answer changes nothing. */
+static void tell_source(const struct bgpm_slot *slot)
+{
+    if (!ppl_sim_source()->admit)
+        return;
+    struct ppl_sim_meter meter;
+    ppl_mock_meter(slot, 0, &meter);
+    ppl_sim_source()->admit(&meter, -1);
+}
+
 int ppl_mock_append(struct bgpm_layout *layout, const unsigned *ids, unsigned count)
 {
     struct bgpm_slot *slots =
@@ -39,6 +50,7 @@ int ppl_mock_append(struct bgpm_layout *layout, const unsigned *ids, unsigned co
             .selector = event->selector,
             .counts_flops = event->source == UPC_ES_OP_FP_OPS,
         };
+        tell_source(&slots[layout->count - 1]);
     }
     return 0;
 }

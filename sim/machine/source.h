@@ -34,6 +34,12 @@ struct ppl_sim_source {
     bool (*sample)(const struct ppl_sim_task *task, struct ppl_sim_totals *totals);
 
     /**
+     * An event is being opened on thread @p tid, or with -1 on any.
+     * @return -ENODATA if the source could only ever give it 0.
+     */
+    int (*admit)(const struct ppl_sim_meter *meter, long tid);
+
+    /**
      * These are now the goals of the calling thread, counted from its latest sample, and there may
      * be none. At or soon after the first, the source calls ppl_sim_interrupt() on that thread.
      */

@@ -59,6 +59,11 @@ static int choose_target(struct ppl_sim_event *event, long tid)
     return 0;
 }
 
+static int ask_source(const struct ppl_sim_event *event)
+{
+    return ppl_sim_source()->admit ? ppl_sim_source()->admit(&event->meter, event->tid) : 0;
+}
+
 static int choose_leader(struct ppl_sim_event *event, int group_fd)
 {
     if (group_fd == -1)
@@ -130,7 +135,8 @@ int ppl_hal_perf_open(const struct perf_event_attr *attr, long task, int cpu, in
     ppl_sim_lock();
     ppl_sim_catch_up();
     if (!(result = check_attr(attr)) && !(result = ppl_sim_event_meter(attr, &draft.meter)) &&
-        !(result = choose_target(&draft, task)) && !(result = choose_leader(&draft, group_fd))) {
+        !(result = choose_target(&draft, task)) && !(result = ask_source(&draft)) &&
+        !(result = choose_leader(&draft, group_fd))) {
         ppl_sim_catch_up_for(&draft);
         result = install(&draft);
     }

@@ -1,6 +1,7 @@
 #include "cli/support/base.h"
 #include "cli/support/machine.h"
 #include "cli/support/options.h"
+#include "cli/support/tracing.h"
 
 #include <papi.h>
 #include <papillon.h>
@@ -27,6 +28,7 @@ static void print_overview(FILE *out)
           "Options:\n"
           "  --sim MACHINE    use a simulated machine: linux, power9 or bgq\n"
           "  --source SOURCE  what drives its counters: timed (the default), scripted or traced\n"
+          "  --models MODELS  what the traced source models: all, caches, branches or none\n"
           "  --version        print the version\n"
           "\n"
           "Start with 'papillon stat -- ls'. 'papillon COMMAND --help' describes a command.\n",
@@ -65,13 +67,11 @@ static int run_command(const struct cli_command *command, int argc, char **argv)
 static int papillon(int argc, char **argv)
 {
     static const struct option options[] = {
-        {"sim", required_argument, NULL, 'm'},
-        {"source", required_argument, NULL, 's'},
-        {"version", no_argument, NULL, 'V'},
-        {"help", no_argument, NULL, 'h'},
-        {0},
+        {"sim", required_argument, NULL, 'm'},    {"source", required_argument, NULL, 's'},
+        {"models", required_argument, NULL, 'M'}, {"version", no_argument, NULL, 'V'},
+        {"help", no_argument, NULL, 'h'},         {0},
     };
-    const char *machine = NULL, *source = NULL;
+    const char *machine = NULL, *source = NULL, *models = NULL;
     for (int option; (option = cli_next_option(argc, argv, "+hV", options)) != -1;) {
         switch (option) {
         case 'm':
@@ -79,6 +79,9 @@ static int papillon(int argc, char **argv)
             break;
         case 's':
             source = optarg;
+            break;
+        case 'M':
+            models = optarg;
             break;
         case 'V':
             printf("papillon %s (PAPI %d.%d interface)\n", papillon_version(),
@@ -91,6 +94,8 @@ static int papillon(int argc, char **argv)
         }
     }
     int status = cli_choose_machine(machine, source, "papillon-sim", argv);
+    if (status == CLI_OK)
+        status = cli_tracing_begin(models);
     if (status != CLI_OK)
         return status;
     if (optind >= argc) {

@@ -33,6 +33,7 @@ _papillon_offer_value() {
     case $1 in
     --sim) _papillon_offer 'linux power9 bgq' ;;
     --source) _papillon_offer 'timed scripted traced' ;;
+    --models) _papillon_offer 'all caches branches none' ;;
     --format) _papillon_offer "table csv json ${formats[${command:-stat}]-}" ;;
     -e | --events) _papillon_offer_events ;;
     esac
@@ -49,7 +50,7 @@ _papillon_offer_operand() {
 # An empty reply leaves it to bash, which completes file names.
 _papillon() {
     local -A options=(
-        [papillon]='--sim --source --version'
+        [papillon]='--sim --source --models --version'
         [stat]='--events --repeat --output --format'
         [list]='--all --format --sde'
         [run]='--events --directory --aggregate --multiplex --quiet'
@@ -57,7 +58,7 @@ _papillon() {
         [diff]='--fail-above --events --format'
         [sensors]='--all --watch --count --format --output'
     )
-    local with_value='^(-[deornw]|--(sim|source|events|repeat|output|format|sde|directory|fail-above|watch|count))$'
+    local with_value='^(-[deornw]|--(sim|source|models|events|repeat|output|format|sde|directory|fail-above|watch|count))$'
     local words=() machine=() command='' pending='' word current
     _papillon_join_words
     current=${words[-1]}

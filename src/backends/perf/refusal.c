@@ -17,6 +17,9 @@ static const struct {
     {ENOMEM, PAPI_ENOMEM, "the kernel is out of memory; free some and try again"},
     {ESRCH, PAPI_ESYS, "the task does not exist; attach to one that is running"},
     {EBUSY, PAPI_ESYS, "another program has the PMU to itself; try again when it has finished"},
+    {ENODATA, PAPI_ENOEVNT,
+     "the traced source sees neither the kernel nor tasks outside the tool, and has misses only "
+     "from the models that are on; count another event, or leave out --models"},
     {ENOSYS, PAPI_ESYS, "this kernel or container has no perf_event_open; " USE_RUSAGE},
 };
 

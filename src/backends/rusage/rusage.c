@@ -122,6 +122,9 @@ static int configure(const struct ppl_backend_ops *self, void **handle,
 
 static int explain(long task, int errnum)
 {
+    if (errnum == ENODATA)
+        return ppl_fail(PAPI_ENOSUPP, "the traced source does not see the kernel's accounts; count "
+                                      "perf::TASK-CLOCK for the modelled time");
     if (errnum == ESRCH)
         return ppl_fail(PAPI_ESYS,
                         "task %ld is gone, and its resource usage with it; stop the set before the "

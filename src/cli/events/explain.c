@@ -4,8 +4,10 @@
 #include "cli/support/machine.h"
 #include "cli/support/options.h"
 #include "cli/support/text.h"
+#include "cli/support/tracing.h"
 
 #include <papillon.h>
+#include <papillon_sim.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -53,6 +55,17 @@ static void print_qualifiers(int code)
     }
 }
 
+static const char *traced_basis(unsigned needs)
+{
+    if (needs & PAPILLON_SIM_COST_MODEL)
+        return "modelled, by a fixed cost for each instruction, miss and misprediction";
+    if (needs & PAPILLON_SIM_CACHE_MODEL)
+        return "modelled, by running the program's addresses through this machine's caches";
+    if (needs & PAPILLON_SIM_BRANCH_MODEL)
+        return "modelled, by running the program's branches through a predictor";
+    return needs ? "counted, from the program's own instructions" : "neither counted nor modelled";
+}
+
 static void print_availability(int code)
 {
     if (PAPI_query_event(code) == PAPI_OK) {
@@ -63,6 +76,8 @@ static void print_availability(int code)
     }
     if (cli_simulated_machine())
         print_fact("Machine", cli_origin_notice());
+    if (papillon_origin() == PAPILLON_TRACED)
+        print_fact("Traced", traced_basis(cli_tracing_needs(code)));
 }
 
 static void explain_event(int code)

@@ -5,6 +5,7 @@
 #include "cli/support/machine.h"
 #include "cli/support/options.h"
 #include "cli/support/output.h"
+#include "cli/support/tracing.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -96,6 +97,7 @@ static bool count_child(struct stat_results *results, struct cli_child *child)
     long long start = now_ns();
     bool started = cli_child_release(child);
     cli_child_wait(child);
+    started = started && !cli_tracing_missed(child->pid);
     /* A run that was cut short would pull down the mean of the whole ones. */
     if (started && !(cli_interruption() && results->elapsed_ns.count)) {
         stat_series_add(&results->elapsed_ns, now_ns() - start);
@@ -145,10 +147,24 @@ static bool report(const struct stat_results *results, const struct request *req
     return false;
 }
 
+/* A command that uses PAPI itself gets the simulated library, and may ask it for any event. */
+static bool prepare_tracing(const struct stat_results *results)
+{
+    if (papillon_origin() != PAPILLON_TRACED)
+        return true;
+    if (cli_tracing_finds_papi_in(results->command[0]))
+        return cli_preload_library();
+    unsigned needs = 0;
+    for (size_t i = 0; i < results->row_count; i++)
+        needs |= results->rows[i].error ? 0 : cli_tracing_needs(results->rows[i].code);
+    cli_tracing_limit_models(needs);
+    return true;
+}
+
 static int count_command(const struct request *request, struct stat_results *results)
 {
     if (!cli_output_check(request->path) || !cli_start_library() ||
-        !stat_select_events(results, request->events))
+        !stat_select_events(results, request->events) || !prepare_tracing(results))
         return CLI_FAILURE;
     run_all(results, request);
     if (!results->elapsed_ns.count)

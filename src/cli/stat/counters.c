@@ -95,6 +95,11 @@ bool stat_counters_add(struct stat_counters *counters, size_t row)
     if (event->error)
         return false;
     int component = PAPI_get_event_component(event->code);
+    if (papillon_origin() == PAPILLON_TRACED && measures_node(component)) {
+        stat_fail_row(event, "a traced command has a clock and sensors of its own; mark a region "
+                             "in it and use 'papillon run'");
+        return false;
+    }
     struct group *group = &counters->groups[component];
     int result = group->set == PAPI_NULL ? open_set(counters, component) : PAPI_OK;
     if (result == PAPI_OK)

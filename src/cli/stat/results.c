@@ -107,6 +107,9 @@ static void derive(struct stat_results *results, const struct cli_metric *metric
 {
     papillon_quality_t quality = results->rows[at.dividend].quality;
     const struct stat_series *divisor = &results->elapsed_ns;
+    /* The elapsed time is Valgrind's. */
+    if (at.divisor == CLI_ELAPSED && quality.origin == PAPILLON_TRACED)
+        return;
     if (at.divisor != CLI_ELAPSED) {
         const struct stat_row *row = &results->rows[at.divisor];
         divisor = &row->values;

@@ -28,6 +28,10 @@ static const struct usual_event {
     {"PAPI_BR_MSP", NULL, false},
 };
 
+/* The kernel's accounts are not traced. */
+static const char usual_traced_events[] =
+    "PAPI_TOT_CYC,PAPI_TOT_INS,PAPI_BR_INS,PAPI_BR_MSP,PAPI_L1_DCA,PAPI_L1_DCM";
+
 struct selection {
     struct stat_results *results;
     struct stat_counters *trial; /* attached to this process, and never started */
@@ -180,6 +184,8 @@ static bool can_count(const struct selection *selection)
 bool stat_select_events(struct stat_results *results, const char *list)
 {
     struct selection selection = {results, stat_counters_new(results, getpid()), NULL};
+    if (!list && papillon_origin() == PAPILLON_TRACED)
+        list = usual_traced_events;
     if (!list)
         select_usual(&selection);
     bool usable = (!list || select_listed(&selection, list)) && can_count(&selection);

@@ -1,6 +1,7 @@
 #include "cli/support/child.h"
 
 #include "cli/support/base.h"
+#include "cli/support/tracing.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -50,7 +51,7 @@ static _Noreturn void exec_when_released(const struct cli_child *child, int gate
         _exit(CLI_FAILURE);
     if (child->stdout_to_stderr)
         dup2(STDERR_FILENO, STDOUT_FILENO);
-    execvp(child->argv[0], child->argv);
+    cli_tracing_exec(child->argv);
     int reason = errno;
     send(gate, &reason, sizeof reason, MSG_NOSIGNAL);
     _exit(reason == ENOENT ? NOT_FOUND : CANNOT_RUN);

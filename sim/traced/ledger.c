@@ -1,0 +1,93 @@
+#include "hal/task.h"
+#include "traced/traced.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+static struct ppl_trace_ledger *own_ledger;
+
+struct ppl_trace_ledger *ppl_trace_ledger(void)
+{
+    uintptr_t tools = PPL_TRACE_ASK(PPL_TRACE_GET_LEDGER, 0, 0, 0);
+    return tools ? (struct ppl_trace_ledger *)tools : own_ledger;
+}
+
+static void describe_caches(const struct ppl_sim_machine *machine, struct ppl_trace_cache *caches)
+{
+    for (int i = 0; i < PPL_TRACE_CACHES; i++) {
+        const struct ppl_sim_cache *cache = &machine->caches[i];
+        caches[i] = (struct ppl_trace_cache){cache->bytes, cache->ways, cache->line_bytes};
+    }
+}
+
+bool ppl_trace_models_machine(const struct ppl_sim_machine *machine)
+{
+    struct ppl_trace_cache caches[PPL_TRACE_CACHES];
+    describe_caches(machine, caches);
+    return memcmp(caches, ppl_trace_ledger()->caches, sizeof caches) == 0;
+}
+
+static bool descends(const struct ppl_trace_record *records, int32_t index, int32_t ancestor)
+{
+    while (index > ancestor)
+        index = records[index].maker;
+    return index == ancestor;
+}
+
+static void add_record(const struct ppl_trace_record *record, uint64_t *count)
+{
+    for (int i = 0; i < PAPILLON_SIM_ACTIVITIES; i++)
+        count[i] += __atomic_load_n(&record->count[i], __ATOMIC_RELAXED);
+}
+
+void ppl_trace_add_counts(const struct ppl_sim_task *task, uint64_t *count)
+{
+    const struct ppl_trace_ledger *ledger = ppl_trace_ledger();
+    uintptr_t own =
+        task->tid == ppl_hal_task_id() ? PPL_TRACE_ASK(PPL_TRACE_GET_RECORD, 0, 0, 0) : 0;
+    int32_t head = own ? (int32_t)((const struct ppl_trace_record *)own - ledger->records)
+                       : ppl_trace_find(ledger, task->tid);
+    if (head < 0)
+        return;
+    int32_t end = task->is_family ? ppl_trace_record_count(ledger) : head + 1;
+    for (int32_t i = head; i < end; i++)
+        if (descends(ledger->records, i, head))
+            add_record(&ledger->records[i], count);
+}
+
+/* The descriptor stays open, since each traced program finds the ledger through it. */
+int papillon_sim_open_ledger(char *path, size_t size)
+{
+    if (ppl_trace_ledger())
+        return -EALREADY;
+    int fd = memfd_create("papillon-ledger", MFD_CLOEXEC);
+    if (fd < 0)
+        return -errno;
+    void *pages = ftruncate(fd, sizeof *own_ledger)
+                      ? MAP_FAILED
+                      : mmap(NULL, sizeof *own_ledger, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+    if (pages == MAP_FAILED) {
+        int errnum = errno;
+        close(fd);
+        return -errnum;
+    }
+    own_ledger = pages;
+    own_ledger->format = PPL_TRACE_FORMAT;
+    own_ledger->models = PAPILLON_SIM_ALL_MODELS;
+    describe_caches(ppl_sim_machine(), own_ledger->caches);
+    snprintf(path, size, "/proc/%d/fd/%d", getpid(), fd);
+    return papillon_sim_reset(ppl_sim_machine()->name, "traced");
+}
+
+void papillon_sim_set_models(unsigned models)
+{
+    if (own_ledger)
+        own_ledger->models = models & PAPILLON_SIM_ALL_MODELS;
+}
+
+int papillon_sim_was_traced(long task)
+{
+    return ppl_trace_ledger() && ppl_trace_find(ppl_trace_ledger(), task) >= 0;
+}

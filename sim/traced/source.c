@@ -1,0 +1,76 @@
+/* The traced source: what the Valgrind tool has counted of the program's own instructions. */
+#include "traced/traced.h"
+
+#include <errno.h>
+
+static unsigned needs;
+
+static const char *start(const struct ppl_sim_machine *machine)
+{
+    const struct ppl_trace_ledger *ledger = ppl_trace_ledger();
+    if (!ledger)
+        return "the traced source counts only under Papillon's Valgrind tool; start the program "
+               "with 'papillon --source traced run -- PROGRAM'";
+    if (ledger->format != PPL_TRACE_FORMAT)
+        return "the tool keeps no counts for this library; start the program with the papillon "
+               "that came with the library, as the same user, and let it end first";
+    if (!ppl_trace_models_machine(machine))
+        return "the tool models another machine than PAPILLON_SIM names; choose the machine with "
+               "'papillon --sim MACHINE --source traced'";
+    return NULL;
+}
+
+static bool sample(const struct ppl_sim_task *task, struct ppl_sim_totals *totals)
+{
+    if (start(ppl_sim_machine()))
+        return false;
+    ppl_trace_add_counts(task, totals->count[PPL_SIM_USER]);
+    ppl_trace_add_time(totals->count[PPL_SIM_USER]);
+    return true;
+}
+
+/* 0 for what happens in the kernel or outside the processor, which the tool cannot see. */
+static unsigned need_of(int activity)
+{
+    if (activity < PAPILLON_SIM_OTHER_INSTRUCTIONS)
+        return PAPILLON_SIM_COST_MODEL;
+    if (activity <= PAPILLON_SIM_OPERAND_STORES || activity == PAPILLON_SIM_SYSTEM_CALLS)
+        return PAPILLON_SIM_COUNTING;
+    if (activity <= PAPILLON_SIM_WRONG_TARGETS)
+        return PAPILLON_SIM_BRANCH_MODEL;
+    return activity <= PAPILLON_SIM_FETCH_TLB_MISSES ? PAPILLON_SIM_CACHE_MODEL : 0;
+}
+
+static int admit(const struct ppl_sim_meter *meter, long tid)
+{
+    unsigned own = 0;
+    for (int i = 0; i < PAPILLON_SIM_ACTIVITIES; i++)
+        own |= meter->weight[i] ? need_of(i) : 0;
+    needs |= own;
+    const struct ppl_trace_ledger *ledger = ppl_trace_ledger();
+    if (!ledger || !own || own & PAPILLON_SIM_ALL_MODELS & ~ledger->models)
+        return -ENODATA;
+    /* Only the keeper of the ledger has children that have yet to start under the tool. */
+    bool is_traced = PPL_TRACE_ASK(PPL_TRACE_GET_RECORD, 0, 0, 0);
+    return is_traced && tid > 0 && !papillon_sim_was_traced(tid) ? -ENODATA : 0;
+}
+
+unsigned papillon_sim_take_needs(void)
+{
+    ppl_sim_lock();
+    unsigned taken = needs;
+    needs = 0;
+    ppl_sim_unlock();
+    return taken;
+}
+
+const struct ppl_sim_source ppl_sim_traced_source = {
+    .name = "traced",
+    .origin = PAPILLON_TRACED,
+    .virtual_time = true,
+    .lumps_families = true,
+    .start = start,
+    .sample = sample,
+    .admit = admit,
+    .watch = ppl_trace_watch,
+};

@@ -1,0 +1,35 @@
+/* The parts of the traced source. */
+#ifndef PPL_SIM_TRACED_H
+#define PPL_SIM_TRACED_H
+
+#include "machine/source.h"
+#include "traced/protocol.h"
+
+#define PPL_TRACE_ASK(request, first, second, third) \
+    VALGRIND_DO_CLIENT_REQUEST_EXPR(0, request, first, second, third, 0, 0)
+
+/* ---- ledger.c ---- */
+
+/** The tool's ledger, or the one that this process keeps for its commands; NULL without either. */
+struct ppl_trace_ledger *ppl_trace_ledger(void);
+
+/** Whether the ledger's caches are those of @p machine. */
+bool ppl_trace_models_machine(const struct ppl_sim_machine *machine);
+
+/** Adds the counts of @p task to @p count; they are 0 until it has begun under the tool. */
+void ppl_trace_add_counts(const struct ppl_sim_task *task, uint64_t *count);
+
+/* ---- costs.c ---- */
+
+/** Works out cycles, stalls and time from the other counts. */
+void ppl_trace_add_time(uint64_t *count);
+
+/** The same goal in terms of what the tool counts. @p sampled is what its distance starts from. */
+void ppl_trace_restate(const struct ppl_sim_goal *goal, const uint64_t *sampled,
+                       struct ppl_trace_goal *restated);
+
+/* ---- interrupts.c ---- */
+
+void ppl_trace_watch(const struct ppl_sim_goals *goals);
+
+#endif

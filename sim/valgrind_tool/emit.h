@@ -1,0 +1,35 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Writing Valgrind's intermediate form. Operands and results are atoms, of 64 bits or of one. */
+#ifndef PPL_TOOL_EMIT_H
+#define PPL_TOOL_EMIT_H
+
+#include "tool.h"
+
+/** The block that is being written. */
+extern IRSB *out;
+
+IRExpr *constant(ULong value);
+IRExpr *unary(IROp op, IRExpr *operand);
+IRExpr *binary(IROp op, IRExpr *left, IRExpr *right);
+IRExpr *load_from(IRExpr *address);
+IRExpr *load(const void *word);
+IRExpr *stack_pointer(void);
+void store(void *word, IRExpr *value);
+
+/** Calls a function of the tool if @p guard holds or is NULL. */
+void emit_call(IRExpr *guard, const HChar *name, void *function, IRExpr **arguments);
+#define CALL_IF(guard, function, arguments) emit_call(guard, #function, function, arguments)
+
+/** Has the access looked up in a first-level cache, by @p model where that takes more than a
+ * glance. */
+void emit_access(Int cache, void (*model)(Addr, UWord), IRExpr *address, UInt size, IRExpr *guard);
+
+/* Counts are gathered while the block is written, so that it adds to each total once. */
+void tally(UInt activity);
+void tally_if(IRExpr *condition, UInt activity);
+void emit_totals(void);
+
+/** Counts the goals down by what was tallied since the last call, and blames @p instruction. */
+void emit_goal_checks(Addr instruction, Bool has_modelled);
+
+#endif

@@ -1,0 +1,109 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The parts of the tool. Valgrind runs one thread at a time, so nothing here takes a lock. */
+#ifndef PPL_TOOL_H
+#define PPL_TOOL_H
+
+#include "traced/protocol.h"
+
+#include <pub_tool_basics.h>
+
+#include <libvex_guest_amd64.h>
+#include <pub_tool_libcassert.h>
+#include <pub_tool_libcbase.h>
+#include <pub_tool_libcprint.h>
+#include <pub_tool_machine.h>
+#include <pub_tool_tooliface.h>
+#include <pub_tool_vki.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#define OUTSIDE_LIBRARY (~(Addr)0)
+
+enum { MAX_L1_SETS = 64 };
+
+/** What generated code reads and writes. It is the running thread's, and has a fixed address. */
+extern struct hot_state {
+    ULong count[PAPILLON_SIM_ACTIVITIES];
+    Long to_goal[PPL_TRACE_MAX_GOALS];
+    ULong newest_line[PPL_TRACE_L1D + 1][MAX_L1_SETS]; /* of each set of the first-level caches */
+    Addr library_frame; /* the stack pointer on entering the library, or OUTSIDE_LIBRARY */
+    Addr cause;         /* the instruction that reached a goal; 0 if no interruption is due */
+    ULong has_yielded;  /* the thread has left its code in order to be interrupted */
+} hot;
+
+struct thread {
+    struct ppl_trace_record *record;
+    struct models *models;
+    struct hot_state parked;                    /* while another thread runs */
+    Long to_goal_on_entry[PPL_TRACE_MAX_GOALS]; /* while it is in the library */
+    UInt goals_in_use;                          /* a bit for each */
+    VexGuestAMD64State interrupted;
+    struct ppl_trace_interruption interruption;
+};
+
+/* ---- threads.c ---- */
+
+extern struct ppl_trace_ledger *ledger;
+extern struct thread *running;
+
+/** Asks the core to report on threads and processes. */
+void threads_follow(void);
+void threads_start(const HChar *ledger_path);
+
+/** The goals that any thread has, a bit for each. */
+UInt goals_of_all_threads(void);
+
+/* What is counted between these two calls is taken back, and does not reach the models. */
+void enter_library(Addr stack_pointer);
+void leave_library(void);
+
+static inline Bool is_in_library(void)
+{
+    return hot.library_frame != OUTSIDE_LIBRARY;
+}
+
+/* ---- stack.c ---- */
+
+/** Moves a new program's stack pointer to where it is with any arguments and environment. */
+void settle_stack(ThreadId tid);
+
+/* ---- goals.c ---- */
+
+/** The weights of each goal that generated code follows. */
+extern UInt goal_weights[PPL_TRACE_MAX_GOALS][PAPILLON_SIM_ACTIVITIES];
+extern UInt goal_count;
+
+void set_goals(const struct ppl_trace_goal *goals, UWord count, Addr handler);
+void clear_goals(void);
+void reach_goal(Addr instruction);
+void interrupt(ThreadId tid);
+
+/** @return the value of the register that takes a client request's result. */
+UWord resume(ThreadId tid);
+
+/* ---- models.c ---- */
+
+struct cache_shape {
+    UInt line_bits, sets, ways; /* no ways if the machine lacks the cache */
+};
+
+extern struct cache_shape cache_shapes[];
+
+void models_start(void);
+struct models *models_new(void);
+void models_free(struct models *models);
+
+/* Generated code leaves these three out for an access within the newest line of its set. */
+void model_fetch(Addr address, UWord size);
+void model_load(Addr address, UWord size);
+void model_store(Addr address, UWord size);
+
+void model_direction(Addr branch, UWord taken);
+void model_target(Addr branch, Addr target);
+
+/* ---- instrument.c ---- */
+
+IRSB *instrument(VgCallbackClosure *closure, IRSB *in, const VexGuestLayout *layout,
+                 const VexGuestExtents *extents, const VexArchInfo *host, IRType guest_word,
+                 IRType host_word);
+
+#endif

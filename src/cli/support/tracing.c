@@ -1,0 +1,158 @@
+#include "cli/support/tracing.h"
+
+#include "cli/support/base.h"
+#include "cli/support/machine.h"
+#include "cli/support/options.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <papi.h>
+#include <papillon.h>
+#include <papillon_sim.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* Only a simulated library that was built with Valgrind has them. */
+#pragma weak papillon_sim_open_ledger
+#pragma weak papillon_sim_set_models
+#pragma weak papillon_sim_take_needs
+#pragma weak papillon_sim_was_traced
+
+/* By their bits. */
+static const char *const model_names[] = {"none", "caches", "branches", "all", NULL};
+
+static char ledger[64]; /* empty unless this process keeps one */
+static bool models_are_chosen;
+
+static int choose_models(const char *name)
+{
+    int models = cli_parse_choice("--models", name, model_names);
+    if (models < 0)
+        return CLI_USAGE;
+    if (papillon_origin() != PAPILLON_TRACED)
+        return cli_usage_error("--models needs --source traced");
+    if (models != PAPILLON_SIM_ALL_MODELS && !strcmp(cli_simulated_machine(), "bgq"))
+        return cli_usage_error("bgq needs all models, since its library cannot refuse an event");
+    cli_tracing_limit_models((unsigned)models);
+    models_are_chosen = true;
+    return CLI_OK;
+}
+
+int cli_tracing_begin(const char *models)
+{
+    if (papillon_origin() == PAPILLON_TRACED) {
+        /* The library knows what such a build lacks. */
+        if (!papillon_sim_open_ledger)
+            return cli_start_library() ? CLI_OK : CLI_FAILURE;
+        /* Under the tool already, the commands will be too. */
+        int result = papillon_sim_open_ledger(ledger, sizeof ledger);
+        if (result && result != -EALREADY)
+            return cli_fail("cannot share memory with the Valgrind tool: %s", strerror(-result));
+    }
+    return models ? choose_models(models) : CLI_OK;
+}
+
+unsigned cli_tracing_needs(int code)
+{
+    /* Sensors follow the machine's clock. */
+    const char *component = PAPI_get_component_info(PAPI_get_event_component(code))->name;
+    if (!strcmp(component, "sensors_ppc"))
+        return PAPILLON_SIM_COST_MODEL;
+    /* The first query may open other events, to learn about the machine. */
+    PAPI_query_event(code);
+    papillon_sim_take_needs();
+    PAPI_query_event(code);
+    return papillon_sim_take_needs();
+}
+
+void cli_tracing_limit_models(unsigned needs)
+{
+    if (!models_are_chosen)
+        papillon_sim_set_models(needs & PAPILLON_SIM_COST_MODEL ? PAPILLON_SIM_ALL_MODELS : needs);
+}
+
+static bool can_run(const char *path)
+{
+    struct stat file;
+    if (stat(path, &file) || access(path, X_OK))
+        return false;
+    errno = EACCES;
+    return S_ISREG(file.st_mode);
+}
+
+/* The file that execvp() would run; or NULL, with its errno. Use free(). */
+static char *find_program(const char *command)
+{
+    if (strchr(command, '/'))
+        return can_run(command) ? cli_copy(command) : NULL;
+    for (const char *folder = getenv("PATH"); folder;) {
+        int length = (int)strcspn(folder, ":");
+        char *path = cli_print("%.*s%s%s", length, folder, length ? "/" : "", command);
+        if (can_run(path))
+            return path;
+        free(path);
+        folder = folder[length] ? folder + length + 1 : NULL;
+    }
+    errno = ENOENT;
+    return NULL;
+}
+
+bool cli_tracing_finds_papi_in(const char *command)
+{
+    static const char name[] = "libpapi.so";
+    char *path = find_program(command);
+    int fd = path ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+    free(path);
+    if (fd < 0)
+        return false;
+    size_t size = (size_t)lseek(fd, 0, SEEK_END);
+    void *bytes = mmap(NULL, size, PROT_READ, MAP_PRIVATE, fd, 0);
+    close(fd);
+    if (bytes == MAP_FAILED)
+        return false;
+    bool found = memmem(bytes, size, name, sizeof name - 1);
+    munmap(bytes, size);
+    return found;
+}
+
+void cli_tracing_exec(char *const *argv)
+{
+    if (!*ledger) {
+        execvp(argv[0], argv);
+        return;
+    }
+    /* Valgrind would report these failures in its own way. */
+    char *program = find_program(argv[0]);
+    if (!program)
+        return;
+    free(program);
+
+    char *launcher = cli_install_path("libexec/papillon-trace");
+    char *const head[] = {launcher,
+                          "--tool=papillon",
+                          "--command-line-only=yes",
+                          "--quiet",
+                          "--sigill-diagnostics=yes",
+                          "--vgdb=no",
+                          "--fair-sched=yes",
+                          "--trace-children=yes",
+                          cli_print("--ledger=%s", ledger),
+                          "--"};
+    size_t count = 0;
+    while (argv[count])
+        count++;
+    char **all = cli_allocate(CLI_COUNT_OF(head) + count + 1, sizeof *all);
+    memcpy(all, head, sizeof head);
+    memcpy(all + CLI_COUNT_OF(head), argv, count * sizeof *all);
+    execv(launcher, all);
+    _exit(cli_fail("cannot start the Valgrind tool %s: %s; install Papillon again", launcher,
+                   strerror(errno)));
+}
+
+bool cli_tracing_missed(pid_t process)
+{
+    return *ledger && !papillon_sim_was_traced(process);
+}

@@ -1,0 +1,33 @@
+if(NOT TARGET trace_tool OR NOT TARGET papillon)
+    add_test(NAME traced/all COMMAND sh -c "echo 'SKIPPED: this build has no Valgrind tool'; exit 77")
+    set_tests_properties(traced/all PROPERTIES SKIP_RETURN_CODE 77)
+    return()
+endif()
+
+add_library(traced_kernels OBJECT kernels.c)
+
+add_executable(plain plain.c)
+target_link_libraries(plain PRIVATE traced_kernels Threads::Threads)
+
+foreach(name marked counts machines)
+    add_executable(traced_${name} ${name}.c)
+    set_target_properties(traced_${name} PROPERTIES OUTPUT_NAME ${name})
+    target_compile_options(traced_${name} PRIVATE -O0 -Wall -fno-profile-arcs)
+    target_link_libraries(traced_${name} PRIVATE traced_kernels papi_shared cmocka)
+    target_link_options(traced_${name} PRIVATE LINKER:--disable-new-dtags LINKER:-z,lazy)
+    add_dependencies(traced_${name} papillon)
+endforeach()
+
+function(traced_test name machine program)
+    add_test(NAME traced/${name} COMMAND papillon --sim ${machine} --source traced run --quiet --
+             $<TARGET_FILE:${program}>)
+    set_tests_properties(traced/${name} PROPERTIES TIMEOUT 300)
+endfunction()
+
+traced_test(counts linux traced_counts)
+foreach(machine linux power9 bgq)
+    traced_test(${machine} ${machine} traced_machines)
+endforeach()
+
+papillon_test(commands SOURCES commands.c LIBRARIES cli_shell)
+add_dependencies(test_traced_commands papillon plain traced_marked)

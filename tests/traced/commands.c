@@ -1,0 +1,136 @@
+/* The traced source through the papillon command. */
+#include "cli/shell.h"
+
+#define TRACED "papillon --source traced "
+#define STAT TRACED "stat --format json "
+#define PLAIN "\"$BUILD/tests/traced/plain\" "
+#define MARKED "\"$BUILD/tests/traced/marked\" "
+
+static void stat_counts_threads_children_and_execs(void **state)
+{
+    assert_runs(STAT "-e PAPI_DP_OPS,PAPI_SP_OPS -- " PLAIN "family 1000");
+    assert_int_equal(value_of("PAPI_DP_OPS"), 5 * 2000);
+    assert_int_equal(value_of("PAPI_SP_OPS"), 5 * 4000);
+    assert_string_equal(text_of(named("events", "PAPI_DP_OPS"), "quality"), "traced");
+    assert_null(named("events", "dp_flop_rate"));
+    assert_string_equal(last.err, "");
+}
+
+static void stat_counts_a_command_that_is_killed(void **state)
+{
+    assert_status(128 + 9, STAT "-e PAPI_DP_OPS -- " PLAIN "raise 9");
+    assert_int_equal(value_of("PAPI_DP_OPS"), 2000);
+}
+
+static void stat_gives_a_papi_program_the_simulated_library(void **state)
+{
+    assert_runs("PAPI_EVENTS=PAPI_DP_OPS,PAPI_L1_DCM " STAT "-e PAPI_DP_OPS -- " MARKED);
+    assert_int_equal(value_of("PAPI_DP_OPS"), 8100);
+    assert_runs("papillon report --format csv papi_hl_output && rm -r papi_hl_output");
+    assert_contains(last.out, "8100");
+    assert_contains(last.out, "traced");
+}
+
+static void runs_repeat_exactly(void **state)
+{
+    assert_runs(STAT "-r 3 -- " PLAIN "sort 3000");
+    static const char *const events[] = {"PAPI_TOT_CYC", "PAPI_BR_MSP", "PAPI_L1_DCM"};
+    for (size_t i = 0; i < LENGTH(events); i++) {
+        assert_true(value_of(events[i]) > 1000);
+        assert_true(json_equal(json_object_get(named("events", events[i]), "min"),
+                               json_object_get(named("events", events[i]), "max")));
+        assert_non_null(json_object_get(named("events", events[i]), "min"));
+    }
+}
+
+static void the_environment_does_not_move_the_stack(void **state)
+{
+    assert_runs("for size in 1 5000; do PAD=$(printf %%0${size}d 0) " TRACED "run -q -- " PLAIN
+                "stack 0; done | uniq -c");
+    assert_contains(last.out, " 2 0x");
+}
+
+static void diff_is_a_gate(void **state)
+{
+    assert_runs("for n in 1000 1005 1030; do " STAT
+                "-o $n.json -e PAPI_TOT_INS,PAPI_L1_DCM -- " PLAIN "rows $n || exit; done");
+    assert_runs("papillon diff --fail-above 2 1000.json 1005.json");
+    assert_status(1, "papillon diff --fail-above 2 1000.json 1030.json");
+    assert_contains(last.err, "2 of 2 values rose");
+}
+
+static void an_install_may_have_spaces_in_its_path(void **state)
+{
+    assert_runs("mkdir 'a b' && cp -a \"$BUILD/bin\" \"$BUILD/libexec\" \"$BUILD/lib\" 'a b' && "
+                "cp " MARKED "'a b/my program' && 'a b/bin/papillon' --sim power9 --source traced "
+                "run -e PAPI_DP_OPS -- env 'a b/my program'");
+    assert_contains(last.out, "8,100");
+    assert_contains(last.out, "traced");
+
+    assert_status(1, "rm 'a b/libexec/papillon-trace'; 'a b/bin/'" STAT "true");
+    assert_contains(last.err, "install Papillon again");
+    assert_string_equal(last.out, "");
+}
+
+static void explain_tells_counted_from_modelled(void **state)
+{
+    static const char *const rows[][3] = {
+        {"linux", "PAPI_TOT_INS", "counted, from"}, {"linux", "PAPI_TOT_CYC", "fixed cost"},
+        {"linux", "PAPI_L1_DCH", "caches"},         {"power9", "perf::BRANCH-MISSES", "predictor"},
+        {"linux", "perf::PAGE-FAULTS", "neither"},  {"bgq", "PAPI_FP_OPS", "counted, from"},
+        {"bgq", "PAPI_L1_LDM", "caches"},
+    };
+    for (size_t i = 0; i < LENGTH(rows); i++) {
+        assert_runs(TRACED "--sim %s explain %s | grep '^  Traced'", rows[i][0], rows[i][1]);
+        assert_contains(last.out, rows[i][2]);
+    }
+}
+
+static void a_model_that_is_off_gives_no_zeros(void **state)
+{
+    assert_runs(TRACED "--models branches stat --format json -e PAPI_BR_MSP,PAPI_L1_DCM true");
+    assert_true(value_of("PAPI_BR_MSP") > 0);
+    assert_contains(text_of(named("events", "PAPI_L1_DCM"), "error"), "--models");
+}
+
+static void mistakes_name_their_remedy(void **state)
+{
+    static const struct {
+        const char *command;
+        int status;
+        const char *message;
+    } rows[] = {
+        {"VALGRIND_LIB=$PWD " STAT "true", 1, "install Valgrind"},
+        {"VALGRIND_LIB=$PWD " TRACED "run true", 1, "install Valgrind"},
+        {"LD_PRELOAD=\"$BUILD/lib/papillon/sim/libpapi.so\" PAPILLON_SIM_SOURCE=traced " MARKED, 3,
+         "papillon --source traced run"},
+        {TRACED "run env PAPILLON_SIM=bgq " MARKED, 3, "another machine"},
+        {STAT "no-such-program", 127, "command not found"},
+        {STAT "/", 126, "Permission denied"},
+        {TRACED "--models some stat true", 2, "none, caches, branches or all"},
+        {TRACED "--sim bgq --models none run true", 2, "bgq needs all models"},
+        {"papillon --models none stat true", 2, "needs --source traced"},
+    };
+    for (size_t i = 0; i < LENGTH(rows); i++) {
+        assert_status(rows[i].status, "%s", rows[i].command);
+        assert_contains(last.err, rows[i].message);
+        assert_string_equal(last.out, "");
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(stat_counts_threads_children_and_execs),
+        cmocka_unit_test(stat_counts_a_command_that_is_killed),
+        cmocka_unit_test(stat_gives_a_papi_program_the_simulated_library),
+        cmocka_unit_test(runs_repeat_exactly),
+        cmocka_unit_test(the_environment_does_not_move_the_stack),
+        cmocka_unit_test(diff_is_a_gate),
+        cmocka_unit_test(an_install_may_have_spaces_in_its_path),
+        cmocka_unit_test(explain_tells_counted_from_modelled),
+        cmocka_unit_test(a_model_that_is_off_gives_no_zeros),
+        cmocka_unit_test(mistakes_name_their_remedy),
+    };
+    return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);
+}

@@ -1,0 +1,96 @@
+/* A program that knows nothing of PAPI: plain WORK AMOUNT. */
+#include "kernels.h"
+
+#include <pthread.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static void *in_thread(void *turns)
+{
+    vectors((long)turns, NULL);
+    return NULL;
+}
+
+/* The turns run five times: in this thread, another, a child before and after its exec, and last.
+ */
+static void family(long turns, char **argv)
+{
+    pthread_t thread;
+    vectors(turns, NULL);
+    pthread_create(&thread, NULL, in_thread, (void *)turns);
+    if (fork() == 0) {
+        vectors(turns, NULL);
+        execl(argv[0], argv[0], "vectors", argv[2], NULL);
+    }
+    pthread_join(thread, NULL);
+    wait(NULL);
+    vectors(turns, NULL);
+}
+
+static int compare(const void *left, const void *right)
+{
+    return *(const int *)left - *(const int *)right;
+}
+
+static void sort(long count)
+{
+    int *numbers = malloc((size_t)count * sizeof *numbers);
+    for (long i = 0; i < count; i++)
+        numbers[i] = (int)(random() >> 1);
+    qsort(numbers, (size_t)count, sizeof *numbers, compare);
+    free(numbers);
+}
+
+static void multiply(long size)
+{
+    double *left = calloc((size_t)(3 * size * size), sizeof *left);
+    const double *right = left + size * size;
+    volatile double *product = left + 2 * size * size;
+    for (long row = 0; row < size; row++) {
+        for (long column = 0; column < size; column++) {
+            double sum = 0;
+            for (long i = 0; i < size; i++)
+                sum += left[row * size + i] * right[i * size + column];
+            product[row * size + column] = sum;
+        }
+    }
+    free(left);
+}
+
+static void walk(kernel *order, long size)
+{
+    void *matrix = calloc((size_t)(size * size), sizeof(double));
+    order(size, matrix);
+    free(matrix);
+}
+
+int main(int argc, char **argv)
+{
+    if (argc != 3)
+        return 2;
+    const char *work = argv[1];
+    long amount = strtol(argv[2], NULL, 10);
+    if (!strcmp(work, "vectors"))
+        vectors(amount, NULL);
+    else if (!strcmp(work, "family"))
+        family(amount, argv);
+    else if (!strcmp(work, "sort"))
+        sort(amount);
+    else if (!strcmp(work, "multiply"))
+        multiply(amount);
+    else if (!strcmp(work, "rows"))
+        walk(by_rows, amount);
+    else if (!strcmp(work, "columns"))
+        walk(by_columns, amount);
+    else if (!strcmp(work, "stack"))
+        printf("%p\n", (void *)&amount);
+    else if (!strcmp(work, "raise"))
+        vectors(1000, NULL), raise((int)amount);
+    else
+        return 2;
+    return 0;
+}
