@@ -3,7 +3,9 @@ set -euo pipefail
 root=$(dirname "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")")
 
 BUILD_PACKAGES=(gcc libc6-dev cmake ninja-build pkg-config libxxhash-dev libpfm4-dev libjansson-dev)
-TEST_PACKAGES=("${BUILD_PACKAGES[@]}" libcmocka-dev)
+# The traced source is a Valgrind tool for x86-64.
+[[ $(uname -m) != x86_64 ]] || BUILD_PACKAGES+=(valgrind)
+TEST_PACKAGES=("${BUILD_PACKAGES[@]}" libcmocka-dev g++ gfortran default-jdk-headless)
 
 # need PACKAGE...: names the Debian packages that are missing, and installs them.
 need() {
