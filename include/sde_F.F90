@@ -1,8 +1,8 @@
-! Software-defined events for Fortran 2008. Compile this file with your library, and link with -lsde.
+! Software-defined events for Fortran 2008. Compile this file with your library; link with -lsde.
 !
 ! Each subroutine is the call of the same name in sde_lib.h, with an optional last argument for its
 ! result. Trailing blanks of names are dropped. Pass variables with C_loc and procedures with
-! C_funloc. The functions that end in _F08 are the C calls themselves, whose texts end in C_null_char.
+! C_funloc. The functions that end in _F08 are the C calls themselves: texts end in C_null_char.
 module papi_sde_fortran_wrappers
   use, intrinsic :: iso_c_binding
   implicit none

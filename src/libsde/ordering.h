@@ -29,8 +29,7 @@ struct sde_ordering {
     /** The band has room for the whole span. */
     void (*sift)(struct sde_band *band, struct sde_span span, sde_compare_fn compare);
 
-    /** The element that sorting would put at @p rank. It ends even if @p compare is inconsistent.
-     */
+    /** What sorting would put at @p rank. It ends even if @p compare is inconsistent. */
     const void *(*select)(const void **elements, size_t count, size_t rank, sde_compare_fn compare);
 };
 

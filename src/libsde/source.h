@@ -17,8 +17,7 @@ struct sde_kind {
     int (*copy)(struct sde_source *source, void **block, size_t *length);
     void (*free_copy)(void *block);
 
-    /** Begins a new interval, without what was copied or, if there was no copy, without anything.
-     */
+    /** Begins a new interval: without what was copied, or else empty. */
     int (*forget)(struct sde_source *source, bool was_copied, const void *copy);
 
     /** Under the lock: it has been put behind its event; it is being removed. */
@@ -43,7 +42,7 @@ struct sde_library {
     char name[];
 };
 
-/** The first member of a heap block whose rest depends on the kind. */
+/** The first member of a struct whose rest depends on the kind. */
 struct sde_source {
     const struct sde_kind *kind;
     struct sde_library *library;

@@ -1,4 +1,4 @@
-/* The calls for Papillon's sde component, and the two that sde_ti_* share with them. */
+/* The calls for Papillon's sde component. sde_ti_* use the first two as well. */
 #include "libsde/view.h"
 
 int ppl_sde_hold_for_tool(const char *name, uint32_t *id)

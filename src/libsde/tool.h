@@ -55,8 +55,7 @@ struct ppl_sde_tool {
     /** Ends what resolve began, for every event. No view is open. */
     void (*release)(void);
 
-    /** Moves *id up to the first listed event from there on and copies its name, if there is one.
-     */
+    /** Moves *id up to the next listed event, if there is one, and copies its name. */
     bool (*name_from)(uint32_t *id, char *name, size_t size);
 
     /** Copies the description. */
@@ -69,8 +68,7 @@ struct ppl_sde_tool {
     struct ppl_sde_view *(*open)(const uint32_t *ids, size_t count);
     void (*close)(struct ppl_sde_view *view);
 
-    /* ---- One call at a time for each view, all or nothing. Only blocks need a lock or the heap.
-     */
+    /* ---- One call at a time for each view, all or nothing. Only blocks lock or allocate. ---- */
 
     int (*read)(struct ppl_sde_view *view, uint64_t *values, size_t stride, unsigned reasons);
     int (*write)(struct ppl_sde_view *view, const long long *values);

@@ -172,18 +172,15 @@ static int read_blocks(const struct pass *pass)
 int ppl_sde_view_read_in(struct sde_view *view, struct sde_thread *self, uint64_t *values,
                          size_t stride, unsigned reasons)
 {
-    struct sde_baselines unused = {.table = NULL},
-                         *baselines = view->baselines ? view->baselines : &unused;
+    struct sde_baselines unused = {.table = NULL};
+    struct sde_baselines *baselines = view->baselines ? view->baselines : &unused;
     struct sde_reading reading = {.self = self, .baselines = view->baselines};
     if (reasons & PPL_SDE_REBASE)
         reading.rebase = ++baselines->last_rebase;
     bool blocks_only = reasons & PPL_SDE_BLOCKS_ONLY;
-    struct pass pass = {view,
-                        values,
-                        stride,
-                        reasons,
-                        .has_blocks = blocks_only,
-                        .is_plain = !blocks_only && !reading.rebase};
+    struct pass pass = {.view = view, .values = values, .stride = stride, .reasons = reasons};
+    pass.has_blocks = blocks_only;
+    pass.is_plain = !blocks_only && !reading.rebase;
     uint64_t last_rebase = baselines->last_rebase;
 
     SDE_STORE(view->plain_epoch, 0);

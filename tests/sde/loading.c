@@ -1,5 +1,4 @@
-/* The production libpapi in a program that is not linked with libsde. Each case has a new process.
- */
+/* The production libpapi in a program without libsde. Each case has a new process. */
 #include "support/test.h"
 
 #include <dlfcn.h>
