@@ -24,6 +24,9 @@ void ppl_hal_command_line(char *line, size_t size);
 
 int ppl_hal_working_folder(char *path, size_t size);
 
+/** Backs fresh pages with memory in one go, where the kernel can. */
+void ppl_hal_populate(void *pages, size_t bytes);
+
 /** This process's rank, where the kernel knows of ranks; otherwise -1. */
 long ppl_hal_launcher_rank(void);
 

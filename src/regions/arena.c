@@ -1,8 +1,9 @@
 #include "regions/arena.h"
 
 #include "hal/memory.h"
+#include "hal/process.h"
 
-enum { SMALLEST_BLOCK = 16 << 10, LARGEST_STEP = 1 << 20 };
+enum { SMALLEST_BLOCK = 16 << 10, LARGEST_STEP = 48 << 10 };
 
 void *ppl_arena_take(struct ppl_arena *arena, size_t size)
 {
@@ -13,6 +14,9 @@ void *ppl_arena_take(struct ppl_arena *arena, size_t size)
         char *pages = ppl_hal_map_pages(block);
         if (!pages)
             return NULL;
+        /* Cheaper than a fault for each page, which the enclosing regions would also count. */
+        if (arena->total)
+            ppl_hal_populate(pages, block);
         *arena = (struct ppl_arena){pages, block, arena->total + block};
     }
     void *taken = arena->next;

@@ -18,7 +18,7 @@ enum {
     NAME_ROOM = 400, /* for what is appended to the parent's path */
     FILE_NUMBERS = 1000000,
     MAX_ATTEMPTS = 100,
-    /* How long a folder waits for ranks that start late, if nothing else names their job. */
+    /* How long a late rank may join a folder that has moved, or whose job has no name. */
     LATE_START_SECONDS = 10,
     NOT_OURS = 1 /* beside 0 and negative errnos */
 };
@@ -71,10 +71,11 @@ static bool has_our_key(const struct ppl_folder *folder, const char *run)
     return is_run_id(run) && strcmp(run + STAMP_LENGTH, ours + STAMP_LENGTH) == 0;
 }
 
-static bool began_in_our_time(const char *run)
+/* Whether the run began after this process was loaded, or at most so long before. */
+static bool began_in_our_time(const char *run, uint64_t seconds)
 {
     char loaded[RUN_SIZE];
-    make_run_id(loaded, ppl_hal_ancestor().loaded_ns, 0);
+    make_run_id(loaded, ppl_hal_ancestor().loaded_ns - seconds * PPL_NS_PER_SECOND, 0);
     return strncmp(run, loaded, STAMP_LENGTH) >= 0;
 }
 
@@ -109,7 +110,8 @@ int ppl_folder_draft(struct ppl_folder *folder)
 {
     if (strlen(folder->parent) > PATH_MAX - NAME_ROOM)
         return -ENAMETOOLONG;
-    make_folders(folder->parent);
+    if (ppl_hal_folder_check(folder->parent) < 0)
+        make_folders(folder->parent);
     /* Not among the reports, where PAPI's script would stumble over it. */
     make_path(folder->draft, "%s/.papi_hl_draft-%s-%ld-%llu", folder->parent,
               folder->identity->host, ppl_hal_process_id(),
@@ -201,7 +203,7 @@ static int join(struct ppl_folder *folder, const struct sighting *seen)
             return NOT_OURS;
     }
     /* A job may run one program after another. Only those that overlap are one run. */
-    if (identity->parallel && !began_in_our_time(seen->run))
+    if (identity->parallel && !began_in_our_time(seen->run, 0))
         return NOT_OURS;
     long number = spare_number(folder);
     while ((status = link_as(folder, seen, number)) == -EEXIST)
@@ -222,7 +224,8 @@ static bool join_if_moved(const char *name, void *argument)
     if (strncmp(name, LATEST "-", sizeof LATEST) != 0)
         return false;
     const char *run = name + sizeof LATEST;
-    if (has_our_key(search->folder, run) && began_in_our_time(run) &&
+    uint64_t slack = search->folder->identity->ambiguous ? 0 : LATE_START_SECONDS;
+    if (has_our_key(search->folder, run) && began_in_our_time(run, slack) &&
         look(search->folder, name, &seen))
         search->status = join(search->folder, &seen);
     return search->status != NOT_OURS;

@@ -2,24 +2,26 @@
 
 #include "hal/output.h"
 
+#include <endian.h>
 #include <stdio.h>
 
-enum {
-    MAX_PIECE = 32, /* a number, an escape, or a new line with its indentation */
-    MAX_LINE = 256  /* what may be written after one call of room() */
-};
+#define GROUP UINT64_C(100000000) /* numbers are spelled eight digits at a time */
 
-static void flush(struct ppl_json *json)
+/* No piece is longer: a number, an escape, or a new line with its indentation. */
+enum { MAX_PIECE = 32 };
+
+__attribute__((noinline)) static void flush(struct ppl_json *json, size_t size)
 {
     if (json->status == 0)
-        json->status = ppl_hal_output_write(json->fd, json->buffer, json->used);
-    json->used = 0;
+        json->status = ppl_hal_output_write(json->fd, json->buffer, size);
+    json->used -= size;
+    memmove(json->buffer, json->buffer + size, json->used);
 }
 
-static char *room(struct ppl_json *json)
+static inline char *room(struct ppl_json *json)
 {
-    if (PPL_UNLIKELY(json->used > sizeof json->buffer - MAX_LINE))
-        flush(json);
+    if (PPL_UNLIKELY(json->used >= PPL_JSON_CHUNK))
+        flush(json, PPL_JSON_CHUNK);
     return json->buffer + json->used;
 }
 
@@ -28,13 +30,13 @@ static void advance(struct ppl_json *json, const char *end)
     json->used = (size_t)(end - json->buffer);
 }
 
-static void put(struct ppl_json *json, char byte)
+static inline void put(struct ppl_json *json, char byte)
 {
     *room(json) = byte;
     json->used++;
 }
 
-static char *spell_new_line(char *to, unsigned depth)
+static inline char *spell_new_line(char *to, unsigned depth)
 {
     static const char blank_line[MAX_PIECE] = "\n                              ";
     memcpy(to, blank_line, MAX_PIECE);
@@ -101,26 +103,50 @@ static void put_escaped(struct ppl_json *json, const char *text)
     }
 }
 
-/* Gives the end. It takes two digits at a time, since most of a report is numbers. */
-static char *spell(char *to, long long number)
+/*
+ * Most of a report is numbers, so their digits are found side by side in one word, the first in
+ * its lowest byte: two groups of four, then four of two, then eight. Each multiplication and shift
+ * divides every group, by 100 and by 10.
+ */
+static inline uint64_t eight_digits(uint64_t number)
 {
-#define TENS(d) d "0" d "1" d "2" d "3" d "4" d "5" d "6" d "7" d "8" d "9"
-    static const char pairs[] = TENS("0") TENS("1") TENS("2") TENS("3") TENS("4") TENS("5")
-        TENS("6") TENS("7") TENS("8") TENS("9");
-    unsigned long long left = (unsigned long long)number;
+    uint64_t fours = (uint32_t)number / 10000 | (uint64_t)((uint32_t)number % 10000) << 32;
+    uint64_t hundreds = (fours * 10486 >> 20) & UINT64_C(0x0000007f0000007f);
+    uint64_t twos = hundreds | (fours - 100 * hundreds) << 16;
+    uint64_t tens = (twos * 103 >> 10) & UINT64_C(0x000f000f000f000f);
+    return tens | (twos - 10 * tens) << 8;
+}
+
+/* These give the end of the text, and may write up to 7 bytes beyond it. */
+static inline char *spell_group(char *to, uint64_t number, bool padded)
+{
+    uint64_t digits = eight_digits(number);
+    unsigned zeros = padded ? 0 : (unsigned)__builtin_ctzll(digits | UINT64_C(1) << 56) / 8;
+    uint64_t text = htole64((digits + UINT64_C(0x3030303030303030)) >> 8 * zeros);
+    memcpy(to, &text, sizeof text);
+    return to + sizeof text - zeros;
+}
+
+static char *spell_groups(char *to, uint64_t size)
+{
+    if (size >= GROUP * GROUP)
+        to = spell_group(to, size / (GROUP * GROUP), false);
+    to = spell_group(to, size / GROUP % GROUP, size >= GROUP * GROUP);
+    return spell_group(to, size % GROUP, true);
+}
+
+__attribute__((always_inline)) static inline char *spell(char *to, long long number)
+{
+    uint64_t size = (uint64_t)number;
     if (number < 0) {
         *to++ = '-';
-        left = -left;
+        size = -size;
     }
-    char *end = to + 1;
-    for (unsigned long long power = 10; left >= power; power *= 10)
-        end++;
-    char *at = end;
-    for (; left >= 10; left /= 100)
-        memcpy(at -= 2, &pairs[2 * (left % 100)], 2);
-    if (at > to)
-        *to = (char)('0' + left);
-    return end;
+    if (size < 10) {
+        *to = (char)('0' + size);
+        return to + 1;
+    }
+    return size < GROUP ? spell_group(to, size, false) : spell_groups(to, size);
 }
 
 void ppl_json_key(struct ppl_json *json, const char *key)
@@ -141,7 +167,7 @@ void ppl_json_label(struct ppl_json_label *label, const char *text)
 }
 
 /* Gives the place after the opening quote of a key. */
-static char *begin_member(struct ppl_json *json)
+static inline char *begin_member(struct ppl_json *json)
 {
     char *to = room(json);
     *to = ',';
@@ -151,7 +177,7 @@ static char *begin_member(struct ppl_json *json)
     return to + 1;
 }
 
-static char *spell_label(char *to, const struct ppl_json_label *label)
+static inline char *spell_label(char *to, const struct ppl_json_label *label)
 {
     /* Copying a fixed length is faster. */
     memcpy(to, label->plain, sizeof label->plain);
@@ -215,24 +241,23 @@ void ppl_json_close(struct ppl_json *json)
     json->in_list = json->empty = false;
 }
 
-static void begin_leaf(struct ppl_json *json)
+void ppl_json_text(struct ppl_json *json, const char *text)
 {
     if (json->in_list)
         separate(json);
     put(json, '"');
-}
-
-void ppl_json_text(struct ppl_json *json, const char *text)
-{
-    begin_leaf(json);
     put_escaped(json, text);
     put(json, '"');
 }
 
 void ppl_json_whole(struct ppl_json *json, long long number)
 {
-    begin_leaf(json);
-    char *to = spell(room(json), number);
+    char *to = room(json);
+    *to = ',';
+    to += json->in_list && !json->empty;
+    json->empty = false;
+    *to = '"';
+    to = spell(to + 1, number);
     *to = '"';
     advance(json, to + 1);
 }
@@ -262,6 +287,6 @@ int ppl_json_finish(struct ppl_json *json)
 {
     ppl_json_close(json);
     put(json, '\n');
-    flush(json);
+    flush(json, json->used);
     return json->status;
 }

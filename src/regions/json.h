@@ -4,6 +4,11 @@
 
 #include "common/base.h"
 
+enum {
+    PPL_JSON_CHUNK = 64 << 10, /* aligned writes let the kernel use large pages of cache */
+    PPL_JSON_LINE = 256        /* the most that is added between two checks for room */
+};
+
 struct ppl_json {
     int fd;
     int status; /* the first failure, as a negative errno */
@@ -11,7 +16,7 @@ struct ppl_json {
     bool empty;   /* the innermost object or array has nothing in it yet */
     bool in_list; /* it is an array, which stands on one line and holds only leaves */
     size_t used;
-    char buffer[64 << 10];
+    char buffer[PPL_JSON_CHUNK + PPL_JSON_LINE];
 };
 
 /** A text that is written many times, and examined only once. */

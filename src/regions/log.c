@@ -252,10 +252,8 @@ const struct ppl_frame *ppl_frame_find(const struct ppl_frame *top, const char *
     return NULL;
 }
 
-const struct ppl_record *ppl_log_view(const struct ppl_log *log, const struct ppl_record *record)
+const struct ppl_record *ppl_log_preview(const struct ppl_log *log, const struct ppl_record *record)
 {
-    if (!record->open)
-        return record;
     memcpy(log->view, record, record_size(log));
     end_visit(log, log->view, false);
     return log->view;

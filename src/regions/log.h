@@ -49,7 +49,7 @@ struct ppl_log {
     long long record_count;
     struct ppl_frame *top;         /* the innermost open region; or the base, which has no record */
     struct ppl_reading latest;     /* its qualities are the worst of all readings */
-    struct ppl_record *view;       /* room for ppl_log_view() */
+    struct ppl_record *view;       /* room for ppl_log_preview() */
     struct ppl_name **names;       /* a hash table */
     size_t name_count, name_slots; /* the latter is a power of two */
 };
@@ -74,7 +74,14 @@ void ppl_log_close(struct ppl_log *log, bool finished);
 /** The innermost of @p top and the frames around it that has this name, or NULL. */
 const struct ppl_frame *ppl_frame_find(const struct ppl_frame *top, const char *name);
 
-/** @p record as it would be if the open regions were closed now. It lasts until the next call. */
-const struct ppl_record *ppl_log_view(const struct ppl_log *log, const struct ppl_record *record);
+/** An open @p record as it would be if it were closed now. It lasts until the next call. */
+const struct ppl_record *ppl_log_preview(const struct ppl_log *log,
+                                         const struct ppl_record *record);
+
+static inline const struct ppl_record *ppl_log_view(const struct ppl_log *log,
+                                                    const struct ppl_record *record)
+{
+    return record->open ? ppl_log_preview(log, record) : record;
+}
 
 #endif

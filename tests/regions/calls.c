@@ -192,6 +192,30 @@ static void a_long_event_name_is_a_key_like_any_other(void **state)
     assert_at("10", REGION(0) "%s", name);
 }
 
+static void numbers_of_every_length_are_spelled(void **state)
+{
+    static const char *const numbers[] = {
+        "0",
+        "7",
+        "10",
+        "9999",
+        "10000",
+        "99999999",
+        "100000000",
+        "-100000001",
+        "1234567890123",
+        "9007199254740992",
+        "10000000000000000",
+        "-1152921504606846976",
+    };
+    char script[1024] = "";
+    for (size_t i = 0; i < LENGTH(numbers); i++)
+        sprintf(script + strlen(script), "level %s +a -a ", numbers[i]);
+    assert_runs("PAPI_EVENTS=sde:::Actor::level=instant " FILE_OF("%s"), script);
+    for (size_t i = 0; i < LENGTH(numbers); i++)
+        assert_at(numbers[i], "threads/0/regions/%zu/sde:::Actor::level", i);
+}
+
 static void no_two_members_share_a_key(void **state)
 {
     assert_runs("PAPI_EVENTS=cycles,instructions,instructions " FILE_OF("+a 10 -a"));
@@ -336,6 +360,7 @@ int main(void)
         region_test(more_events_than_counters_need_multiplexing),
         region_test(doubtful_choices_are_explained),
         region_test(a_long_event_name_is_a_key_like_any_other),
+        region_test(numbers_of_every_length_are_spelled),
         region_test(no_two_members_share_a_key),
         region_test(doubles_are_whole_for_papi_and_exact_for_us),
         region_test(counters_come_back_after_a_stop_or_a_shutdown),

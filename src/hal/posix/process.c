@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <signal.h>
+#include <sys/mman.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -50,6 +51,15 @@ void ppl_hal_command_line(char *line, size_t size)
 int ppl_hal_working_folder(char *path, size_t size)
 {
     return getcwd(path, size) ? 0 : -errno;
+}
+
+void ppl_hal_populate(void *pages, size_t bytes)
+{
+    /* MADV_POPULATE_WRITE, from Linux 5.14. Older kernels refuse it, and older headers lack it. */
+    enum { POPULATE_WRITE = 23 };
+    int saved_errno = errno;
+    madvise(pages, bytes, POPULATE_WRITE);
+    errno = saved_errno;
 }
 
 static const int terminations[] = {SIGTERM, SIGINT};
