@@ -6,8 +6,9 @@ endif()
 
 add_library(traced_kernels OBJECT kernels.c)
 
-add_executable(plain plain.c)
-target_link_libraries(plain PRIVATE traced_kernels Threads::Threads)
+add_executable(traced_plain plain.c)
+set_target_properties(traced_plain PROPERTIES OUTPUT_NAME plain)
+target_link_libraries(traced_plain PRIVATE traced_kernels Threads::Threads)
 
 foreach(name marked counts machines)
     add_executable(traced_${name} ${name}.c)
@@ -30,4 +31,4 @@ foreach(machine linux power9 bgq)
 endforeach()
 
 papillon_test(commands SOURCES commands.c LIBRARIES cli_shell)
-add_dependencies(test_traced_commands papillon plain traced_marked)
+add_dependencies(test_traced_commands papillon traced_plain traced_marked)
