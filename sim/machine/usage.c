@@ -44,10 +44,6 @@ int __wrap_ppl_hal_task_usage(long tid, bool family, struct ppl_hal_usage *usage
     if (fault || !ppl_sim_source()->virtual_time)
         return fault ? fault : __real_ppl_hal_task_usage(tid, family, usage);
 
-    /* The host's account would be Valgrind's, and the tool sees nothing of the kernel. */
-    if (ppl_sim_source()->origin == PAPILLON_TRACED)
-        return -ENODATA;
-
     *usage = (struct ppl_hal_usage){0};
     ppl_sim_lock();
     ppl_sim_catch_up();

@@ -15,7 +15,6 @@ enum { PPL_TRACE_L1I, PPL_TRACE_L1D, PPL_TRACE_L2, PPL_TRACE_L3, PPL_TRACE_CACHE
 struct ppl_trace_record {
     int32_t tid;
     int32_t maker; /* the index of the thread that made this one, which is lower; or -1 */
-    uint64_t has_ended;
     uint64_t count[PAPILLON_SIM_ACTIVITIES]; /* without time, which follows from the rest */
 };
 

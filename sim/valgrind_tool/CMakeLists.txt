@@ -5,13 +5,16 @@ if(NOT TARGET sim_traced)
 endif()
 
 # Valgrind's core is the whole run time of the tool: it has no libc, and a fixed address.
+# Flags for coverage, fuzzing or hardening would need more.
+set(CMAKE_C_FLAGS "")
+set(CMAKE_EXE_LINKER_FLAGS "")
 add_executable(trace_tool decode.c emit.c goals.c instrument.c main.c models.c stack.c threads.c)
 target_include_directories(trace_tool PRIVATE ${PROJECT_SOURCE_DIR}/sim)
 target_include_directories(trace_tool SYSTEM PRIVATE ${VALGRIND_INCLUDE_DIRS})
 target_compile_definitions(trace_tool PRIVATE VGA_amd64 VGO_linux VGP_amd64_linux
                            VGPV_amd64_linux_vanilla)
 target_compile_options(trace_tool PRIVATE -O2 -fno-pie -fno-stack-protector -fno-strict-aliasing
-                       -fno-builtin -fno-profile-arcs -U_FORTIFY_SOURCE)
+                       -fno-builtin -U_FORTIFY_SOURCE)
 pkg_get_variable(load_address valgrind valt_load_address)
 target_link_options(trace_tool PRIVATE -static -no-pie -nostdlib LINKER:-u,_start
                     LINKER:-Ttext-segment=${load_address} LINKER:--wrap=vgPlain_di_notify_mmap)

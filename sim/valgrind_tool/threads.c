@@ -48,12 +48,14 @@ static struct ppl_trace_record *new_record(const struct thread *maker)
     return &ledger->records[index];
 }
 
-/* After an exec, the counts of the program before it go on. */
+/*
+ * After an exec, the counts of the program before it go on. So do those of an earlier process with
+ * the same id, since whoever attached to this one took them for its starting point.
+ */
 static struct ppl_trace_record *first_record(void)
 {
     int32_t index = ppl_trace_find(ledger, VG_(gettid)());
-    return index < 0 || ledger->records[index].has_ended ? new_record(NULL)
-                                                         : &ledger->records[index];
+    return index < 0 ? new_record(NULL) : &ledger->records[index];
 }
 
 static void publish(void)
@@ -125,12 +127,6 @@ static void forget(ThreadId tid)
     threads[tid] = NULL;
 }
 
-static void on_exit(ThreadId tid)
-{
-    threads[tid]->record->has_ended = True;
-    forget(tid);
-}
-
 static void on_run(ThreadId tid, ULong blocks)
 {
     (void)blocks;
@@ -185,7 +181,7 @@ void threads_follow(void)
 {
     VG_(track_pre_thread_ll_create)(on_create);
     VG_(track_pre_thread_first_insn)(on_first_instruction);
-    VG_(track_pre_thread_ll_exit)(on_exit);
+    VG_(track_pre_thread_ll_exit)(forget);
     VG_(track_start_client_code)(on_run);
     VG_(track_stop_client_code)(on_pause);
     VG_(needs_syscall_wrapper)(before_system_call, after_system_call);

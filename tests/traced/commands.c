@@ -50,6 +50,12 @@ static void the_environment_does_not_move_the_stack(void **state)
     assert_contains(last.out, " 2 0x");
 }
 
+static void a_command_is_found_without_path(void **state)
+{
+    assert_runs("env -i \"$BUILD/bin/\"" STAT "-e PAPI_TOT_INS true");
+    assert_true(value_of("PAPI_TOT_INS") > 0);
+}
+
 static void diff_is_a_gate(void **state)
 {
     assert_runs("for n in 1000 1005 1030; do " STAT
@@ -105,6 +111,7 @@ static void mistakes_name_their_remedy(void **state)
         {"LD_PRELOAD=\"$BUILD/lib/papillon/sim/libpapi.so\" PAPILLON_SIM_SOURCE=traced " MARKED, 3,
          "papillon --source traced run"},
         {TRACED "run env PAPILLON_SIM=bgq " MARKED, 3, "another machine"},
+        {TRACED "--sim power9 stat -e sensors_ppc:::PWRSYS:occ=0:energy true", 1, "papillon run"},
         {STAT "no-such-program", 127, "command not found"},
         {STAT "/", 126, "Permission denied"},
         {TRACED "--models some stat true", 2, "none, caches, branches or all"},
@@ -126,6 +133,7 @@ int main(void)
         cmocka_unit_test(stat_gives_a_papi_program_the_simulated_library),
         cmocka_unit_test(runs_repeat_exactly),
         cmocka_unit_test(the_environment_does_not_move_the_stack),
+        cmocka_unit_test(a_command_is_found_without_path),
         cmocka_unit_test(diff_is_a_gate),
         cmocka_unit_test(an_install_may_have_spaces_in_its_path),
         cmocka_unit_test(explain_tells_counted_from_modelled),

@@ -3,6 +3,7 @@
 #include "common/error.h"
 #include "common/trace.h"
 #include "hal/memory.h"
+#include "hal/system.h"
 #include "hal/task.h"
 
 #include <errno.h>
@@ -57,6 +58,10 @@ struct group {
 static int probe(const struct ppl_backend_ops *self, PAPI_component_info_t *info)
 {
     (void)self;
+    /* The host's accounts would be Valgrind's. */
+    if (ppl_hal_origin() == PAPILLON_TRACED)
+        return ppl_fail(PAPI_ENOSUPP, "the traced source does not see the kernel's accounts; count "
+                                      "perf::TASK-CLOCK for the modelled time");
     info->num_native_events = info->num_cntrs = (int)PPL_COUNT_OF(events);
     /* The kernel accounts both modes, so these events pay no heed to a set's domain. */
     info->available_domains = PAPI_DOM_USER | PAPI_DOM_KERNEL;
@@ -122,9 +127,6 @@ static int configure(const struct ppl_backend_ops *self, void **handle,
 
 static int explain(long task, int errnum)
 {
-    if (errnum == ENODATA)
-        return ppl_fail(PAPI_ENOSUPP, "the traced source does not see the kernel's accounts; count "
-                                      "perf::TASK-CLOCK for the modelled time");
     if (errnum == ESRCH)
         return ppl_fail(PAPI_ESYS,
                         "task %ld is gone, and its resource usage with it; stop the set before the "

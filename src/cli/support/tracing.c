@@ -9,6 +9,7 @@
 #include <papi.h>
 #include <papillon.h>
 #include <papillon_sim.h>
+#include <paths.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -88,7 +89,8 @@ static char *find_program(const char *command)
 {
     if (strchr(command, '/'))
         return can_run(command) ? cli_copy(command) : NULL;
-    for (const char *folder = getenv("PATH"); folder;) {
+    const char *folder = getenv("PATH");
+    for (folder = folder ? folder : _PATH_DEFPATH; folder;) {
         int length = (int)strcspn(folder, ":");
         char *path = cli_print("%.*s%s%s", length, folder, length ? "/" : "", command);
         if (can_run(path))
@@ -128,7 +130,6 @@ void cli_tracing_exec(char *const *argv)
     char *program = find_program(argv[0]);
     if (!program)
         return;
-    free(program);
 
     char *launcher = cli_install_path("libexec/papillon-trace");
     char *const head[] = {launcher,
@@ -147,6 +148,9 @@ void cli_tracing_exec(char *const *argv)
     char **all = cli_allocate(CLI_COUNT_OF(head) + count + 1, sizeof *all);
     memcpy(all, head, sizeof head);
     memcpy(all + CLI_COUNT_OF(head), argv, count * sizeof *all);
+    /* Valgrind has no folders of its own to look in. */
+    if (!getenv("PATH"))
+        all[CLI_COUNT_OF(head)] = program;
     execv(launcher, all);
     _exit(cli_fail("cannot start the Valgrind tool %s: %s; install Papillon again", launcher,
                    strerror(errno)));
