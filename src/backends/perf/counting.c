@@ -6,6 +6,8 @@
 #include "hal/perf.h"
 #include "hal/task.h"
 
+#include <errno.h>
+
 #define NOT_INLINED __attribute__((noinline))
 
 /* Older kernels stamp "enabled" and "running" moments apart; that is not lost time. */
@@ -122,6 +124,9 @@ int ppl_perf_read(void *handle, struct ppl_sample *samples, unsigned reasons)
 {
     (void)reasons;
     struct ppl_perf_group *group = handle;
+    for (unsigned i = 0; PPL_UNLIKELY(group->is_inherited) && i < group->count; i++)
+        if (!ppl_perf_is_open(group, &group->counters[i]))
+            return ppl_perf_explain_counting(-EBADF);
     if (group->mapped && read_pages(group, samples))
         return PAPI_OK;
     return ask_kernel(group, samples, false);

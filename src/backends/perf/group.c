@@ -11,6 +11,18 @@
 
 static uint64_t latest_serial;
 
+static uint64_t id_behind(int fd)
+{
+    uint64_t id = 0;
+    ppl_hal_perf_ioctl(fd, PERF_EVENT_IOC_ID, (uintptr_t)&id);
+    return id;
+}
+
+bool ppl_perf_is_open(const struct ppl_perf_group *group, const struct ppl_perf_counter *counter)
+{
+    return counter->fd >= 0 && (!group->is_inherited || id_behind(counter->fd) == counter->id);
+}
+
 /** Frees the group; the descriptors before @p first belong to another. */
 static void release(struct ppl_perf_group *group, unsigned first)
 {
@@ -21,7 +33,7 @@ static void release(struct ppl_perf_group *group, unsigned first)
             ppl_hal_perf_unmap(counter->page);
         if (counter->routed)
             ppl_perf_unroute_overflows(counter->fd);
-        if (counter->fd >= 0)
+        if (ppl_perf_is_open(group, counter))
             ppl_hal_perf_close(counter->fd);
     }
     free(group);
@@ -54,6 +66,21 @@ static unsigned keep_descriptors(struct ppl_perf_group *group, const struct ppl_
     return old->count;
 }
 
+/* An event that outlived an exec would kill the new program with its signal. */
+static int open_request(const struct ppl_perf_request *request, int leader_fd)
+{
+#ifdef PERF_ATTR_SIZE_VER7
+    if (request->attr.sample_period) {
+        struct perf_event_attr attr = request->attr;
+        attr.remove_on_exec = 1;
+        int fd = ppl_hal_perf_open(&attr, request->task, request->cpu, leader_fd);
+        if (fd != -EINVAL) /* as from kernels before 5.13 */
+            return fd;
+    }
+#endif
+    return ppl_hal_perf_open(&request->attr, request->task, request->cpu, leader_fd);
+}
+
 static int open_counter(struct ppl_perf_group *group, unsigned index, const char *name)
 {
     struct ppl_perf_counter *counter = &group->counters[index];
@@ -61,12 +88,12 @@ static int open_counter(struct ppl_perf_group *group, unsigned index, const char
     bool is_member = counter->leader != index;
     int leader_fd = is_member ? group->counters[counter->leader].fd : -1;
 
-    int fd = ppl_hal_perf_open(&request.attr, request.task, request.cpu, leader_fd);
+    int fd = open_request(&request, leader_fd);
     if (fd == -EACCES && counter->kernel_forced) {
         /* It keeps its place in the group, where it counts nothing. */
         counter->absent = true;
         request.attr.exclude_kernel = 1;
-        fd = ppl_hal_perf_open(&request.attr, request.task, request.cpu, leader_fd);
+        fd = open_request(&request, leader_fd);
     }
     PPL_TRACE("%s: type %u, config %#llx, task %ld, cpu %d, leader %d gave %d", name,
               request.attr.type, (unsigned long long)request.attr.config, request.task, request.cpu,
@@ -173,6 +200,9 @@ void ppl_perf_forked(void *handle)
     if (group->holds_counters)
         ppl_perf_yield_counters(group);
     group->mapped = false;
-    for (unsigned i = 0; i < group->count; i++)
+    group->is_inherited = true;
+    for (unsigned i = 0; i < group->count; i++) {
         group->counters[i].page = NULL;
+        group->counters[i].id = id_behind(group->counters[i].fd);
+    }
 }

@@ -21,6 +21,8 @@ struct ppl_perf_counter {
     bool absent;        /* and permission for that was refused */
     bool watched;       /* time in which it is enabled and does not run is an error */
     bool routed;        /* its overflows are signalled */
+    uint64_t
+        id; /* the kernel's, noted at a fork: a child often closes all and reuses the numbers */
     uint64_t idle_at_start, running_at_start;         /* for a watched one, in ns */
     const volatile struct perf_event_mmap_page *page; /* for reads from user space, or NULL */
     struct ppl_perf_request request;                  /* as wanted, even if it is absent */
@@ -43,8 +45,9 @@ struct ppl_perf_group {
     bool mapped;  /* every counter has its page, which only `task` may use */
     bool at_rest; /* it is stopped, and the core's samples are what the kernel would give */
     bool has_run;
-    bool keeps_still; /* nothing changes its counts while it is stopped */
-    bool awaits_exec; /* the kernel makes the next start */
+    bool is_inherited; /* from the process that forked this one */
+    bool keeps_still;  /* nothing changes its counts while it is stopped */
+    bool awaits_exec;  /* the kernel makes the next start */
     bool holds_counters;
     bool needs_preparing; /* some counter is absent or has a period */
     long task;
@@ -67,6 +70,9 @@ int ppl_perf_check_room(const struct ppl_perf_group *group);
 
 void ppl_perf_hold_counters(struct ppl_perf_group *group);
 void ppl_perf_yield_counters(struct ppl_perf_group *group);
+
+/** False if a forked child has closed the counter's descriptor, which may be its own file now. */
+bool ppl_perf_is_open(const struct ppl_perf_group *group, const struct ppl_perf_counter *counter);
 
 /* Overflow signals. Under the library's lock. */
 int ppl_perf_route_overflows(int fd, unsigned index, const struct ppl_group_config *config);
