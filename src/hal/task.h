@@ -8,6 +8,9 @@
 /** The calling thread. Cheap enough for every read, right after a fork, and signal-safe. */
 long ppl_hal_task_id(void);
 
+/** In a child whose fork ran no handlers, before it asks for its id. */
+void ppl_hal_task_forget(void);
+
 long ppl_hal_process_id(void);
 
 /** 0 if @p task exists; else -ESRCH. */

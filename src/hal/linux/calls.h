@@ -3,6 +3,7 @@
 #define PPL_HAL_LINUX_CALLS_H
 
 #include <errno.h>
+#include <pthread.h>
 #include <unistd.h>
 
 static inline long ppl_or_errno(long result)
@@ -12,5 +13,18 @@ static inline long ppl_or_errno(long result)
 
 /** For a call that a signal can interrupt. */
 #define PPL_RETRYING(call) ppl_or_errno(TEMP_FAILURE_RETRY(call))
+
+/* Around a cancellation point that is reached while a set is claimed, which it would then stay. */
+static inline int ppl_forbid_cancel(void)
+{
+    int state = 0;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &state);
+    return state;
+}
+
+static inline void ppl_restore_cancel(int state)
+{
+    pthread_setcancelstate(state, NULL);
+}
 
 #endif

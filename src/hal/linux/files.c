@@ -31,12 +31,18 @@ int ppl_hal_file_open(const char *path, bool writable)
 
 long ppl_hal_file_read(int fd, void *bytes, size_t size, uint64_t offset)
 {
-    return PPL_RETRYING(pread(fd, bytes, size, (off_t)offset));
+    int cancel_state = ppl_forbid_cancel();
+    long result = PPL_RETRYING(pread(fd, bytes, size, (off_t)offset));
+    ppl_restore_cancel(cancel_state);
+    return result;
 }
 
 long ppl_hal_file_write(int fd, const void *bytes, size_t size, uint64_t offset)
 {
-    return PPL_RETRYING(pwrite(fd, bytes, size, (off_t)offset));
+    int cancel_state = ppl_forbid_cancel();
+    long result = PPL_RETRYING(pwrite(fd, bytes, size, (off_t)offset));
+    ppl_restore_cancel(cancel_state);
+    return result;
 }
 
 int64_t ppl_hal_file_size(int fd)

@@ -4,9 +4,12 @@
 #include "hal/linux/lines.h"
 #include "hal/system.h"
 
+#include <errno.h>
 #include <limits.h>
 #include <stdio.h>
 #include <unistd.h>
+
+enum { PATH_SIZE = 1024 };
 
 papillon_origin_t ppl_hal_origin(void)
 {
@@ -22,7 +25,7 @@ int ppl_hal_machine_check(const char **why)
 /* "" if there is no such file. */
 static const char *text_in(const char *folder, const char *file, char text[PPL_LINE_SIZE])
 {
-    char path[PATH_MAX];
+    char path[PATH_SIZE];
     snprintf(path, sizeof path, "%s/%s", folder, file);
     ppl_read_text(path, text);
     return text;
@@ -82,7 +85,7 @@ static void describe_caches(const char *cpu, PAPI_mh_info_t *memory)
 {
     size_t used[PAPI_MAX_MEM_HIERARCHY_LEVELS] = {0};
     for (int index = 0;; index++) {
-        char folder[PATH_MAX / 2];
+        char folder[PATH_SIZE / 2];
         snprintf(folder, sizeof folder, "%s/cache/index%d", cpu, index);
         int level = number_in(folder, "level");
         if (level < 1 || level > PAPI_MAX_MEM_HIERARCHY_LEVELS ||
@@ -102,7 +105,7 @@ static void describe_caches(const char *cpu, PAPI_mh_info_t *memory)
 void ppl_describe_from_sysfs(const char *folder, PAPI_hw_info_t *info)
 {
     /* The first CPU that is online stands for all. */
-    char cpu[PATH_MAX / 4];
+    char cpu[PATH_SIZE / 4];
     snprintf(cpu, sizeof cpu, "%s/cpu/cpu%d", folder, number_in(folder, "cpu/online"));
     describe_topology(folder, cpu, info);
     describe_caches(cpu, &info->mem_hierarchy);
@@ -116,6 +119,11 @@ void ppl_describe_from_sysfs(const char *folder, PAPI_hw_info_t *info)
 
 int ppl_hal_hardware_info(PAPI_hw_info_t *info)
 {
+    /* A file that is missing is an answer, but one that cannot be opened just now is none. */
+    char text[PPL_LINE_SIZE];
+    int status = ppl_read_text("/proc/cpuinfo", text);
+    if (status == -EMFILE || status == -ENFILE || status == -ENOMEM)
+        return status;
     ppl_describe_from_cpuinfo("/proc/cpuinfo", info);
     ppl_describe_from_sysfs("/sys/devices/system", info);
     ppl_describe_from_cpuid(info);

@@ -92,6 +92,7 @@ int ppl_hal_signal_claim(int number, enum ppl_hal_signal_kind kind, ppl_hal_sign
     if (current.sa_sigaction != dispatch) {
         signal->programs = current;
         struct sigaction ours = {.sa_sigaction = dispatch, .sa_flags = SA_SIGINFO | SA_RESTART};
+        ours.sa_flags |= current.sa_flags & SA_ONSTACK; /* its handler runs inside ours */
         asynchronous_signals(&ours.sa_mask);
         if (sigaction(number, &ours, NULL))
             return -errno;

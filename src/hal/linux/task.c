@@ -19,14 +19,14 @@ static void suspend_cache(void)
     cached_id = FORKING;
 }
 
-static void resume_cache(void)
+void ppl_hal_task_forget(void)
 {
     cached_id = UNKNOWN;
 }
 
 __attribute__((constructor)) static void watch_forks(void)
 {
-    watching_forks = pthread_atfork(suspend_cache, resume_cache, resume_cache) == 0;
+    watching_forks = pthread_atfork(suspend_cache, ppl_hal_task_forget, ppl_hal_task_forget) == 0;
 }
 
 long ppl_hal_task_id(void)

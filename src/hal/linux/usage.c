@@ -170,9 +170,13 @@ static int thread_usage(long task, struct ppl_hal_usage *usage)
         ppl_hal_cpu_ns(0);
         return add_own(usage, RUSAGE_THREAD);
     }
+    /* The clock of a thread of ours has what the ticks round away. Reading it updates them too. */
+    uint64_t exact_ns = ppl_hal_cpu_ns(task);
     int result = read_thread(task, usage);
     if (!result && !usage->peak_resident_bytes) /* it has no memory left, so it has ended */
         refine_ended_thread(task, usage);
+    else if (!result && exact_ns > usage->user_ns + usage->system_ns)
+        usage->user_ns = exact_ns - usage->system_ns;
     return result;
 }
 
@@ -190,7 +194,9 @@ int ppl_hal_task_usage(long task, bool family, struct ppl_hal_usage *usage)
     if (task <= 0 || task > INT_MAX)
         return -ESRCH;
     *usage = (struct ppl_hal_usage){0};
+    int cancel_state = ppl_forbid_cancel();
     int result = family ? family_usage(task, usage) : thread_usage(task, usage);
+    ppl_restore_cancel(cancel_state);
     usage->lacks_peak |= !usage->peak_resident_bytes;
     return result == -ENOENT ? -ESRCH : result;
 }
