@@ -12,8 +12,7 @@ quietly cmake -S "$root" -B "$tree" --preset release -DCMAKE_BUILD_TYPE=Debug \
     -DCMAKE_C_FLAGS='--coverage -fprofile-update=atomic'
 quietly ninja -C "$tree"
 find "$tree" -name '*.gcda' -delete
-# The checks of the libraries' exports and dependencies would find gcov's.
-quietly ctest --test-dir "$tree" --output-on-failure -j "$(nproc)" -LE packaging
+quietly ctest --test-dir "$tree" --output-on-failure -j "$(nproc)"
 
 branches=(--rc lcov_branch_coverage=1)
 folders=()

@@ -14,13 +14,13 @@ int ppl_event_query(int code)
     return result == PAPI_OK ? ppl_set_try(code) : result;
 }
 
-/* 1 or 0; or PAPI_ENOMEM, which says nothing about the event. */
+/* 1 or 0; or a shortage. */
 static int availability(int code)
 {
     ppl_trial_begin();
     int result = ppl_set_try(code);
     ppl_trial_end();
-    return result == PAPI_ENOMEM ? ppl_out_of_memory() : result == PAPI_OK;
+    return ppl_is_shortage(result) ? ppl_fail_for_shortage(result) : result == PAPI_OK;
 }
 
 static void describe_meaning(int code, PAPI_event_info_t *info)
@@ -72,7 +72,7 @@ int ppl_event_describe(int code, PAPI_event_info_t *info)
     result = ppl_derived_find(code, &definition);
     ppl_trial_end();
     if (result != PAPI_OK)
-        return result == PAPI_ENOMEM ? ppl_out_of_memory() : PAPI_OK;
+        return ppl_is_shortage(result) ? ppl_fail_for_shortage(result) : PAPI_OK;
     describe_definition(definition, info);
 
     /* Programs take a preset's count of 0 to mean that it is unavailable. */
@@ -172,17 +172,17 @@ int ppl_event_next(int *code, int modifier, struct ppl_component *component)
 int ppl_component_describe(struct ppl_component *component, PAPI_component_info_t **info)
 {
     int result = ppl_component_inspect(component);
+    *info = component->info;
     if (component->index == 0 && !component->has_counted_presets && ppl_library_is_up()) {
         int count = 0;
         for (int i = 0; i < PAPI_END_idx; i++) {
             int available = availability(PAPI_PRESET_MASK | i);
-            if (available < 0)
-                return available;
+            if (available < 0) /* the next call counts again */
+                return available == PAPI_ENOMEM ? available : result;
             count += available;
         }
         component->info->num_preset_events = count;
         component->has_counted_presets = true;
     }
-    *info = component->info;
     return result;
 }

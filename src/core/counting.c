@@ -62,6 +62,11 @@ static int begin(struct ppl_set *set)
 
 static int check_startable(const struct ppl_set *set)
 {
+    if (PPL_UNLIKELY(ppl_self.stopping == set->owner.handle + 1))
+        return ppl_fail(PAPI_EISRUN,
+                        "event set %d is being stopped, and this overflow is its last; "
+                        "start it once PAPI_stop has returned",
+                        set->owner.handle);
     int result = ppl_set_require_bound(set);
     if (result == PAPI_OK && !set->plan)
         return ppl_fail(PAPI_EINVAL, "event set %d is empty; add an event first",
@@ -265,11 +270,12 @@ static inline int claim_and_collect(int handle, long long *values, unsigned reas
 {
     bool rebases = reasons & PPL_READ_REBASE;
     struct ppl_claim claim;
-    int result = ppl_set_claim(handle, rebases ? PPL_TO_CHANGE : PPL_TO_LOOK, &claim);
+    int result = ppl_set_claim(handle, rebases ? PPL_TO_REBASE : PPL_TO_LOOK, &claim);
     if (PPL_UNLIKELY(result != PAPI_OK))
         return result;
     struct ppl_plan *plan = claim.set->plan;
-    bool direct = claim.set->is_running && plan->is_direct && !(rebases && plan->has_gauge);
+    bool direct =
+        rebases ? ppl_set_rebases_directly(claim.set) : claim.set->is_running && plan->is_direct;
     return ppl_set_release(claim, PPL_LIKELY(direct) ? collect_directly(plan, values, reasons)
                                                      : collect(claim.set, values, reasons));
 }

@@ -25,6 +25,13 @@ static unsigned index_of(int code)
     return (unsigned)code & PAPI_UE_AND_MASK;
 }
 
+int ppl_fail_for_shortage(int result)
+{
+    if (result == PAPI_ENOMEM)
+        return ppl_out_of_memory();
+    return ppl_fail(PAPI_ECOUNT, "no file descriptors are left; close some, or raise 'ulimit -n'");
+}
+
 int ppl_preset_named(const char *name)
 {
     if (strncasecmp(name, "PAPI_", strlen("PAPI_")) == 0)
@@ -181,8 +188,8 @@ static int define_built_in(int code)
         ppl_trial_end();
         if (result == PAPI_OK)
             return PAPI_OK;
-        if (result == PAPI_ENOMEM)
-            return ppl_out_of_memory();
+        if (ppl_is_shortage(result))
+            return ppl_fail_for_shortage(result);
     }
     if (cpu->ops->explain_missing_preset)
         return cpu->ops->explain_missing_preset(code);

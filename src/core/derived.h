@@ -36,6 +36,16 @@ static inline bool ppl_is_derived(const struct ppl_definition *definition)
                           definition->formula.terms[0].kind != PPL_TERM_OPERAND);
 }
 
+/** A lack of memory or descriptors says nothing about an event, so it is never taken as an answer.
+ */
+static inline bool ppl_is_shortage(int result)
+{
+    return result == PAPI_ENOMEM || result == PAPI_ECOUNT;
+}
+
+/** Records one that a trial met. */
+int ppl_fail_for_shortage(int result);
+
 /** The code of the preset with this name, in any case; or 0. */
 int ppl_preset_named(const char *name);
 int ppl_user_event_named(const char *name);

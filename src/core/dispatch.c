@@ -126,11 +126,13 @@ static void deliver(const struct ppl_notice *notice, void *context)
     struct ppl_claim claim;
     uint64_t vector = 0;
     PAPI_overflow_handler_t handler = NULL;
+    bool is_late = false;
     ppl_hold_handlers();
     ppl_trial_begin();
     if (ppl_set_claim(notice->handle, PPL_TO_CHANGE, &claim) == PAPI_OK) {
         vector = apply(claim.set, notice);
         handler = claim.set->handler;
+        is_late = !claim.set->is_running;
         ppl_set_release(claim, PAPI_OK);
     }
     ppl_trial_end();
@@ -138,7 +140,11 @@ static void deliver(const struct ppl_notice *notice, void *context)
     if (vector && handler) {
         PPL_TRACE_TOPIC(PPL_TRACE_OVERFLOW, "set %d, vector %#llx, at %p", notice->handle,
                         (unsigned long long)vector, notice->address);
+        /* A handler that stops and starts its set must not undo the program's own stop. */
+        int outer = ppl_self.stopping;
+        ppl_self.stopping = is_late ? notice->handle + 1 : outer;
         handler(notice->handle, notice->address, (long long)vector, context);
+        ppl_self.stopping = outer;
     }
 }
 

@@ -115,21 +115,16 @@ static int bring_up(void)
     return PAPI_OK;
 }
 
-static int ensure_up(void)
-{
-    if (is_inherited)
-        ppl_library_shutdown();
-    return ppl_library_is_up() ? PAPI_OK : bring_up();
-}
-
 int ppl_library_init(void)
 {
+    ppl_notice_fork();
     ppl_lock();
-    if (ppl_library_is_up() && !is_inherited && ppl_hal_env("PAPI_ALLOW_STOLEN")) {
+    bool steals = ppl_library_is_up() && !is_inherited && ppl_hal_env("PAPI_ALLOW_STOLEN");
+    if (steals || is_inherited)
         ppl_library_shutdown();
+    if (steals)
         ppl_hal_env_set("PAPI_ALLOW_STOLEN", "stolen");
-    }
-    return ppl_unlock_with(ensure_up());
+    return ppl_unlock_with(ppl_library_is_up() ? PAPI_OK : bring_up());
 }
 
 static unsigned long posix_thread_id(void)
@@ -139,8 +134,9 @@ static unsigned long posix_thread_id(void)
 
 int ppl_library_auto_init(void)
 {
+    ppl_notice_fork();
     ppl_lock();
-    int result = ppl_unlock_with(ensure_up());
+    int result = ppl_unlock_with(ppl_library_is_up() ? PAPI_OK : bring_up());
     return result == PAPI_OK ? ppl_threads_identify_by(posix_thread_id) : result;
 }
 

@@ -8,7 +8,8 @@
 
 int ppl_library_init(void);
 
-/** Init and thread init, for the calls that do both themselves. A forked child starts afresh. */
+/** Init and thread init, for the calls that do both themselves. It never ends the program's sets.
+ */
 int ppl_library_auto_init(void);
 
 void ppl_library_shutdown(void);

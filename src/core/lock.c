@@ -9,8 +9,13 @@
 
 PPL_THREAD_LOCAL struct ppl_self ppl_self;
 
-static pthread_mutex_t library_mutex = PTHREAD_MUTEX_INITIALIZER;
-static bool watching_forks;
+/* One word both takes the lock and names its holder, so a program's own signal handler can never
+ * find its thread between the two and wait for itself. */
+static const struct ppl_self *holder;
+static unsigned reentries;
+
+static long process;
+static bool watching_forks, fork_was_noticed;
 
 /* Semaphores, because PAPI lets any thread unlock. */
 static struct user_lock {
@@ -31,17 +36,47 @@ static void reset_user_locks(void)
     }
 }
 
-static void resume_in_child(void)
+static void become_child(void)
 {
+    if (holder != &ppl_self) {
+        holder = NULL;
+        reentries = 0;
+    }
+    ppl_hal_task_forget();
+    ppl_lock();
+    __atomic_store_n(&process, ppl_hal_process_id(), __ATOMIC_RELAXED);
+    fork_was_noticed = true;
     reset_user_locks();
     ppl_library_forked();
     ppl_unlock();
 }
 
+void ppl_notice_fork(void)
+{
+    long known = __atomic_load_n(&process, __ATOMIC_RELAXED);
+    if (known && known != ppl_hal_process_id())
+        become_child();
+}
+
+static void prepare_fork(void)
+{
+    ppl_lock();
+    fork_was_noticed = false;
+}
+
+static void resume_in_child(void)
+{
+    if (!fork_was_noticed)
+        become_child();
+    ppl_unlock();
+}
+
 bool ppl_watch_forks(void)
 {
-    if (PPL_UNLIKELY(!watching_forks))
-        watching_forks = ppl_hal_on_fork(ppl_lock, ppl_unlock, resume_in_child) == 0;
+    if (PPL_UNLIKELY(!watching_forks)) {
+        __atomic_store_n(&process, ppl_hal_process_id(), __ATOMIC_RELAXED);
+        watching_forks = ppl_hal_on_fork(prepare_fork, ppl_unlock, resume_in_child) == 0;
+    }
     return watching_forks;
 }
 
@@ -53,19 +88,45 @@ __attribute__((constructor)) static void watch_forks_from_the_start(void)
     ppl_unlock();
 }
 
-void ppl_lock(void)
+void ppl_lock_briefly(void)
 {
     ppl_hold_handlers();
-    if (ppl_self.lock_depth == 0)
-        pthread_mutex_lock(&library_mutex);
-    ppl_self.lock_depth++;
+    const struct ppl_self *found = NULL;
+    while (!__atomic_compare_exchange_n(&holder, &found, &ppl_self, false, __ATOMIC_ACQUIRE,
+                                        __ATOMIC_RELAXED)) {
+        if (found == &ppl_self) {
+            reentries++;
+            return;
+        }
+        found = NULL;
+        ppl_hal_yield();
+    }
+}
+
+void ppl_unlock_briefly(void)
+{
+    if (PPL_UNLIKELY(reentries > 0))
+        reentries--;
+    else
+        __atomic_store_n(&holder, NULL, __ATOMIC_RELEASE);
+    ppl_allow_handlers();
+}
+
+/* A thread that was cancelled with the lock would keep it for ever. */
+void ppl_lock(void)
+{
+    int state = 0;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &state);
+    ppl_lock_briefly();
+    ppl_self.cancel_states = ppl_self.cancel_states << 1 | (state == PTHREAD_CANCEL_ENABLE);
 }
 
 void ppl_unlock(void)
 {
-    if (--ppl_self.lock_depth == 0)
-        pthread_mutex_unlock(&library_mutex);
-    ppl_allow_handlers();
+    int state = ppl_self.cancel_states & 1 ? PTHREAD_CANCEL_ENABLE : PTHREAD_CANCEL_DISABLE;
+    ppl_self.cancel_states >>= 1;
+    ppl_unlock_briefly();
+    pthread_setcancelstate(state, NULL);
 }
 
 void ppl_user_lock(int which)

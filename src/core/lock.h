@@ -14,7 +14,8 @@
 struct ppl_self {
     volatile unsigned holds;
     volatile bool has_backlog;
-    unsigned lock_depth;
+    unsigned cancel_states; /* a bit for each nested lock: the thread could be cancelled before */
+    int stopping;           /* 1 + the handle of a set whose last overflows are being delivered */
     struct ppl_thread *volatile record; /* NULL until it registers */
 };
 
@@ -39,6 +40,10 @@ static inline void ppl_allow_handlers(void)
 void ppl_lock(void);
 void ppl_unlock(void);
 
+/** The same, cheaper, for code that makes no system call. */
+void ppl_lock_briefly(void);
+void ppl_unlock_briefly(void);
+
 /** Unlocks and passes @p result on. */
 static inline int ppl_unlock_with(int result)
 {
@@ -48,6 +53,12 @@ static inline int ppl_unlock_with(int result)
 
 /** Whether forks are being watched, which fails only for lack of memory. Needs the lock. */
 bool ppl_watch_forks(void);
+
+/**
+ * For a child that our fork handler has not reached: one made by _Fork() or clone(), or one that
+ * is in a fork handler of its own. Does nothing in any other process.
+ */
+void ppl_notice_fork(void);
 
 /** The two locks that PAPI offers to programs; @p which is valid. */
 void ppl_user_lock(int which);

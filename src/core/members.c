@@ -38,7 +38,8 @@ int ppl_set_replan(struct ppl_set *set, const struct ppl_edit *edit,
     }
     set->owner = owner;
     set->options = *options;
-    set->has_run = set->is_borrowed = set->needs_plan = false;
+    set->has_run = set->is_borrowed = false;
+    set->needs_plan = has_closed_group(set->plan);
     return PAPI_OK;
 }
 

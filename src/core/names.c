@@ -2,12 +2,13 @@
 
 #include "common/error.h"
 #include "core/derived.h"
+#include "core/lock.h"
 #include "core/native.h"
 #include "core/suggest.h"
 #include "core/warning.h"
 
 /* A failure that a later component makes up for must not reach the user, hence the trial. */
-__attribute__((noinline)) static int find_native(const char *name, int *code)
+static int find_native(const char *name, int *code)
 {
     struct ppl_component *asked = NULL;
     char why[PAPI_HUGE_STR_LEN];
@@ -31,7 +32,7 @@ __attribute__((noinline)) static int find_native(const char *name, int *code)
     return ppl_fail(PAPI_ENOEVNT, "%s", why);
 }
 
-__attribute__((noinline)) static int look_up(const char *name, int *code)
+int ppl_name_to_code(const char *name, int *code)
 {
     size_t length = strnlen(name, PAPILLON_MAX_NAME_LENGTH + 1);
     if (length > PAPILLON_MAX_NAME_LENGTH)
@@ -52,13 +53,14 @@ __attribute__((noinline)) static int look_up(const char *name, int *code)
     return PAPI_OK;
 }
 
-int ppl_name_to_code(const char *name, int *code)
+int ppl_name_recall(const char *name)
 {
-    int recalled = ppl_native_recalled(name);
-    if (!recalled || ppl_user_event_named(name))
-        return look_up(name, code);
-    *code = recalled;
-    return PAPI_OK;
+    ppl_lock_briefly();
+    int code = ppl_native_recalled(name);
+    if (code && ppl_user_event_named(name))
+        code = 0;
+    ppl_unlock_briefly();
+    return code;
 }
 
 const char *ppl_code_to_name(int code)

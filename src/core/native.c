@@ -163,7 +163,7 @@ int ppl_native_next(struct ppl_component *component, const struct ppl_native *af
                     enum ppl_listing step, int *code)
 {
     const struct ppl_backend_ops *ops = component->ops;
-    char name[PAPILLON_MAX_NAME_LENGTH + 1];
+    static char name[PAPILLON_MAX_NAME_LENGTH + 1]; /* too large for a small thread's stack */
     if (!ops->next(ops, after ? &after->event : NULL, step, name, sizeof name))
         return ppl_fail(PAPI_EINVAL, "the listing of %s has no more entries", ops->name);
     return ppl_native_find_in(component, name, code);

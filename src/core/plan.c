@@ -194,9 +194,20 @@ static int open_groups(struct ppl_plan *plan, struct ppl_plan *old,
 /* The group that the edit touches is the one that may refuse, so it goes first. */
 static size_t edited_group(struct ppl_plan *plan, const struct ppl_edit *edit)
 {
-    if (!edit || !edit->member)
+    if (!edit)
         return 0;
     return (size_t)(group_of(plan, ppl_member_slot(&plan->members[edit->at])) - plan->groups);
+}
+
+/* A removal must work without descriptors to spare, and after the counted task has gone. Whatever
+ * is wrong then is for the next start to report. */
+static int open_or_leave_closed(struct ppl_plan *plan, struct ppl_plan *old,
+                                const struct ppl_options *options, struct ppl_plan_owner owner)
+{
+    ppl_trial_begin();
+    open_groups(plan, old, options, owner, 0);
+    ppl_trial_end();
+    return PAPI_OK;
 }
 
 int ppl_plan_change(struct ppl_plan **plan, const struct ppl_edit *edit,
@@ -213,7 +224,9 @@ int ppl_plan_change(struct ppl_plan **plan, const struct ppl_edit *edit,
         if (result == PAPI_OK)
             result = open_tickers(next, options, owner);
         if (result == PAPI_OK)
-            result = open_groups(next, *plan, options, owner, edited_group(next, edit));
+            result = edit && !edit->member
+                         ? open_or_leave_closed(next, *plan, options, owner)
+                         : open_groups(next, *plan, options, owner, edited_group(next, edit));
         if (result != PAPI_OK) {
             ppl_plan_free(next);
             return result;

@@ -20,22 +20,24 @@ static struct ppl_set *set_at(int handle)
     return ppl_table_at(&ppl_sets, (unsigned)handle, sizeof(struct ppl_set));
 }
 
-int ppl_set_refuse_handle(int handle)
+bool ppl_set_explain_handle(int handle)
 {
-    int result = ppl_library_require();
-    if (result != PAPI_OK)
-        return result;
-    return ppl_fail(PAPI_ENOEVST,
-                    "there is no event set %d; make one with PAPI_create_eventset, "
-                    "and mind that it goes when its thread exits",
-                    handle);
+    if (ppl_library_require() != PAPI_OK)
+        return false;
+    ppl_record_failure(PAPI_ENOEVST,
+                       "there is no event set %d; make one with PAPI_create_eventset, "
+                       "and mind that it goes when its thread exits",
+                       handle);
+    return true;
 }
 
 int ppl_set_wait(struct ppl_set *set, enum ppl_purpose purpose)
 {
     uintptr_t claim = __atomic_load_n(&set->claim, __ATOMIC_RELAXED);
-    if ((claim & ~(uintptr_t)PPL_TO_LOOK) == (uintptr_t)&ppl_self) {
-        if (claim & purpose & PPL_TO_LOOK)
+    if ((claim & ~(uintptr_t)PPL_PURPOSE_BITS) == (uintptr_t)&ppl_self) {
+        uintptr_t outer = claim & PPL_PURPOSE_BITS;
+        if (purpose == PPL_TO_LOOK &&
+            (outer == PPL_TO_LOOK || (outer == PPL_TO_REBASE && ppl_set_rebases_directly(set))))
             return 1;
         ppl_allow_handlers();
         return ppl_fail(PAPI_EMISC, "this call interrupted another on the same event set, which is "

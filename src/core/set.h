@@ -11,7 +11,8 @@
 
 /* The memory of a set is never freed, so a stale handle can always be checked. */
 struct ppl_set {
-    uintptr_t claim; /* 0, or the address of the claimant's ppl_self with its purpose in bit 0 */
+    uintptr_t
+        claim; /* 0, or the address of the claimant's ppl_self with its purpose in the low bits */
     struct ppl_plan *plan; /* NULL without events */
     bool exists, is_running;
     bool has_run;     /* since the plan was built, so its samples mean something */
@@ -24,12 +25,15 @@ struct ppl_set {
     struct ppl_options options;
 };
 
-enum ppl_purpose { PPL_TO_CHANGE, PPL_TO_LOOK };
+enum ppl_purpose { PPL_TO_CHANGE, PPL_TO_LOOK, PPL_TO_REBASE, PPL_PURPOSE_BITS };
 
 extern struct ppl_table ppl_sets PPL_HIDDEN;
 
-/** The claim's slow path. @return 1 where a look has interrupted this thread's own look. */
+/** The claim's slow path. @return 1 for a look that may go on inside this thread's own claim. */
 int ppl_set_wait(struct ppl_set *set, enum ppl_purpose purpose);
+
+/** @return whether the library is up. */
+bool ppl_set_explain_handle(int handle) __attribute__((cold));
 
 struct ppl_claim {
     struct ppl_set *set;
@@ -52,7 +56,10 @@ static inline int ppl_set_release(struct ppl_claim claim, int result)
 }
 
 /** Records why the handle is bad, and gives the error. */
-int ppl_set_refuse_handle(int handle) __attribute__((cold));
+static inline int ppl_set_refuse_handle(int handle)
+{
+    return ppl_set_explain_handle(handle) ? PAPI_ENOEVST : PAPI_ENOINIT;
+}
 
 /** On success the caller must release it. Takes no lock that another set needs. */
 static inline int ppl_set_claim(int handle, enum ppl_purpose purpose, struct ppl_claim *claim)
@@ -60,7 +67,7 @@ static inline int ppl_set_claim(int handle, enum ppl_purpose purpose, struct ppl
     struct ppl_set *set = ppl_table_at(&ppl_sets, (unsigned)handle, sizeof *set);
     *claim = (struct ppl_claim){set, false};
     if (PPL_UNLIKELY(!set))
-        return ppl_set_refuse_handle(handle) == PAPI_ENOINIT ? PAPI_ENOINIT : PAPI_ENOEVST;
+        return ppl_set_refuse_handle(handle);
     ppl_hold_handlers();
     if (PPL_UNLIKELY(!ppl_set_try_claim(set, purpose))) {
         int waited = ppl_set_wait(set, purpose);
@@ -71,6 +78,12 @@ static inline int ppl_set_claim(int handle, enum ppl_purpose purpose, struct ppl
     if (PPL_UNLIKELY(!set->exists))
         return ppl_set_release(*claim, ppl_set_refuse_handle(handle));
     return PAPI_OK;
+}
+
+/** Whether accum and reset move each baseline in one step, so a read may interrupt them. */
+static inline bool ppl_set_rebases_directly(const struct ppl_set *set)
+{
+    return set->is_running && set->plan->is_direct && !set->plan->has_gauge;
 }
 
 /** What a call does with a set that it has to itself. */

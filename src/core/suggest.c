@@ -28,9 +28,9 @@ static int fold(char letter)
     return letter == '-' ? '_' : toupper((unsigned char)letter);
 }
 
-static size_t least(size_t a, size_t b)
+static unsigned char least(size_t a, size_t b)
 {
-    return a < b ? a : b;
+    return (unsigned char)(a < b ? a : b);
 }
 
 /* Edits between the two, a swap of neighbours being one; anything from @p limit on is "far". */
@@ -40,20 +40,20 @@ static size_t distance(const char *a, const char *b, size_t limit)
     if (b_length >= LONGEST || a_length >= b_length + limit || b_length >= a_length + limit)
         return limit;
 
-    size_t rows[3][LONGEST] = {{0}};
+    unsigned char rows[3][LONGEST] = {{0}};
     for (size_t i = 0; i <= a_length; i++) {
-        size_t *row = rows[i % 3];
-        const size_t *above = rows[(i + 2) % 3], *two_above = rows[(i + 1) % 3];
+        unsigned char *row = rows[i % 3];
+        const unsigned char *above = rows[(i + 2) % 3], *two_above = rows[(i + 1) % 3];
         for (size_t j = 0; j <= b_length; j++) {
             if (i == 0 || j == 0) {
-                row[j] = i + j;
+                row[j] = (unsigned char)(i + j);
                 continue;
             }
-            row[j] = least(least(above[j], row[j - 1]) + 1,
-                           above[j - 1] + (fold(a[i - 1]) != fold(b[j - 1])));
+            row[j] = least(least(above[j], row[j - 1]) + 1U,
+                           above[j - 1] + (size_t)(fold(a[i - 1]) != fold(b[j - 1])));
             if (i > 1 && j > 1 && fold(a[i - 1]) == fold(b[j - 2]) &&
                 fold(a[i - 2]) == fold(b[j - 1]))
-                row[j] = least(row[j], two_above[j - 2] + 1);
+                row[j] = least(row[j], two_above[j - 2] + 1U);
         }
     }
     return rows[a_length % 3][b_length];
@@ -81,11 +81,12 @@ static void consider_derived(struct search *search, int first_code)
     }
 }
 
-/* Walks the listing without entering its names into the table of codes. */
+/* Walks the listing without entering its names into the table of codes. Threads may have small
+ * stacks, and the lock guards a static buffer. */
 static void consider_natives(struct search *search, const struct ppl_component *component)
 {
     const struct ppl_backend_ops *ops = component->ops;
-    char names[2][PAPILLON_MAX_NAME_LENGTH + 1];
+    static char names[2][PAPILLON_MAX_NAME_LENGTH + 1];
     struct ppl_event event = {.name = NULL};
     for (size_t i = 0;; i++) {
         char *name = names[i % 2];

@@ -164,6 +164,9 @@ void ppl_threads_forked(void)
             free(thread);
     }
     if (survivor) {
+        /* The child measures rates and regions for itself, with hidden sets of its own. */
+        survivor->epoch = ++latest_epoch;
+        survivor->rate.is_running = false;
         survivor->next = NULL;
         memset(&survivor->backlog, 0, sizeof survivor->backlog);
         registered = survivor;

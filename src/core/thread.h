@@ -29,8 +29,8 @@ int ppl_thread_enlist(void);
 int ppl_thread_unregister(void);
 
 /**
- * 0 while the caller is unregistered. Otherwise a number that changes whenever its sets have been
- * destroyed for it, after which their handles may be another's. Safe in a signal handler.
+ * 0 while the caller is unregistered. Otherwise a number that changes when its sets are destroyed
+ * for it, and in a forked child: hidden sets are then to be forgotten. Safe in a signal handler.
  */
 unsigned ppl_thread_epoch(void);
 

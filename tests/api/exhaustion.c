@@ -110,11 +110,23 @@ static void a_lack_of_memory_is_never_taken_for_a_missing_event(void **state)
     }
 }
 
+static void a_lack_of_descriptors_is_not_remembered(void **state)
+{
+    static PAPI_event_info_t info;
+    assert_int_equal(PAPI_num_hwctrs(), 6);
+    papillon_sim_fail_from(PAPILLON_SIM_PERF_OPEN, 1, EMFILE);
+    assert_refused(PAPI_get_event_info(PAPI_LD_INS, &info), PAPI_ECOUNT, "ulimit -n");
+    assert_non_null(PAPI_get_component_info(0));
+    papillon_sim_clear_faults();
+    assert_true(PAPI_get_component_info(0)->num_preset_events > 80);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         scripted_test(a_failed_change_leaves_the_set_as_it_was_and_works_later),
         scripted_test(a_lack_of_memory_is_never_taken_for_a_missing_event),
+        scripted_test(a_lack_of_descriptors_is_not_remembered),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

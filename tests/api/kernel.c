@@ -2,9 +2,13 @@
 #include "support/scripted.h"
 
 #include <dirent.h>
+#include <fcntl.h>
 #include <pthread.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
+#include <sys/syscall.h>
+#include <sys/time.h>
+#include <sys/utsname.h>
 
 enum { PAGES = 500 };
 
@@ -213,13 +217,96 @@ static void running_out_of_descriptors_is_an_error_that_passes(void **state)
     int set = set_of(faults()), clock = code_of("perf::TASK-CLOCK");
     getrlimit(RLIMIT_NOFILE, &before);
     setrlimit(RLIMIT_NOFILE, &(struct rlimit){3, before.rlim_max});
+    const PAPI_hw_info_t *hardware = PAPI_get_hardware_info();
     int result = PAPI_add_event(set, clock);
     setrlimit(RLIMIT_NOFILE, &before);
+    assert_null(hardware);
+    assert_true(PAPI_get_hardware_info()->totalcpus > 0);
     assert_refused(result, PAPI_ECOUNT, "ulimit -n");
     assert_ok(PAPI_add_event(set, clock));
     assert_ok(PAPI_start(set));
     fault(PAGES);
     assert_faults(first_value(set), PAGES);
+}
+
+static void count_own_faults(void)
+{
+    int set = PAPI_NULL;
+    long long value = 0;
+    REQUIRE(PAPI_library_init(PAPI_VER_CURRENT) == PAPI_VER_CURRENT);
+    REQUIRE(PAPI_create_eventset(&set) == PAPI_OK && set == 0);
+    REQUIRE(PAPI_add_named_event(set, "perf::PAGE-FAULTS") == PAPI_OK &&
+            PAPI_start(set) == PAPI_OK);
+    fault(PAGES);
+    REQUIRE(PAPI_stop(set, &value) == PAPI_OK && value >= PAGES);
+}
+
+static void a_child_whose_fork_ran_no_handlers_counts_itself(void **state)
+{
+    running_set_of(faults());
+    pid_t child = (pid_t)syscall(SYS_clone, SIGCHLD, 0, 0, 0, 0);
+    if (child == 0) {
+        count_own_faults();
+        syscall(SYS_exit_group, 0);
+    }
+    assert_child_succeeds(child);
+}
+
+static void reuse_the_descriptors(int set)
+{
+    enum { LAST = 40 };
+    int own = open("/dev/zero", O_RDONLY);
+    for (int fd = STDERR_FILENO + 1; fd < LAST; fd++)
+        dup2(own, fd);
+    REQUIRE(PAPI_read(set, &(long long){0}) == PAPI_ESYS);
+    count_own_faults();
+    for (int fd = STDERR_FILENO + 1; fd < LAST; fd++)
+        REQUIRE(read(fd, &(char){0}, 1) == 1);
+}
+
+static void a_child_that_closed_our_descriptors_keeps_its_files(void **state)
+{
+    in_child(reuse_the_descriptors, running_set_of(faults()));
+}
+
+static void exec_while_armed(int code)
+{
+    int set = PAPI_NULL, held[2];
+    REQUIRE(PAPI_create_eventset(&set) == PAPI_OK && PAPI_add_event(set, code) == PAPI_OK);
+    REQUIRE(PAPI_overflow(set, code, 10, 0, count_overflow) == PAPI_OK &&
+            PAPI_start(set) == PAPI_OK);
+    REQUIRE(pipe(held) == 0);
+    if (fork() == 0) { /* its copy of the descriptor keeps the event alive */
+        close(held[1]);
+        _exit((int)read(held[0], &(char){0}, 1));
+    }
+    execlp("true", "true", NULL);
+    _exit(1);
+}
+
+static void an_armed_event_ends_at_an_exec(void **state)
+{
+    struct utsname kernel;
+    uname(&kernel);
+    if (strverscmp(kernel.release, "5.13") < 0)
+        skip();
+    in_child(exec_while_armed, faults());
+}
+
+static void ask_for_an_option(int signal)
+{
+    overflows += PAPI_get_opt(PAPI_LIB_VERSION, NULL) == PAPI_VERSION;
+}
+
+static void a_programs_own_handler_never_waits_for_its_thread(void **state)
+{
+    signal(SIGALRM, ask_for_an_option);
+    setitimer(ITIMER_REAL, &(struct itimerval){{0, 100}, {0, 100}}, NULL);
+    while (overflows < 300)
+        assert_int_equal(PAPI_get_opt(PAPI_LIB_VERSION, NULL), PAPI_VERSION);
+    setitimer(ITIMER_REAL, &(struct itimerval){{0, 0}, {0, 0}}, NULL);
+    signal(SIGALRM, SIG_IGN);
+    overflows = 0;
 }
 
 #define kernel_test(test) cmocka_unit_test_setup_teardown(test, init, shut_down_and_count)
@@ -241,6 +328,10 @@ int main(void)
         kernel_test(an_attached_set_counts_from_the_exec),
         kernel_test(a_set_on_a_cpu_counts_there),
         kernel_test(running_out_of_descriptors_is_an_error_that_passes),
+        kernel_test(a_child_whose_fork_ran_no_handlers_counts_itself),
+        kernel_test(a_child_that_closed_our_descriptors_keeps_its_files),
+        kernel_test(an_armed_event_ends_at_an_exec),
+        kernel_test(a_programs_own_handler_never_waits_for_its_thread),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

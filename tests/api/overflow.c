@@ -282,6 +282,26 @@ static void the_programs_signals_are_put_back(void **state)
     }
 }
 
+static void stop_and_start(int set, void *address, long long vector, void *context)
+{
+    PAPI_stop(set, NULL);
+    calls[call_count++].read_status = PAPI_start(set);
+}
+
+static void a_handler_that_restarts_its_set_does_not_undo_a_stop(void **state)
+{
+    int set = set_of(PAPI_LD_INS);
+    assert_ok(PAPI_overflow(set, PAPI_LD_INS, 10, 0, stop_and_start));
+    assert_ok(PAPI_start(set));
+    run(DO(LOADS) = 10);
+    assert_int_equal(calls[0].read_status, PAPI_OK);
+    papillon_sim_during(PAPILLON_SIM_PERF_IOCTL, 1, do_loads, (void *)10);
+    assert_ok(PAPI_stop(set, NULL));
+    assert_int_equal(calls[1].read_status, PAPI_EISRUN);
+    assert_true(state_of(set) & PAPI_STOPPED);
+    assert_ok(PAPI_start(set));
+}
+
 #define overflow_test(test) cmocka_unit_test_setup_teardown(test, forget_calls, shut_down)
 
 int main(void)
@@ -300,6 +320,7 @@ int main(void)
         overflow_test(bad_requests_are_refused),
         overflow_test(only_counters_with_a_bit_can_be_armed),
         overflow_test(the_programs_signals_are_put_back),
+        overflow_test(a_handler_that_restarts_its_set_does_not_undo_a_stop),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -108,9 +108,14 @@ static void a_refused_call_leaves_nothing_behind(void **state)
 
 static void measure_in_child(int unused)
 {
+    int own = PAPI_NULL;
+    REQUIRE(PAPI_create_eventset(&own) == PAPI_OK && PAPI_add_event(own, PAPI_SR_INS) == PAPI_OK);
+    REQUIRE(PAPI_start(own) == PAPI_OK);
     REQUIRE(PAPI_ipc(RESULTS) == PAPI_OK && count == 0);
     papillon_sim_do(PAPILLON_SIM_LOADS, 9);
-    REQUIRE(PAPI_ipc(RESULTS) == PAPI_OK && count == 9);
+    papillon_sim_do(PAPILLON_SIM_STORES, 2);
+    REQUIRE(PAPI_ipc(RESULTS) == PAPI_OK && count == 11);
+    REQUIRE(PAPI_stop(own, &count) == PAPI_OK && count == 2);
 }
 
 static void a_shutdown_or_a_fork_ends_the_measurement(void **state)

@@ -328,8 +328,25 @@ static void a_call_that_interrupts_another_never_sees_it_half_done(void **state)
 
     papillon_sim_during(PAPILLON_SIM_PERF_READ, 1, read_and_reset, &set);
     assert_ok(PAPI_reset(set));
-    assert_memory_equal(nested_results, ((int[]){PAPI_EMISC, PAPI_EMISC}), sizeof nested_results);
+    assert_memory_equal(nested_results, ((int[]){PAPI_OK, PAPI_EMISC}), sizeof nested_results);
+    assert_int_equal(values[1], 10);
     assert_reads(set, 0);
+
+    papillon_sim_during(PAPILLON_SIM_PERF_READ, 1, read_and_reset, &set);
+    assert_ok(PAPI_stop(set, NULL));
+    assert_memory_equal(nested_results, ((int[]){PAPI_EMISC, PAPI_EMISC}), sizeof nested_results);
+}
+
+static void a_removal_needs_no_descriptor(void **state)
+{
+    int set = set_of(PAPI_LD_INS, PAPI_SR_INS);
+    papillon_sim_fail_from(PAPILLON_SIM_PERF_OPEN, 1, EMFILE);
+    assert_ok(PAPI_remove_event(set, PAPI_LD_INS));
+    assert_int_equal(PAPI_start(set), PAPI_ECOUNT);
+    papillon_sim_clear_faults();
+    assert_ok(PAPI_start(set));
+    run(DO(STORES) = 7);
+    assert_reads(set, 7);
 }
 
 int main(void)
@@ -350,6 +367,7 @@ int main(void)
         scripted_test(lost_counters_give_an_error_and_the_set_still_stops),
         scripted_test(counting_allocates_and_opens_nothing),
         scripted_test(a_call_that_interrupts_another_never_sees_it_half_done),
+        scripted_test(a_removal_needs_no_descriptor),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

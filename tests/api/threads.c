@@ -292,6 +292,29 @@ static void each_thread_has_its_own_message(void **state)
     assert_int_equal(papillon_sim_resources().mappings, mappings);
 }
 
+static void cancel_self(void *unused)
+{
+    pthread_cancel(pthread_self());
+    pthread_testcancel();
+}
+
+static void *get_cancelled_inside_the_library(void *number)
+{
+    papillon_sim_during(PAPILLON_SIM_PERF_OPEN, 1, cancel_self, NULL);
+    shared_set = own_set();
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &own_handle);
+    REQUIRE(own_handle == PTHREAD_CANCEL_ENABLE);
+    return NULL;
+}
+
+static void a_thread_is_not_cancelled_while_it_has_the_lock(void **state)
+{
+    shared_set = PAPI_NULL;
+    run_threads(1, get_cancelled_inside_the_library);
+    assert_int_equal(shared_set, 0);
+    assert_int_equal(empty_set(), 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -304,6 +327,7 @@ int main(void)
         scripted_test(threads_have_ids_and_data),
         scripted_test(the_two_user_locks_exclude),
         scripted_test(each_thread_has_its_own_message),
+        scripted_test(a_thread_is_not_cancelled_while_it_has_the_lock),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
