@@ -121,8 +121,7 @@ static int stop_counters(const char *unused)
 {
     (void)unused;
     struct ppl_region_thread *thread = ppl_region_caller.thread;
-    struct ppl_counters *counters = thread ? &thread->counters : ppl_region_caller.borrowed;
-    if (counters && ppl_counters_stop(counters))
+    if (thread && ppl_counters_stop(&thread->counters))
         return PAPI_OK;
     return ppl_fail(PAPI_ENOEVNT, "this thread has no region counters running; "
                                   "PAPI_hl_region_begin starts them");

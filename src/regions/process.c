@@ -158,10 +158,8 @@ static void forget_parent(void)
     document.first = document.last = NULL;
     folder.file[0] = '\0';
     ppl_notes_forked();
-    if (ppl_region_caller.thread) {
+    if (ppl_region_caller.thread)
         ppl_region_caller.inherited = ppl_region_caller.thread->log.top;
-        ppl_region_caller.borrowed = &ppl_region_caller.thread->counters;
-    }
     ppl_region_caller.thread = NULL;
 }
 
@@ -237,9 +235,6 @@ int ppl_regions_add_thread(void)
         ppl_note(PPL_NOTE_BOTH, "a region was not recorded: %s", papillon_last_error());
         return status;
     }
-    /* This closes the child's copy, and leaves the parent counting. */
-    if (ppl_region_caller.borrowed)
-        ppl_counters_stop(ppl_region_caller.borrowed);
     struct ppl_arena arena = {0};
     struct ppl_region_thread *thread = ppl_arena_take(&arena, sizeof *thread);
     if (!thread || !ppl_counters_init(&thread->counters, &arena) ||

@@ -10,7 +10,6 @@
 struct ppl_region_caller {
     struct ppl_region_thread *thread;  /* NULL before its first region in this process */
     const struct ppl_frame *inherited; /* the regions that were open when it was forked */
-    struct ppl_counters *borrowed;     /* and its parent's counters then */
     volatile sig_atomic_t inside;      /* in a region call, so a termination signal has to wait */
     volatile sig_atomic_t waiting;     /* that signal */
 };

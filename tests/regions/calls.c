@@ -115,7 +115,7 @@ static void nesting_a_thousand_deep(void **state)
 
 static void forked_child_writes_its_own_regions_only(void **state)
 {
-    assert_runs("actor +p 1 -p +o fork [ '?o' +c 10 -c -o -o =-1 ] fork [ stop -o ] 100 -o && "
+    assert_runs("actor +p 1 -p +o fork [ '?o' +c 10 -c -o -o =-1 ] fork [ -o ] 100 -o && "
                 "ls papi_hl_output | wc -l >&2 && " REPORT);
     assert_contains(last.err, "\n2\n");
     assert_at("(none)", "runs/1");
