@@ -93,6 +93,9 @@ static void each_errno_has_its_code_and_remedy(void **state)
         papillon_sim_fail(PAPILLON_SIM_PERF_OPEN, 1, cases[i].errnum);
         assert_refused(PAPI_add_named_event(set, "faults"), cases[i].code, cases[i].reason);
     }
+    /* What POWER's driver says of a generic event that it lacks. */
+    papillon_sim_fail(PAPILLON_SIM_PERF_OPEN, 1, EOPNOTSUPP);
+    assert_refused(PAPI_add_named_event(set, "ref-cycles"), PAPI_ENOEVNT, "this CPU does not");
 }
 
 static void a_seventh_counter_is_a_conflict(void **state)

@@ -9,6 +9,13 @@
 
 enum { MAX_COUNTERS = 32 };
 
+/* On POWER the NMI watchdog runs on a timer. */
+#ifdef __powerpc64__
+enum { WATCHDOG_COUNTERS = 0 };
+#else
+enum { WATCHDOG_COUNTERS = 1 };
+#endif
+
 struct ppl_perf_request ppl_perf_plain_request(uint32_t type, uint64_t config)
 {
     return (struct ppl_perf_request){.attr = {.size = sizeof(struct perf_event_attr),
@@ -45,8 +52,9 @@ bool ppl_perf_read_setting(const char *path, long *value)
 /** For a CPU that libpfm4 does not know: the most events that the kernel takes in a group. */
 static int measure_largest_group(int *count)
 {
+    /* Most other events of a POWER CPU fit on only one of its counters. */
     struct ppl_perf_request request =
-        ppl_perf_plain_request(PERF_TYPE_HARDWARE, PERF_COUNT_HW_BRANCH_MISSES);
+        ppl_perf_plain_request(PERF_TYPE_HARDWARE, PERF_COUNT_HW_INSTRUCTIONS);
     int fds[MAX_COUNTERS], fd = 0, opened = 0;
     while (opened < MAX_COUNTERS &&
            (fd = ppl_hal_perf_open(&request.attr, 0, -1, opened ? fds[0] : -1)) >= 0) {
@@ -81,7 +89,7 @@ static int inspect_counters(PAPI_component_info_t *info, int known_counters)
     info->num_cntrs = known_counters;
     int status = known_counters ? PAPI_OK : measure_largest_group(&info->num_cntrs);
     if (info->num_cntrs > 0 && ppl_perf_read_setting("/proc/sys/kernel/nmi_watchdog", &watchdog))
-        info->num_cntrs -= watchdog != 0;
+        info->num_cntrs -= watchdog ? WATCHDOG_COUNTERS : 0;
     return status;
 }
 

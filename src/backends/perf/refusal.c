@@ -107,7 +107,11 @@ static int explain_unsupported(struct ppl_perf_request request, bool is_member, 
     int status = hardware ? ppl_perf_check_counters() : PAPI_OK;
     if (status != PAPI_OK)
         return status;
-    return ppl_fail(errnum == ENOENT || errnum == EINVAL ? PAPI_ENOEVNT : PAPI_ENOSUPP,
+    /* POWER's driver answers EOPNOTSUPP for a generic event that the CPU lacks. */
+    bool generic =
+        request.attr.type == PERF_TYPE_HARDWARE || request.attr.type == PERF_TYPE_HW_CACHE;
+    bool lacks = errnum == ENOENT || errnum == EINVAL || (generic && errnum == EOPNOTSUPP);
+    return ppl_fail(lacks ? PAPI_ENOEVNT : PAPI_ENOSUPP,
                     "this %s does not have the event; 'papillon list' shows those that it has",
                     hardware ? "CPU" : "kernel");
 }
