@@ -74,10 +74,12 @@ static int choose_leader(struct ppl_sim_event *event, int group_fd)
     if (leader->leader != leader || leader->tid != event->tid || leader->cpu != event->cpu ||
         leader->attr.inherit != event->attr.inherit || event->attr.pinned || event->attr.exclusive)
         return -EINVAL;
-    /* The kernel tries the group on an empty PMU, whoever holds the counters now. */
+    /* The kernel tries the group on an empty PMU, whoever holds the counters now. It leaves out
+     * the earlier members that are disabled. */
     unsigned counters = ppl_sim_needs_counter(event);
     PPL_SIM_EACH_MEMBER (member, leader)
-        counters += ppl_sim_needs_counter(member);
+        counters +=
+            ppl_sim_needs_counter(member) && (member == leader || member->state == PPL_SIM_ON);
     event->leader = leader;
     return counters > PPL_SIM_COUNTERS ? -EINVAL : 0;
 }
