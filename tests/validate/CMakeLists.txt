@@ -1,4 +1,5 @@
-papillon_test(verdicts SOURCES verdicts.c LIBRARIES validate_program papi_sim sde_shared)
+papillon_test(verdicts SOURCES verdicts.c
+              LIBRARIES validate_checks $<TARGET_FILE:cli_support> papi_sim sde_shared)
 target_include_directories(test_validate_verdicts PRIVATE
                            ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/validate)
 target_link_options(test_validate_verdicts PRIVATE LINKER:--wrap=papillon_sim_run)
