@@ -5,7 +5,7 @@ set(CMAKE_C_COMPILER ${triplet}-gcc)
 find_program(CMAKE_CXX_COMPILER ${triplet}-g++)
 find_program(CMAKE_Fortran_COMPILER ${triplet}-gfortran)
 set(CMAKE_LIBRARY_ARCHITECTURE ${triplet})
-set(CMAKE_CROSSCOMPILING_EMULATOR qemu-${CMAKE_SYSTEM_PROCESSOR} -cpu power9 -L /usr/${triplet})
+set(CMAKE_CROSSCOMPILING_EMULATOR qemu-${CMAKE_SYSTEM_PROCESSOR} -L /usr/${triplet})
 
 set(CMAKE_FIND_ROOT_PATH /usr/${triplet} ${PAPILLON_TARGET_ROOT})
 set(CMAKE_FIND_ROOT_PATH_MODE_PROGRAM NEVER)

@@ -14,18 +14,27 @@ target_include_directories(cmocka SYSTEM INTERFACE ${CMOCKA_INCLUDE_DIR})
 target_include_directories(cmocka INTERFACE ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(cmocka INTERFACE ${CMOCKA_LIBRARY} Threads::Threads m)
 
-# papillon_test(NAME SOURCES file... [LIBRARIES target...] [ENVIRONMENT name=value...])
+# papillon_test(NAME SOURCES file... [LIBRARIES target...] [ENVIRONMENT name=value...]
+#               [STARTS_PROGRAMS])
 #
 # A cmocka program, which ctest knows as FOLDER/NAME and the build as test_FOLDER_NAME. One that
 # cannot run on this machine prints why and exits with 77, which ctest reports as skipped.
+# STARTS_PROGRAMS, which the library cli_shell implies, says that it runs programs of this build.
 function(papillon_test name)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES;ENVIRONMENT")
+    cmake_parse_arguments(PARSE_ARGV 1 arg "STARTS_PROGRAMS" "" "SOURCES;LIBRARIES;ENVIRONMENT")
     cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME folder)
     set(target test_${folder}_${name})
     add_executable(${target} ${arg_SOURCES})
     # Optimising the tests would only slow the build.
     target_compile_options(${target} PRIVATE -O0 -Wall)
     target_link_libraries(${target} PRIVATE ${arg_LIBRARIES} cmocka)
+    if(CMAKE_CROSSCOMPILING AND (arg_STARTS_PROGRAMS OR cli_shell IN_LIST arg_LIBRARIES))
+        set_target_properties(${target} PROPERTIES EXCLUDE_FROM_ALL ON)
+        papillon_skipped_test(${name} "under qemu-user, a program cannot start another of its kind")
+        return()
+    elseif(CMAKE_CROSSCOMPILING)
+        list(APPEND arg_ENVIRONMENT PAPILLON_TEST_EMULATED=1)
+    endif()
     add_test(NAME ${folder}/${name} COMMAND ${target})
     set_tests_properties(${folder}/${name} PROPERTIES
                          SKIP_RETURN_CODE 77 TIMEOUT 300 ENVIRONMENT "${arg_ENVIRONMENT}")

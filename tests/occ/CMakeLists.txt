@@ -7,11 +7,11 @@ target_compile_definitions(test_occ_real_image PRIVATE
 add_dependencies(test_occ_real_image papillon-occ-blockgen)
 
 add_test(NAME occ/oracle COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/oracle.sh
-                                 $<TARGET_FILE:papillon-occ-blockgen>)
+                                 ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:papillon-occ-blockgen>)
 set_tests_properties(occ/oracle PROPERTIES SKIP_RETURN_CODE 77)
 
 if(TARGET papillon)
-    papillon_test(commands SOURCES commands.c events.c sysroot.c
+    papillon_test(commands STARTS_PROGRAMS SOURCES commands.c events.c sysroot.c
                   LIBRARIES papi_shared ${JANSSON_LIBRARY})
     target_include_directories(test_occ_commands SYSTEM PRIVATE ${JANSSON_INCLUDE_DIR})
     # Releases must go on opening this capture, so it is never written anew.

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Has an independent decoder find in generated images the values that were put in: oracle.sh BLOCKGEN
+# Has an independent decoder find in generated images the values that were put in.
+# Usage: oracle.sh [EMULATOR...] BLOCKGEN
 set -euo pipefail
 if [[ ! -f ${PAPILLON_OCC_ORACLE:-} ]]; then
     echo "SKIPPED: PAPILLON_OCC_ORACLE does not name a decoder of sensor images"
@@ -10,7 +11,7 @@ trap 'rm -r "$scratch"' EXIT
 
 while read -ra script; do
     echo "${script[*]}"
-    "$1" "${script[@]}" image="$scratch/image" values="$scratch/values"
+    "$@" "${script[@]}" image="$scratch/image" values="$scratch/values"
     python3 "$PAPILLON_OCC_ORACLE" "$scratch/image" | cut -f 1,3,17,18,27,28 | diff - "$scratch/values"
 done <<'SCRIPTS'
 load=0.7 cap=700 run=1.013 sensor=PWRVDD pin=64.2 tag=4294967200 run=0.5

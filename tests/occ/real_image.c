@@ -1,4 +1,5 @@
 /* An image from a real two-socket node, against the values that another decoder found in it. */
+#include "support/emulator.h"
 #include "sysroot.h"
 
 enum { OCC, NAME = 2, STRUCTURE = 7, RATE = 9, SCALE = 11, STATE = 14, SAMPLE = 17 };
@@ -90,6 +91,7 @@ static void the_two_buffers_give_the_known_differences(void **state)
 
 static void the_generator_writes_the_same_names_as_the_real_firmware(void **state)
 {
+    skip_if_emulated("cannot start the generator");
     static uint8_t blocks[2][2 * BLOCK];
     const char *paths[] = {data_path("p9-2socket.bin"), "generated"};
     assert_int_equal(shell("'" BLOCKGEN "' image=generated").status, 0);

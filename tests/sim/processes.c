@@ -1,5 +1,6 @@
 /* Threads, children, attach and inherit on the scripted source. */
 #include "kit.h"
+#include "support/emulator.h"
 
 #include "machine/machine.h"
 
@@ -182,6 +183,7 @@ static void take_cpu_and_die_in_the_lock(void)
 
 static void dead_child_holds_neither_the_lock_nor_counters(void **state)
 {
+    skip_if_emulated("has no robust mutexes");
     int gate;
     pid_t child = fork_waiting(&gate, take_cpu_and_die_in_the_lock);
     close(gate);
