@@ -12,7 +12,8 @@ quietly cmake -S "$root" -B "$tree" --preset release -DCMAKE_BUILD_TYPE=Debug \
     -DCMAKE_C_FLAGS='--coverage -fprofile-update=atomic'
 quietly ninja -C "$tree"
 find "$tree" -name '*.gcda' -delete
-quietly ctest --test-dir "$tree" --output-on-failure -j "$(nproc)"
+# The traced source would count gcov's own work, which differs from run to run.
+quietly ctest --test-dir "$tree" --output-on-failure -j "$(nproc)" -E '^traced/'
 
 branches=(--rc lcov_branch_coverage=1)
 folders=()
