@@ -7,7 +7,7 @@ add_library(validate_main OBJECT main.c)
 target_link_libraries(validate_main PRIVATE papillon_source)
 
 # As a target, cli_support would bring the shared libsde along; this takes its archive alone.
-set(program validate_main validate_checks $<TARGET_FILE:cli_support> m ${CMAKE_DL_LIBS})
+set(program validate_main validate_checks $<TARGET_FILE:cli_support> m rt ${CMAKE_DL_LIBS})
 
 if(PAPILLON_STATIC OR PAPILLON_SYSTEM STREQUAL cnk)
     cli_link(papillon-validate "${program}" "papi_static;sde_static" bin "")

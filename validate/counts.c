@@ -127,7 +127,7 @@ unsigned check_counts(void)
 void check_real_time(void)
 {
     enum { SLEEP_NS = 50 * MILLISECOND };
-    if (!tap_check("PAPI_get_real_nsec over a sleep"))
+    if (!tap_check("PAPI_get_real_nsec over a sleep") || !keeps_time())
         return;
     uint64_t outer = work_now();
     long long inner = PAPI_get_real_nsec();

@@ -121,7 +121,7 @@ static const PAPI_component_info_t *usable(const char *component, const char *cl
 void check_sensors(void)
 {
     const PAPI_component_info_t *info = usable("sensors_ppc", "reads every OCC");
-    if (!info)
+    if (!info || !keeps_time())
         return;
     struct watch watches[MOST_OCCS * CLI_COUNT_OF(sensors)];
     size_t count = 0;

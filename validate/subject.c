@@ -25,6 +25,14 @@ bool granted(int status)
     return succeeded(status);
 }
 
+bool keeps_time(void)
+{
+    bool is_traced = papillon_origin() == PAPILLON_TRACED;
+    if (is_traced)
+        tap_skip("a traced machine's time is modelled from its instructions");
+    return !is_traced;
+}
+
 int subject_add(int *set, const char *event)
 {
     int status = *set == PAPI_NULL ? PAPI_create_eventset(set) : PAPI_OK;
@@ -37,7 +45,7 @@ bool subject_open(int *set, const char *event, workload *work)
         tap_skip("the loop is not written for this architecture");
         return false;
     }
-    return granted(subject_add(set, event));
+    return (work != work_spin || keeps_time()) && granted(subject_add(set, event));
 }
 
 bool subject_count(int set, workload *work, uint64_t amount, long long *values)

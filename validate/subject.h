@@ -16,10 +16,13 @@ bool succeeded(int status);
 /** The same for a call that asks for something, which the machine may lack. */
 bool granted(int status);
 
+/** Whether the machine's clocks follow those of the workloads. */
+bool keeps_time(void);
+
 /** Adds @p event to *set, which is made first if it is PAPI_NULL. Gives a PAPI code. */
 int subject_add(int *set, const char *event);
 
-/** subject_add() for an event that is to count @p work, which this architecture may lack. */
+/** subject_add() for an event that is to count @p work, which may not be possible here. */
 bool subject_open(int *set, const char *event, workload *work);
 
 /** Counts @p work. @p values needs room for each event of the set. */

@@ -10,3 +10,13 @@ else()
     add_test(NAME validate/program COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/program.sh
                                            ${PROJECT_BINARY_DIR})
 endif()
+
+# The tool counts the loop's real instructions, which checks the known answers themselves.
+if(TARGET trace_tool AND TARGET papillon AND NOT PAPILLON_STATIC)
+    add_test(NAME validate/traced COMMAND papillon --sim power9 --source traced run --quiet --
+             $<TARGET_FILE:papillon-validate> --skip "*against*" --skip "* of *")
+    set_tests_properties(validate/traced PROPERTIES FAIL_REGULAR_EXPRESSION "not ok"
+                         PASS_REGULAR_EXPRESSION "PAPI_FP_OPS over 200000 loop passes: 2600000,")
+else()
+    papillon_skipped_test(traced "it needs the Valgrind tool, and a dynamic link")
+endif()
