@@ -26,6 +26,12 @@ target_compile_options(papillon_source INTERFACE
     -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes
     $<$<BOOL:${PAPILLON_WERROR}>:-Werror>)
 
+find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+# After the system's own folders, so that a cross build takes only this header from the host.
+target_compile_options(papillon_source INTERFACE "SHELL:-idirafter ${XXHASH_INCLUDE_DIR}")
+# xxHash 0.8.1 would use static_assert, which glibc before 2.16 lacks.
+target_compile_options(papillon_source INTERFACE "-DXXH_STATIC_ASSERT(c)=_Static_assert(c,\"\")")
+
 # With the sorting in Libraries.cmake, this packs the small variables into few pages.
 target_compile_options(papillon_source INTERFACE -fdata-sections)
 

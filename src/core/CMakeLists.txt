@@ -1,9 +1,5 @@
-find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
-
 papillon_objects(core LAYER INTERNAL LINKS shared static sim SOURCES
     catalog.c component.c counting.c derived.c dispatch.c event_file.c fields.c formula.c layout.c
     library.c lock.c machine.c members.c names.c native.c options.c overflow.c plan.c
     preset_catalog.c profile.c rate.c rotation.c set.c suggest.c thread.c ticker.c values.c
     warning.c)
-# After the system's own folders, so that a cross build takes only this header from the host.
-target_compile_options(core PRIVATE "SHELL:-idirafter ${XXHASH_INCLUDE_DIR}")
