@@ -5,6 +5,7 @@
 #include "hal/clock.h"
 #include "hal/files.h"
 #include "hal/memory.h"
+#include "hal/task.h"
 #include "script.h"
 
 #include <errno.h>
@@ -130,6 +131,16 @@ void ppl_hal_file_close(int fd)
 {
     FUZZ_CHECK(fd == 3 && script.is_open);
     script.is_open = false;
+}
+
+struct ppl_hal_file_id ppl_hal_file_identify(int fd)
+{
+    return (struct ppl_hal_file_id){1, (uint64_t)fd};
+}
+
+long ppl_hal_task_id(void)
+{
+    return 1;
 }
 
 uint64_t ppl_hal_steady_ns(void)

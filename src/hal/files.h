@@ -19,6 +19,13 @@ long ppl_hal_file_write(int fd, const void *bytes, size_t size, uint64_t offset)
 int64_t ppl_hal_file_size(int fd);
 void ppl_hal_file_close(int fd);
 
+struct ppl_hal_file_id {
+    uint64_t device, inode;
+};
+
+/** Which file is behind @p fd; zeros if none is. Safe in a signal handler. */
+struct ppl_hal_file_id ppl_hal_file_identify(int fd);
+
 /**
  * Reads all of a user's file into a block, with a NUL after it, that the caller frees.
  * @return its length; -EFBIG if that is over @p limit.

@@ -1,8 +1,10 @@
 /* The programs, and the production library on a capture. */
 #include "sysroot.h"
 
+#include <fcntl.h>
 #include <jansson.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #define PAPILLON "'" PAPILLON_PROGRAM "' "
@@ -56,6 +58,43 @@ static void a_cap_file_that_was_edited_is_read_or_refused(void **state)
         assert_int_equal(PAPI_read(set, &watts), cases[i].watts < 0 ? PAPI_ESYS : PAPI_OK);
         assert_int_equal(watts, cases[i].watts);
     }
+}
+
+/* Gives the number of the first check that fails. */
+static int act_as_a_daemon(int sensors, int cap)
+{
+    enum { FIRST = 3, END = 64 };
+    long long value;
+    if (PAPI_read(sensors, &value) != PAPI_OK || PAPI_read(cap, &value) != PAPI_OK)
+        return 1;
+    for (int fd = FIRST; fd < END; fd++)
+        close(fd);
+    if (PAPI_read(cap, &value) != PAPI_ESYS)
+        return 2;
+    for (int fd = FIRST; fd < END; fd++)
+        open("own", O_RDONLY);
+    if (PAPI_read(cap, &value) != PAPI_ESYS || PAPI_read(sensors, &value) != PAPI_ESYS ||
+        !strstr(papillon_last_error(), "the program has closed"))
+        return 3;
+    PAPI_shutdown();
+    for (int fd = FIRST; fd < END; fd++) {
+        if (fcntl(fd, F_GETFD) < 0)
+            return 4;
+    }
+    return 0;
+}
+
+static void a_child_that_reuses_descriptors_keeps_its_files_to_itself(void **state)
+{
+    copy_capture(CAPTURE);
+    succeed("echo 1234 >own");
+    replay();
+    int sensors = START("PWRSYS:occ=0"), cap = START("powercap_ppc:::CURRENT_POWER"), status;
+    pid_t child = fork();
+    if (child == 0)
+        _exit(act_as_a_daemon(sensors, cap));
+    assert_int_equal(waitpid(child, &status, 0), child);
+    assert_int_equal(status, 0);
 }
 
 static void a_file_of_more_than_eight_blocks_is_refused(void **state)
@@ -195,6 +234,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(a_capture_of_format_1_can_be_replayed),
         TEST(a_cap_file_that_was_edited_is_read_or_refused),
+        TEST(a_child_that_reuses_descriptors_keeps_its_files_to_itself),
         TEST(a_file_of_more_than_eight_blocks_is_refused),
         TEST(a_captured_node_is_replayed_with_its_origin_and_never_overwritten),
         TEST(a_node_without_a_cap_is_captured_byte_for_byte),

@@ -1,6 +1,5 @@
 #include "backends/occ/node.h"
 
-#include "backends/occ/opal.h"
 #include "common/error.h"
 #include "hal/files.h"
 #include "hal/memory.h"
@@ -19,7 +18,7 @@ int ppl_occ_read_bytes(unsigned occ, uint32_t offset, uint8_t *bytes, size_t siz
     uint64_t start = (uint64_t)occ * PPL_OCC_BLOCK_BYTES + offset;
     /* sysfs gives at most a page for each call. */
     for (size_t done = 0; done < size;) {
-        long got = ppl_hal_file_read(ppl_occ_node.fd, bytes + done, size - done, start + done);
+        long got = ppl_hal_file_read(ppl_occ_node.file.fd, bytes + done, size - done, start + done);
         if (got < 0)
             return ppl_opal_fail("read", SENSOR_FILE, got);
         if (got == 0)
@@ -128,7 +127,7 @@ void ppl_occ_node_refusals(char *text, size_t size)
 /* Bad content disables its own block. A failure of the system fails the open, to be tried again. */
 static int load_blocks(void)
 {
-    int64_t size = ppl_hal_file_size(ppl_occ_node.fd);
+    int64_t size = ppl_hal_file_size(ppl_occ_node.file.fd);
     if (size < 0)
         return ppl_opal_fail("measure", SENSOR_FILE, (long)size);
     if (size == 0 || size > (int64_t)PPL_OCC_MAX_BLOCKS * PPL_OCC_BLOCK_BYTES)
@@ -161,10 +160,10 @@ static int load_blocks(void)
 
 int ppl_occ_node_open(void)
 {
-    ppl_occ_node.fd = ppl_hal_file_open(SENSOR_FILE, false);
-    if (ppl_occ_node.fd < 0)
-        return ppl_opal_fail("open", SENSOR_FILE, ppl_occ_node.fd);
-    int status = load_blocks();
+    int status = ppl_opal_open(&ppl_occ_node.file, SENSOR_FILE);
+    if (status != PAPI_OK)
+        return status;
+    status = load_blocks();
     if (status != PAPI_OK)
         ppl_occ_node_close();
     return status;
@@ -177,5 +176,5 @@ void ppl_occ_node_close(void)
         ppl_occ_node.blocks[occ].sensors = NULL;
     }
     ppl_occ_node.block_count = 0;
-    ppl_hal_file_close(ppl_occ_node.fd);
+    ppl_opal_close(&ppl_occ_node.file);
 }

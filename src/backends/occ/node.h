@@ -2,6 +2,7 @@
 #ifndef PPL_OCC_NODE_H
 #define PPL_OCC_NODE_H
 
+#include "backends/occ/opal.h"
 #include "backends/occ/parser.h"
 
 struct ppl_occ_block {
@@ -11,7 +12,7 @@ struct ppl_occ_block {
 };
 
 struct ppl_occ_node {
-    int fd;
+    struct ppl_opal_file file;
     unsigned block_count;
     struct ppl_occ_block blocks[PPL_OCC_MAX_BLOCKS];
 };

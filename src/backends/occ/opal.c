@@ -1,6 +1,7 @@
 #include "backends/occ/opal.h"
 
 #include "common/error.h"
+#include "hal/task.h"
 
 #include <errno.h>
 
@@ -14,8 +15,7 @@ static const struct refusal {
 } refusals[] = {
     {ENOENT, PAPI_ENOSUPP,
      "no such file; only bare-metal POWER9 and later nodes have it, so elsewhere simulate power9, "
-     "or "
-     "point PAPILLON_SYSROOT at a folder that 'papillon capture' made"},
+     "or point PAPILLON_SYSROOT at a folder that 'papillon capture' made"},
     {EACCES, PAPI_EPERM, ASK_FOR_ACCESS},
     {EPERM, PAPI_EPERM, ASK_FOR_ACCESS},
     {EIO, PAPI_ESYS, "I/O error, as when the OCC is down; try again once it has restarted"},
@@ -31,6 +31,38 @@ int ppl_opal_fail(const char *action, const char *path, long error)
     }
     return ppl_fail(PAPI_ESYS, "cannot %s %s: errno %d; see the kernel's log", action, path,
                     (int)-error);
+}
+
+int ppl_opal_open(struct ppl_opal_file *file, const char *path)
+{
+    int fd = ppl_hal_file_open(path, false);
+    if (fd < 0)
+        return ppl_opal_fail("open", path, fd);
+    *file = (struct ppl_opal_file){path, fd, ppl_hal_task_id(), ppl_hal_file_identify(fd)};
+    return PAPI_OK;
+}
+
+static bool is_still_open(const struct ppl_opal_file *file)
+{
+    struct ppl_hal_file_id id = ppl_hal_file_identify(file->fd);
+    return id.device == file->id.device && id.inode == file->id.inode;
+}
+
+void ppl_opal_close(const struct ppl_opal_file *file)
+{
+    if (is_still_open(file))
+        ppl_hal_file_close(file->fd);
+}
+
+int ppl_opal_check(const struct ppl_opal_file *file)
+{
+    /* The thread that opened it is in no forked child, and is spared the system call. */
+    if (ppl_hal_task_id() == file->opener || is_still_open(file))
+        return PAPI_OK;
+    return ppl_fail(PAPI_ESYS,
+                    "cannot read %s: the program has closed the library's descriptor; call "
+                    "PAPI_shutdown() and PAPI_library_init()",
+                    file->path);
 }
 
 void ppl_opal_set_capabilities(PAPI_component_info_t *info, int event_count)

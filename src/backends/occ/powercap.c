@@ -25,7 +25,7 @@ static const struct {
      "users, beyond the end of the process; 0 removes it"},
 };
 
-static int descriptors[LIMITS];
+static struct ppl_opal_file files[LIMITS];
 
 struct group {
     size_t count;
@@ -35,17 +35,17 @@ struct group {
 static void close_files(size_t count)
 {
     for (size_t i = 0; i < count; i++)
-        ppl_hal_file_close(descriptors[i]);
+        ppl_opal_close(&files[i]);
 }
 
 static int probe(const struct ppl_backend_ops *self, PAPI_component_info_t *info)
 {
     (void)self;
     for (size_t i = 0; i < LIMITS; i++) {
-        descriptors[i] = ppl_hal_file_open(limits[i].path, false);
-        if (descriptors[i] < 0) {
+        int status = ppl_opal_open(&files[i], limits[i].path);
+        if (status != PAPI_OK) {
             close_files(i);
-            return ppl_opal_fail("open", limits[i].path, descriptors[i]);
+            return status;
         }
     }
     ppl_opal_set_capabilities(info, LIMITS);
@@ -109,11 +109,13 @@ static int configure(const struct ppl_backend_ops *self, void **handle,
 /* Reads up to the end of the line, as each further call would ask the firmware again. */
 static int read_watts(enum limit limit, uint64_t *watts)
 {
+    int status = ppl_opal_check(&files[limit]);
+    if (status != PAPI_OK)
+        return status;
     char text[32] = "";
     long got = 1;
     for (size_t length = 0; got > 0 && !strchr(text, '\n'); length += (size_t)got) {
-        got =
-            ppl_hal_file_read(descriptors[limit], text + length, sizeof text - 1 - length, length);
+        got = ppl_hal_file_read(files[limit].fd, text + length, sizeof text - 1 - length, length);
         if (got < 0)
             return ppl_opal_fail("read", limits[limit].path, got);
     }

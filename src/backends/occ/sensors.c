@@ -172,11 +172,11 @@ static struct ppl_sample sample_of(const struct member *member)
 
 static int refresh(struct group *group, struct ppl_sample *samples, unsigned reasons)
 {
-    for (size_t i = 0; i < group->watch_count; i++) {
-        int status = ppl_occ_watch_refresh(&group->watches[i], &group->window);
-        if (status != PAPI_OK)
-            return status;
-    }
+    int status = ppl_opal_check(&ppl_occ_node.file);
+    for (size_t i = 0; i < group->watch_count && status == PAPI_OK; i++)
+        status = ppl_occ_watch_refresh(&group->watches[i], &group->window);
+    if (status != PAPI_OK)
+        return status;
     for (size_t i = 0; i < group->count; i++)
         samples[i] = sample_of(&group->members[i]);
     for (size_t i = 0; i < group->watch_count && (reasons & PPL_READ_REBASE); i++)

@@ -56,6 +56,14 @@ void ppl_hal_file_close(int fd)
     close(fd);
 }
 
+struct ppl_hal_file_id ppl_hal_file_identify(int fd)
+{
+    struct stat status;
+    if (fstat(fd, &status) != 0)
+        return (struct ppl_hal_file_id){0, 0};
+    return (struct ppl_hal_file_id){status.st_dev, status.st_ino};
+}
+
 /* The file may be a pipe, so its size is not asked for. The caller frees *block in any case. */
 static long read_to_end(int fd, size_t limit, char **block)
 {
