@@ -3,8 +3,10 @@
 #include "backends/occ/parser.h"
 #include "fuzz.h"
 #include "hal/clock.h"
+#include "hal/environment.h"
 #include "hal/files.h"
 #include "hal/memory.h"
+#include "hal/system.h"
 #include "hal/task.h"
 #include "script.h"
 
@@ -136,6 +138,17 @@ void ppl_hal_file_close(int fd)
 struct ppl_hal_file_id ppl_hal_file_identify(int fd)
 {
     return (struct ppl_hal_file_id){1, (uint64_t)fd};
+}
+
+const char *ppl_hal_env_path(const char *name)
+{
+    (void)name;
+    return NULL;
+}
+
+papillon_origin_t ppl_hal_origin(void)
+{
+    return PAPILLON_SIMULATED;
 }
 
 long ppl_hal_task_id(void)

@@ -207,7 +207,9 @@ static void mistakes_get_a_message_and_a_status(void **state)
         const char *command, *message;
         int status;
     } cases[] = {
-        {PAPILLON "sensors", "no such file", 1},
+        {PAPILLON "sensors", "open node/sys/firmware/", 1},
+        {"PAPILLON_SYSROOT=/dev/null " PAPILLON "sensors", "point PAPILLON_SYSROOT at a capture",
+         1},
         {PAPILLON "capture copy; s=$?; test ! -e copy && exit $s", "no such file", 1},
         {PAPILLON "capture", "name one folder", 2},
         {PAPILLON "--sim bgq sensors", "--sim power9", 1},

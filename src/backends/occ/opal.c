@@ -1,6 +1,8 @@
 #include "backends/occ/opal.h"
 
 #include "common/error.h"
+#include "hal/environment.h"
+#include "hal/system.h"
 #include "hal/task.h"
 
 #include <errno.h>
@@ -23,13 +25,27 @@ static const struct refusal {
     {EISDIR, PAPI_ESYS, "it is a folder; capture the node again"},
 };
 
+/* "" unless the files come from a capture. */
+static const char *replayed_folder(void)
+{
+    const char *folder = ppl_hal_env_path("PAPILLON_SYSROOT");
+    return folder && ppl_hal_origin() == PAPILLON_MEASURED ? folder : "";
+}
+
 int ppl_opal_fail(const char *action, const char *path, long error)
 {
+    const char *root = replayed_folder();
+    if (*root && (error == -ENOENT || error == -ENOTDIR))
+        return ppl_fail(PAPI_ENOSUPP,
+                        "cannot %s %s%s: no such file; point PAPILLON_SYSROOT at a capture that "
+                        "has it, or unset that to read this machine",
+                        action, root, path);
     for (size_t i = 0; i < PPL_COUNT_OF(refusals); i++) {
         if (refusals[i].errnum == -error)
-            return ppl_fail(refusals[i].code, "cannot %s %s: %s", action, path, refusals[i].text);
+            return ppl_fail(refusals[i].code, "cannot %s %s%s: %s", action, root, path,
+                            refusals[i].text);
     }
-    return ppl_fail(PAPI_ESYS, "cannot %s %s: errno %d; see the kernel's log", action, path,
+    return ppl_fail(PAPI_ESYS, "cannot %s %s%s: errno %d; see the kernel's log", action, root, path,
                     (int)-error);
 }
 
