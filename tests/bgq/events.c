@@ -49,6 +49,8 @@ static void names_take_any_case_and_either_prefix(void **state)
     assert_true(EVENT_SET("pevt_xu_br_commit", "bgpm/L2Unit:::PEVT_L2_HITS", "PEVT_L2_MISSES") >=
                 0);
     assert_int_equal(EVENT_SET("IOUnit:::PEVT_L2_HITS"), PAPI_ENOEVNT);
+    assert_refused(EVENT_SET("L2Unit:::PEVT_CYCLES"), PAPI_ENOEVNT, "leave out the prefix");
+    assert_refused(EVENT_SET("nonsense"), PAPI_ENOEVNT, "Blue Gene/Q has no event");
     assert_refused(EVENT_SET("PEVT_CYCLES:1"), PAPI_ENOEVNT, "no qualifier");
 }
 

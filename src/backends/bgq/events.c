@@ -48,9 +48,12 @@ int ppl_bgq_resolve(const struct ppl_backend_ops *self, const char *name, struct
     char label[LABEL_SIZE];
     ppl_copy_text(label, length < sizeof label ? length + 1 : sizeof label, name);
     unsigned id = (unsigned)Bgpm_GetEventIdFromLabel(label);
-    if (id < unit->first_id || id > unit->last_id)
-        return ppl_fail(PAPI_ENOEVNT, "%s has no event '%s'; see papi_native_avail", self->name,
+    if (id == PEVT_UNDEF)
+        return ppl_fail(PAPI_ENOEVNT, "Blue Gene/Q has no event '%s'; see papi_native_avail",
                         label);
+    if (id < unit->first_id || id > unit->last_id)
+        return ppl_fail(PAPI_ENOEVNT, "%s is not an event of %s; leave out the prefix", label,
+                        self->name);
 
     const struct mask_event *mask_event = mask_event_of(id);
     if (!mask_event && name[length])
