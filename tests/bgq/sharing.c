@@ -23,6 +23,35 @@ static void overlapping_sets_each_count_their_own_interval(void **state)
     assert_counts(PAPI_stop, inner, 21000, 63000);
 }
 
+/* Beside a neighbour, there would be no room for a second counter of any of these. */
+static void sets_of_the_same_events_share_their_counters(void **state)
+{
+    assert_true(ON(hire(1), event_set_of, NAMES("PAPI_TOT_CYC"), 0) >= 0);
+    int whole = EVENT_SET(SIX_EVENTS), phase = EVENT_SET("PEVT_INST_XU_IMOV", ADD_EVENT);
+    OK(PAPI_start(whole));
+    OK(work_steadily(1));
+    OK(PAPI_start(phase));
+    OK(work_steadily(2));
+    OK(PAPI_reset(phase));
+    OK(work_steadily(1));
+    assert_counts(PAPI_stop, whole, 4000, 8000, 12000, 16000, 20000, 24000);
+    OK(work_steadily(1));
+    assert_counts(PAPI_stop, phase, 12000, 2000);
+}
+
+static void another_mask_or_a_threshold_gets_a_counter_of_its_own(void **state)
+{
+    int adds = EVENT_SET("PEVT_INST_XU_GRP_MASK:20000", LOAD_EVENT);
+    int loads = EVENT_SET("PEVT_INST_XU_GRP_MASK:200"), armed = EVENT_SET(LOAD_EVENT);
+    OK(arm(armed, LOAD_EVENT, 3000));
+    OK(PAPI_start(adds) || PAPI_start(loads) || PAPI_start(armed));
+    OK(work_steadily(1));
+    assert_int_equal(overflows.calls, 2);
+    assert_counts(PAPI_stop, adds, 1000, 7000);
+    assert_counts(PAPI_stop, loads, 7000);
+    assert_counts(PAPI_stop, armed, 7000);
+}
+
 static void a_start_that_does_not_fit_disturbs_nothing(void **state)
 {
     assert_true(ON(hire(1), event_set_of, NAMES("PAPI_TOT_CYC"), 0) >= 0);
@@ -134,8 +163,8 @@ static void a_neighbour_cannot_take_the_bank_of_a_set_that_is_being_changed(void
 {
     int set = EVENT_SET(ADD_EVENT, LOAD_EVENT);
     race.neighbour = hire(1);
-    for (int i = 0; i < 2; i++)
-        race.sets[i] = ON(race.neighbour, event_set_of, NAMES(SIX_EVENTS), 0);
+    race.sets[0] = ON(race.neighbour, event_set_of, NAMES(SIX_EVENTS), 0);
+    race.sets[1] = ON(race.neighbour, event_set_of, NAMES(LOAD_EVENT), 0);
     OK(ON(race.neighbour, PAPI_start, race.sets[0]));
     /* The calls are Bgpm_Init, the deletion of the old set, and the making of the new one. */
     OK(papillon_sim_during(PAPILLON_SIM_BGPM, 3, let_neighbour_try, NULL));
@@ -231,6 +260,8 @@ int test_sharing(void)
 {
     const struct CMUnitTest tests[] = {
         PAPI_TEST(overlapping_sets_each_count_their_own_interval),
+        PAPI_TEST(sets_of_the_same_events_share_their_counters),
+        PAPI_TEST(another_mask_or_a_threshold_gets_a_counter_of_its_own),
         PAPI_TEST(a_start_that_does_not_fit_disturbs_nothing),
         PAPI_TEST(sets_are_time_shared_only_if_all_of_them_asked),
         PAPI_TEST(each_conflict_names_what_ran_out_and_keeps_the_set),

@@ -25,6 +25,7 @@ typedef const void *bgq_lock;
 struct bgq_counter {
     unsigned id;
     uint64_t mask, period;
+    unsigned index; /* in the BGPM set that counts it now */
 };
 
 struct bgq_total {
@@ -44,7 +45,6 @@ struct bgq_group {
 
     int handle;     /* its own BGPM set, which reserves what it needs */
     int counted_by; /* the BGPM set that counts for it now */
-    unsigned first; /* the index of its first event there */
     bool running;
     bool interrupted;                          /* it lost its counters while it ran */
     bool is_giving_way;                        /* to the group that is to replace it */
@@ -130,8 +130,6 @@ int ppl_bgq_create_set(int *handle);
 
 /** Deletes the set in *handle, if there is one. */
 void ppl_bgq_delete_set(int *handle);
-
-int ppl_bgq_add_events(int handle, const struct bgq_group *group);
 
 /** Gives the group its own set of its events, after the event @p leader unless that is 0. */
 int ppl_bgq_build_plain(struct bgq_group *group, unsigned leader);

@@ -54,8 +54,8 @@ static struct bgq_group *new_group(const struct bgq_unit *unit,
     group->count = (unsigned)count;
     for (size_t i = 0; i < count; i++) {
         const struct ppl_event *event = counters[i].event;
-        group->counters[i] =
-            (struct bgq_counter){BGQ_EVENT_ID(event), BGQ_EVENT_MASK(event), counters[i].period};
+        group->counters[i] = (struct bgq_counter){
+            .id = BGQ_EVENT_ID(event), .mask = BGQ_EVENT_MASK(event), .period = counters[i].period};
         group->is_armed |= counters[i].period != 0;
     }
     return group;

@@ -52,7 +52,8 @@ static int read_group(struct bgq_group *group)
 {
     int result = PAPI_OK;
     for (unsigned i = 0; i < group->count && !result; i++)
-        result = ppl_bgq_read_growing(group->handle, group->first + i, &group->totals[i].value);
+        result =
+            ppl_bgq_read_growing(group->handle, group->counters[i].index, &group->totals[i].value);
     return result;
 }
 
@@ -64,9 +65,10 @@ static int arm_counter(const struct bgq_group *group, unsigned i)
     Bgpm_OverflowHandler_t handler;
     int result = PAPI_OK;
     if (!period)
-        result = BGQ_TRY(Bgpm_GetOverflow, handle, group->first + i, &period, &handler);
+        result = BGQ_TRY(Bgpm_GetOverflow, handle, group->counters[i].index, &period, &handler);
     if (!result && period)
-        result = BGQ_TRY(Bgpm_SetOverflow, handle, group->first + i, BGPM_PERIOD2THRES(period));
+        result =
+            BGQ_TRY(Bgpm_SetOverflow, handle, group->counters[i].index, BGPM_PERIOD2THRES(period));
     return result;
 }
 

@@ -16,7 +16,23 @@
 #define EACH_MEMBER(group, members) \
     for (struct bgq_group * (group) = (members); group; (group) = (group)->next_member)
 
+#define EACH_COUNTER(counter, members)                          \
+    EACH_MEMBER (member, members)                               \
+        for (struct bgq_counter * (counter) = member->counters; \
+             (counter) < member->counters + member->count; (counter)++)
+
 /* ---- Building a set. Every change of events, thresholds or multiplexing comes this way. ---- */
+
+/** The earlier one of the same event, whose hardware @p counter can use; or NULL. */
+static const struct bgq_counter *twin_of(const struct bgq_counter *counter,
+                                         struct bgq_group *members)
+{
+    const struct bgq_counter *first = NULL;
+    EACH_COUNTER (other, members)
+        if (!first && other->id == counter->id && other->mask == counter->mask && !other->period)
+            first = other;
+    return counter->period || first == counter ? NULL : first;
+}
 
 static Bgpm_Context context_of(const struct bgq_group *group)
 {
@@ -50,18 +66,18 @@ static int set_attributes(unsigned handle, unsigned index, const struct bgq_coun
 static int fill_set(const struct bgq_live *set, struct bgq_group *members, bool needs_clock)
 {
     int result = set->multiplexed ? set_multiplex(set->handle, members) : PAPI_OK;
-    EACH_MEMBER (group, members) {
+    EACH_MEMBER (group, members)
         if (!result)
             result = BGQ_TRY(Bgpm_SetContext, set->handle, context_of(group));
-        if (!result)
-            result = ppl_bgq_add_events((int)set->handle, group);
-    }
+    EACH_COUNTER (counter, members)
+        if (!result && !twin_of(counter, members))
+            result = BGQ_TRY(Bgpm_AddEvent, set->handle, counter->id);
     if (!result && needs_clock)
         result = BGQ_TRY(Bgpm_AddEvent, set->handle, PEVT_CYCLES);
     unsigned index = 0;
-    EACH_MEMBER (group, members)
-        for (unsigned i = 0; i < group->count && !result; i++)
-            result = set_attributes(set->handle, index++, &group->counters[i]);
+    EACH_COUNTER (counter, members)
+        if (!result && !twin_of(counter, members))
+            result = set_attributes(set->handle, index++, counter);
     return result ? result : BGQ_TRY(Bgpm_SetOverflowHandler, set->handle, ppl_bgq_on_overflow);
 }
 
@@ -73,8 +89,9 @@ static int build_set(struct bgq_group *members, struct bgq_live *set)
     EACH_MEMBER (group, members) {
         any_multiplexed |= group->config.multiplex;
         set->multiplexed &= group->config.multiplex;
-        set->clock += group->count;
     }
+    EACH_COUNTER (counter, members)
+        set->clock += !twin_of(counter, members);
     bool needs_clock = any_multiplexed && !set->multiplexed;
     /* BGPM would print its refusal of a 25th event. */
     if (!set->multiplexed && set->clock + needs_clock > UPC_P_NUM_COUNTERS)
@@ -134,11 +151,12 @@ static int load(struct bgq_group *members, struct bgq_live set)
     struct bgq_home *home = members->home;
     home->live = set;
     home->live.counting = true;
-    unsigned index = 0;
-    EACH_MEMBER (group, members) {
+    EACH_MEMBER (group, members)
         group->counted_by = (int)set.handle;
-        group->first = index;
-        index += group->count;
+    unsigned index = 0;
+    EACH_COUNTER (counter, members) {
+        const struct bgq_counter *twin = twin_of(counter, members);
+        counter->index = twin ? twin->index : index++;
     }
     int result = BGQ_TRY(Bgpm_Apply, set.handle);
     if (!result)
@@ -184,9 +202,10 @@ static int read_times(struct bgq_group *group)
                      ? BGQ_TRY(Bgpm_GetMultiplex, live->handle, &stats)
                      : BGQ_TRY(Bgpm_ReadEvent, live->handle, live->clock, &stats.elapsedCycles);
     for (unsigned i = 0; i < group->count && !result; i++) {
-        uint64_t cycles = stats.numGrps == 1
-                              ? stats.elapsedCycles
-                              : Bgpm_GetMuxEventElapsedCycles(live->handle, group->first + i);
+        uint64_t cycles =
+            stats.numGrps == 1
+                ? stats.elapsedCycles
+                : Bgpm_GetMuxEventElapsedCycles(live->handle, group->counters[i].index);
         if ((int64_t)cycles < 0)
             return ppl_bgq_check((int)cycles, "Bgpm_GetMuxEventElapsedCycles");
         group->totals[i].enabled = group->carried[i].enabled + stats.elapsedCycles;
@@ -199,7 +218,8 @@ static int read_group(struct bgq_group *group)
 {
     for (unsigned i = 0; i < group->count; i++) {
         uint64_t value = 0;
-        int result = BGQ_TRY(Bgpm_ReadEvent, (unsigned)group->counted_by, group->first + i, &value);
+        int result =
+            BGQ_TRY(Bgpm_ReadEvent, (unsigned)group->counted_by, group->counters[i].index, &value);
         if (result)
             return result;
         group->totals[i].value = group->carried[i].value + value;

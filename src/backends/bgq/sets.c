@@ -20,22 +20,15 @@ void ppl_bgq_delete_set(int *handle)
         Bgpm_DeleteEventSet((unsigned)deleted);
 }
 
-int ppl_bgq_add_events(int handle, const struct bgq_group *group)
-{
-    int result = PAPI_OK;
-    for (unsigned i = 0; i < group->count && !result; i++)
-        result = BGQ_TRY(Bgpm_AddEvent, (unsigned)handle, group->counters[i].id);
-    return result;
-}
-
 int ppl_bgq_build_plain(struct bgq_group *group, unsigned leader)
 {
     int result = ppl_bgq_create_set(&group->handle);
-    group->first = leader ? 1 : 0;
     if (!result && leader)
         result = BGQ_TRY(Bgpm_AddEvent, (unsigned)group->handle, leader);
-    if (!result)
-        result = ppl_bgq_add_events(group->handle, group);
+    for (unsigned i = 0; i < group->count && !result; i++) {
+        group->counters[i].index = leader ? i + 1 : i;
+        result = BGQ_TRY(Bgpm_AddEvent, (unsigned)group->handle, group->counters[i].id);
+    }
     if (result)
         ppl_bgq_delete_set(&group->handle);
     return result;
@@ -83,9 +76,9 @@ static uint64_t overflowed_in(struct bgq_group *group, int handle, const unsigne
     bgq_lock *lock = ppl_bgq_lock(&group->home->lock);
     uint64_t vector = 0;
     for (unsigned i = 0; i < count && group->running && group->counted_by == handle; i++) {
-        unsigned counter = indices[i] - group->first;
-        if (counter < group->count && group->counters[counter].period)
-            vector |= note_overflow(group, counter);
+        for (unsigned k = 0; k < group->count; k++)
+            if (group->counters[k].index == indices[i] && group->counters[k].period)
+                vector |= note_overflow(group, k);
     }
     ppl_bgq_unlock(lock);
     return vector;
