@@ -145,6 +145,8 @@ int ppl_native_find(const char *name, int *code, struct ppl_component **asked)
     if (separator)
         return find_with_prefix(name, separator, code, asked);
 
+    /* If nobody knows the name, the CPU's account of it is the one that helps. */
+    char why[PAPI_HUGE_STR_LEN / 2] = "";
     int result = PAPI_ENOEVNT;
     for (int i = 0; i < ppl_component_count() && result == PAPI_ENOEVNT; i++) {
         struct ppl_component *component = ppl_component_at(i);
@@ -155,8 +157,10 @@ int ppl_native_find(const char *name, int *code, struct ppl_component **asked)
             result = ppl_native_find_in(component, name, code);
         else if (result == PAPI_ECMP_DISABLED)
             result = PAPI_ENOEVNT;
+        if (i == 0)
+            PPL_SET_TEXT(why, ppl_error_message());
     }
-    return result;
+    return result == PAPI_ENOEVNT ? ppl_fail(result, "%s", why) : result;
 }
 
 int ppl_native_next(struct ppl_component *component, const struct ppl_native *after,

@@ -72,6 +72,15 @@ static void a_misspelt_name_gets_the_nearest(void **state)
     }
 }
 
+static void an_unknown_name_is_not_blamed_on_the_last_component_asked(void **state)
+{
+    PAPI_shutdown();
+    papillon_sim_reset("bgq", "scripted");
+    init_library();
+    assert_int_equal(PAPI_query_named_event("zzzzzzzzzzzzzzzz"), PAPI_ENOEVNT);
+    assert_null(strstr(papillon_last_error(), "CNK"));
+}
+
 static void each_reason_for_a_refusal_has_its_own_message(void **state)
 {
     papillon_sim_set_paranoid(3);
@@ -243,6 +252,7 @@ int main(void)
         scripted_test(codes_stay_valid_as_the_table_grows),
         scripted_test(every_preset_translates_both_ways),
         scripted_test(a_misspelt_name_gets_the_nearest),
+        scripted_test(an_unknown_name_is_not_blamed_on_the_last_component_asked),
         scripted_test(each_reason_for_a_refusal_has_its_own_message),
         scripted_test(long_names_are_refused),
         scripted_test(null_pointers_are_refused),
