@@ -1,5 +1,11 @@
-foreach(name library events event_files sets options overflow profile multiplex threads processes
-             rates exhaustion)
+set(traceable library events sets options overflow profile multiplex threads processes rates)
+foreach(name IN LISTS traceable ITEMS event_files exhaustion printing)
     papillon_test(${name} SOURCES ${name}.c LIBRARIES papi_sim)
 endforeach()
 papillon_test(kernel SOURCES kernel.c LIBRARIES papi_shared)
+
+# A traced call takes a path of its own, which must give the same answers.
+foreach(name IN LISTS traceable)
+    add_test(NAME api/${name}_with_tracing COMMAND test_api_${name})
+    set_tests_properties(api/${name}_with_tracing PROPERTIES TIMEOUT 300 ENVIRONMENT PAPI_DEBUG=ALL)
+endforeach()

@@ -105,7 +105,8 @@ long ppl_hal_file_load(const char *path, size_t limit, char **text)
 
 void ppl_hal_print_error(const char *text, size_t length)
 {
-    int saved_errno = errno;
+    int saved_errno = errno, cancel_state = ppl_forbid_cancel();
     (void)PPL_RETRYING(write(STDERR_FILENO, text, length));
+    ppl_restore_cancel(cancel_state);
     errno = saved_errno;
 }
