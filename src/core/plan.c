@@ -23,8 +23,8 @@ int ppl_plan_check_options(const struct ppl_component *component, const struct p
     if (!lacking)
         return PAPI_OK;
     return ppl_fail(PAPI_ECMP,
-                    "the %s component cannot %s; count its events in a plain set of "
-                    "their own",
+                    "the %s component cannot %s; count its events from inside the program, in a "
+                    "set without that option",
                     info->name, lacking);
 }
 

@@ -101,6 +101,18 @@ static void consider_natives(struct search *search, const struct ppl_component *
     }
 }
 
+/* The name may be right but for the prefix that its component wants. */
+static void try_with_prefix(struct search *search, struct ppl_component *component)
+{
+    const struct ppl_backend_ops *ops = component->ops;
+    struct ppl_event event = {.name = NULL};
+    if (ppl_component_use(component) != PAPI_OK ||
+        ops->resolve(ops, search->typed, &event) != PAPI_OK)
+        return;
+    free(event.data);
+    consider(search, ops->short_name, search->typed, search->typed);
+}
+
 bool ppl_suggest(const char *typed, struct ppl_component *only, char *nearest, size_t size)
 {
     typed = without_prefixes(typed);
@@ -112,9 +124,11 @@ bool ppl_suggest(const char *typed, struct ppl_component *only, char *nearest, s
     }
     ppl_trial_begin();
     for (int i = 0; i < ppl_component_count(); i++) {
-        const struct ppl_component *component = ppl_component_at(i);
+        struct ppl_component *component = ppl_component_at(i);
         if (only ? component == only : component->is_probed && !component->ops->needs_prefix)
             consider_natives(&search, component);
+        else if (!only && component->ops->needs_prefix)
+            try_with_prefix(&search, component);
     }
     ppl_trial_end();
     return *nearest != '\0';

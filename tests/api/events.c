@@ -59,6 +59,7 @@ static void a_misspelt_name_gets_the_nearest(void **state)
         {"TOT_ISN", "did you mean PAPI_TOT_INS?"},
         {"MEMORY_ACESSES", "did you mean MEMORY_ACCESSES?"},
         {"rusage:::minor_fault", "did you mean rusage:::minor_faults?"},
+        {"peak_memory", "did you mean rusage:::peak_memory?"},
         {"zzzzzzzzzzzzzzzz", "'papillon list' shows the names"},
         {"", "is empty"},
         {"cuda:::sm_active", "no component \"cuda\""},
