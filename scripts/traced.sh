@@ -122,6 +122,10 @@ check_speed() {
 }
 
 for check in "${checks[@]}"; do
-    "check_$check"
+    case $check in
+    repeats) check_repeats ;;
+    misses) check_misses ;;
+    speed) check_speed ;;
+    esac
 done
-exit $status
+((status == 0))

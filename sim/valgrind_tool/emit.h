@@ -17,7 +17,7 @@ IRExpr *stack_pointer(void);
 void store(void *word, IRExpr *value);
 
 /** Calls a function of the tool if @p guard holds or is NULL. */
-void emit_call(IRExpr *guard, const HChar *name, void *function, IRExpr **arguments);
+void emit_call(IRExpr *guard, const HChar *title, void *function, IRExpr **arguments);
 #define CALL_IF(guard, function, arguments) emit_call(guard, #function, function, arguments)
 
 /** Has the access looked up in a first-level cache, by @p model where that takes more than a

@@ -69,10 +69,11 @@ static void fix_directory(void)
     free(working);
 }
 
+/* Its length is fixed, so that it moves nothing in the heap of a traced program. */
 static void set_tag(const struct timespec *now)
 {
     set_variable("PAPILLON_RUN_ID",
-                 cli_print("run-%d-%lld.%09ld", getpid(), (long long)now->tv_sec, now->tv_nsec));
+                 cli_print("run-%07d-%lld.%09ld", getpid(), (long long)now->tv_sec, now->tv_nsec));
 }
 
 static void print_report(const struct timespec *start)
