@@ -201,6 +201,15 @@ static void stat_adds_the_nodes_energy_and_mean_power(void **state)
     assert_contains(report, "node_power");
 }
 
+static void stat_says_why_it_lacks_the_energy_of_a_node_with_sensors(void **state)
+{
+    assert_null(strstr(succeed(PAPILLON "stat true").errors, "energy"));
+    copy_capture(CAPTURE);
+    overwrite(IMAGE_PATH, 1, "\7", 1);
+    assert_contains(succeed(PAPILLON "stat true").errors,
+                    "energy: OCC 0 is disabled: the header version");
+}
+
 static void mistakes_get_a_message_and_a_status(void **state)
 {
     static const struct {
@@ -244,6 +253,7 @@ int main(void)
         TEST(a_watch_repeats_in_each_format),
         TEST(a_bad_occ_is_reported_and_the_others_shown),
         TEST(stat_adds_the_nodes_energy_and_mean_power),
+        TEST(stat_says_why_it_lacks_the_energy_of_a_node_with_sensors),
         TEST(mistakes_get_a_message_and_a_status),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -103,12 +103,17 @@ static bool offer_node_sensor(struct selection *selection, int occ, const char *
 static void offer_node_energy(struct selection *selection)
 {
     int component = PAPI_get_component_index("sensors_ppc");
-    if (component < 0 || PAPI_get_component_info(component)->disabled)
+    const PAPI_component_info_t *info = component < 0 ? NULL : PAPI_get_component_info(component);
+    /* A node without sensors needs no note. One whose sensors cannot be read does. */
+    if (!info || info->disabled == PAPI_ENOSUPP)
         return;
     /* Only the master OCC has the sensor, and any may be the master. */
     int occ = 0;
     while (occ < MOST_OCCS && !offer_node_sensor(selection, occ, "energy"))
         occ++;
+    const char *why = info->disabled ? info->disabled_reason : info->partially_disabled_reason;
+    if (occ == MOST_OCCS && *why)
+        stat_add_note(selection->results, cli_print("cannot count the node's energy: %s", why));
     /* The sensor's own mean is right for short runs too, unlike energy over elapsed time. */
     if (occ < MOST_OCCS && offer_node_sensor(selection, occ, "mean")) {
         struct stat_row *row = last_row(selection);
