@@ -25,6 +25,7 @@ int ppl_sim_descriptor_open(struct ppl_sim_descriptor descriptor)
     descriptor.fd = eventfd(0, EFD_CLOEXEC);
     if (descriptor.fd < 0)
         return -errno;
+    ppl_sim_descriptor_forget(descriptor.fd);
     slots[i] = (struct slot){descriptor, true};
     slots_used += i == slots_used;
     PPL_SIM_HOLD(descriptors, 1);
@@ -45,14 +46,21 @@ const struct ppl_sim_descriptor *ppl_sim_descriptor(int fd)
     return slot ? &slot->descriptor : NULL;
 }
 
-bool ppl_sim_descriptor_close(int fd)
+bool ppl_sim_descriptor_forget(int fd)
 {
     struct slot *slot = slot_of(fd);
     if (!slot)
         return false;
     slot->is_open = false;
-    close(fd);
     PPL_SIM_HOLD(descriptors, -1);
+    return true;
+}
+
+bool ppl_sim_descriptor_close(int fd)
+{
+    if (!ppl_sim_descriptor_forget(fd))
+        return false;
+    close(fd);
     return true;
 }
 

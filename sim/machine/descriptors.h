@@ -24,4 +24,7 @@ const struct ppl_sim_descriptor *ppl_sim_descriptor(int fd);
 /** False if @p fd is not simulated. */
 bool ppl_sim_descriptor_close(int fd);
 
+/** As if closed. For a number that the kernel hands out again, since the program closed it. */
+bool ppl_sim_descriptor_forget(int fd);
+
 #endif

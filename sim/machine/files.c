@@ -33,6 +33,9 @@ int __wrap_ppl_hal_file_open(const char *path, bool writable)
     if (fd != -ENOENT || strncmp(path, "/sys/", strlen("/sys/")) == 0)
         return fd;
     fd = __real_ppl_hal_file_open(path, writable);
+    ppl_sim_lock();
+    ppl_sim_descriptor_forget(fd);
+    ppl_sim_unlock();
     PPL_SIM_HOLD(descriptors, fd >= 0);
     return fd;
 }

@@ -1,5 +1,8 @@
 #include "simulated.h"
 
+#include <sys/wait.h>
+#include <unistd.h>
+
 #define CAP "powercap_ppc:::CURRENT_POWER"
 
 static int write_cap(int set, long long watts)
@@ -92,6 +95,22 @@ static void failed_reads_and_writes_of_the_cap_are_errors(void **state)
     assert_contains(papillon_last_error(), "OCC is down");
 }
 
+static void a_child_that_closed_its_descriptors_can_begin_again(void **state)
+{
+    int code, status;
+    assert_ok(look_up("PWRSYS:occ=0", &code) || look_up(CAP, &code));
+    pid_t child = fork();
+    if (child == 0) {
+        for (int fd = 3; fd < 64; fd++)
+            close(fd);
+        /* The other order gives each file another's number. */
+        _exit(PAPI_library_init(PAPI_VER_CURRENT) != PAPI_VER_CURRENT || look_up(CAP, &code) ||
+              look_up("PWRSYS:occ=0", &code));
+    }
+    assert_int_equal(waitpid(child, &status, 0), child);
+    assert_int_equal(status, 0);
+}
+
 int run_powercap_tests(void)
 {
     const struct CMUnitTest tests[] = {
@@ -102,6 +121,7 @@ int run_powercap_tests(void)
         TEST(a_cap_out_of_range_is_refused_with_the_range),
         TEST(users_who_may_not_write_can_still_read),
         TEST(failed_reads_and_writes_of_the_cap_are_errors),
+        TEST(a_child_that_closed_its_descriptors_can_begin_again),
     };
     return cmocka_run_group_tests_name("powercap", tests, NULL, NULL);
 }
