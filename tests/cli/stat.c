@@ -105,6 +105,7 @@ static void bad_requests_are_refused_before_the_command_runs(void **state)
         {"stat -o missing/report", 1, "missing/report: No such file"},
         {"stat -o .", 1, "Is a directory"},
         {"--sim cray stat", 2, "linux, power9 or bgq"},
+        {"stat -e sde:::a::b", 1, "papillon run"},
         {"--source guessed stat", 2, "timed, scripted or traced"},
         {"--sim bgq stat", 1, "cannot count a command"},
         {"statt", 2, "unknown command 'statt'"},

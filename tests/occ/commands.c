@@ -205,6 +205,7 @@ static void stat_says_why_it_lacks_the_energy_of_a_node_with_sensors(void **stat
 {
     assert_null(strstr(succeed(PAPILLON "stat true").errors, "energy"));
     copy_capture(CAPTURE);
+    assert_contains(succeed(PAPILLON "stat true").errors, "sensors are a replay of");
     overwrite(IMAGE_PATH, 1, "\7", 1);
     assert_contains(succeed(PAPILLON "stat true").errors,
                     "energy: OCC 0 is disabled: the header version");

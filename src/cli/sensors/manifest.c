@@ -55,3 +55,14 @@ papillon_origin_t manifest_origin(void)
     free(path);
     return is_simulated ? PAPILLON_SIMULATED : PAPILLON_MEASURED;
 }
+
+char *manifest_replay_notice(void)
+{
+    const char *folder = manifest_replayed_folder();
+    if (!folder)
+        return NULL;
+    if (manifest_origin() == PAPILLON_MEASURED)
+        return cli_print("replay of %s", folder);
+    return cli_print("replay of the simulated node in %s: these values are not measurements",
+                     folder);
+}

@@ -16,6 +16,9 @@ const char *manifest_replayed_folder(void);
 /** Where the sensors' values come from: a capture of a simulated node is still simulated. */
 papillon_origin_t manifest_origin(void);
 
+/** A line for reports that says which capture is replayed, or NULL. Use free(). */
+char *manifest_replay_notice(void);
+
 const char *manifest_origin_name(papillon_origin_t origin);
 
 struct timestamp {

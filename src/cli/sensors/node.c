@@ -82,16 +82,8 @@ static bool add_sensors(struct sensor_node *node, int component, const char *con
 
 static void find_origin(struct sensor_node *node)
 {
-    const char *folder = manifest_replayed_folder();
     node->origin = manifest_origin();
-    if (cli_origin_notice())
-        node->notice = cli_copy(cli_origin_notice());
-    else if (folder && node->origin != PAPILLON_MEASURED)
-        node->notice = cli_print("replay of the simulated node in %s: these values are not "
-                                 "measurements",
-                                 folder);
-    else if (folder)
-        node->notice = cli_print("replay of %s", folder);
+    node->notice = cli_origin_notice() ? cli_copy(cli_origin_notice()) : manifest_replay_notice();
 }
 
 static int find_component(struct sensor_node *node)

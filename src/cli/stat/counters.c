@@ -59,6 +59,26 @@ static bool measures_node(int component)
     return false;
 }
 
+/* For the events that only the command itself can read; otherwise NULL. */
+static const char *why_out_of_reach(int component)
+{
+    if (component == PAPI_get_component_index("sde"))
+        return "software-defined events live inside the command; mark a region in it and use "
+               "'papillon run'";
+    if (papillon_origin() == PAPILLON_TRACED && measures_node(component))
+        return "a traced command has a clock and sensors of its own; mark a region in it and use "
+               "'papillon run'";
+    return NULL;
+}
+
+bool stat_counters_measure_node(const struct stat_counters *counters)
+{
+    for (int i = 0; i < counters->group_count; i++)
+        if (counters->groups[i].count && !counters->groups[i].attached)
+            return true;
+    return false;
+}
+
 static int open_set(struct stat_counters *counters, int component)
 {
     struct group *group = &counters->groups[component];
@@ -95,9 +115,8 @@ bool stat_counters_add(struct stat_counters *counters, size_t row)
     if (event->error)
         return false;
     int component = PAPI_get_event_component(event->code);
-    if (papillon_origin() == PAPILLON_TRACED && measures_node(component)) {
-        stat_fail_row(event, "a traced command has a clock and sensors of its own; mark a region "
-                             "in it and use 'papillon run'");
+    if (why_out_of_reach(component)) {
+        stat_fail_row(event, why_out_of_reach(component));
         return false;
     }
     struct group *group = &counters->groups[component];

@@ -30,4 +30,7 @@ void stat_counters_start(struct stat_counters *counters);
 /** Stops them and records their values as those of the latest run. */
 void stat_counters_record(struct stat_counters *counters);
 
+/** Whether any of the events belongs to the whole node. */
+bool stat_counters_measure_node(const struct stat_counters *counters);
+
 #endif

@@ -1,5 +1,6 @@
 #include "cli/stat/selection.h"
 
+#include "cli/sensors/manifest.h"
 #include "cli/stat/counters.h"
 #include "cli/support/events.h"
 
@@ -197,6 +198,10 @@ bool stat_select_events(struct stat_results *results, const char *list)
     if (stat_counters_miss_kernel(selection.trial))
         stat_add_note(results, cli_copy("perf events count user mode only; kernel mode needs "
                                         "kernel.perf_event_paranoid at 1 or less, or CAP_PERFMON"));
+    char *replay = stat_counters_measure_node(selection.trial) ? manifest_replay_notice() : NULL;
+    if (replay)
+        stat_add_note(results, cli_print("the node's sensors are a %s", replay));
+    free(replay);
     stat_counters_free(selection.trial);
     free(selection.reason);
     return usable;
