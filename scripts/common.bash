@@ -5,6 +5,7 @@ root=$(dirname "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")")
 BUILD_PACKAGES=(gcc libc6-dev cmake ninja-build pkg-config libxxhash-dev libpfm4-dev libjansson-dev)
 # The traced source is a Valgrind tool for x86-64.
 [[ $(uname -m) != x86_64 ]] || BUILD_PACKAGES+=(valgrind)
+# shellcheck disable=SC2034  # for the scripts that source this one
 TEST_PACKAGES=("${BUILD_PACKAGES[@]}" libcmocka-dev g++ gfortran default-jdk-headless)
 
 # need PACKAGE...: names the Debian packages that are missing, and installs them.
