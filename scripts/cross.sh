@@ -9,7 +9,7 @@ ppc64=$work/ppc64
 
 # What qemu-user cannot run, or runs on the host's kernel and page size.
 GUEST_TESTS=(perf/conformance_kernel perf/power9 perf/kernel api/kernel system/hal system/machine
-    system/signals system/rusage_real bindings/devices sim/processes)
+    system/signals system/rusage_real bindings/devices sim/processes cli/kernel)
 
 step() { echo "dev: $* (at $SECONDS s)" >&2; }
 
@@ -69,9 +69,10 @@ make_initramfs() (
     printf 'BUILD=%q\nTESTS="%s"\n' "$ppc64le" "${GUEST_TESTS[*]}" >"$guest/settings"
     find "$target_root" -path '*/bin/busybox' -exec cp {} "$guest/bin" \;
     cp /usr/powerpc64le-linux-gnu/lib/{ld64.so.2,lib{c.so.6,m.so.6,gcc_s.so.1}} \
-        "$target_root"/usr/lib/*/lib{cmocka.so.0,pfm.so.4} "$guest/lib64"
+        "$target_root"/usr/lib/*/lib{cmocka.so.0,jansson.so.4,pfm.so.4} "$guest/lib64"
     ln -s lib64 "$guest/lib"
-    files=("$ppc64le"/{bin/papillon-validate,lib/*.so*,tests/system/*.so} "$root/tests/system/fixtures")
+    files=("$ppc64le"/{bin,libexec,lib/papillon,lib/*.so*,tests/{system/*.so,cli/workload}}
+        "$root/tests/system/fixtures")
     for test in "${GUEST_TESTS[@]}"; do
         files+=("$ppc64le/tests/${test%/*}/test_${test/\//_}")
     done
@@ -84,6 +85,8 @@ make_initramfs() (
 check_kernel() {
     build_ppc64le
     need qemu-system-ppc cpio
+    local programs=("${GUEST_TESTS[@]/\//_}")
+    quietly ninja -C "$ppc64le" "${programs[@]/#/test_}"
     make_initramfs
     step "booting $(basename "$target_root"/boot/vmlinux-*) on an emulated POWER9"
     timeout --foreground 900 qemu-system-ppc64 -cpu power9 -m 2G -icount shift=2,sleep=off \

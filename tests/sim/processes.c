@@ -156,6 +156,7 @@ static void disable_parents_event(void)
 
 static void child_shares_events_but_not_their_pages(void **state)
 {
+    skip_if_emulated("ignores MADV_DONTFORK");
     int gate;
     shared_fd = open_event(ATTR(INSTRUCTIONS));
     shared_page = ppl_hal_perf_map(shared_fd);
@@ -233,6 +234,7 @@ static void ended_threads_make_room_for_new_ones(void **state)
 #if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
     skip(); /* a sanitizer takes many seconds to make this many threads */
 #endif
+    skip_if_emulated("takes many seconds to make this many threads");
     int family = open_event(ATTR(INSTRUCTIONS, .inherit = 1));
     for (int i = 0; i < 4200; i++)
         in_thread(load, (void *)1);
