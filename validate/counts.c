@@ -5,7 +5,7 @@
 #include "tap.h"
 
 /* An interrupt or a neighbour can spoil one trial; a wrong event spoils them all. */
-enum { TRIALS = 3, PASSES = 200000, MILLISECOND = 1000000, FASTEST_GHZ = 10 };
+enum { TRIALS = 3, PASSES = 200000, FIFTY_MS = 50000000, FASTEST_GHZ = 10 };
 
 struct job {
     const char *unit;
@@ -18,7 +18,7 @@ struct job {
 static const struct job loop = {"loop passes", work_loop, PASSES, 0.01, 0.01, true},
                         pages = {"new pages", work_touch_pages, 400, 0.01, 0.01, false},
                         naps = {"sleeps", work_naps, 20, 0.1, 0.1, false},
-                        spin = {"ns of spinning", work_spin, 50 * MILLISECOND, 0.05, 0.05, false},
+                        spin = {"ns of spinning", work_spin, FIFTY_MS, 0.05, 0.05, false},
                         calls = {"system calls", work_system_calls, 1000, 0.01, 0.01, false},
                         /* Twice Blue Gene/Q's L2, which may hold some lines, and serves others. */
     lines = {"new cache lines", work_touch_lines, 1 << 19, 0.5, 3, true};
@@ -126,14 +126,13 @@ unsigned check_counts(void)
 /* The library's interval holds the sleep, and lies inside one of the system's clock. */
 void check_real_time(void)
 {
-    enum { SLEEP_NS = 50 * MILLISECOND };
     if (!tap_check("PAPI_get_real_nsec over a sleep") || !keeps_time())
         return;
     uint64_t outer = work_now();
     long long inner = PAPI_get_real_nsec();
-    work_sleep(SLEEP_NS);
+    work_sleep(FIFTY_MS);
     inner = PAPI_get_real_nsec() - inner;
     outer = work_now() - outer;
-    tap_range((double)inner, bounds_around(SLEEP_NS, 0.01, 0).least,
+    tap_range((double)inner, bounds_around(FIFTY_MS, 0.01, 0).least,
               bounds_around((double)outer, 0, 0.01).most, " ns");
 }

@@ -6,7 +6,7 @@
 #include <string.h>
 
 /* Records come every 40 ms and lag by up to 64, which is 3 % of the 2 s that are watched. */
-enum { MOST_OCCS = 8, SAMPLES = 100, SAMPLE_NS = 20000000 };
+enum { MOST_OCCS = 8, SAMPLES = 100, SAMPLE_NS = 20000000, SETTLING_NS = 200000000 };
 
 static const struct sensor {
     const char *name, *unit;
@@ -123,6 +123,8 @@ void check_sensors(void)
     const PAPI_component_info_t *info = usable("sensors_ppc", "reads every OCC");
     if (!info || !keeps_time())
         return;
+    /* The latest records still show the load of the checks before this one. */
+    work_sleep(SETTLING_NS);
     struct watch watches[MOST_OCCS * CLI_COUNT_OF(sensors)];
     size_t count = 0;
     for (int occ = 0; occ < MOST_OCCS; occ++)
