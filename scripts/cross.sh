@@ -47,8 +47,8 @@ cross_build() {
 }
 
 build_ppc64le() {
-    need cmake ninja-build libxxhash-dev qemu-user {gcc,g++,gfortran}-powerpc64le-linux-gnu \
-        libc6-dev-ppc64el-cross
+    need gcc libc6-dev cmake ninja-build libxxhash-dev qemu-user libc6-dev-ppc64el-cross \
+        {gcc,g++,gfortran}-powerpc64le-linux-gnu
     unpack_target_packages
     cross_build ppc64le -DPAPILLON_TARGET_ROOT="$target_root" -DPAPILLON_STATIC=ON
 }

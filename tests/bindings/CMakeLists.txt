@@ -9,16 +9,15 @@ papillon_test(devices_power9 SOURCES devices.c LIBRARIES papi_sim ENVIRONMENT PA
 
 set(check_exports bash ${CMAKE_CURRENT_SOURCE_DIR}/exports.sh ${PROJECT_SOURCE_DIR})
 file(GLOB headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/papillon*.h)
+set(others "papi_sde_|Bgpm_|papillon_sim_cnk_")
+if(NOT TARGET sim_traced)
+    string(APPEND others "|papillon_sim_(open_ledger|set_models|take_needs|was_traced)")
+endif()
 add_test(NAME bindings/exports_simulated
-         COMMAND ${check_exports} $<TARGET_FILE:papi_sim> "papi_sde_|Bgpm_|papillon_sim_cnk_" papi.h ${headers})
+         COMMAND ${check_exports} $<TARGET_FILE:papi_sim> ${others} papi.h ${headers})
 list(FILTER headers EXCLUDE REGEX "/papillon_sim[^/]*$")
 add_test(NAME bindings/exports
          COMMAND ${check_exports} $<TARGET_FILE:papi_shared> papi_sde_ papi.h ${headers})
-
-function(skip_test name reason)
-    add_test(NAME bindings/${name} COMMAND sh -c "echo 'SKIPPED: ${reason}'; exit 77")
-    set_tests_properties(bindings/${name} PROPERTIES SKIP_RETURN_CODE 77)
-endfunction()
 
 include(CheckLanguage)
 if(NOT CMAKE_Fortran_COMPILER)
@@ -35,7 +34,7 @@ if(CMAKE_Fortran_COMPILER_ID STREQUAL GNU AND CMAKE_C_COMPILER_ID STREQUAL GNU)
     add_test(NAME bindings/fortran
              COMMAND sh -c "rm -rf papi_hl_output* && exec $<TARGET_FILE:test_bindings_fortran>")
 else()
-    skip_test(fortran "it needs a native build with gcc and gfortran")
+    papillon_skipped_test(fortran "it needs a native build with gcc and gfortran")
 endif()
 
 # The JVM cannot load a library that was built with a sanitizer.
@@ -57,5 +56,5 @@ if(TARGET papillon_jar AND NOT PAPILLON_SANITIZE)
     set_tests_properties(bindings/java_simulated PROPERTIES ENVIRONMENT
         "LD_LIBRARY_PATH=$<TARGET_FILE_DIR:papi_sim>;PAPILLON_SIM=linux;PAPILLON_SIM_SOURCE=scripted")
 else()
-    skip_test(java "it needs a JDK, and a native build without sanitizers")
+    papillon_skipped_test(java "it needs a JDK, and a native build without sanitizers")
 endif()

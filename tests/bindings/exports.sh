@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
 # exports.sh SOURCE_FOLDER LIBRARY OTHERS HEADER...
 #
-# The library exports what the headers declare, each Fortran subroutine in four spellings, names
-# that match the pattern OTHERS, and nothing else.
+# The library exports what the headers declare, each Fortran subroutine in four spellings, and
+# nothing else. Names that match the pattern OTHERS may be there or not.
 set -euo pipefail
 source_folder=$1 library=$2 others=$3
 
@@ -17,7 +17,7 @@ exported_names() {
     nm -D --defined-only "$library" | awk '{print $3}' | grep -vE "^($others)"
 }
 
-if ! diff <(public_names "${@:4}" | sort -u) <(exported_names | sort); then
+if ! diff <(public_names "${@:4}" | grep -vE "^($others)" | sort -u) <(exported_names | sort); then
     echo "'<' is declared but not exported, and '>' the reverse: mend src/api/exports.map"
     exit 1
 fi
