@@ -23,7 +23,7 @@ static const papillon_sim_activity_t activities[KINDS] = {
 static const struct event {
     const char *name;
     unsigned machines;
-    long long weights[KINDS];
+    int weights[KINDS];
     unsigned interrupts; /* the machines on which it can be armed without the timer */
 } events[EVENTS] = {
     {"PAPI_LD_INS", ANY, {[LOADS] = 1}, LINUX | POWER9},

@@ -79,7 +79,8 @@ static int place_trigger(struct ppl_plan *plan, struct ppl_member *member,
                         "earlier",
                         PPL_VECTOR_BITS);
     if (counter->event->is_gauge && !can_interrupt)
-        return ppl_fail(PAPI_ENOSUPP, "the event is a level and no count, so it cannot overflow");
+        return ppl_fail(PAPI_ENOSUPP,
+                        "the event is a reading and no counter, so it cannot overflow");
 
     /* A forced profile still samples by interrupt where it can, as PAPI's does. */
     member->is_timed = (trigger->is_forced && !trigger->profile.count) || !can_interrupt ||

@@ -300,7 +300,7 @@ static void ask_for_an_option(int signal)
 
 static void a_programs_own_handler_never_waits_for_its_thread(void **state)
 {
-    signal(SIGALRM, ask_for_an_option);
+    sigaction(SIGALRM, &(struct sigaction){.sa_handler = ask_for_an_option}, NULL);
     setitimer(ITIMER_REAL, &(struct itimerval){{0, 100}, {0, 100}}, NULL);
     while (overflows < 300)
         assert_int_equal(PAPI_get_opt(PAPI_LIB_VERSION, NULL), PAPI_VERSION);
