@@ -173,13 +173,16 @@ static void before_branch(struct step *step, IRExpr *leaves)
     step->is_counted = True;
 }
 
-/* The other side exits are for faults, or run the instruction again. */
+/*
+ * An instruction that sets a floating-point mode that Valgrind lacks is done when it leaves with a
+ * warning. The other side exits are for faults, or run the instruction again.
+ */
 static void before_exit(struct step *step, const IRStmt *exit)
 {
     Bool is_jump = exit->Ist.Exit.jk == Ijk_Boring;
     if (is_jump && is_conditional(step)) {
         before_branch(step, exit->Ist.Exit.guard);
-    } else if (is_jump && step->is.repeats) {
+    } else if ((is_jump && step->is.repeats) || exit->Ist.Exit.jk == Ijk_EmWarn) {
         tally_operands(step);
         if (exit->Ist.Exit.dst->Ico.U64 != step->address)
             tally_if(exit->Ist.Exit.guard, step->is.class);

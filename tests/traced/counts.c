@@ -49,6 +49,7 @@ static void loops_give_exact_counts(void **state)
         {vectors, "PAPI_DP_OPS", 2}, {vectors, "PAPI_SP_OPS", 4}, {vectors, "PAPI_VEC_INS", 2},
         {x87, "PAPI_TOT_INS", 7}, {x87, "PAPI_DP_OPS", 3}, {x87, "PAPI_FSQ_INS", 1},
         {x87, "LOADS:FP", 1}, {x87, "STORES:FP", 1},
+        {odd_modes, "PAPI_TOT_INS", 10}, {odd_modes, "PAPI_LD_INS", 4},
         {system_calls, "SYSTEM_CALLS", 1}, {system_calls, "PAPI_TOT_INS", 4},
     };
     // clang-format on

@@ -38,6 +38,10 @@ LOOP(vectors, "addpd %xmm1, %xmm0; mulps %xmm1, %xmm2; paddd %xmm3, %xmm3");
 
 LOOP(x87, "fldl (%rsi); fadd %st(0), %st; fmull (%rsi); fsqrt; fstpl 8(%rsi)");
 
+/* Single precision and flushing to zero, neither of which Valgrind has. */
+LOOP(odd_modes, "fnstcw (%rsi); movw $0x7f, 2(%rsi); fldcw 2(%rsi); fldcw (%rsi);"
+                "stmxcsr 4(%rsi); movl $0x9f80, 8(%rsi); ldmxcsr 8(%rsi); ldmxcsr 4(%rsi)");
+
 LOOP(fused, "vfmadd231pd (%rsi), %ymm1, %ymm0; vfnmsub213ss %xmm1, %xmm1, %xmm2;"
             "vaddps %ymm3, %ymm3, %ymm3");
 
