@@ -1,6 +1,6 @@
 # The library that producers of software-defined events link. It does not need libpapi.
 add_library(sde_objects OBJECT
-    counter.c counting_set.c group.c index.c library.c log.c ordering.c pool.c
+    blocks.c counter.c counting_set.c group.c index.c library.c log.c ordering.c pool.c
     quantiles.c reading.c reclaim.c recorder.c registered.c registry.c source.c stock_tool.c
     threads.c tool.c view.c)
 target_link_libraries(sde_objects PRIVATE papillon_source)

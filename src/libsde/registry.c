@@ -1,5 +1,6 @@
 #include "libsde/registry.h"
 
+#include "libsde/blocks.h"
 #include "libsde/index.h"
 
 #define XXH_INLINE_ALL
@@ -92,10 +93,12 @@ static struct sde_event *find_or_make(const char *name)
     if (cell->position != SDE_VACANT)
         return ppl_sde_event_with_id(cell->position);
     size_t size = strlen(name) + 1;
-    struct sde_event *event = make_room_for_id() ? malloc(sizeof *event + size) : NULL;
+    uint8_t class = 0;
+    struct sde_event *event =
+        make_room_for_id() ? ppl_sde_block_take(sizeof *event + size, &class) : NULL;
     if (!event)
         return NULL;
-    *event = (struct sde_event){.id = id_limit};
+    *event = (struct sde_event){.id = id_limit, .block_class = class};
     memcpy(event->name, name, size);
     sde_index_fill(&names, cell, hash, event->id);
     SDE_STORE(ids->events[event->id - ids->first], event);
@@ -113,6 +116,12 @@ struct sde_event *ppl_sde_hold_event(const char *name)
     return event;
 }
 
+static void destroy_event(struct sde_retiree *retiree)
+{
+    struct sde_event *event = SDE_CONTAINER(retiree, struct sde_event, retiree);
+    ppl_sde_block_give(event, event->block_class);
+}
+
 void ppl_sde_drop_event(struct sde_event *event)
 {
     if (--event->holds > 0)
@@ -124,6 +133,6 @@ void ppl_sde_drop_event(struct sde_event *event)
     if (!event->removals && event->id + 1 == id_limit)
         SDE_STORE(id_limit, event->id);
     free(event->description);
-    ppl_sde_retire(&event->retiree, ppl_sde_free_retiree);
+    ppl_sde_retire(&event->retiree, destroy_event);
     free_tables_if_empty();
 }

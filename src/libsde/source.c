@@ -1,5 +1,7 @@
 #include "libsde/source.h"
 
+#include "libsde/blocks.h"
+
 /* False if it is too long. */
 static bool join_name(char full[SDE_LONGEST_NAME + 1], const struct sde_library *library,
                       const char *name, const char *suffix)
@@ -37,15 +39,29 @@ int ppl_sde_check_mode(const char *name, int mode)
     return SDE_OK;
 }
 
-void *ppl_sde_new_source(const struct sde_kind *kind, size_t size, int mode)
+static void *set_up(struct sde_source *source, uint8_t class, const struct sde_kind *kind, int mode)
 {
-    struct sde_source *source = calloc(1, size);
     if (source) {
+        source->block_class = class;
         source->kind = kind;
         source->is_delta = !(mode & PAPI_SDE_INSTANT);
         source->is_writable = (mode & PAPI_SDE_RW) && kind->store;
     }
     return source;
+}
+
+void *ppl_sde_new_source(const struct sde_kind *kind, size_t size, int mode)
+{
+    return set_up(calloc(1, size), 0, kind, mode);
+}
+
+void *ppl_sde_new_small_source(const struct sde_kind *kind, size_t size, int mode)
+{
+    uint8_t class = 0;
+    ppl_sde_lock();
+    struct sde_source *source = ppl_sde_block_take(size, &class);
+    ppl_sde_unlock();
+    return set_up(source, class, kind, mode);
 }
 
 static int hold_event(struct sde_library *library, const char *name, const struct sde_part *part)
@@ -117,11 +133,11 @@ int ppl_sde_define_parts(struct sde_library *library, const char *name,
     bool is_used = source == fresh;
     bool needs_timer =
         is_used && fresh->kind == &ppl_sde_variable && fresh->event->armed_when_empty;
+    if (!is_used)
+        ppl_sde_block_give(fresh, fresh->block_class);
     ppl_sde_unlock();
 
     sde_give_handle(out, source);
-    if (!is_used)
-        free(fresh);
     if (needs_timer)
         ppl_sde_ask_for_timer();
     return status;
@@ -140,7 +156,7 @@ static void destroy(struct sde_retiree *retiree)
     struct sde_source *source = SDE_CONTAINER(retiree, struct sde_source, retiree);
     if (source->kind->destroy)
         source->kind->destroy(source);
-    free(source);
+    ppl_sde_block_give(source, source->block_class);
 }
 
 void ppl_sde_remove(struct sde_source *source)

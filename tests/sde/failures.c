@@ -1,6 +1,7 @@
 /* Failed allocations and leaks. The linker sends the static libsde's requests through here. */
 #include "fixture.h"
 
+#include <errno.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
 
@@ -35,6 +36,15 @@ void *__wrap_malloc(size_t size)
 void *__wrap_calloc(size_t count, size_t size)
 {
     return is_due() ? NULL : counted(__real_calloc(count, size));
+}
+
+int __real_posix_memalign(void **, size_t, size_t);
+
+int __wrap_posix_memalign(void **block, size_t alignment, size_t size)
+{
+    int error = is_due() ? ENOMEM : __real_posix_memalign(block, alignment, size);
+    live_blocks += !error;
+    return error;
 }
 
 char *__wrap_strdup(const char *text)
@@ -185,6 +195,45 @@ static void any_allocation_of_libsde_may_fail(void **state)
     assert_true(failures > 200);
 }
 
+enum { MANY = 30000 };
+
+static long long many[MANY];
+
+static const char *name_for(int i)
+{
+    static char name[400];
+    snprintf(name, sizeof name, "v%0*d", i % 1000 ? i % 40 : 300, i);
+    return name;
+}
+
+/* Whatever the registration would allocate first fails once. */
+static void register_every(int step)
+{
+    for (int i = 0; i < MANY; i += step) {
+        many[i] = 1000LL * step + i;
+        calls_before_failure = 0;
+        PERSIST(
+            papi_sde_register_counter(library, name_for(i), INSTANT, PAPI_SDE_long_long, &many[i]));
+    }
+    calls_before_failure = -1;
+}
+
+static void thousands_of_variables_come_and_go_and_leave_nothing(void **state)
+{
+    OK(open_library());
+    register_every(1);
+    for (int i = 0; i < MANY; i += 7)
+        OK(papi_sde_unregister_counter(library, name_for(i)));
+    register_every(7);
+
+    assert_int_equal(PAPI_library_init(PAPI_VER_CURRENT), PAPI_VER_CURRENT);
+    for (int i = 0; i < MANY; i += 250)
+        assert_int_equal(read_now(name_for(i)), (i % 7 ? 1000 : 7000) + i);
+    OK(papi_sde_shutdown(library));
+    PAPI_shutdown();
+    assert_int_equal(live_blocks, 0);
+}
+
 static void any_allocation_of_the_component_may_fail(void **state)
 {
     long long value = 0;
@@ -322,6 +371,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_allocation_of_libsde_may_fail),
         cmocka_unit_test(shutdown_leaves_nothing_behind),
+        cmocka_unit_test(thousands_of_variables_come_and_go_and_leave_nothing),
         SDE_TEST(any_allocation_of_the_component_may_fail),
         SDE_TEST(a_thread_without_memory_gets_errors_but_still_counts),
         SDE_TEST(without_pages_records_and_starts_fail_and_nothing_is_lost),
