@@ -51,7 +51,7 @@ static bool make_room(struct sde_group *group)
             members->list[members->count++] = old->list[i];
     }
     SDE_STORE(group->members, members);
-    ppl_sde_retire(&old->retiree, ppl_sde_free_retiree);
+    ppl_sde_retire(&old->garbage, ppl_sde_free_garbage);
     return true;
 }
 

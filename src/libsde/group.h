@@ -13,7 +13,7 @@ struct sde_member {
 
 /** Sections read it, so it is only appended to, and replaced whole when it is full. */
 struct sde_members {
-    struct sde_retiree retiree;
+    struct sde_garbage garbage;
     size_t count, capacity;
     struct sde_member list[];
 };

@@ -57,9 +57,9 @@ static bool is_library(const struct sde_library *library)
     return library && library->kind == &library_kind;
 }
 
-static void destroy_library(struct sde_retiree *retiree)
+static void destroy_library(struct sde_garbage *garbage)
 {
-    free(SDE_CONTAINER(retiree, struct sde_library, retiree));
+    free(SDE_CONTAINER(garbage, struct sde_library, garbage));
 }
 
 int papi_sde_shutdown(papi_handle_t handle)
@@ -74,7 +74,7 @@ int papi_sde_shutdown(papi_handle_t handle)
     while (*link != library)
         link = &(*link)->next;
     *link = library->next;
-    ppl_sde_retire(&library->retiree, destroy_library);
+    ppl_sde_retire(&library->garbage, destroy_library);
     ppl_sde_unlock_and_wait();
     return SDE_OK;
 }

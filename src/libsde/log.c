@@ -54,11 +54,11 @@ static void array_free(struct sde_array *array, size_t size)
 
 void ppl_sde_log_free(struct sde_log *log)
 {
-    for (struct sde_lane *lane = log->lanes, *older; lane; lane = older) {
-        older = lane->older;
-        array_free(&lane->runs, sizeof(struct run));
-        array_free(&lane->elements, log->size);
-        ppl_sde_pool_give(lane, sizeof *lane);
+    for (struct sde_buffer *buffer = log->buffers, *older; buffer; buffer = older) {
+        older = buffer->older;
+        array_free(&buffer->runs, sizeof(struct run));
+        array_free(&buffer->elements, log->size);
+        ppl_sde_pool_give(buffer, sizeof *buffer);
     }
     ppl_sde_pool_give(log, sizeof *log);
 }
@@ -76,22 +76,22 @@ static struct sde_log *begin_log(struct sde_log **place, struct sde_thread *self
     return other;
 }
 
-static struct sde_lane *lane_of(struct sde_log *log, struct sde_thread *self)
+static struct sde_buffer *buffer_of(struct sde_log *log, struct sde_thread *self)
 {
-    struct sde_lane **bucket = &log->buckets[self->index % SDE_LANE_BUCKETS];
-    struct sde_lane *lane = SDE_LOAD(*bucket);
-    while (lane && lane->owner != self)
-        lane = lane->same_bucket;
-    if (lane)
-        return lane;
+    struct sde_buffer **bucket = &log->buckets[self->index % SDE_BUFFER_BUCKETS];
+    struct sde_buffer *buffer = SDE_LOAD(*bucket);
+    while (buffer && buffer->owner != self)
+        buffer = buffer->same_bucket;
+    if (buffer)
+        return buffer;
 
-    lane = ppl_sde_pool_take(&self->pool, sizeof *lane);
-    if (lane) {
-        lane->owner = self;
-        SDE_PUSH(log->lanes, lane, older);
-        SDE_PUSH(*bucket, lane, same_bucket);
+    buffer = ppl_sde_pool_take(&self->pool, sizeof *buffer);
+    if (buffer) {
+        buffer->owner = self;
+        SDE_PUSH(log->buffers, buffer, older);
+        SDE_PUSH(*bucket, buffer, same_bucket);
     }
-    return lane;
+    return buffer;
 }
 
 static void close_runs_below(struct sde_log *log, uint64_t stamp)
@@ -101,14 +101,14 @@ static void close_runs_below(struct sde_log *log, uint64_t stamp)
         continue;
 }
 
-static bool begin_run(struct sde_log *log, struct sde_lane *lane, struct sde_thread *self)
+static bool begin_run(struct sde_log *log, struct sde_buffer *buffer, struct sde_thread *self)
 {
     struct run run = {__atomic_add_fetch(&log->last_stamp, 2, __ATOMIC_ACQ_REL),
-                      SDE_PEEK(lane->elements.count)};
-    if (!array_append(&lane->runs, self, &run, sizeof run))
+                      SDE_PEEK(buffer->elements.count)};
+    if (!array_append(&buffer->runs, self, &run, sizeof run))
         return false;
-    lane->stamp = run.stamp;
-    /* A nested call closes its own run too: the thread goes on in another lane. */
+    buffer->stamp = run.stamp;
+    /* A nested call closes its own run too: the thread goes on in another buffer. */
     if (self != self->outermost)
         close_runs_below(log, run.stamp + 1);
     else if (!SDE_PEEK(log->is_contended))
@@ -118,12 +118,12 @@ static bool begin_run(struct sde_log *log, struct sde_lane *lane, struct sde_thr
 
 static bool append(struct sde_log *log, struct sde_thread *self, const void *element)
 {
-    struct sde_lane *lane = lane_of(log, self);
-    if (!lane || (lane->stamp < SDE_LOAD(log->open_from) && !begin_run(log, lane, self)))
+    struct sde_buffer *buffer = buffer_of(log, self);
+    if (!buffer || (buffer->stamp < SDE_LOAD(log->open_from) && !begin_run(log, buffer, self)))
         return false;
-    if (!array_append(&lane->elements, self, element, log->size))
+    if (!array_append(&buffer->elements, self, element, log->size))
         return false;
-    sde_log_note_overlap(log, lane);
+    sde_log_note_overlap(log, buffer);
     return true;
 }
 
@@ -143,47 +143,47 @@ int ppl_sde_log_append(struct sde_log **place, size_t size, const void *element)
 size_t ppl_sde_log_length(const struct sde_log *log)
 {
     size_t length = 0;
-    for (const struct sde_lane *lane = SDE_LOAD(log->lanes); lane; lane = lane->older)
-        length += SDE_LOAD(lane->elements.count);
+    for (const struct sde_buffer *buffer = SDE_LOAD(log->buffers); buffer; buffer = buffer->older)
+        length += SDE_LOAD(buffer->elements.count);
     return length;
 }
 
 struct sde_snapshot *ppl_sde_log_snapshot(const struct sde_log *log)
 {
-    const struct sde_lane *newest = SDE_LOAD(log->lanes);
+    const struct sde_buffer *newest = SDE_LOAD(log->buffers);
     size_t count = 0;
-    for (const struct sde_lane *lane = newest; lane; lane = lane->older)
+    for (const struct sde_buffer *buffer = newest; buffer; buffer = buffer->older)
         count++;
     struct sde_snapshot *snapshot = malloc(sizeof *snapshot + count * sizeof snapshot->extents[0]);
     if (!snapshot)
         return NULL;
-    *snapshot = (struct sde_snapshot){.lane_count = count};
-    for (const struct sde_lane *lane = newest; count-- > 0; lane = lane->older) {
-        snapshot->extents[count] = (struct sde_extent){lane, SDE_LOAD(lane->elements.count)};
+    *snapshot = (struct sde_snapshot){.buffer_count = count};
+    for (const struct sde_buffer *buffer = newest; count-- > 0; buffer = buffer->older) {
+        snapshot->extents[count] = (struct sde_extent){buffer, SDE_LOAD(buffer->elements.count)};
         snapshot->total += snapshot->extents[count].count;
     }
     return snapshot;
 }
 
-const char *ppl_sde_lane_span(const struct sde_lane *lane, size_t size, size_t index, size_t end,
-                              size_t *following)
+const char *ppl_sde_buffer_span(const struct sde_buffer *buffer, size_t size, size_t index,
+                                size_t end, size_t *following)
 {
     size_t room = chunk_length(chunk_of(index)) - offset_in_chunk(index);
     *following = end - index < room ? end - index : room;
-    return array_at(&lane->elements, index, size);
+    return array_at(&buffer->elements, index, size);
 }
 
-/* ---- Merging the lanes ---- */
+/* ---- Merging the buffers ---- */
 
-/* A lane's next run to be copied. */
+/* A buffer's next run to be copied. */
 struct cursor {
     const struct sde_extent *extent;
     size_t run, position;
 };
 
-static const struct run *run_at(const struct sde_lane *lane, size_t index)
+static const struct run *run_at(const struct sde_buffer *buffer, size_t index)
 {
-    return (const struct run *)array_at(&lane->runs, index, sizeof(struct run));
+    return (const struct run *)array_at(&buffer->runs, index, sizeof(struct run));
 }
 
 static struct cursor *earliest(struct cursor *cursors, size_t count)
@@ -193,7 +193,7 @@ static struct cursor *earliest(struct cursor *cursors, size_t count)
     for (struct cursor *cursor = cursors; cursor < cursors + count; cursor++) {
         if (cursor->position == cursor->extent->count)
             continue;
-        uint64_t stamp = run_at(cursor->extent->lane, cursor->run)->stamp;
+        uint64_t stamp = run_at(cursor->extent->buffer, cursor->run)->stamp;
         if (stamp < lowest) {
             lowest = stamp;
             best = cursor;
@@ -204,12 +204,12 @@ static struct cursor *earliest(struct cursor *cursors, size_t count)
 
 static char *copy_run(struct cursor *cursor, size_t size, char *to)
 {
-    const struct sde_lane *lane = cursor->extent->lane;
+    const struct sde_buffer *buffer = cursor->extent->buffer;
     size_t end = cursor->extent->count;
-    if (++cursor->run < SDE_LOAD(lane->runs.count) && run_at(lane, cursor->run)->start < end)
-        end = run_at(lane, cursor->run)->start;
+    if (++cursor->run < SDE_LOAD(buffer->runs.count) && run_at(buffer, cursor->run)->start < end)
+        end = run_at(buffer, cursor->run)->start;
     for (size_t length; cursor->position < end; cursor->position += length) {
-        const char *span = ppl_sde_lane_span(lane, size, cursor->position, end, &length);
+        const char *span = ppl_sde_buffer_span(buffer, size, cursor->position, end, &length);
         to = mempcpy(to, span, length * size);
     }
     return to;
@@ -218,13 +218,13 @@ static char *copy_run(struct cursor *cursor, size_t size, char *to)
 void *ppl_sde_log_copy(const struct sde_log *log, size_t *length)
 {
     struct sde_snapshot *snapshot = ppl_sde_log_snapshot(log);
-    struct cursor *cursors = snapshot ? calloc(snapshot->lane_count + 1, sizeof *cursors) : NULL;
+    struct cursor *cursors = snapshot ? calloc(snapshot->buffer_count + 1, sizeof *cursors) : NULL;
     char *copy = cursors ? malloc(snapshot->total * log->size + 1) : NULL;
     if (copy) {
-        for (size_t i = 0; i < snapshot->lane_count; i++)
+        for (size_t i = 0; i < snapshot->buffer_count; i++)
             cursors[i].extent = &snapshot->extents[i];
         char *to = copy;
-        for (struct cursor *next; (next = earliest(cursors, snapshot->lane_count));)
+        for (struct cursor *next; (next = earliest(cursors, snapshot->buffer_count));)
             to = copy_run(next, log->size, to);
         *length = snapshot->total;
     }

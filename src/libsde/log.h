@@ -1,11 +1,11 @@
 /*
- * A recorder's elements since its last reset. Each thread appends to a lane of its own, and an
+ * A recorder's elements since its last reset. Each thread appends to a buffer of its own, and an
  * element never moves or changes, so neither writers nor readers need a lock.
  *
- * A lane is cut into runs, and the runs' stamps give the order across lanes. A thread that begins a
- * run closes those of all others, which keeps the overall order exactly. That costs a shared write
- * whenever the writer changes, so it ends once two threads are seen to record at the same time: no
- * overall order exists then.
+ * A buffer is cut into runs, and the runs' stamps give the order across buffers. A thread that
+ * begins a run closes those of all others, which keeps the overall order exactly. That costs a
+ * shared write whenever the writer changes, so it ends once two threads are seen to record at the
+ * same time: no overall order exists then.
  */
 #ifndef PPL_LIBSDE_LOG_H
 #define PPL_LIBSDE_LOG_H
@@ -17,7 +17,7 @@ enum {
     SDE_FIRST_CHUNK_BITS = 3,
     SDE_FIRST_CHUNK = 1 << SDE_FIRST_CHUNK_BITS,
     SDE_CHUNKS = 54,
-    SDE_LANE_BUCKETS = 64
+    SDE_BUFFER_BUCKETS = 64
 };
 
 struct sde_array {
@@ -27,9 +27,9 @@ struct sde_array {
     size_t capacity; /* and the count at which that is full */
 };
 
-struct sde_lane {
+struct sde_buffer {
     const struct sde_thread *owner;
-    struct sde_lane *older, *same_bucket;
+    struct sde_buffer *older, *same_bucket;
     struct sde_array runs, elements;
     uint64_t stamp; /* of its last run */
 };
@@ -39,17 +39,17 @@ struct sde_log {
     uint64_t last_stamp;
     uint64_t open_from; /* runs with a lower stamp are closed; odd if a nested call closed them */
     bool is_contended;
-    struct sde_lane *lanes; /* newest first */
-    struct sde_lane *buckets[SDE_LANE_BUCKETS];
+    struct sde_buffer *buffers; /* newest first */
+    struct sde_buffer *buckets[SDE_BUFFER_BUCKETS];
     struct sde_quantiles *quantiles; /* NULL while a reader has taken it */
-    struct sde_retiree retiree;
+    struct sde_garbage garbage;
 };
 
-/** How far each lane had got at some moment, oldest lane first. */
+/** How far each buffer had got at some moment, oldest buffer first. */
 struct sde_snapshot {
-    size_t total, lane_count;
+    size_t total, buffer_count;
     struct sde_extent {
-        const struct sde_lane *lane;
+        const struct sde_buffer *buffer;
         size_t count;
     } extents[];
 };
@@ -70,11 +70,11 @@ static inline void sde_array_put(struct sde_array *array, const void *element, s
     SDE_STORE(array->count, index + 1);
 }
 
-/* After an append: another thread has come during it if that closed the lane's run. */
-static inline void sde_log_note_overlap(struct sde_log *log, const struct sde_lane *lane)
+/* After an append: another thread has come during it if that closed the buffer's run. */
+static inline void sde_log_note_overlap(struct sde_log *log, const struct sde_buffer *buffer)
 {
     uint64_t open_from = SDE_PEEK(log->open_from);
-    if (PPL_UNLIKELY(open_from > lane->stamp && open_from % 2 == 0))
+    if (PPL_UNLIKELY(open_from > buffer->stamp && open_from % 2 == 0))
         SDE_POKE(log->is_contended, true);
 }
 
@@ -87,12 +87,13 @@ SDE_INLINE bool sde_log_try_append(struct sde_log **place, size_t size, const vo
     sde_occupy(self);
     sde_light_fence();
     struct sde_log *log = SDE_LOAD(*place);
-    struct sde_lane *lane = log ? SDE_LOAD(log->buckets[self->index % SDE_LANE_BUCKETS]) : NULL;
-    bool is_ready = lane && lane->owner == self && lane->stamp >= SDE_LOAD(log->open_from) &&
-                    !sde_array_is_full(&lane->elements);
+    struct sde_buffer *buffer =
+        log ? SDE_LOAD(log->buckets[self->index % SDE_BUFFER_BUCKETS]) : NULL;
+    bool is_ready = buffer && buffer->owner == self && buffer->stamp >= SDE_LOAD(log->open_from) &&
+                    !sde_array_is_full(&buffer->elements);
     if (PPL_LIKELY(is_ready)) {
-        sde_array_put(&lane->elements, element, size);
-        sde_log_note_overlap(log, lane);
+        sde_array_put(&buffer->elements, element, size);
+        sde_log_note_overlap(log, buffer);
     }
     sde_leave(self);
     return is_ready;
@@ -112,7 +113,7 @@ struct sde_snapshot *ppl_sde_log_snapshot(const struct sde_log *log);
 void *ppl_sde_log_copy(const struct sde_log *log, size_t *length);
 
 /** The element at @p index, and in @p following how many from there up to @p end are contiguous. */
-const char *ppl_sde_lane_span(const struct sde_lane *lane, size_t size, size_t index, size_t end,
-                              size_t *following);
+const char *ppl_sde_buffer_span(const struct sde_buffer *buffer, size_t size, size_t index,
+                                size_t end, size_t *following);
 
 #endif

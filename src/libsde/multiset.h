@@ -69,7 +69,7 @@ SDE_INLINE bool is_at(const void *opaque, uint32_t position)
            memcmp(element_of(entry), lookup->key.bytes, lookup->key.size) == 0;
 }
 
-SDE_INLINE struct sde_cell *probe(const struct sde_multiset *set, struct sde_key key)
+SDE_INLINE struct sde_bucket *probe(const struct sde_multiset *set, struct sde_key key)
 {
     return sde_index_probe(&set->index, key.hash, is_at, &(struct lookup){set->entries, key});
 }
@@ -91,9 +91,9 @@ SDE_INLINE int sde_multiset_add(struct sde_multiset *set, struct sde_key key, ui
 {
     if (!sde_index_reserve(&set->index))
         return SDE_ENOMEM;
-    struct sde_cell *cell = probe(set, key);
-    if (cell->position != SDE_VACANT) {
-        uint32_t *count = &set->entries[cell->position].count;
+    struct sde_bucket *bucket = probe(set, key);
+    if (bucket->position != SDE_VACANT) {
+        uint32_t *count = &set->entries[bucket->position].count;
         if (*count == UINT32_MAX)
             return SDE_EINVAL;
         ++*count;
@@ -111,23 +111,23 @@ SDE_INLINE int sde_multiset_add(struct sde_multiset *set, struct sde_key key, ui
         set->last_freed = entry->element.freed_before;
     *entry = (struct sde_entry){1, key.type_id, key.size, size, .element.block = block};
     memcpy(block ? block : entry->element.bytes, key.bytes, size);
-    sde_index_fill(&set->index, cell, key.hash, position);
+    sde_index_fill(&set->index, bucket, key.hash, position);
     return SDE_OK;
 }
 
 /** Lowers the count by @p times, at most to 0. */
 SDE_INLINE void sde_multiset_subtract(struct sde_multiset *set, struct sde_key key, uint32_t times)
 {
-    struct sde_cell *cell = set->index.count ? probe(set, key) : NULL;
-    if (!cell || cell->position == SDE_VACANT)
+    struct sde_bucket *bucket = set->index.count ? probe(set, key) : NULL;
+    if (!bucket || bucket->position == SDE_VACANT)
         return;
-    struct sde_entry *entry = &set->entries[cell->position];
+    struct sde_entry *entry = &set->entries[bucket->position];
     entry->count -= times < entry->count ? times : entry->count;
     if (entry->count == 0) {
         free_element(entry);
         entry->element.freed_before = set->last_freed;
-        set->last_freed = cell->position + 1;
-        sde_index_vacate(&set->index, cell);
+        set->last_freed = bucket->position + 1;
+        sde_index_vacate(&set->index, bucket);
     }
 }
 

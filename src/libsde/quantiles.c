@@ -52,15 +52,15 @@ static bool sift_span(struct sde_quantiles *quantiles, struct sde_span span)
 static bool sift_since(struct sde_quantiles *quantiles, const struct sde_snapshot *before,
                        const struct sde_snapshot *now)
 {
-    for (size_t i = 0; i < now->lane_count; i++) {
+    for (size_t i = 0; i < now->buffer_count; i++) {
         const struct sde_extent *extent = &now->extents[i];
-        size_t index = before && i < before->lane_count ? before->extents[i].count : 0;
+        size_t index = before && i < before->buffer_count ? before->extents[i].count : 0;
         for (struct sde_span span = {.size = quantiles->size}; index < extent->count;
              index += span.count) {
             /* Short enough to stay in the cache for all its passes. */
             size_t end =
                 extent->count - index > LONGEST_SPAN ? index + LONGEST_SPAN : extent->count;
-            span.first = ppl_sde_lane_span(extent->lane, span.size, index, end, &span.count);
+            span.first = ppl_sde_buffer_span(extent->buffer, span.size, index, end, &span.count);
             if (!sift_span(quantiles, span))
                 return false;
         }
@@ -93,7 +93,7 @@ static const void *any_element(struct sde_quantiles *quantiles, const struct sde
     const struct sde_extent *extent = now->extents;
     while (index >= extent->count)
         index -= extent++->count;
-    return ppl_sde_lane_span(extent->lane, quantiles->size, index, extent->count, &following);
+    return ppl_sde_buffer_span(extent->buffer, quantiles->size, index, extent->count, &following);
 }
 
 /* Makes empty bands that reach at least @p deviations standard deviations to either side. */

@@ -7,19 +7,19 @@
 
 static pthread_mutex_t fork_gate = PTHREAD_MUTEX_INITIALIZER;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static struct sde_retiree *retired;
-static struct sde_retiree *doomed; /* retired before doomed_epoch began */
+static struct sde_garbage *retired;
+static struct sde_garbage *doomed; /* retired before doomed_epoch began */
 static uint64_t doomed_epoch;
 
-void ppl_sde_retire(struct sde_retiree *retiree, void (*destroy)(struct sde_retiree *retiree))
+void ppl_sde_retire(struct sde_garbage *garbage, void (*destroy)(struct sde_garbage *garbage))
 {
-    *retiree = (struct sde_retiree){.next = retired, .destroy = destroy};
-    retired = retiree;
+    *garbage = (struct sde_garbage){.next = retired, .destroy = destroy};
+    retired = garbage;
 }
 
-void ppl_sde_free_retiree(struct sde_retiree *retiree)
+void ppl_sde_free_garbage(struct sde_garbage *garbage)
 {
-    free(retiree);
+    free(garbage);
 }
 
 /* From here on, a section either shows in its record or cannot reach what has been unlinked. */
@@ -41,9 +41,9 @@ static bool destroy_doomed(void)
         if (began_before(thread, doomed_epoch))
             return false;
     while (doomed) {
-        struct sde_retiree *retiree = doomed;
-        doomed = retiree->next;
-        retiree->destroy(retiree);
+        struct sde_garbage *garbage = doomed;
+        doomed = garbage->next;
+        garbage->destroy(garbage);
     }
     return true;
 }

@@ -7,10 +7,10 @@
 
 #include "libsde/threads.h"
 
-/** Part of anything that a section may be looking at when it is unlinked. */
-struct sde_retiree {
-    struct sde_retiree *next;
-    void (*destroy)(struct sde_retiree *retiree);
+/** Part of anything that a section may be looking at when it is unlinked, and so is freed later. */
+struct sde_garbage {
+    struct sde_garbage *next;
+    void (*destroy)(struct sde_garbage *garbage);
 };
 
 void ppl_sde_lock(void);
@@ -29,9 +29,9 @@ void ppl_sde_lock_for_tool(void);
 void ppl_sde_unlock_for_tool(void);
 
 /** Under the lock, after unlinking: destroys it once the sections of this moment have ended. */
-void ppl_sde_retire(struct sde_retiree *retiree, void (*destroy)(struct sde_retiree *retiree));
+void ppl_sde_retire(struct sde_garbage *garbage, void (*destroy)(struct sde_garbage *garbage));
 
-/** A destroy function for a heap block that begins with its retiree. */
-void ppl_sde_free_retiree(struct sde_retiree *retiree);
+/** A destroy function for a heap block that begins with its struct sde_garbage. */
+void ppl_sde_free_garbage(struct sde_garbage *garbage);
 
 #endif

@@ -51,9 +51,9 @@ static int copy_statistic(struct sde_source *source, void **block, size_t *lengt
     return SDE_OK;
 }
 
-static void destroy_log(struct sde_retiree *retiree)
+static void destroy_log(struct sde_garbage *garbage)
 {
-    struct sde_log *log = SDE_CONTAINER(retiree, struct sde_log, retiree);
+    struct sde_log *log = SDE_CONTAINER(garbage, struct sde_log, garbage);
     ppl_sde_quantiles_free(log->quantiles);
     ppl_sde_log_free(log);
 }
@@ -70,7 +70,7 @@ static void destroy_recorder(struct sde_source *source)
 {
     struct sde_log *log = SDE_LOAD(((struct recorder *)source)->log);
     if (log)
-        destroy_log(&log->retiree);
+        destroy_log(&log->garbage);
 }
 
 const struct sde_kind ppl_sde_recorder = {
@@ -145,7 +145,7 @@ int papi_sde_reset_recorder(void *record_handle)
     ppl_sde_lock();
     struct sde_log *log = SDE_SWAP(recorder->log, NULL);
     if (log)
-        ppl_sde_retire(&log->retiree, destroy_log);
+        ppl_sde_retire(&log->garbage, destroy_log);
     ppl_sde_unlock();
     return SDE_OK;
 }

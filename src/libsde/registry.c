@@ -10,7 +10,7 @@ enum { FIRST_CAPACITY = 64 };
 
 /* Replaced whole when it is full, since sections read it. */
 struct id_table {
-    struct sde_retiree retiree;
+    struct sde_garbage garbage;
     uint32_t first, capacity;
     struct sde_event *events[];
 };
@@ -25,7 +25,7 @@ static bool has_name(const void *name, uint32_t id)
     return strcmp(ids->events[id - ids->first]->name, name) == 0;
 }
 
-static struct sde_cell *probe(const char *name, uint32_t *hash)
+static struct sde_bucket *probe(const char *name, uint32_t *hash)
 {
     *hash = (uint32_t)XXH3_64bits(name, strlen(name));
     return sde_index_probe(&names, *hash, has_name, name);
@@ -53,7 +53,7 @@ static void replace_ids(struct id_table *table)
 {
     struct id_table *old = SDE_SWAP(ids, table);
     if (old)
-        ppl_sde_retire(&old->retiree, ppl_sde_free_retiree);
+        ppl_sde_retire(&old->garbage, ppl_sde_free_garbage);
 }
 
 static bool make_room_for_id(void)
@@ -89,9 +89,9 @@ static void free_tables_if_empty(void)
 static struct sde_event *find_or_make(const char *name)
 {
     uint32_t hash;
-    struct sde_cell *cell = probe(name, &hash);
-    if (cell->position != SDE_VACANT)
-        return ppl_sde_event_with_id(cell->position);
+    struct sde_bucket *bucket = probe(name, &hash);
+    if (bucket->position != SDE_VACANT)
+        return ppl_sde_event_with_id(bucket->position);
     size_t size = strlen(name) + 1;
     uint8_t class = 0;
     struct sde_event *event =
@@ -100,7 +100,7 @@ static struct sde_event *find_or_make(const char *name)
         return NULL;
     *event = (struct sde_event){.id = id_limit, .block_class = class};
     memcpy(event->name, name, size);
-    sde_index_fill(&names, cell, hash, event->id);
+    sde_index_fill(&names, bucket, hash, event->id);
     SDE_STORE(ids->events[event->id - ids->first], event);
     SDE_STORE(id_limit, id_limit + 1);
     return event;
@@ -116,9 +116,9 @@ struct sde_event *ppl_sde_hold_event(const char *name)
     return event;
 }
 
-static void destroy_event(struct sde_retiree *retiree)
+static void destroy_event(struct sde_garbage *garbage)
 {
-    struct sde_event *event = SDE_CONTAINER(retiree, struct sde_event, retiree);
+    struct sde_event *event = SDE_CONTAINER(garbage, struct sde_event, garbage);
     ppl_sde_block_give(event, event->block_class);
 }
 
@@ -133,6 +133,6 @@ void ppl_sde_drop_event(struct sde_event *event)
     if (!event->removals && event->id + 1 == id_limit)
         SDE_STORE(id_limit, event->id);
     free(event->description);
-    ppl_sde_retire(&event->retiree, destroy_event);
+    ppl_sde_retire(&event->garbage, destroy_event);
     free_tables_if_empty();
 }

@@ -12,7 +12,7 @@ enum { SDE_LONGEST_NAME = 4089 };
  * placeholder if it never had one, and otherwise removed; either can be given a source.
  */
 struct sde_event {
-    struct sde_retiree retiree;
+    struct sde_garbage garbage;
     struct sde_source *source; /* sections may load it, as they may the next two */
     uint32_t removals;
     int listeners; /* for overflow */

@@ -151,9 +151,9 @@ int ppl_sde_define(struct sde_library *library, const char *name, struct sde_sou
     return ppl_sde_define_parts(library, name, &(struct sde_part){source, ""}, 1, out);
 }
 
-static void destroy(struct sde_retiree *retiree)
+static void destroy(struct sde_garbage *garbage)
 {
-    struct sde_source *source = SDE_CONTAINER(retiree, struct sde_source, retiree);
+    struct sde_source *source = SDE_CONTAINER(garbage, struct sde_source, garbage);
     if (source->kind->destroy)
         source->kind->destroy(source);
     ppl_sde_block_give(source, source->block_class);
@@ -176,5 +176,5 @@ void ppl_sde_remove(struct sde_source *source)
         source->kind->detached(source);
     ppl_sde_drop_event(event);
     if (!source->kind->is_dependent)
-        ppl_sde_retire(&source->retiree, destroy);
+        ppl_sde_retire(&source->garbage, destroy);
 }

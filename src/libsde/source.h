@@ -33,7 +33,7 @@ extern const struct sde_kind ppl_sde_variable PPL_HIDDEN, ppl_sde_counter PPL_HI
 
 struct sde_library {
     const struct sde_kind *kind; /* first, as in a source, so that a wrong handle shows */
-    struct sde_retiree retiree;
+    struct sde_garbage garbage;
     struct sde_library *next;
     struct sde_source *sources;
     size_t name_length;
@@ -51,7 +51,7 @@ struct sde_source {
         struct {
             struct sde_source *next, **link; /* in the library's list */
         };
-        struct sde_retiree retiree; /* once it is removed */
+        struct sde_garbage garbage; /* once it is removed */
     };
     uint64_t shared_baseline; /* for sde_ti_*, which cannot tell one reader from another */
     uint32_t removals;        /* of its event, before it came */

@@ -1,7 +1,7 @@
 /* The calls through which PAPI's own sde component reads this library. */
 #include "libsde/stock_tool.h"
 
-#include "libsde/view.h"
+#include "libsde/reader.h"
 
 #include <dlfcn.h>
 
@@ -42,16 +42,16 @@ static int access_event(uint32_t id, long long *value, unsigned reasons)
     if (!self)
         return SDE_ENOMEM;
     struct ppl_sde_traits traits;
-    struct sde_watch watch = {.event = ppl_sde_event_with_id(id)};
-    struct sde_view view = {.shown.traits = &traits, .watches = &watch, .count = 1};
+    struct sde_reader_entry entry = {.event = ppl_sde_event_with_id(id)};
+    struct sde_reader reader = {.shown.traits = &traits, .entries = &entry, .count = 1};
     uint64_t bits = (uint64_t)*value;
     int result;
-    if (!watch.event)
+    if (!entry.event)
         result = reasons == PPL_SDE_REBASE && id < ppl_sde_id_limit() ? SDE_OK : SDE_EINVAL;
     else if (reasons)
-        result = ppl_sde_view_read_in(&view, self, &bits, 0, reasons);
+        result = ppl_sde_reader_read_in(&reader, self, &bits, 0, reasons);
     else
-        result = ppl_sde_view_write_in(&view, value);
+        result = ppl_sde_reader_write_in(&reader, value);
     sde_leave(self);
     *value = (long long)bits;
     return result;

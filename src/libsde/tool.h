@@ -1,6 +1,7 @@
 /*
  * What libsde offers Papillon's sde component, which sde_ti_* cannot: baselines for each reader,
- * types, and many events in one call. A change to this file needs a new PPL_SDE_TOOL symbol.
+ * types, and many events in one call. A change to a layout or a meaning here needs a new
+ * PPL_SDE_TOOL symbol.
  */
 #ifndef PPL_LIBSDE_TOOL_H
 #define PPL_LIBSDE_TOOL_H
@@ -17,21 +18,21 @@ struct ppl_sde_traits {
     bool is_created; /* it announces its increments, so it need not be polled */
 };
 
-/** One reader's list of events, with baselines of its own. */
-struct ppl_sde_view {
+/** Reads a list of events, with baselines of its own. Each event set has one. */
+struct ppl_sde_reader {
     struct ppl_sde_traits *traits; /* of each event, as of the latest read */
     size_t culprit;                /* after a failure but SDE_ENOMEM: which event */
     const char *problem;           /* and "cause; remedy" */
 
     /**
-     * Optional, set by the reader. Ends a read that has failed or may have changed the traits, and
-     * gives its result. That lets the usual read be the reader's tail call.
+     * Optional, set by its owner. Ends a read that has failed or may have changed the traits, and
+     * gives its result. That lets the usual read be the owner's tail call.
      */
-    int (*finish)(struct ppl_sde_view *view, uint64_t *values, int status);
-    void *reader;
+    int (*finish)(struct ppl_sde_reader *reader, uint64_t *values, int status);
+    void *owner;
 };
 
-/** Why a view is read. With neither reason, the numbers are read and blocks are left out. */
+/** Why a reader reads. With neither reason, the numbers are read and blocks are left out. */
 enum {
     PPL_SDE_REPORT = 1,  /* the caller takes over the blocks */
     PPL_SDE_REBASE = 2,  /* afterwards DELTA events count from here, and counting sets are empty */
@@ -52,7 +53,7 @@ struct ppl_sde_tool {
     /** The id of "library::event", which is kept from now on whether or not it is registered. */
     int (*resolve)(const char *name, uint32_t *id);
 
-    /** Ends what resolve began, for every event. No view is open. */
+    /** Ends what resolve began, for every event. No reader is open. */
     void (*release)(void);
 
     /** Moves *id up to the next listed event, if there is one, and copies its name. */
@@ -65,13 +66,14 @@ struct ppl_sde_tool {
     void (*listen)(uint32_t id, int change, void (*hook)(uint32_t id, long long value));
 
     /** NULL without memory. */
-    struct ppl_sde_view *(*open)(const uint32_t *ids, size_t count);
-    void (*close)(struct ppl_sde_view *view);
+    struct ppl_sde_reader *(*open)(const uint32_t *ids, size_t count);
+    void (*close)(struct ppl_sde_reader *reader);
 
-    /* ---- One call at a time for each view, all or nothing. Only blocks lock or allocate. ---- */
+    /* ---- One call at a time for each reader, all or nothing. Only blocks lock or allocate. ----
+     */
 
-    int (*read)(struct ppl_sde_view *view, uint64_t *values, size_t stride, unsigned reasons);
-    int (*write)(struct ppl_sde_view *view, const long long *values);
+    int (*read)(struct ppl_sde_reader *reader, uint64_t *values, size_t stride, unsigned reasons);
+    int (*write)(struct ppl_sde_reader *reader, const long long *values);
 };
 
 /* The one that libsde exports. */

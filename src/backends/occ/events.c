@@ -10,11 +10,11 @@
 
 #define WHOLE ", truncated to an integer"
 
-static const struct view {
-    const char *qualifier;
+static const struct qualifier {
+    const char *spelling;
     const char *text;         /* for a full sensor */
     const char *counter_text; /* NULL if counters lack it */
-} views[PPL_OCC_VIEWS] = {
+} qualifiers[PPL_OCC_QUALIFIERS] = {
     {"", "the latest sample" WHOLE, NULL},
     {":min", "the lowest sample since the OCC last started" WHOLE, NULL},
     {":max", "the highest sample since the OCC last started" WHOLE, NULL},
@@ -39,7 +39,7 @@ struct ppl_occ_event ppl_occ_event_of(const struct ppl_event *event)
 {
     return (struct ppl_occ_event){.occ = (unsigned)(event->id >> 24),
                                   .sensor = (unsigned)(event->id >> 8 & 0xFFFF),
-                                  .view = (unsigned)(event->id & 0xFF)};
+                                  .qualifier = (unsigned)(event->id & 0xFF)};
 }
 
 static const struct ppl_occ_sensor *sensor_of(struct ppl_occ_event event)
@@ -53,23 +53,23 @@ static unsigned sensors_in(unsigned occ)
     return block->sensors ? block->header.sensor_count : 0;
 }
 
-static bool has_view(const struct ppl_occ_sensor *sensor, unsigned view)
+static bool has_qualifier(const struct ppl_occ_sensor *sensor, unsigned qualifier)
 {
     if (sensor->is_counter)
-        return views[view].counter_text != NULL;
-    return view != PPL_OCC_ENERGY || sensor->is_power;
+        return qualifiers[qualifier].counter_text != NULL;
+    return qualifier != PPL_OCC_ENERGY || sensor->is_power;
 }
 
-/* PAPI's events for a sensor run from this view to the accumulator. */
-static unsigned first_view(const struct ppl_occ_sensor *sensor)
+/* PAPI's events for a sensor run from this qualifier to the accumulator. */
+static unsigned first_qualifier(const struct ppl_occ_sensor *sensor)
 {
     return sensor->is_counter ? PPL_OCC_ACCUMULATOR : PPL_OCC_SAMPLE;
 }
 
-bool ppl_occ_spans_interval(const struct ppl_occ_sensor *sensor, unsigned view)
+bool ppl_occ_spans_interval(const struct ppl_occ_sensor *sensor, unsigned qualifier)
 {
-    return view == PPL_OCC_MEAN || view == PPL_OCC_ENERGY ||
-           (view == PPL_OCC_ACCUMULATOR && sensor->is_counter);
+    return qualifier == PPL_OCC_MEAN || qualifier == PPL_OCC_ENERGY ||
+           (qualifier == PPL_OCC_ACCUMULATOR && sensor->is_counter);
 }
 
 int ppl_occ_event_count(void)
@@ -77,7 +77,8 @@ int ppl_occ_event_count(void)
     unsigned count = 0;
     for (unsigned occ = 0; occ < ppl_occ_node.block_count; occ++) {
         for (unsigned i = 0; i < sensors_in(occ); i++)
-            count += PPL_OCC_ACCUMULATOR + 1 - first_view(&ppl_occ_node.blocks[occ].sensors[i]);
+            count +=
+                PPL_OCC_ACCUMULATOR + 1 - first_qualifier(&ppl_occ_node.blocks[occ].sensors[i]);
     }
     return (int)count;
 }
@@ -101,11 +102,11 @@ static int find_owner(const char *name)
 }
 
 /* The number in ":occ=N", if that is all of the first qualifier; or -1. */
-static int parse_occ(const char *qualifiers)
+static int parse_occ(const char *suffix)
 {
-    bool is_well_formed = strncasecmp(qualifiers, ":occ=", 5) == 0 && qualifiers[5] >= '0' &&
-                          qualifiers[5] <= '9' && (qualifiers[6] == '\0' || qualifiers[6] == ':');
-    return is_well_formed ? qualifiers[5] - '0' : -1;
+    bool is_well_formed = strncasecmp(suffix, ":occ=", 5) == 0 && suffix[5] >= '0' &&
+                          suffix[5] <= '9' && (suffix[6] == '\0' || suffix[6] == ':');
+    return is_well_formed ? suffix[5] - '0' : -1;
 }
 
 static int explain_missing(const char *name, int occ)
@@ -140,18 +141,18 @@ static int explain_qualifier(const struct ppl_occ_sensor *sensor)
 int ppl_occ_resolve(const struct ppl_backend_ops *self, const char *name, struct ppl_event *event)
 {
     (void)self;
-    const char *qualifiers = name + strcspn(name, ":");
-    int occ = parse_occ(qualifiers);
+    const char *suffix = name + strcspn(name, ":");
+    int occ = parse_occ(suffix);
     int index =
         occ >= 0 && (unsigned)occ < ppl_occ_node.block_count ? find_in((unsigned)occ, name) : -1;
     if (index < 0)
         return explain_missing(name, occ);
 
     const struct ppl_occ_sensor *sensor = &ppl_occ_node.blocks[occ].sensors[index];
-    for (unsigned view = 0; view < PPL_OCC_VIEWS; view++) {
-        if (has_view(sensor, view) &&
-            strcasecmp(qualifiers + strlen(":occ=N"), views[view].qualifier) == 0) {
-            event->id = (uint64_t)occ << 24 | (uint64_t)index << 8 | view;
+    for (unsigned qualifier = 0; qualifier < PPL_OCC_QUALIFIERS; qualifier++) {
+        if (has_qualifier(sensor, qualifier) &&
+            strcasecmp(suffix + strlen(":occ=N"), qualifiers[qualifier].spelling) == 0) {
+            event->id = (uint64_t)occ << 24 | (uint64_t)index << 8 | qualifier;
             event->is_gauge = true;
             return PAPI_OK;
         }
@@ -165,7 +166,7 @@ static bool first_event_from(struct ppl_occ_event *event)
 {
     for (; event->occ < ppl_occ_node.block_count; event->occ++, event->sensor = 0) {
         if (event->sensor < sensors_in(event->occ)) {
-            event->view = first_view(sensor_of(*event));
+            event->qualifier = first_qualifier(sensor_of(*event));
             return true;
         }
     }
@@ -174,7 +175,7 @@ static bool first_event_from(struct ppl_occ_event *event)
 
 static bool next_event(struct ppl_occ_event *event)
 {
-    if (++event->view <= PPL_OCC_ACCUMULATOR)
+    if (++event->qualifier <= PPL_OCC_ACCUMULATOR)
         return true;
     event->sensor++;
     return first_event_from(event);
@@ -183,11 +184,11 @@ static bool next_event(struct ppl_occ_event *event)
 static bool next_qualifier(struct ppl_occ_event *event)
 {
     const struct ppl_occ_sensor *sensor = sensor_of(*event);
-    if (event->view == first_view(sensor))
-        event->view = PPL_OCC_ACCUMULATOR;
-    else if (event->view <= PPL_OCC_ACCUMULATOR)
+    if (event->qualifier == first_qualifier(sensor))
+        event->qualifier = PPL_OCC_ACCUMULATOR;
+    else if (event->qualifier <= PPL_OCC_ACCUMULATOR)
         return false;
-    return ++event->view < PPL_OCC_VIEWS && has_view(sensor, event->view);
+    return ++event->qualifier < PPL_OCC_QUALIFIERS && has_qualifier(sensor, event->qualifier);
 }
 
 bool ppl_occ_next(const struct ppl_backend_ops *self, const struct ppl_event *after,
@@ -201,7 +202,7 @@ bool ppl_occ_next(const struct ppl_backend_ops *self, const struct ppl_event *af
     if (!(after ? advance(&event) : first_event_from(&event)))
         return false;
     snprintf(name, size, "%s:occ=%u%s", sensor_of(event)->name, event.occ,
-             views[event.view].qualifier);
+             qualifiers[event.qualifier].spelling);
     return true;
 }
 
@@ -209,18 +210,19 @@ int ppl_occ_describe(const struct ppl_event *event, PAPI_event_info_t *info)
 {
     struct ppl_occ_event which = ppl_occ_event_of(event);
     const struct ppl_occ_sensor *sensor = sensor_of(which);
-    const struct view *view = &views[which.view];
+    const struct qualifier *qualifier = &qualifiers[which.qualifier];
     ppl_occ_describe_sensor(sensor, info->short_descr, sizeof info->short_descr);
     snprintf(info->long_descr, sizeof info->long_descr,
              "%s, from OCC %u: %s. The firmware advertises %g samples a second, and publishes "
              "about every 40 ms.",
-             info->short_descr, which.occ, sensor->is_counter ? view->counter_text : view->text,
+             info->short_descr, which.occ,
+             sensor->is_counter ? qualifier->counter_text : qualifier->text,
              ppl_occ_scale(1, sensor->rate));
     snprintf(info->units, sizeof info->units, "%s",
-             which.view == PPL_OCC_ENERGY ? "uJ" : sensor->units);
+             which.qualifier == PPL_OCC_ENERGY ? "uJ" : sensor->units);
 
-    bool spans_interval = ppl_occ_spans_interval(sensor, which.view);
-    bool is_double = which.view == PPL_OCC_VALUE || which.view == PPL_OCC_MEAN;
+    bool spans_interval = ppl_occ_spans_interval(sensor, which.qualifier);
+    bool is_double = which.qualifier == PPL_OCC_VALUE || which.qualifier == PPL_OCC_MEAN;
     info->data_type = is_double ? PAPI_DATATYPE_FP64 : PAPI_DATATYPE_INT64;
     info->value_type =
         spans_interval && !is_double ? PAPI_VALUETYPE_RUNNING_SUM : PAPI_VALUETYPE_ABSOLUTE;

@@ -5,23 +5,23 @@
 #include "backends/backend.h"
 #include "backends/occ/parser.h"
 
-/** The first PPL_OCC_READINGS views are the record's readings, in their order. */
-enum ppl_occ_view {
+/** What follows :occ=N. The first PPL_OCC_READINGS are the record's readings, in their order. */
+enum ppl_occ_qualifier {
     PPL_OCC_ACCUMULATOR = PPL_OCC_READINGS, /* the last of those that PAPI has */
     PPL_OCC_VALUE,
     PPL_OCC_MEAN,
     PPL_OCC_ENERGY,
-    PPL_OCC_VIEWS
+    PPL_OCC_QUALIFIERS
 };
 
 struct ppl_occ_event {
-    unsigned occ, sensor, view;
+    unsigned occ, sensor, qualifier;
 };
 
 struct ppl_occ_event ppl_occ_event_of(const struct ppl_event *event);
 
 /** Whether the event is a difference from the start of the interval. */
-bool ppl_occ_spans_interval(const struct ppl_occ_sensor *sensor, unsigned view);
+bool ppl_occ_spans_interval(const struct ppl_occ_sensor *sensor, unsigned qualifier);
 
 /** How many events a listing gives. */
 int ppl_occ_event_count(void);

@@ -52,11 +52,11 @@ static void consider(struct ppl_occ_track *track, const uint8_t *bytes, unsigned
 }
 
 /* Takes tracks from *next on while they are neighbours; gives the end of the bytes to read. */
-static uint32_t extend_span(const struct ppl_occ_watch *watch, uint32_t start, size_t *next)
+static uint32_t extend_span(const struct ppl_occ_tracker *tracker, uint32_t start, size_t *next)
 {
     uint32_t end = start + HEAD_BYTES;
-    for (; *next < watch->listed; ++*next) {
-        const struct ppl_occ_sensor *sensor = &watch->by_offset[*next]->sensor;
+    for (; *next < tracker->listed; ++*next) {
+        const struct ppl_occ_sensor *sensor = &tracker->by_offset[*next]->sensor;
         uint32_t record_end = sensor->offset + ppl_occ_record_bytes(sensor);
         if (sensor->offset > end + LARGEST_GAP ||
             record_end - start > sizeof(struct ppl_occ_window))
@@ -68,13 +68,13 @@ static uint32_t extend_span(const struct ppl_occ_watch *watch, uint32_t start, s
 }
 
 /* The first span begins with the head, and is the only one if the buffer is invalid. */
-static int read_buffer(struct ppl_occ_watch *watch, unsigned buffer, struct ppl_occ_window *window,
-                       struct head *head)
+static int read_buffer(struct ppl_occ_tracker *tracker, unsigned buffer,
+                       struct ppl_occ_window *window, struct head *head)
 {
     size_t done = 0, next = 0;
-    for (uint32_t start = 0;; start = watch->by_offset[next]->sensor.offset) {
-        uint32_t end = extend_span(watch, start, &next);
-        int status = ppl_occ_read_bytes(watch->occ, watch->header.buffers[buffer] + start,
+    for (uint32_t start = 0;; start = tracker->by_offset[next]->sensor.offset) {
+        uint32_t end = extend_span(tracker, start, &next);
+        int status = ppl_occ_read_bytes(tracker->occ, tracker->header.buffers[buffer] + start,
                                         window->bytes, end - start);
         if (status != PAPI_OK)
             return status;
@@ -83,21 +83,22 @@ static int read_buffer(struct ppl_occ_watch *watch, unsigned buffer, struct ppl_
         if (!is_valid(head))
             return PAPI_OK;
         for (; done < next; done++) {
-            struct ppl_occ_track *track = watch->by_offset[done];
+            struct ppl_occ_track *track = tracker->by_offset[done];
             consider(track, &window->bytes[track->sensor.offset - start], buffer);
         }
-        if (next == watch->listed)
+        if (next == tracker->listed)
             return PAPI_OK;
     }
 }
 
 /* A record that equals one checked before is whole, so only buffers with news are looked at. */
-static int confirm(const struct ppl_occ_watch *watch, const struct head *heads, uint64_t began_ns)
+static int confirm(const struct ppl_occ_tracker *tracker, const struct head *heads,
+                   uint64_t began_ns)
 {
     unsigned with_news = 0;
-    for (size_t i = 0; i < watch->listed; i++) {
-        if (ppl_occ_track_changed(watch->by_offset[i]))
-            with_news |= 1U << watch->by_offset[i]->fetched.buffer;
+    for (size_t i = 0; i < tracker->listed; i++) {
+        if (ppl_occ_track_changed(tracker->by_offset[i]))
+            with_news |= 1U << tracker->by_offset[i]->fetched.buffer;
     }
     if (!with_news)
         return PAPI_OK;
@@ -105,8 +106,8 @@ static int confirm(const struct ppl_occ_watch *watch, const struct head *heads, 
         if (!(with_news >> buffer & 1))
             continue;
         struct head head;
-        int status =
-            ppl_occ_read_bytes(watch->occ, watch->header.buffers[buffer], head.bytes, sizeof head);
+        int status = ppl_occ_read_bytes(tracker->occ, tracker->header.buffers[buffer], head.bytes,
+                                        sizeof head);
         if (status != PAPI_OK)
             return status;
         if (memcmp(&head, &heads[buffer], sizeof head) != 0)
@@ -115,27 +116,28 @@ static int confirm(const struct ppl_occ_watch *watch, const struct head *heads, 
     return ppl_hal_steady_ns() - began_ns < STEP_NS ? PAPI_OK : REWRITTEN;
 }
 
-static int attempt(struct ppl_occ_watch *watch, struct ppl_occ_window *window, uint64_t began_ns)
+static int attempt(struct ppl_occ_tracker *tracker, struct ppl_occ_window *window,
+                   uint64_t began_ns)
 {
-    for (size_t i = 0; i < watch->listed; i++)
-        watch->by_offset[i]->fetched = (struct ppl_occ_fetched){.finding = PPL_OCC_FOREIGN};
+    for (size_t i = 0; i < tracker->listed; i++)
+        tracker->by_offset[i]->fetched = (struct ppl_occ_fetched){.finding = PPL_OCC_FOREIGN};
     struct head heads[PPL_OCC_BUFFERS];
     for (unsigned buffer = 0; buffer < PPL_OCC_BUFFERS; buffer++) {
-        int status = read_buffer(watch, buffer, window, &heads[buffer]);
+        int status = read_buffer(tracker, buffer, window, &heads[buffer]);
         if (status != PAPI_OK)
             return status;
     }
     if (!is_valid(&heads[0]) && !is_valid(&heads[1]))
         return NO_VALID_BUFFER;
-    return confirm(watch, heads, began_ns);
+    return confirm(tracker, heads, began_ns);
 }
 
-int ppl_occ_fetch(struct ppl_occ_watch *watch, struct ppl_occ_window *window, uint64_t *now_ns)
+int ppl_occ_fetch(struct ppl_occ_tracker *tracker, struct ppl_occ_window *window, uint64_t *now_ns)
 {
     int outcome = REWRITTEN;
     for (int i = 0; i < ATTEMPTS && outcome > PAPI_OK; i++) {
         *now_ns = ppl_hal_steady_ns();
-        outcome = attempt(watch, window, *now_ns);
+        outcome = attempt(tracker, window, *now_ns);
     }
     if (outcome == NO_VALID_BUFFER)
         return ppl_fail(PAPI_ECLOST, "neither buffer is marked valid, as just after the OCC "

@@ -2,13 +2,13 @@
 #ifndef PPL_OCC_FETCH_H
 #define PPL_OCC_FETCH_H
 
-#include "backends/occ/watch.h"
+#include "backends/occ/tracker.h"
 
 /**
  * Leaves in each listed track's `fetched` its newest record from a valid buffer, and in *now_ns the
  * time of the fetch. Safe in a signal handler.
  */
-int ppl_occ_fetch(struct ppl_occ_watch *watch, struct ppl_occ_window *window, uint64_t *now_ns);
+int ppl_occ_fetch(struct ppl_occ_tracker *tracker, struct ppl_occ_window *window, uint64_t *now_ns);
 
 /** Whether the latest attempt found anything but what is in `checked`. */
 static inline bool ppl_occ_track_changed(const struct ppl_occ_track *track)

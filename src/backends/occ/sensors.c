@@ -3,22 +3,22 @@
 #include "backends/occ/events.h"
 #include "backends/occ/node.h"
 #include "backends/occ/opal.h"
-#include "backends/occ/watch.h"
+#include "backends/occ/tracker.h"
 #include "common/error.h"
 #include "hal/memory.h"
 
 #include <stdlib.h>
 
 struct member {
-    const struct ppl_occ_watch *watch;
+    const struct ppl_occ_tracker *tracker;
     const struct ppl_occ_track *track;
-    unsigned view;
+    unsigned qualifier;
 };
 
 struct group {
     struct ppl_occ_window window;
-    struct ppl_occ_watch watches[PPL_OCC_MAX_BLOCKS];
-    size_t watch_count;
+    struct ppl_occ_tracker trackers[PPL_OCC_MAX_BLOCKS];
+    size_t tracker_count;
     bool needs_baseline;
     bool is_reading;
     size_t count;
@@ -48,8 +48,8 @@ static void shut_down(const struct ppl_backend_ops *self)
 static void close_group(void *handle)
 {
     struct group *group = handle;
-    for (size_t i = 0; i < group->watch_count; i++)
-        ppl_occ_watch_close(&group->watches[i]);
+    for (size_t i = 0; i < group->tracker_count; i++)
+        ppl_occ_tracker_close(&group->trackers[i]);
     free(group);
 }
 
@@ -70,15 +70,15 @@ static int add_members(struct group *group, unsigned occ, const struct ppl_count
     if (!places)
         return PAPI_OK;
 
-    struct ppl_occ_watch *watch = &group->watches[group->watch_count++];
-    int status = ppl_occ_watch_open(watch, occ, places);
+    struct ppl_occ_tracker *tracker = &group->trackers[group->tracker_count++];
+    int status = ppl_occ_tracker_open(tracker, occ, places);
     for (size_t i = 0; i < group->count && status == PAPI_OK; i++) {
         struct ppl_occ_event event = ppl_occ_event_of(counters[i].event);
         if (event.occ != occ)
             continue;
-        const struct ppl_occ_track *track = &watch->tracks[places[event.sensor]];
-        group->members[i] = (struct member){watch, track, event.view};
-        group->needs_baseline |= ppl_occ_spans_interval(&track->sensor, event.view);
+        const struct ppl_occ_track *track = &tracker->tracks[places[event.sensor]];
+        group->members[i] = (struct member){tracker, track, event.qualifier};
+        group->needs_baseline |= ppl_occ_spans_interval(&track->sensor, event.qualifier);
     }
     free(places);
     return status;
@@ -108,23 +108,23 @@ static int configure(const struct ppl_backend_ops *self, void **handle,
 
 /* ---- Values ---- */
 
-static double real_value(const struct ppl_occ_track *track, unsigned view)
+static double real_value(const struct ppl_occ_track *track, unsigned qualifier)
 {
     const struct ppl_occ_interval *interval = &track->interval;
     double raw = track->record.readings[PPL_OCC_SAMPLE];
     if (track->sensor.is_counter)
         raw = (double)track->record.accumulator;
-    else if (view == PPL_OCC_MEAN && interval->samples > 0)
+    else if (qualifier == PPL_OCC_MEAN && interval->samples > 0)
         raw = (double)interval->sum / (double)interval->samples;
     return ppl_occ_scale(raw, track->sensor.scale);
 }
 
-static uint64_t integer_value(const struct ppl_occ_track *track, unsigned view)
+static uint64_t integer_value(const struct ppl_occ_track *track, unsigned qualifier)
 {
     const struct ppl_occ_sensor *sensor = &track->sensor;
-    if (view < PPL_OCC_READINGS)
-        return ppl_occ_multiply(track->record.readings[view], sensor->scale);
-    if (view == PPL_OCC_ENERGY)
+    if (qualifier < PPL_OCC_READINGS)
+        return ppl_occ_multiply(track->record.readings[qualifier], sensor->scale);
+    if (qualifier == PPL_OCC_ENERGY)
         return ppl_occ_round(ppl_occ_scale(track->interval.integral * 1e6, sensor->scale));
     if (sensor->is_counter)
         return ppl_occ_multiply(track->interval.sum, sensor->scale);
@@ -132,13 +132,13 @@ static uint64_t integer_value(const struct ppl_occ_track *track, unsigned view)
 }
 
 /* An accumulator over a rate of 0, and an extreme that was cleared and awaits a sample. */
-static bool is_undefined(const struct ppl_occ_track *track, unsigned view)
+static bool is_undefined(const struct ppl_occ_track *track, unsigned qualifier)
 {
-    if (view == PPL_OCC_ACCUMULATOR)
+    if (qualifier == PPL_OCC_ACCUMULATOR)
         return !track->sensor.is_counter && track->sensor.rate.mantissa == 0;
-    if (view == PPL_OCC_SAMPLE || view >= PPL_OCC_READINGS)
+    if (qualifier == PPL_OCC_SAMPLE || qualifier >= PPL_OCC_READINGS)
         return false;
-    const uint16_t *pair = &track->record.readings[(view - 1) | 1];
+    const uint16_t *pair = &track->record.readings[(qualifier - 1) | 1];
     return pair[0] == UINT16_MAX && pair[1] == 0;
 }
 
@@ -146,18 +146,19 @@ static struct ppl_sample sample_of(const struct member *member)
 {
     const struct ppl_occ_track *track = member->track;
     struct ppl_sample sample = {
-        .status = ppl_occ_track_status(member->watch, track),
-        .is_double = member->view == PPL_OCC_VALUE || member->view == PPL_OCC_MEAN,
+        .status = ppl_occ_track_status(member->tracker, track),
+        .is_double = member->qualifier == PPL_OCC_VALUE || member->qualifier == PPL_OCC_MEAN,
     };
     if (sample.is_double) {
-        double value = real_value(track, member->view);
+        double value = real_value(track, member->qualifier);
         memcpy(&sample.value, &value, sizeof value);
-    } else if (is_undefined(track, member->view)) {
+    } else if (is_undefined(track, member->qualifier)) {
         sample.status = PAPILLON_ABSENT;
     } else {
-        sample.value = integer_value(track, member->view);
+        sample.value = integer_value(track, member->qualifier);
     }
-    if (sample.status != PAPILLON_EXACT || !ppl_occ_spans_interval(&track->sensor, member->view))
+    if (sample.status != PAPILLON_EXACT ||
+        !ppl_occ_spans_interval(&track->sensor, member->qualifier))
         return sample;
 
     if (!track->interval.has_update) {
@@ -173,14 +174,14 @@ static struct ppl_sample sample_of(const struct member *member)
 static int refresh(struct group *group, struct ppl_sample *samples, unsigned reasons)
 {
     int status = ppl_opal_check(&ppl_occ_node.file);
-    for (size_t i = 0; i < group->watch_count && status == PAPI_OK; i++)
-        status = ppl_occ_watch_refresh(&group->watches[i], &group->window);
+    for (size_t i = 0; i < group->tracker_count && status == PAPI_OK; i++)
+        status = ppl_occ_tracker_refresh(&group->trackers[i], &group->window);
     if (status != PAPI_OK)
         return status;
     for (size_t i = 0; i < group->count; i++)
         samples[i] = sample_of(&group->members[i]);
-    for (size_t i = 0; i < group->watch_count && (reasons & PPL_READ_REBASE); i++)
-        ppl_occ_watch_rebase(&group->watches[i]);
+    for (size_t i = 0; i < group->tracker_count && (reasons & PPL_READ_REBASE); i++)
+        ppl_occ_tracker_rebase(&group->trackers[i]);
     return PAPI_OK;
 }
 
@@ -199,8 +200,8 @@ static int start(void *handle, struct ppl_sample *samples)
 {
     struct group *group = handle;
     /* What an earlier run measured has no bearing on this one. */
-    for (size_t i = 0; i < group->watch_count; i++)
-        ppl_occ_watch_rebase(&group->watches[i]);
+    for (size_t i = 0; i < group->tracker_count; i++)
+        ppl_occ_tracker_rebase(&group->trackers[i]);
     if (!group->needs_baseline) {
         /* This look only lets the first read tell whether the OCC has moved since. */
         ppl_trial_begin();

@@ -21,7 +21,7 @@ static inline int read_words(int fd, uint64_t *words, size_t count)
 }
 
 /** A pinned group is idle, without any error, on a core that lacks its PMU. */
-static int watch_times(struct ppl_perf_counter *leader, const uint64_t *times, bool starting)
+static int check_times(struct ppl_perf_counter *leader, const uint64_t *times, bool starting)
 {
     uint64_t enabled = times[0], running = times[1];
     if (starting) {
@@ -47,7 +47,7 @@ static NOT_INLINED int read_group(struct ppl_perf_group *group, struct ppl_sampl
     for (unsigned i = 0; i < group->count; i++)
         samples[i].value = words[PPL_PERF_GROUP_VALUES + i];
     struct ppl_perf_counter *leader = group->counters;
-    return leader->watched ? watch_times(leader, &words[PPL_PERF_GROUP_TIMES], starting) : PAPI_OK;
+    return leader->must_run ? check_times(leader, &words[PPL_PERF_GROUP_TIMES], starting) : PAPI_OK;
 }
 
 static NOT_INLINED int read_each(struct ppl_perf_group *group, struct ppl_sample *samples,
@@ -58,8 +58,8 @@ static NOT_INLINED int read_each(struct ppl_perf_group *group, struct ppl_sample
         struct ppl_perf_counter *counter = &group->counters[i];
         uint64_t words[3] = {0};
         int status = read_words(counter->fd, words, counter->request.attr.read_format ? 3 : 1);
-        if (status == PAPI_OK && counter->watched)
-            status = watch_times(counter, &words[1], starting);
+        if (status == PAPI_OK && counter->must_run)
+            status = check_times(counter, &words[1], starting);
         if (status != PAPI_OK)
             return status;
         samples[i].value = words[0];
@@ -98,7 +98,8 @@ static bool read_page(const struct ppl_perf_counter *counter, uint64_t *value)
         sequence = page->lock;
         uint32_t index = page->index;
         if (!index || !page->cap_user_rdpmc ||
-            (counter->watched && page->time_enabled - page->time_running != counter->idle_at_start))
+            (counter->must_run &&
+             page->time_enabled - page->time_running != counter->idle_at_start))
             return false;
         unsigned unused_bits = 64U - page->pmc_width;
         uint64_t raw = ppl_hal_perf_read_counter(index - 1);

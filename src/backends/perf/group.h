@@ -19,11 +19,11 @@ struct ppl_perf_counter {
     unsigned leader;    /* the index of its kernel group's leader, which may be its own */
     bool kernel_forced; /* kernel mode is counted although the domain lacks it */
     bool absent;        /* and permission for that was refused */
-    bool watched;       /* time in which it is enabled and does not run is an error */
+    bool must_run;      /* time in which it is enabled and does not run is an error */
     bool routed;        /* its overflows are signalled */
     uint64_t
         id; /* the kernel's, noted at a fork: a child often closes all and reuses the numbers */
-    uint64_t idle_at_start, running_at_start;         /* for a watched one, in ns */
+    uint64_t idle_at_start, running_at_start;         /* with must_run, in ns */
     const volatile struct perf_event_mmap_page *page; /* for reads from user space, or NULL */
     struct ppl_perf_request request;                  /* as wanted, even if it is absent */
 };

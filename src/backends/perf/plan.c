@@ -122,7 +122,7 @@ static void join_leader(struct ppl_perf_group *group, const struct ppl_counter *
         attr->exclusive = 1;
     if (attr->pinned && ppl_perf_uses_counter(&counter->request.attr)) {
         group->pinned_hardware++;
-        leader->watched = !group->multiplex && !is_filtered(&leader->request);
+        leader->must_run = !group->multiplex && !is_filtered(&leader->request);
     }
 }
 
@@ -144,7 +144,7 @@ static void plan_reads(struct ppl_perf_group *group, bool inherit)
     } else {
         group->plan = PPL_PERF_READ_EACH;
         for (unsigned i = 0; i < group->count; i++)
-            if (counters[i].watched || (group->multiplex && !is_filtered(&counters[i].request)))
+            if (counters[i].must_run || (group->multiplex && !is_filtered(&counters[i].request)))
                 counters[i].request.attr.read_format = WITH_TIMES;
     }
 }

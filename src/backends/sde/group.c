@@ -1,4 +1,4 @@
-/* Counting a set's events, through a view of its own in libsde. */
+/* Counting a set's events, through a reader of its own in libsde. */
 #include "backends/sde/component.h"
 #include "common/error.h"
 #include "hal/memory.h"
@@ -11,7 +11,7 @@ _Static_assert((int)PPL_READ_REPORT == (int)PPL_SDE_REPORT &&
                "the reasons for a read are passed on as they are");
 
 struct group {
-    struct ppl_sde_view *view;
+    struct ppl_sde_reader *reader;
     struct ppl_sde_armed *armed;
     size_t count;
     const struct ppl_event *events[];
@@ -21,19 +21,19 @@ static int explain(const struct group *group, int status)
 {
     if (status == PAPI_ENOMEM)
         return ppl_out_of_memory();
-    return ppl_fail(status, "sde:::%s: %s", group->events[group->view->culprit]->name,
-                    group->view->problem);
+    return ppl_fail(status, "sde:::%s: %s", group->events[group->reader->culprit]->name,
+                    group->reader->problem);
 }
 
-static int finish_read(struct ppl_sde_view *view, uint64_t *values, int status)
+static int finish_read(struct ppl_sde_reader *reader, uint64_t *values, int status)
 {
-    const struct group *group = view->reader;
+    const struct group *group = reader->owner;
     struct ppl_sample *samples = (void *)((char *)values - offsetof(struct ppl_sample, value));
     if (status != PAPI_OK)
         return explain(group, status);
     for (size_t i = 0; i < group->count; i++) {
-        samples[i].status = view->traits[i].is_absent ? PAPILLON_ABSENT : PAPILLON_EXACT;
-        samples[i].is_double = view->traits[i].is_double;
+        samples[i].status = reader->traits[i].is_absent ? PAPILLON_ABSENT : PAPILLON_EXACT;
+        samples[i].is_double = reader->traits[i].is_double;
     }
     return PAPI_OK;
 }
@@ -44,21 +44,21 @@ void ppl_sde_group_close(void *opaque)
     if (!group)
         return;
     ppl_sde_armed_close(group->armed);
-    if (group->view)
-        ppl_sde_tool->close(group->view);
+    if (group->reader)
+        ppl_sde_tool->close(group->reader);
     free(group);
 }
 
-static struct ppl_sde_view *open_view(const struct ppl_counter *counters, size_t count)
+static struct ppl_sde_reader *open_reader(const struct ppl_counter *counters, size_t count)
 {
     uint32_t *ids = ppl_hal_alloc(count, sizeof *ids);
     if (!ids)
         return NULL;
     for (size_t i = 0; i < count; i++)
         ids[i] = (uint32_t)counters[i].event->id;
-    struct ppl_sde_view *view = ppl_sde_tool->open(ids, count);
+    struct ppl_sde_reader *reader = ppl_sde_tool->open(ids, count);
     free(ids);
-    return view;
+    return reader;
 }
 
 int ppl_sde_group_configure(const struct ppl_backend_ops *self, void **opaque,
@@ -72,15 +72,15 @@ int ppl_sde_group_configure(const struct ppl_backend_ops *self, void **opaque,
     group->count = count;
     for (size_t i = 0; i < count; i++)
         group->events[i] = counters[i].event;
-    group->view = open_view(counters, count);
-    int status = group->view ? ppl_sde_armed_open(config, counters, count, &group->armed)
-                             : ppl_out_of_memory();
+    group->reader = open_reader(counters, count);
+    int status = group->reader ? ppl_sde_armed_open(config, counters, count, &group->armed)
+                               : ppl_out_of_memory();
     if (status != PAPI_OK) {
         ppl_sde_group_close(group);
         return status;
     }
-    group->view->finish = finish_read;
-    group->view->reader = group;
+    group->reader->finish = finish_read;
+    group->reader->owner = group;
     ppl_sde_group_close(*opaque);
     *opaque = group;
     return PAPI_OK;
@@ -88,7 +88,7 @@ int ppl_sde_group_configure(const struct ppl_backend_ops *self, void **opaque,
 
 int ppl_sde_group_read(void *opaque, struct ppl_sample *samples, unsigned reasons)
 {
-    return ppl_sde_tool->read(((struct group *)opaque)->view, &samples->value, sizeof *samples,
+    return ppl_sde_tool->read(((struct group *)opaque)->reader, &samples->value, sizeof *samples,
                               reasons);
 }
 
@@ -118,7 +118,7 @@ int ppl_sde_group_reread(void *opaque, struct ppl_sample *samples)
 int ppl_sde_group_write(void *opaque, const long long *values)
 {
     const struct group *group = opaque;
-    int status = ppl_sde_tool->write(group->view, values);
+    int status = ppl_sde_tool->write(group->reader, values);
     return status == PAPI_OK ? PAPI_OK : explain(group, status);
 }
 

@@ -31,7 +31,7 @@ static struct ppl_table alarms;
 static unsigned alarms_ever_taken;
 
 struct ppl_sde_armed {
-    struct ppl_sde_view *view; /* not the set's, so that a reset does not put an overflow off */
+    struct ppl_sde_reader *reader; /* not the set's, so that a reset does not put an overflow off */
     long task;
     bool has_just_started;
     size_t count;
@@ -118,8 +118,8 @@ static int arm_all(struct ppl_sde_armed *armed, const struct ppl_group_config *c
     for (size_t i = 0; i < armed->count; i++)
         ids[i] = armed->counters[i].alarm->id;
     armed->task = config->task;
-    armed->view = ppl_sde_tool->open(ids, armed->count);
-    return armed->view ? PAPI_OK : ppl_out_of_memory();
+    armed->reader = ppl_sde_tool->open(ids, armed->count);
+    return armed->reader ? PAPI_OK : ppl_out_of_memory();
 }
 
 int ppl_sde_armed_open(const struct ppl_group_config *config, const struct ppl_counter *counters,
@@ -161,14 +161,14 @@ void ppl_sde_armed_close(struct ppl_sde_armed *armed)
         ppl_sde_tool->listen(alarm->id, -1, papi_sde_check_overflow_status);
         alarm->is_taken = false;
     }
-    if (armed->view)
-        ppl_sde_tool->close(armed->view);
+    if (armed->reader)
+        ppl_sde_tool->close(armed->reader);
     free(armed);
 }
 
 static int read_armed(struct ppl_sde_armed *armed, unsigned reasons)
 {
-    return ppl_sde_tool->read(armed->view, &armed->counters[0].value, sizeof armed->counters[0],
+    return ppl_sde_tool->read(armed->reader, &armed->counters[0].value, sizeof armed->counters[0],
                               reasons);
 }
 
@@ -176,7 +176,7 @@ int ppl_sde_armed_start(struct ppl_sde_armed *armed)
 {
     if (!armed)
         return PAPI_OK;
-    /* Any other failure comes again from the set's own view, which can name the event. */
+    /* Any other failure comes again from the set's own reader, which can name the event. */
     if (read_armed(armed, PPL_SDE_REBASE) == PAPI_ENOMEM)
         return ppl_out_of_memory();
     for (struct polled *counter = armed->counters; counter < armed->counters + armed->count;
@@ -220,7 +220,7 @@ static uint64_t check_readings(struct ppl_sde_armed *armed, uint64_t *period_ns)
     double pace = 0;
     for (size_t i = 0; i < armed->count; i++) {
         struct polled *counter = &armed->counters[i];
-        struct ppl_sde_traits traits = armed->view->traits[i];
+        struct ppl_sde_traits traits = armed->reader->traits[i];
         if (traits.is_created || traits.is_absent)
             continue;
         double reading = (double)(int64_t)counter->value;
@@ -246,7 +246,7 @@ uint64_t ppl_sde_armed_poll(struct ppl_sde_armed *armed, uint64_t *period_ns)
     /* The timer's signal cuts the program's sleeps short, so it runs only while it is needed. */
     bool all_are_created = true;
     for (size_t i = 0; i < armed->count; i++)
-        all_are_created &= armed->view->traits[i].is_created;
+        all_are_created &= armed->reader->traits[i].is_created;
     if (all_are_created)
         *period_ns = 0;
     return overflowed;

@@ -1,6 +1,6 @@
 /* Working out the number that one reader sees: baselines, and groups. */
-#ifndef PPL_LIBSDE_READING_H
-#define PPL_LIBSDE_READING_H
+#ifndef PPL_LIBSDE_NUMBER_H
+#define PPL_LIBSDE_NUMBER_H
 
 #include "libsde/source.h"
 

@@ -1,4 +1,4 @@
-#include "libsde/reading.h"
+#include "libsde/number.h"
 
 #include "libsde/group.h"
 

@@ -1,35 +1,36 @@
-#include "libsde/view.h"
+#include "libsde/reader.h"
 
 #include "libsde/registered.h"
 
-struct owned_view {
-    struct sde_view view;
+struct owned_reader {
+    struct sde_reader reader;
     struct sde_baselines baselines;
-    struct sde_watch watches[]; /* and after them the traits */
+    struct sde_reader_entry entries[]; /* and after them the traits */
 };
 
-struct ppl_sde_view *ppl_sde_view_open(const uint32_t *ids, size_t count)
+struct ppl_sde_reader *ppl_sde_reader_open(const uint32_t *ids, size_t count)
 {
-    struct owned_view *owned = calloc(
-        1, sizeof *owned + count * (sizeof(struct sde_watch) + sizeof(struct ppl_sde_traits)));
+    struct owned_reader *owned =
+        calloc(1, sizeof *owned +
+                      count * (sizeof(struct sde_reader_entry) + sizeof(struct ppl_sde_traits)));
     if (!owned)
         return NULL;
-    owned->view = (struct sde_view){
-        .shown.traits = (struct ppl_sde_traits *)&owned->watches[count],
-        .watches = owned->watches,
+    owned->reader = (struct sde_reader){
+        .shown.traits = (struct ppl_sde_traits *)&owned->entries[count],
+        .entries = owned->entries,
         .count = count,
         .baselines = &owned->baselines,
     };
     ppl_sde_lock_for_tool();
     for (size_t i = 0; i < count; i++)
-        owned->watches[i].event = ppl_sde_event_with_id(ids[i]);
+        owned->entries[i].event = ppl_sde_event_with_id(ids[i]);
     ppl_sde_unlock_for_tool();
-    return &owned->view.shown;
+    return &owned->reader.shown;
 }
 
-void ppl_sde_view_close(struct ppl_sde_view *shown)
+void ppl_sde_reader_close(struct ppl_sde_reader *shown)
 {
-    ppl_sde_baselines_free(((struct sde_view *)shown)->baselines);
+    ppl_sde_baselines_free(((struct sde_reader *)shown)->baselines);
     free(shown);
 }
 
@@ -45,16 +46,16 @@ struct ppl_sde_traits ppl_sde_traits_of(const struct sde_event *event,
     };
 }
 
-static int blame(struct sde_view *view, size_t index, int status, const char *problem)
+static int blame(struct sde_reader *reader, size_t index, int status, const char *problem)
 {
-    view->shown.culprit = index;
-    view->shown.problem = problem;
+    reader->shown.culprit = index;
+    reader->shown.problem = problem;
     return status;
 }
 
 /* One call's arguments. */
 struct pass {
-    struct sde_view *view;
+    struct sde_reader *reader;
     uint64_t *values;
     size_t stride;
     unsigned reasons;
@@ -73,32 +74,32 @@ static void *block_at(const struct pass *pass, size_t index)
 
 static int read_numbers(struct pass *pass, struct sde_reading *reading)
 {
-    struct sde_view *view = pass->view;
-    for (size_t i = 0; i < view->count; i++) {
-        struct sde_watch *watch = &view->watches[i];
-        struct sde_source *source = SDE_LOAD(watch->event->source);
-        struct ppl_sde_traits traits = ppl_sde_traits_of(watch->event, source);
+    struct sde_reader *reader = pass->reader;
+    for (size_t i = 0; i < reader->count; i++) {
+        struct sde_reader_entry *entry = &reader->entries[i];
+        struct sde_source *source = SDE_LOAD(entry->event->source);
+        struct ppl_sde_traits traits = ppl_sde_traits_of(entry->event, source);
         /* What is absent reads -1, unless a reader would take that for an address. */
         struct sde_number number = {.bits = traits.is_block ? 0 : UINT64_MAX};
         if (source && !traits.is_block) {
             int status = ppl_sde_read_number(reading, source, &number);
             if (status != SDE_OK)
-                return blame(view, i, status, reading->problem);
+                return blame(reader, i, status, reading->problem);
             traits.is_absent = number.is_absent;
             traits.is_double = number.is_double;
         }
         *value_at(pass, i) = number.bits;
-        view->shown.traits[i] = traits;
+        reader->shown.traits[i] = traits;
         pass->has_blocks |= traits.is_block;
-        watch->length_of = source && source->kind == &ppl_sde_length
+        entry->length_of = source && source->kind == &ppl_sde_length
                                ? ((struct sde_dependent *)source)->whole->event
                                : NULL;
 
         const uint64_t *variable = source && pass->is_plain ? ppl_sde_plain_variable(source) : NULL;
         pass->is_plain = variable != NULL;
         if (variable) {
-            watch->variable = variable;
-            watch->baseline = ppl_sde_baseline_of(view->baselines, source);
+            entry->variable = variable;
+            entry->baseline = ppl_sde_baseline_of(reader->baselines, source);
         }
     }
     return SDE_OK;
@@ -107,30 +108,30 @@ static int read_numbers(struct pass *pass, struct sde_reading *reading)
 /* The reader takes :CNT for the length of the block, so the two have to be of the same moment. */
 static void match_lengths(const struct pass *pass, const struct sde_event *recorder, size_t length)
 {
-    for (size_t i = 0; i < pass->view->count; i++)
-        if (pass->view->watches[i].length_of == recorder)
+    for (size_t i = 0; i < pass->reader->count; i++)
+        if (pass->reader->entries[i].length_of == recorder)
             *value_at(pass, i) = length;
 }
 
 static int copy_block(const struct pass *pass, size_t index)
 {
-    struct sde_watch *watch = &pass->view->watches[index];
-    struct sde_source *source = SDE_LOAD(watch->event->source);
-    watch->source = source && source->kind->copy ? source : NULL;
-    pass->view->shown.traits[index].is_absent = !watch->source;
+    struct sde_reader_entry *entry = &pass->reader->entries[index];
+    struct sde_source *source = SDE_LOAD(entry->event->source);
+    entry->source = source && source->kind->copy ? source : NULL;
+    pass->reader->shown.traits[index].is_absent = !entry->source;
     if (!(pass->reasons & PPL_SDE_REPORT))
         return SDE_OK;
     void *block = NULL;
     size_t length = 0;
-    int status = watch->source ? source->kind->copy(source, &block, &length) : SDE_OK;
+    int status = entry->source ? source->kind->copy(source, &block, &length) : SDE_OK;
     *value_at(pass, index) = (uintptr_t)block;
-    match_lengths(pass, watch->event, length);
+    match_lengths(pass, entry->event, length);
     return status;
 }
 
 static int forget_block(const struct pass *pass, size_t index)
 {
-    struct sde_source *source = pass->view->watches[index].source;
+    struct sde_source *source = pass->reader->entries[index].source;
     if (!source || !source->kind->forget)
         return SDE_OK;
     return source->kind->forget(source, pass->reasons & PPL_SDE_REPORT, block_at(pass, index));
@@ -138,7 +139,7 @@ static int forget_block(const struct pass *pass, size_t index)
 
 static int free_block(const struct pass *pass, size_t index)
 {
-    const struct sde_source *source = pass->view->watches[index].source;
+    const struct sde_source *source = pass->reader->entries[index].source;
     if (source)
         source->kind->free_copy(block_at(pass, index));
     *value_at(pass, index) = 0;
@@ -149,9 +150,9 @@ static int each_block(const struct pass *pass, size_t count,
                       int (*act)(const struct pass *pass, size_t index))
 {
     for (size_t i = 0; i < count; i++) {
-        int status = pass->view->shown.traits[i].is_block ? act(pass, i) : SDE_OK;
+        int status = pass->reader->shown.traits[i].is_block ? act(pass, i) : SDE_OK;
         if (status != SDE_OK)
-            return blame(pass->view, i, status,
+            return blame(pass->reader, i, status,
                          "a signal handler cannot use a counting set that its thread is changing; "
                          "read it outside the handler");
     }
@@ -161,42 +162,42 @@ static int each_block(const struct pass *pass, size_t count,
 /* Counting sets are emptied last, when no allocation is left that could fail. */
 static int read_blocks(const struct pass *pass)
 {
-    int status = each_block(pass, pass->view->count, copy_block);
+    int status = each_block(pass, pass->reader->count, copy_block);
     if (status != SDE_OK)
-        each_block(pass, pass->view->shown.culprit, free_block);
+        each_block(pass, pass->reader->shown.culprit, free_block);
     else if (pass->reasons & PPL_SDE_REBASE)
-        status = each_block(pass, pass->view->count, forget_block);
+        status = each_block(pass, pass->reader->count, forget_block);
     return status;
 }
 
-int ppl_sde_view_read_in(struct sde_view *view, struct sde_thread *self, uint64_t *values,
-                         size_t stride, unsigned reasons)
+int ppl_sde_reader_read_in(struct sde_reader *reader, struct sde_thread *self, uint64_t *values,
+                           size_t stride, unsigned reasons)
 {
     struct sde_baselines unused = {.table = NULL};
-    struct sde_baselines *baselines = view->baselines ? view->baselines : &unused;
-    struct sde_reading reading = {.self = self, .baselines = view->baselines};
+    struct sde_baselines *baselines = reader->baselines ? reader->baselines : &unused;
+    struct sde_reading reading = {.self = self, .baselines = reader->baselines};
     if (reasons & PPL_SDE_REBASE)
         reading.rebase = ++baselines->last_rebase;
     bool blocks_only = reasons & PPL_SDE_BLOCKS_ONLY;
-    struct pass pass = {.view = view, .values = values, .stride = stride, .reasons = reasons};
+    struct pass pass = {.reader = reader, .values = values, .stride = stride, .reasons = reasons};
     pass.has_blocks = blocks_only;
     pass.is_plain = !blocks_only && !reading.rebase;
     uint64_t last_rebase = baselines->last_rebase;
 
-    SDE_STORE(view->plain_epoch, 0);
+    SDE_STORE(reader->plain_epoch, 0);
     int status = blocks_only ? SDE_OK : read_numbers(&pass, &reading);
     if (status == SDE_OK && pass.has_blocks)
         status = read_blocks(&pass);
     if (status == SDE_OK && reading.rebase == baselines->last_rebase && reading.rebase)
         SDE_STORE(baselines->settled_rebase, reading.rebase);
-    /* A signal handler may have reset the same view meanwhile. */
+    /* A signal handler may have reset the same reader meanwhile. */
     bool is_plain =
         status == SDE_OK && pass.is_plain && last_rebase == SDE_LOAD(baselines->last_rebase);
-    SDE_STORE(view->plain_epoch, is_plain ? SDE_PEEK(self->section) : 0);
+    SDE_STORE(reader->plain_epoch, is_plain ? SDE_PEEK(self->section) : 0);
     return status;
 }
 
-SDE_RARE static int read_in_full(struct sde_view *view, uint64_t *values, size_t stride,
+SDE_RARE static int read_in_full(struct sde_reader *reader, uint64_t *values, size_t stride,
                                  unsigned reasons)
 {
     if (reasons == PPL_SDE_DISCARD)
@@ -204,55 +205,56 @@ SDE_RARE static int read_in_full(struct sde_view *view, uint64_t *values, size_t
     struct sde_thread *self = sde_enter();
     int status = SDE_ENOMEM;
     if (self) {
-        status = ppl_sde_view_read_in(view, self, values, stride, reasons);
+        status = ppl_sde_reader_read_in(reader, self, values, stride, reasons);
         sde_leave(self);
     }
-    return view->shown.finish ? view->shown.finish(&view->shown, values, status) : status;
+    return reader->shown.finish ? reader->shown.finish(&reader->shown, values, status) : status;
 }
 
 /* Every removal begins an epoch, so within one the variables of the last read are still there. */
-int ppl_sde_view_read(struct ppl_sde_view *shown, uint64_t *values, size_t stride, unsigned reasons)
+int ppl_sde_reader_read(struct ppl_sde_reader *shown, uint64_t *values, size_t stride,
+                        unsigned reasons)
 {
-    struct sde_view *view = (struct sde_view *)shown;
+    struct sde_reader *reader = (struct sde_reader *)shown;
     struct sde_thread *self = sde_idle_self();
     if (PPL_UNLIKELY(!self || reasons > PPL_SDE_REPORT))
-        return read_in_full(view, values, stride, reasons);
+        return read_in_full(reader, values, stride, reasons);
     sde_occupy(self);
     sde_light_fence();
-    if (PPL_UNLIKELY(SDE_PEEK(view->plain_epoch) != SDE_LOAD(ppl_sde_epoch))) {
+    if (PPL_UNLIKELY(SDE_PEEK(reader->plain_epoch) != SDE_LOAD(ppl_sde_epoch))) {
         sde_leave(self);
-        return read_in_full(view, values, stride, reasons);
+        return read_in_full(reader, values, stride, reasons);
     }
-    for (const struct sde_watch *watch = view->watches, *end = watch + view->count; watch < end;
-         watch++) {
-        *values = SDE_PEEK(*watch->variable) - watch->baseline;
+    for (const struct sde_reader_entry *entry = reader->entries, *end = entry + reader->count;
+         entry < end; entry++) {
+        *values = SDE_PEEK(*entry->variable) - entry->baseline;
         values = ppl_sde_value_at(values, stride, 1);
     }
     sde_leave(self);
     return SDE_OK;
 }
 
-int ppl_sde_view_write_in(struct sde_view *view, const long long *values)
+int ppl_sde_reader_write_in(struct sde_reader *reader, const long long *values)
 {
-    for (size_t i = 0; i < view->count; i++) {
-        struct sde_source *source = view->watches[i].source =
-            SDE_LOAD(view->watches[i].event->source);
+    for (size_t i = 0; i < reader->count; i++) {
+        struct sde_source *source = reader->entries[i].source =
+            SDE_LOAD(reader->entries[i].event->source);
         if (!source || !source->is_writable || source->type == SDE_UNKNOWN_TYPE)
-            return blame(view, i, SDE_EINVAL,
+            return blame(reader, i, SDE_EINVAL,
                          "it cannot be written; only variables and created counters with mode "
                          "PAPI_SDE_RW can");
     }
-    for (size_t i = 0; i < view->count; i++)
-        view->watches[i].source->kind->store(view->watches[i].source, (uint64_t)values[i]);
+    for (size_t i = 0; i < reader->count; i++)
+        reader->entries[i].source->kind->store(reader->entries[i].source, (uint64_t)values[i]);
     return SDE_OK;
 }
 
-int ppl_sde_view_write(struct ppl_sde_view *shown, const long long *values)
+int ppl_sde_reader_write(struct ppl_sde_reader *shown, const long long *values)
 {
     struct sde_thread *self = sde_enter();
     if (!self)
         return SDE_ENOMEM;
-    int status = ppl_sde_view_write_in((struct sde_view *)shown, values);
+    int status = ppl_sde_reader_write_in((struct sde_reader *)shown, values);
     sde_leave(self);
     return status;
 }

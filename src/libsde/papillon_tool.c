@@ -1,5 +1,5 @@
 /* The calls for Papillon's sde component. sde_ti_* use the first two as well. */
-#include "libsde/view.h"
+#include "libsde/reader.h"
 
 int ppl_sde_hold_for_tool(const char *name, uint32_t *id)
 {
@@ -82,8 +82,8 @@ const struct ppl_sde_tool PPL_SDE_TOOL = {
     .name_from = name_from,
     .describe = describe,
     .listen = listen_to,
-    .open = ppl_sde_view_open,
-    .close = ppl_sde_view_close,
-    .read = ppl_sde_view_read,
-    .write = ppl_sde_view_write,
+    .open = ppl_sde_reader_open,
+    .close = ppl_sde_reader_close,
+    .read = ppl_sde_reader_read,
+    .write = ppl_sde_reader_write,
 };

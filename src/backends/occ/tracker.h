@@ -1,6 +1,9 @@
-/* Follows some sensors of one OCC. All but the first call are safe in a signal handler. */
-#ifndef PPL_OCC_WATCH_H
-#define PPL_OCC_WATCH_H
+/*
+ * A tracker follows some sensors of one OCC, with a track for each. All but the first call are safe
+ * in a signal handler.
+ */
+#ifndef PPL_OCC_TRACKER_H
+#define PPL_OCC_TRACKER_H
 
 #include "backends/occ/interval.h"
 
@@ -22,18 +25,18 @@ struct ppl_occ_fetched {
 struct ppl_occ_track {
     struct ppl_occ_sensor sensor;
     bool is_listed;     /* false once a restarted OCC no longer names it */
-    bool is_wanted;     /* false for a pulse that no event reads */
+    bool is_wanted;     /* false for a heartbeat that no event reads */
     double quiet_ticks; /* how long it may go without a sample while the OCC runs */
     struct ppl_occ_fetched fetched, checked; /* by the latest attempt, and the latest good one */
     struct ppl_occ_record record;            /* the last that held a sample, or zeros */
     struct ppl_occ_interval interval;
 };
 
-struct ppl_occ_watch {
+struct ppl_occ_tracker {
     unsigned occ;
     struct ppl_occ_header header;
     size_t count;
-    struct ppl_occ_track *tracks;     /* the first is the pulse: the block's first sensor */
+    struct ppl_occ_track *tracks;     /* the first is the heartbeat: the block's first sensor */
     struct ppl_occ_track **by_offset; /* the listed ones */
     size_t listed;
     bool has_read_names;   /* the OCC may have restarted since the node was opened */
@@ -49,19 +52,20 @@ struct ppl_occ_window {
 };
 
 /**
- * Watches the sensors of block @p occ whose element of @p places is not 0, and sets each such
- * element to the index of its track. The caller calls ppl_occ_watch_close(), even after a failure.
+ * Follows the sensors of block @p occ whose element of @p places is not 0, and sets each such
+ * element to the index of its track. The caller calls ppl_occ_tracker_close(), even after a
+ * failure.
  */
-int ppl_occ_watch_open(struct ppl_occ_watch *watch, unsigned occ, uint16_t *places);
-void ppl_occ_watch_close(struct ppl_occ_watch *watch);
+int ppl_occ_tracker_open(struct ppl_occ_tracker *tracker, unsigned occ, uint16_t *places);
+void ppl_occ_tracker_close(struct ppl_occ_tracker *tracker);
 
 /** Brings the records and intervals up to date. A failure leaves them as they were. */
-int ppl_occ_watch_refresh(struct ppl_occ_watch *watch, struct ppl_occ_window *window);
+int ppl_occ_tracker_refresh(struct ppl_occ_tracker *tracker, struct ppl_occ_window *window);
 
 /** Begins new intervals at the records of the last refresh. */
-void ppl_occ_watch_rebase(struct ppl_occ_watch *watch);
+void ppl_occ_tracker_rebase(struct ppl_occ_tracker *tracker);
 
-papillon_status_t ppl_occ_track_status(const struct ppl_occ_watch *watch,
+papillon_status_t ppl_occ_track_status(const struct ppl_occ_tracker *tracker,
                                        const struct ppl_occ_track *track);
 
 #endif

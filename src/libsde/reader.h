@@ -1,11 +1,12 @@
 /* Reading and writing a list of events for one reader. */
-#ifndef PPL_LIBSDE_VIEW_H
-#define PPL_LIBSDE_VIEW_H
+#ifndef PPL_LIBSDE_READER_H
+#define PPL_LIBSDE_READER_H
 
-#include "libsde/reading.h"
+#include "libsde/number.h"
 #include "libsde/tool.h"
 
-struct sde_watch {
+/** One of a reader's events. */
+struct sde_reader_entry {
     /* If the event is a long long variable, which is the common case. */
     const uint64_t *variable;
     uint64_t baseline;
@@ -15,25 +16,25 @@ struct sde_watch {
     struct sde_source *source;         /* during a call: of a block, or to be written */
 };
 
-struct sde_view {
-    struct ppl_sde_view shown;
-    struct sde_watch *watches;
+struct sde_reader {
+    struct ppl_sde_reader shown;
+    struct sde_reader_entry *entries;
     size_t count;
-    uint64_t plain_epoch; /* while this lasts, every watch has its variable; 0 for never */
+    uint64_t plain_epoch; /* while this lasts, every entry has its variable; 0 for never */
     struct sde_baselines *baselines;
 };
 
 /** As in struct ppl_sde_tool. */
-struct ppl_sde_view *ppl_sde_view_open(const uint32_t *ids, size_t count);
-void ppl_sde_view_close(struct ppl_sde_view *shown);
-int ppl_sde_view_read(struct ppl_sde_view *shown, uint64_t *values, size_t stride,
-                      unsigned reasons);
-int ppl_sde_view_write(struct ppl_sde_view *shown, const long long *values);
+struct ppl_sde_reader *ppl_sde_reader_open(const uint32_t *ids, size_t count);
+void ppl_sde_reader_close(struct ppl_sde_reader *shown);
+int ppl_sde_reader_read(struct ppl_sde_reader *shown, uint64_t *values, size_t stride,
+                        unsigned reasons);
+int ppl_sde_reader_write(struct ppl_sde_reader *shown, const long long *values);
 
 /** The last two, in a section. */
-int ppl_sde_view_read_in(struct sde_view *view, struct sde_thread *self, uint64_t *values,
-                         size_t stride, unsigned reasons);
-int ppl_sde_view_write_in(struct sde_view *view, const long long *values);
+int ppl_sde_reader_read_in(struct sde_reader *reader, struct sde_thread *self, uint64_t *values,
+                           size_t stride, unsigned reasons);
+int ppl_sde_reader_write_in(struct sde_reader *reader, const long long *values);
 
 /** As far as they show without reading it. @p source is the event's, and may be NULL. */
 struct ppl_sde_traits ppl_sde_traits_of(const struct sde_event *event,

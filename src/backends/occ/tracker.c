@@ -1,4 +1,4 @@
-#include "backends/occ/watch.h"
+#include "backends/occ/tracker.h"
 
 #include "backends/occ/decimal.h"
 #include "backends/occ/descriptions.h"
@@ -25,53 +25,53 @@ static void follow(struct ppl_occ_track *track, const struct ppl_occ_sensor *sen
 }
 
 /* An insertion sort: qsort() may allocate, and the firmware lists sensors in this order anyway. */
-static void sort_by_offset(struct ppl_occ_watch *watch)
+static void sort_by_offset(struct ppl_occ_tracker *tracker)
 {
-    watch->listed = 0;
-    for (struct ppl_occ_track *track = watch->tracks; track < watch->tracks + watch->count;
+    tracker->listed = 0;
+    for (struct ppl_occ_track *track = tracker->tracks; track < tracker->tracks + tracker->count;
          track++) {
         if (!track->is_listed)
             continue;
-        size_t place = watch->listed++;
-        for (; place > 0 && watch->by_offset[place - 1]->sensor.offset > track->sensor.offset;
+        size_t place = tracker->listed++;
+        for (; place > 0 && tracker->by_offset[place - 1]->sensor.offset > track->sensor.offset;
              place--)
-            watch->by_offset[place] = watch->by_offset[place - 1];
-        watch->by_offset[place] = track;
+            tracker->by_offset[place] = tracker->by_offset[place - 1];
+        tracker->by_offset[place] = track;
     }
 }
 
-int ppl_occ_watch_open(struct ppl_occ_watch *watch, unsigned occ, uint16_t *places)
+int ppl_occ_tracker_open(struct ppl_occ_tracker *tracker, unsigned occ, uint16_t *places)
 {
     const struct ppl_occ_block *block = &ppl_occ_node.blocks[occ];
     size_t count = 1;
     for (size_t i = 1; i < block->header.sensor_count; i++)
         count += places[i] != 0;
-    *watch = (struct ppl_occ_watch){
+    *tracker = (struct ppl_occ_tracker){
         .occ = occ,
         .header = block->header,
         .tracks = ppl_hal_alloc(count, sizeof(struct ppl_occ_track)),
         .by_offset = ppl_hal_alloc(count, sizeof(struct ppl_occ_track *)),
     };
-    if (!watch->tracks || !watch->by_offset)
+    if (!tracker->tracks || !tracker->by_offset)
         return ppl_out_of_memory();
 
-    /* The first sensor is a fast one and lies beside the valid byte. It comes for free, and shows
-     * whether the OCC runs when the others are slow. */
+    /* The first sensor is a fast one and lies beside the valid byte. It comes for free, and as a
+     * heartbeat shows whether the OCC runs when the others are slow. */
     for (size_t i = 0; i < block->header.sensor_count; i++) {
         if (i > 0 && !places[i])
             continue;
-        follow(&watch->tracks[watch->count], &block->sensors[i]);
-        watch->tracks[watch->count].is_wanted = places[i] != 0;
-        places[i] = (uint16_t)watch->count++;
+        follow(&tracker->tracks[tracker->count], &block->sensors[i]);
+        tracker->tracks[tracker->count].is_wanted = places[i] != 0;
+        places[i] = (uint16_t)tracker->count++;
     }
-    sort_by_offset(watch);
+    sort_by_offset(tracker);
     return PAPI_OK;
 }
 
-void ppl_occ_watch_close(struct ppl_occ_watch *watch)
+void ppl_occ_tracker_close(struct ppl_occ_tracker *tracker)
 {
-    free(watch->tracks);
-    free((void *)watch->by_offset);
+    free(tracker->tracks);
+    free((void *)tracker->by_offset);
 }
 
 /* ---- A restarted OCC may list other sensors, in other places ---- */
@@ -79,9 +79,9 @@ void ppl_occ_watch_close(struct ppl_occ_watch *watch)
 static int relist_sensor(void *context, uint32_t index, const struct ppl_occ_sensor *sensor)
 {
     (void)index;
-    struct ppl_occ_watch *watch = context;
-    for (size_t i = 0; i < watch->count; i++) {
-        struct ppl_occ_track *track = &watch->tracks[i];
+    struct ppl_occ_tracker *tracker = context;
+    for (size_t i = 0; i < tracker->count; i++) {
+        struct ppl_occ_track *track = &tracker->tracks[i];
         const struct ppl_occ_sensor *old = &track->sensor;
         if (strcmp(old->name, sensor->name) != 0 || old->is_counter != sensor->is_counter)
             continue;
@@ -96,21 +96,21 @@ static int relist_sensor(void *context, uint32_t index, const struct ppl_occ_sen
     return PAPI_OK;
 }
 
-static int relist(struct ppl_occ_watch *watch)
+static int relist(struct ppl_occ_tracker *tracker)
 {
     struct ppl_occ_header header;
-    int status = ppl_occ_read_header(watch->occ, &header);
+    int status = ppl_occ_read_header(tracker->occ, &header);
     if (status != PAPI_OK)
         return status;
-    watch->header = header;
-    for (size_t i = 0; i < watch->count; i++)
-        watch->tracks[i].is_listed = false;
-    status = ppl_occ_read_names(watch->occ, &header, relist_sensor, watch);
+    tracker->header = header;
+    for (size_t i = 0; i < tracker->count; i++)
+        tracker->tracks[i].is_listed = false;
+    status = ppl_occ_read_names(tracker->occ, &header, relist_sensor, tracker);
     /* Without the whole list, nothing is known to have gone. */
-    for (size_t i = 0; i < watch->count && status != PAPI_OK; i++)
-        watch->tracks[i].is_listed = true;
-    sort_by_offset(watch);
-    watch->has_read_names = status == PAPI_OK;
+    for (size_t i = 0; i < tracker->count && status != PAPI_OK; i++)
+        tracker->tracks[i].is_listed = true;
+    sort_by_offset(tracker);
+    tracker->has_read_names = status == PAPI_OK;
     return status;
 }
 
@@ -130,20 +130,20 @@ static bool hints_at_restart(const struct ppl_occ_track *track)
            (track->fetched.finding != PPL_OCC_FOUND || ppl_occ_step_restarted(&step));
 }
 
-static int fetch_and_relist(struct ppl_occ_watch *watch, struct ppl_occ_window *window,
+static int fetch_and_relist(struct ppl_occ_tracker *tracker, struct ppl_occ_window *window,
                             uint64_t *now_ns)
 {
-    int status = ppl_occ_fetch(watch, window, now_ns);
-    bool is_suspect = status == PAPI_OK && !watch->has_read_names;
-    for (size_t i = 0; i < watch->count && status == PAPI_OK; i++)
-        is_suspect |= hints_at_restart(&watch->tracks[i]);
+    int status = ppl_occ_fetch(tracker, window, now_ns);
+    bool is_suspect = status == PAPI_OK && !tracker->has_read_names;
+    for (size_t i = 0; i < tracker->count && status == PAPI_OK; i++)
+        is_suspect |= hints_at_restart(&tracker->tracks[i]);
     if (is_suspect)
-        status = relist(watch);
+        status = relist(tracker);
     if (is_suspect && status == PAPI_OK)
-        status = ppl_occ_fetch(watch, window, now_ns);
+        status = ppl_occ_fetch(tracker, window, now_ns);
 
-    for (size_t i = 0; i < watch->listed && status == PAPI_OK; i++) {
-        const struct ppl_occ_track *track = watch->by_offset[i];
+    for (size_t i = 0; i < tracker->listed && status == PAPI_OK; i++) {
+        const struct ppl_occ_track *track = tracker->by_offset[i];
         if (track->is_wanted && track->fetched.finding == PPL_OCC_FOREIGN)
             return ppl_fail(PAPI_ECLOST,
                             "the gsid of %s's record is %u but must be %u; read again, as it may "
@@ -162,11 +162,11 @@ static bool has_news(const struct ppl_occ_track *track)
            memcmp(&track->fetched.record, &track->record, sizeof track->record) != 0;
 }
 
-static uint64_t newest_ticks(const struct ppl_occ_watch *watch)
+static uint64_t newest_ticks(const struct ppl_occ_tracker *tracker)
 {
     uint64_t newest = 0;
-    for (size_t i = 0; i < watch->listed; i++) {
-        const struct ppl_occ_fetched *fetched = &watch->by_offset[i]->fetched;
+    for (size_t i = 0; i < tracker->listed; i++) {
+        const struct ppl_occ_fetched *fetched = &tracker->by_offset[i]->fetched;
         if (fetched->finding == PPL_OCC_FOUND && fetched->record.timestamp != PPL_OCC_UNDATED &&
             fetched->record.timestamp > newest)
             newest = fetched->record.timestamp;
@@ -175,79 +175,80 @@ static uint64_t newest_ticks(const struct ppl_occ_watch *watch)
 }
 
 /* A restart always begins with ping. If that was the newer buffer, pong shows older records. */
-static bool is_leftover(const struct ppl_occ_watch *watch, const struct ppl_occ_track *track,
+static bool is_leftover(const struct ppl_occ_tracker *tracker, const struct ppl_occ_track *track,
                         uint64_t newest)
 {
     return track->record.timestamp != PPL_OCC_UNDATED &&
            track->fetched.record.timestamp < track->record.timestamp &&
-           newest + PATIENCE_TICKS > watch->newest_ticks;
+           newest + PATIENCE_TICKS > tracker->newest_ticks;
 }
 
 /* An OCC that stopped after the last look has changed its records, but not for as long. */
-static void note_update(struct ppl_occ_watch *watch, uint64_t newest, uint64_t now_ns)
+static void note_update(struct ppl_occ_tracker *tracker, uint64_t newest, uint64_t now_ns)
 {
     const double allowed_drift = 0.001;
-    double host_ns = (double)(now_ns - watch->updated_ns);
-    double occ_ns = (double)(newest - watch->newest_ticks) * 1e9 / PPL_OCC_TICKS_PER_SECOND;
-    watch->came_late = watch->newest_ticks != 0 && newest >= watch->newest_ticks &&
-                       host_ns * (1 - allowed_drift) - occ_ns > PATIENCE_NS;
-    watch->newest_ticks = newest;
-    watch->updated_ns = now_ns;
+    double host_ns = (double)(now_ns - tracker->updated_ns);
+    double occ_ns = (double)(newest - tracker->newest_ticks) * 1e9 / PPL_OCC_TICKS_PER_SECOND;
+    tracker->came_late = tracker->newest_ticks != 0 && newest >= tracker->newest_ticks &&
+                         host_ns * (1 - allowed_drift) - occ_ns > PATIENCE_NS;
+    tracker->newest_ticks = newest;
+    tracker->updated_ns = now_ns;
 }
 
-static void take_in(struct ppl_occ_watch *watch, uint64_t now_ns)
+static void take_in(struct ppl_occ_tracker *tracker, uint64_t now_ns)
 {
-    const struct ppl_occ_track *pulse = &watch->tracks[0];
-    struct ppl_occ_step pulse_step = step_of(pulse, now_ns);
-    bool restarted = has_news(pulse) && ppl_occ_step_restarted(&pulse_step);
-    double share = has_news(pulse) ? ppl_occ_step_share(&pulse_step) : 1;
-    uint64_t newest = newest_ticks(watch);
+    const struct ppl_occ_track *heartbeat = &tracker->tracks[0];
+    struct ppl_occ_step heartbeat_step = step_of(heartbeat, now_ns);
+    bool restarted = has_news(heartbeat) && ppl_occ_step_restarted(&heartbeat_step);
+    double share = has_news(heartbeat) ? ppl_occ_step_share(&heartbeat_step) : 1;
+    uint64_t newest = newest_ticks(tracker);
     bool updated = false;
-    for (size_t i = 0; i < watch->listed; i++) {
-        struct ppl_occ_track *track = watch->by_offset[i];
+    for (size_t i = 0; i < tracker->listed; i++) {
+        struct ppl_occ_track *track = tracker->by_offset[i];
         track->checked = track->fetched;
-        if (!has_news(track) || is_leftover(watch, track, newest))
+        if (!has_news(track) || is_leftover(tracker, track, newest))
             continue;
         struct ppl_occ_step step = step_of(track, now_ns);
         /* The other buffer may still hold records from before the restart. */
-        step.occ_restarted = restarted && track->fetched.buffer == pulse->fetched.buffer;
+        step.occ_restarted = restarted && track->fetched.buffer == heartbeat->fetched.buffer;
         step.occ_share = share;
         ppl_occ_interval_extend(&track->interval, &step);
         track->record = track->fetched.record;
         updated = true;
     }
     if (updated)
-        note_update(watch, newest, now_ns);
-    watch->refreshed_ns = now_ns;
+        note_update(tracker, newest, now_ns);
+    tracker->refreshed_ns = now_ns;
 }
 
-int ppl_occ_watch_refresh(struct ppl_occ_watch *watch, struct ppl_occ_window *window)
+int ppl_occ_tracker_refresh(struct ppl_occ_tracker *tracker, struct ppl_occ_window *window)
 {
     uint64_t now_ns;
-    int status = fetch_and_relist(watch, window, &now_ns);
+    int status = fetch_and_relist(tracker, window, &now_ns);
     if (status == PAPI_OK)
-        take_in(watch, now_ns);
+        take_in(tracker, now_ns);
     else
-        ppl_error_prefix("OCC %u", watch->occ);
+        ppl_error_prefix("OCC %u", tracker->occ);
     return status;
 }
 
-void ppl_occ_watch_rebase(struct ppl_occ_watch *watch)
+void ppl_occ_tracker_rebase(struct ppl_occ_tracker *tracker)
 {
-    for (size_t i = 0; i < watch->count; i++)
-        watch->tracks[i].interval = (struct ppl_occ_interval){.start_ns = watch->refreshed_ns};
+    for (size_t i = 0; i < tracker->count; i++)
+        tracker->tracks[i].interval = (struct ppl_occ_interval){.start_ns = tracker->refreshed_ns};
 }
 
-papillon_status_t ppl_occ_track_status(const struct ppl_occ_watch *watch,
+papillon_status_t ppl_occ_track_status(const struct ppl_occ_tracker *tracker,
                                        const struct ppl_occ_track *track)
 {
     uint64_t timestamp = track->record.timestamp;
     if (timestamp == 0)
         return PAPILLON_ABSENT;
-    bool occ_stopped = watch->came_late || watch->refreshed_ns - watch->updated_ns > PATIENCE_NS;
+    bool occ_stopped =
+        tracker->came_late || tracker->refreshed_ns - tracker->updated_ns > PATIENCE_NS;
     bool is_gone = !track->is_listed || track->checked.finding != PPL_OCC_FOUND ||
                    track->checked.record.timestamp == 0;
-    bool fell_behind = watch->newest_ticks > timestamp &&
-                       (double)(watch->newest_ticks - timestamp) > track->quiet_ticks;
+    bool fell_behind = tracker->newest_ticks > timestamp &&
+                       (double)(tracker->newest_ticks - timestamp) > track->quiet_ticks;
     return occ_stopped || is_gone || fell_behind ? PAPILLON_STALE : PAPILLON_EXACT;
 }
