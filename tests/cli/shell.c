@@ -8,7 +8,7 @@ struct outcome last;
 static json_t *parsed;
 static char folder[] = "/tmp/papillon-test-XXXXXX";
 
-static char *read_whole(const char *path)
+char *read_whole(const char *path)
 {
     char *text = NULL;
     size_t room;

@@ -26,6 +26,9 @@ double value_of(const char *event);
 
 const char *text_of(json_t *object, const char *key);
 
+/** The text of a file, which the caller frees. */
+char *read_whole(const char *path);
+
 /** cmocka's group setup and teardown. */
 int enter_scratch_folder(void **state);
 int leave_scratch_folder(void **state);

@@ -4,7 +4,7 @@
 set -euo pipefail
 bin=$1/bin
 emulator=("${@:2}")
-capture=$(dirname "$0")/../occ/capture-format-1
+capture=$(dirname "$0")/../stored/format-1/capture/node
 scratch=$(mktemp -d)
 trap 'rm -r "$scratch"' EXIT
 

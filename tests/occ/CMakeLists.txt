@@ -16,7 +16,7 @@ if(TARGET papillon)
     target_include_directories(test_occ_commands SYSTEM PRIVATE ${JANSSON_INCLUDE_DIR})
     # Releases must go on opening this capture, so it is never written anew.
     target_compile_definitions(test_occ_commands PRIVATE
-        CAPTURE="${CMAKE_CURRENT_SOURCE_DIR}/capture-format-1"
+        CAPTURE="${PROJECT_SOURCE_DIR}/tests/stored/format-1/capture/node"
         BLOCKGEN="$<TARGET_FILE:papillon-occ-blockgen>" PAPILLON_PROGRAM="$<TARGET_FILE:papillon>")
     add_dependencies(test_occ_commands papillon papillon-occ-blockgen)
 endif()
