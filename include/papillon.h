@@ -37,6 +37,22 @@ typedef struct {
     int is_double; /**< the long long holds the bits of a double */
 } papillon_quality_t;
 
+/** Whose activity an event covers, narrowest first. */
+typedef enum {
+    PAPILLON_THREAD,
+    PAPILLON_CORE,
+    PAPILLON_PROCESS,
+    PAPILLON_SOCKET,
+    PAPILLON_DEVICE,
+    PAPILLON_NODE
+} papillon_scope_kind_t;
+
+/** Threads that count an event in one scope at one time see the same activity. */
+typedef struct {
+    papillon_scope_kind_t kind;
+    int instance; /**< which core, socket or device of the node, or -1 if unknown; otherwise 0 */
+} papillon_scope_t;
+
 /** Papillon's own version, such as "0.1.0". PAPI_VERSION is that of the interface. */
 const char *papillon_version(void);
 
@@ -54,6 +70,15 @@ const char *papillon_warning(int index);
 
 /** Where this process's values come from. Needs no PAPI_library_init(). */
 papillon_origin_t papillon_origin(void);
+
+/** What the traced source models: "all", "caches", "branches" or "none". "" for other origins. */
+const char *papillon_models(void);
+
+/**
+ * The scope of an event, as the calling thread would count it in a set that is not attached. A
+ * preset or user-defined event has the widest of its operands.
+ */
+int papillon_get_scope(int code, papillon_scope_t *scope);
 
 /**
  * Describes the values that the latest PAPI_read(), PAPI_accum() or PAPI_stop() of @p set gave.

@@ -202,6 +202,11 @@ papillon_origin_t ppl_hal_origin(void)
     return ppl_sim_source()->origin;
 }
 
+const char *ppl_hal_models(void)
+{
+    return ppl_sim_source()->models ? ppl_sim_source()->models() : "";
+}
+
 int ppl_hal_machine_check(const char **why)
 {
     ppl_sim_lock();

@@ -45,6 +45,9 @@ struct ppl_sim_source {
      */
     void (*watch)(const struct ppl_sim_goals *goals);
 
+    /** As papillon_models(). Needs no lock. */
+    const char *(*models)(void);
+
     /** The calling thread is exiting. */
     void (*thread_exit)(void);
 };

@@ -55,6 +55,13 @@ static int admit(const struct ppl_sim_meter *meter, long tid)
     return is_traced && tid > 0 && !papillon_sim_was_traced(tid) ? -ENODATA : 0;
 }
 
+static const char *models(void)
+{
+    static const char *const by_bits[] = {"none", "caches", "branches", "all"};
+    const struct ppl_trace_ledger *ledger = ppl_trace_ledger();
+    return ledger ? by_bits[ledger->models & PAPILLON_SIM_ALL_MODELS] : "";
+}
+
 unsigned papillon_sim_take_needs(void)
 {
     ppl_sim_lock();
@@ -72,5 +79,6 @@ const struct ppl_sim_source ppl_sim_traced_source = {
     .start = start,
     .sample = sample,
     .admit = admit,
+    .models = models,
     .watch = ppl_trace_watch,
 };

@@ -1,6 +1,7 @@
 /* Starting, reading and stopping. */
 #include "api/entry.h"
 
+#include "common/quality.h"
 #include "core/set.h"
 #include "hal/clock.h"
 
@@ -60,11 +61,5 @@ int papillon_get_quality(int set, papillon_quality_t *qualities)
 
 const char *papillon_quality_name(const papillon_quality_t *quality)
 {
-    if (!quality || quality->status == PAPILLON_ABSENT)
-        return "absent";
-    if (quality->status == PAPILLON_STALE)
-        return "stale";
-    if (quality->origin != PAPILLON_MEASURED)
-        return quality->origin == PAPILLON_TRACED ? "traced" : "simulated";
-    return quality->status == PAPILLON_SCALED ? "scaled" : "exact";
+    return quality ? ppl_quality_name(quality) : "absent";
 }

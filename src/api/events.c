@@ -58,6 +58,12 @@ int PAPI_get_event_component(int code)
     return PPL_CALL(PPL_LOCKED(ppl_event_component(code)), "code %#x", (unsigned)code);
 }
 
+int papillon_get_scope(int code, papillon_scope_t *scope)
+{
+    return PPL_CALL(PPL_GIVEN(scope, PPL_LOCKED(ppl_event_scope(code, scope))), "code %#x",
+                    (unsigned)code);
+}
+
 int PAPI_query_event(int code)
 {
     return PPL_QUESTION(PPL_LOCKED(ppl_event_query(code)), "code %#x", (unsigned)code);

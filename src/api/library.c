@@ -58,3 +58,8 @@ papillon_origin_t papillon_origin(void)
 {
     return ppl_hal_origin();
 }
+
+const char *papillon_models(void)
+{
+    return ppl_hal_models();
+}

@@ -8,7 +8,7 @@
 #ifndef PPL_BACKENDS_BACKEND_H
 #define PPL_BACKENDS_BACKEND_H
 
-#include "common/base.h"
+#include "common/formula.h"
 
 #include <papi.h>
 #include <papillon.h>
@@ -19,18 +19,8 @@ struct ppl_event {
     void *data;       /* the same; NULL or a heap block, which the core frees */
     size_t redundant; /* leading bytes of the name that listings drop, such as "defaultpmu::" */
     bool is_gauge; /* its values are passed on as read; otherwise the core subtracts a baseline */
-    const char *name; /* without the component's prefix; the core sets it after resolve */
-};
-
-enum ppl_derivation {
-    PPL_SINGLE,
-    PPL_ADD,
-    PPL_SUB,
-    PPL_PS,
-    PPL_ADD_PS,
-    PPL_CMPD,
-    PPL_POSTFIX,
-    PPL_INFIX
+    papillon_scope_t scope; /* if it is wider than the thread */
+    const char *name;       /* without the component's prefix; the core sets it after resolve */
 };
 
 /** One way to count a preset. */
@@ -139,6 +129,9 @@ struct ppl_backend_ops {
 
     /** Optional, for component 0. Records why @p code has no row here, and returns the error. */
     int (*explain_missing_preset)(int code);
+
+    /** For a backend with events of a whole core: the calling thread's. */
+    int (*own_core)(void);
 
     /**
      * Makes the stopped group in *group, or a new one if that is NULL, hold these counters, at

@@ -90,6 +90,25 @@ int ppl_event_component(int code)
     return ppl_code_check(code) == PAPI_OK ? 0 : PAPI_ENOEVNT;
 }
 
+int ppl_event_scope(int code, papillon_scope_t *scope)
+{
+    const struct ppl_definition *definition = NULL;
+    int result = ppl_code_check(code);
+    if (result == PAPI_OK && !IS_NATIVE(code))
+        result = ppl_derived_find(code, &definition);
+    for (size_t i = 0; result == PAPI_OK && i < (definition ? definition->count : 1); i++) {
+        const struct ppl_native *native = ppl_native_at(definition ? definition->natives[i] : code);
+        papillon_scope_t own = native->event.scope;
+        if (own.kind == PAPILLON_CORE)
+            own.instance = native->component->ops->own_core();
+        if (i == 0 || own.kind > scope->kind)
+            *scope = own;
+        else if (own.kind == scope->kind && own.instance != scope->instance)
+            *scope = (papillon_scope_t){PAPILLON_NODE, 0};
+    }
+    return result;
+}
+
 static int end_listing(int code)
 {
     return ppl_fail(code, "the listing has no more events");

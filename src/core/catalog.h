@@ -12,6 +12,9 @@ int ppl_event_describe(int code, PAPI_event_info_t *info);
 /** The index of the component that counts the event. */
 int ppl_event_component(int code);
 
+/** As papillon_get_scope(). */
+int ppl_event_scope(int code, papillon_scope_t *scope);
+
 /** Moves *code on by one of PAPI's modifiers. A native listing begins in @p component. */
 int ppl_event_next(int *code, int modifier, struct ppl_component *component);
 

@@ -10,12 +10,6 @@
 #include <stdlib.h>
 #include <strings.h>
 
-const char *const ppl_derivation_names[PPL_INFIX + 1] = {
-    [PPL_SINGLE] = "NOT_DERIVED",      [PPL_ADD] = "DERIVED_ADD",       [PPL_SUB] = "DERIVED_SUB",
-    [PPL_PS] = "DERIVED_PS",           [PPL_ADD_PS] = "DERIVED_ADD_PS", [PPL_CMPD] = "DERIVED_CMPD",
-    [PPL_POSTFIX] = "DERIVED_POSTFIX", [PPL_INFIX] = "DERIVED_INFIX",
-};
-
 static struct ppl_definition *presets[PAPI_END_idx], *user_events[PAPI_MAX_USER_EVENTS];
 static unsigned user_event_count;
 static bool built_in_dropped;
@@ -80,18 +74,15 @@ static int add_operand(struct ppl_definition *definition, int code,
     return PAPI_OK;
 }
 
-static int append_operand(struct ppl_formula *formula, const struct ppl_definition *inner,
-                          size_t first)
+static void append_operand(struct ppl_formula *formula, const struct ppl_definition *inner,
+                           size_t first)
 {
-    if (!inner)
-        return ppl_formula_append(formula, PPL_TERM_OPERAND, first);
-    int result = PAPI_OK;
-    for (size_t i = 0; i < inner->formula.length && result == PAPI_OK; i++) {
-        struct ppl_term term = inner->formula.terms[i];
-        result = ppl_formula_append(formula, term.kind,
-                                    term.value + (term.kind == PPL_TERM_OPERAND ? first : 0));
+    for (size_t i = 0; i < (inner ? inner->formula.length : 1); i++) {
+        struct ppl_term term =
+            inner ? inner->formula.terms[i] : (struct ppl_term){.kind = PPL_TERM_OPERAND};
+        term.value += term.kind == PPL_TERM_OPERAND ? first : 0;
+        ppl_formula_append(formula, term);
     }
-    return result;
 }
 
 static int append_clock_rate(struct ppl_formula *formula)
@@ -103,8 +94,9 @@ static int append_clock_rate(struct ppl_formula *formula)
     if (hardware->cpu_max_mhz <= 0)
         return ppl_fail(PAPI_ENOEVNT, "this machine does not tell its clock rate; write the rate "
                                       "into the formula");
-    return ppl_formula_append(formula, PPL_TERM_CLOCK_RATE,
-                              (uint64_t)hardware->cpu_max_mhz * 1000000);
+    uint64_t hertz = (uint64_t)hardware->cpu_max_mhz * 1000000;
+    ppl_formula_append(formula, (struct ppl_term){PPL_TERM_CLOCK_RATE, 0, hertz});
+    return PAPI_OK;
 }
 
 static int expand(struct ppl_definition *definition, const struct ppl_recipe *recipe)
@@ -112,7 +104,10 @@ static int expand(struct ppl_definition *definition, const struct ppl_recipe *re
     struct ppl_formula written;
     const struct ppl_definition *inner[PPL_MAX_OPERANDS] = {NULL};
     size_t first[PPL_MAX_OPERANDS] = {0};
-    int result = ppl_formula_compile(&written, recipe->derivation, recipe->formula, recipe->count);
+    struct ppl_formula_flaw flaw;
+    if (!ppl_formula_compile(&written, recipe->derivation, recipe->formula, recipe->count, &flaw))
+        return ppl_fail(PAPI_EINVAL, "%s", flaw.text);
+    int result = PAPI_OK;
     for (size_t i = 0; i < recipe->count && result == PAPI_OK; i++) {
         first[i] = definition->count;
         result = add_operand(definition, recipe->operands[i], &inner[i]);
@@ -120,12 +115,14 @@ static int expand(struct ppl_definition *definition, const struct ppl_recipe *re
     for (size_t i = 0; i < written.length && result == PAPI_OK; i++) {
         struct ppl_term term = written.terms[i];
         if (term.kind == PPL_TERM_OPERAND)
-            result = append_operand(&definition->formula, inner[term.value], first[term.value]);
+            append_operand(&definition->formula, inner[term.value], first[term.value]);
         else if (term.kind == PPL_TERM_CLOCK_RATE)
             result = append_clock_rate(&definition->formula);
         else
-            result = ppl_formula_append(&definition->formula, term.kind, term.value);
+            ppl_formula_append(&definition->formula, term);
     }
+    if (result == PAPI_OK && definition->formula.is_too_long)
+        return ppl_fail(PAPI_EINVAL, PPL_TOO_MANY_TERMS);
     char text[PAPI_2MAX_STR_LEN];
     if (result == PAPI_OK && !ppl_formula_print(&definition->formula, text, sizeof text))
         return ppl_fail(PAPI_EINVAL,

@@ -2,7 +2,7 @@
 #ifndef PPL_CORE_DERIVED_H
 #define PPL_CORE_DERIVED_H
 
-#include "core/formula.h"
+#include "backends/backend.h"
 
 enum ppl_text_kind { PPL_SUMMARY, PPL_DESCRIPTION, PPL_NOTE, PPL_TEXT_KINDS };
 
@@ -25,9 +25,6 @@ struct ppl_definition {
     struct ppl_formula formula;
     char name[PAPI_MAX_STR_LEN]; /* of a user-defined event */
 };
-
-/** The names of enum ppl_derivation's values, as files and event infos have them. */
-extern const char *const ppl_derivation_names[PPL_INFIX + 1];
 
 /** Whether its value is anything but that of one native. */
 static inline bool ppl_is_derived(const struct ppl_definition *definition)

@@ -71,8 +71,10 @@ static int read_derivation(struct ppl_fields *fields, struct ppl_recipe *recipe)
         if (strcasecmp(type, ppl_derivation_names[i]) != 0)
             continue;
         recipe->derivation = (enum ppl_derivation)i;
+        fields->keeps_parentheses = true;
         if (i == PPL_POSTFIX || i == PPL_INFIX)
             recipe->formula = ppl_fields_next_filled(fields);
+        fields->keeps_parentheses = false;
         return PAPI_OK;
     }
     return ppl_fail(PAPI_EINVAL,

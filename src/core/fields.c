@@ -9,7 +9,7 @@ struct ppl_fields ppl_fields_of(char *line)
     const char *tab = strchr(line + strspn(line, " \t"), '\t');
     if (!first || (tab && tab + strspn(tab, " \t") < first))
         first = "\t";
-    return (struct ppl_fields){line, *first};
+    return (struct ppl_fields){line, *first, false};
 }
 
 static size_t blank_length(const char *text, char separator)
@@ -39,6 +39,15 @@ static char *closing_quote(char *start, char separator)
     return next == separator || next == '\0' ? quote : NULL;
 }
 
+/* The first separator that no parenthesis encloses; @p otherwise if one never closes. */
+static char *end_outside_parentheses(char *at, char *otherwise, char separator)
+{
+    int depth = 0;
+    for (; *at && (depth > 0 || *at != separator); at++)
+        depth += (*at == '(') - (*at == ')');
+    return depth > 0 ? otherwise : at;
+}
+
 char *ppl_fields_next(struct ppl_fields *fields)
 {
     if (!fields->rest)
@@ -47,6 +56,8 @@ char *ppl_fields_next(struct ppl_fields *fields)
     char *start = skip_blanks(fields->rest, separator);
     char *quote = *start == '"' ? closing_quote(start, separator) : NULL;
     char *end = strchrnul(quote ? quote : start, separator);
+    if (fields->keeps_parentheses && !quote)
+        end = end_outside_parentheses(start, end, separator);
     fields->rest = *end ? end + 1 : NULL;
     *(quote ? quote : end) = '\0';
 

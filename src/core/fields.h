@@ -2,9 +2,12 @@
 #ifndef PPL_CORE_FIELDS_H
 #define PPL_CORE_FIELDS_H
 
+#include <stdbool.h>
+
 struct ppl_fields {
     char *rest;
     char separator;
+    bool keeps_parentheses; /* a separator inside them is text, as in min(N0,N1) */
 };
 
 /** The line is cut up in place. */

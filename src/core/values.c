@@ -1,5 +1,6 @@
 #include "core/values.h"
 
+#include "common/quality.h"
 #include "core/rotation.h"
 
 #include <limits.h>
@@ -38,18 +39,32 @@ static void count_group(struct ppl_plan *plan, const struct ppl_group *group)
     }
 }
 
+/* PAPI's values are whole numbers, and 0 after a division by 0. */
+static long long truncate_to_range(double number)
+{
+    const double limit = 0x1p63;
+    if (number > -limit && number < limit)
+        return (long long)number;
+    return number > 0 ? LLONG_MAX : number < 0 ? LLONG_MIN : 0;
+}
+
 static long long derive(const struct ppl_plan *plan, const struct ppl_member *member)
 {
-    long long operands[PAPI_MAX_INFO_TERMS];
-    unsigned doubles = 0;
-    bool has_estimate = false;
+    const struct ppl_formula *formula = &member->definition->formula;
+    long long wholes[PAPI_MAX_INFO_TERMS];
+    double reals[PAPI_MAX_INFO_TERMS];
+    bool has_estimate = false, has_double = false;
     for (size_t i = 0; i < member->definition->count; i++) {
         uint32_t slot = member->slots[i];
-        operands[i] = plan->counts[slot];
-        doubles |= (unsigned)plan->samples[slot].is_double << i;
+        bool is_double = plan->samples[slot].is_double;
+        wholes[i] = plan->counts[slot];
+        reals[i] = is_double ? ppl_double_from_bits(wholes[i]) : (double)wholes[i];
+        has_double |= is_double;
         has_estimate |= plan->slots[slot].status != PAPILLON_EXACT;
     }
-    long long value = ppl_formula_value(&member->definition->formula, operands, doubles);
+    long long value = formula->is_sum && !has_double
+                          ? ppl_formula_sum(formula, wholes)
+                          : truncate_to_range(ppl_formula_value(formula, reals));
     /* A preset counts things, and only the error of an estimate can take it below 0. */
     return value < 0 && has_estimate && IS_PRESET(member->code) ? 0 : value;
 }
@@ -80,14 +95,13 @@ papillon_quality_t ppl_values_quality(const struct ppl_plan *plan, const struct 
     for (size_t i = 0; i < ppl_member_natives(member); i++) {
         const struct ppl_slot *slot = &plan->slots[member->slots[i]];
         const struct ppl_sample *sample = &plan->samples[member->slots[i]];
-        double share = slot->share;
+        papillon_quality_t own = {.status = sample->status, .share = slot->share};
         if (sample->status == PAPILLON_SCALED && sample->enabled)
-            share = (double)sample->running / (double)sample->enabled;
+            own.share = (double)sample->running / (double)sample->enabled;
         else if (sample->status == PAPILLON_ABSENT)
-            share = 0;
-        papillon_status_t status = sample->status > slot->status ? sample->status : slot->status;
-        quality.status = status > quality.status ? status : quality.status;
-        quality.share = share < quality.share ? share : quality.share;
+            own.share = 0;
+        ppl_quality_worsen(&own, &(papillon_quality_t){.status = slot->status, .share = 1});
+        ppl_quality_worsen(&quality, &own);
     }
     return quality;
 }

@@ -8,6 +8,9 @@
 /** Where this machine's values come from. Cheap, and safe in a signal handler. */
 papillon_origin_t ppl_hal_origin(void);
 
+/** As papillon_models(). */
+const char *ppl_hal_models(void);
+
 /**
  * 0 if the machine can be used. A simulator that is set up wrongly gives -EINVAL, and in @p why a
  * lasting text with the cause and the remedy.

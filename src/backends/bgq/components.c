@@ -2,6 +2,8 @@
 #include "backends/all.h"
 #include "backends/bgq/bgq.h"
 
+#include <spi/include/kernel/location.h>
+
 static int probe(const struct ppl_backend_ops *self, PAPI_component_info_t *info)
 {
     const struct bgq_unit *unit = self->variant;
@@ -16,6 +18,11 @@ static int probe(const struct ppl_backend_ops *self, PAPI_component_info_t *info
     /* Most counters cannot leave out the kernel. */
     info->default_domain = info->available_domains = BGQ_BOTH_DOMAINS;
     return PAPI_OK;
+}
+
+static int own_core(void)
+{
+    return (int)Kernel_ProcessorCoreID();
 }
 
 static int refuse_write(void *group, const long long *values)
@@ -37,6 +44,7 @@ const struct ppl_backend_ops ppl_bgq_cpu_backend = {
     .description = "Blue Gene/Q: a core's counters",
     .scarce_counters = true,
     .preset = ppl_bgq_preset,
+    .own_core = own_core,
     UNIT(.driver = &ppl_bgq_punit_driver, .first_id = PEVT_UNDEF + 1,
          .last_id = PEVT_PUNIT_LAST_EVENT, .counters = UPC_P_NUM_COUNTERS, .interrupts = true,
          .multiplexes = true),

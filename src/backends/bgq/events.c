@@ -41,6 +41,18 @@ static int parse_mask(const struct mask_event *event, const char *text, uint64_t
     return PAPI_OK;
 }
 
+/* BGPM calls every count of the kernel the node's. */
+static papillon_scope_kind_t scope_of(unsigned id)
+{
+    Bgpm_EventInfo_t facts;
+    Bgpm_GetEventIdInfo(id, &facts);
+    if (facts.scope == UPC_SCOPE_THREAD || facts.srcType == UPC_ES_CNKHWT)
+        return PAPILLON_THREAD;
+    if (facts.scope == UPC_SCOPE_CORE || facts.scope == UPC_SCOPE_CORESHARED)
+        return PAPILLON_CORE;
+    return facts.srcType == UPC_ES_CNKPROC ? PAPILLON_PROCESS : PAPILLON_NODE;
+}
+
 int ppl_bgq_resolve(const struct ppl_backend_ops *self, const char *name, struct ppl_event *event)
 {
     const struct bgq_unit *unit = self->variant;
@@ -63,10 +75,11 @@ int ppl_bgq_resolve(const struct ppl_backend_ops *self, const char *name, struct
     int result =
         mask_event ? parse_mask(mask_event, name + length + (name[length] == ':'), &mask) : PAPI_OK;
     event->id = mask << 32 | id;
+    event->scope.kind = scope_of(id);
     return result;
 }
 
-static const char *note_on(const Bgpm_EventInfo_t *event)
+static const char *note_on(const Bgpm_EventInfo_t *event, papillon_scope_kind_t scope)
 {
     if (mask_event_of(event->evtId))
         return "Put the groups' mask, in hexadecimal, after the colon.";
@@ -76,11 +89,11 @@ static const char *note_on(const Bgpm_EventInfo_t *event)
         return "Counted on all channels, for the whole node.";
     if (event->scope == UPC_SCOPE_CORESHARED)
         return "Counted for the whole core, on which no other thread may count.";
-    if (event->scope == UPC_SCOPE_CORE)
-        return "Counted for the whole core.";
-    if (event->scope == UPC_SCOPE_THREAD || event->srcType == UPC_ES_CNKHWT)
-        return "Counted for the calling thread.";
-    return "Counted for the whole node.";
+    static const char *const by_scope[] = {[PAPILLON_THREAD] = "Counted for the calling thread.",
+                                           [PAPILLON_CORE] = "Counted for the whole core.",
+                                           [PAPILLON_PROCESS] = "Counted for the whole process.",
+                                           [PAPILLON_NODE] = "Counted for the whole node."};
+    return by_scope[scope];
 }
 
 int ppl_bgq_describe(const struct ppl_event *event, PAPI_event_info_t *info)
@@ -96,7 +109,7 @@ int ppl_bgq_describe(const struct ppl_event *event, PAPI_event_info_t *info)
 
     PPL_SET_TEXT(info->short_descr, facts.desc);
     snprintf(info->long_descr, sizeof info->long_descr, "%s. %s",
-             has_details ? details : facts.desc, note_on(&facts));
+             has_details ? details : facts.desc, note_on(&facts, event->scope.kind));
     info->value_type = PAPI_VALUETYPE_RUNNING_SUM;
     info->timescope = PAPI_TIMESCOPE_SINCE_START;
     return PAPI_OK;

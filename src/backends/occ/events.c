@@ -154,6 +154,8 @@ int ppl_occ_resolve(const struct ppl_backend_ops *self, const char *name, struct
             strcasecmp(suffix + strlen(":occ=N"), qualifiers[qualifier].spelling) == 0) {
             event->id = (uint64_t)occ << 24 | (uint64_t)index << 8 | qualifier;
             event->is_gauge = true;
+            event->scope = sensor->is_of_node ? (papillon_scope_t){PAPILLON_NODE, 0}
+                                              : (papillon_scope_t){PAPILLON_SOCKET, occ};
             return PAPI_OK;
         }
     }

@@ -1,6 +1,6 @@
 #include "backends/occ/parser.h"
 
-enum { POWER_TYPE = 0x80, FULL_STRUCTURE = 1, COUNTER_STRUCTURE = 2 };
+enum { SYSTEM_LOCATION = 0x1, POWER_TYPE = 0x80, FULL_STRUCTURE = 1, COUNTER_STRUCTURE = 2 };
 
 static uint16_t big16(const uint8_t *bytes)
 {
@@ -118,6 +118,7 @@ bool ppl_occ_parse_sensor(const uint8_t *bytes, size_t length, struct ppl_occ_se
         .rate = decimal(bytes + 22),
         .scale = decimal(bytes + 26),
         .is_power = big16(bytes + 30) == POWER_TYPE && structure == FULL_STRUCTURE,
+        .is_of_node = big16(bytes + 32) == SYSTEM_LOCATION,
         .is_counter = structure == COUNTER_STRUCTURE,
         .offset = big32(bytes + 35),
         .channel_use = bytes[39],

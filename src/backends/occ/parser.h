@@ -51,6 +51,7 @@ struct ppl_occ_sensor {
     char units[4 * 4 + 1];
     bool is_counter;
     bool is_power;
+    bool is_of_node;     /* and not of its OCC's socket */
     uint8_t channel_use; /* what a channel of the board's power meter is wired to */
     uint16_t gsid;
     uint32_t offset;              /* of its record, in either buffer */

@@ -65,6 +65,7 @@ static int resolve(const struct ppl_backend_ops *self, const char *name, struct 
         if (strcasecmp(name, limits[i].name) == 0) {
             event->id = i;
             event->is_gauge = true;
+            event->scope.kind = PAPILLON_NODE;
             return PAPI_OK;
         }
     }

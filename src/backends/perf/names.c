@@ -157,6 +157,8 @@ int ppl_perf_resolve(const struct ppl_backend_ops *self, const char *name, struc
     if (!event->data)
         return ppl_out_of_memory();
     memcpy(event->data, &parsed, sizeof parsed);
+    if (parsed.is_uncore)
+        event->scope = (papillon_scope_t){PAPILLON_SOCKET, -1};
     if (prefix_is_redundant(&parsed))
         event->redundant = (size_t)(after_prefix(name) - name);
     return PAPI_OK;

@@ -76,6 +76,7 @@ static int resolve(const struct ppl_backend_ops *self, const char *name, struct 
         if (strcasecmp(name, events[i].name) == 0) {
             event->id = i;
             event->is_gauge = events[i].figures == BIT(PEAK);
+            event->scope.kind = event->is_gauge ? PAPILLON_PROCESS : PAPILLON_THREAD;
             return PAPI_OK;
         }
     }

@@ -81,6 +81,7 @@ static int resolve(const struct ppl_backend_ops *self, const char *name, struct 
                         name);
     event->id = id;
     event->is_gauge = true;
+    event->scope.kind = PAPILLON_PROCESS;
     return PAPI_OK;
 }
 

@@ -9,6 +9,11 @@ papillon_origin_t ppl_hal_origin(void)
     return PAPILLON_MEASURED;
 }
 
+const char *ppl_hal_models(void)
+{
+    return "";
+}
+
 int ppl_hal_machine_check(const char **why)
 {
     (void)why;
