@@ -4,19 +4,10 @@
 #include "core/catalog.h"
 #include "core/names.h"
 
-static int translate(const char *name, int *code)
-{
-    int recalled = ppl_name_recall(name);
-    if (!recalled)
-        return PPL_LOCKED(ppl_name_to_code(name, code));
-    *code = recalled;
-    return PAPI_OK;
-}
-
 int PAPI_event_name_to_code(const char *name, int *code)
 {
-    return PPL_QUESTION(PPL_GIVEN(name, PPL_GIVEN(code, translate(name, code))), "%.200s",
-                        PPL_NAME(name));
+    return PPL_QUESTION(PPL_GIVEN(name, PPL_GIVEN(code, PPL_LOCKED(ppl_name_to_code(name, code)))),
+                        "%.200s", PPL_NAME(name));
 }
 
 /* Overflow handlers ask for names, so this does without the lock. */

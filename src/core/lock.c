@@ -88,7 +88,7 @@ __attribute__((constructor)) static void watch_forks_from_the_start(void)
     ppl_unlock();
 }
 
-void ppl_lock_briefly(void)
+static void take(void)
 {
     ppl_hold_handlers();
     const struct ppl_self *found = NULL;
@@ -103,7 +103,7 @@ void ppl_lock_briefly(void)
     }
 }
 
-void ppl_unlock_briefly(void)
+static void let_go(void)
 {
     if (PPL_UNLIKELY(reentries > 0))
         reentries--;
@@ -117,7 +117,7 @@ void ppl_lock(void)
 {
     int state = 0;
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &state);
-    ppl_lock_briefly();
+    take();
     ppl_self.cancel_states = ppl_self.cancel_states << 1 | (state == PTHREAD_CANCEL_ENABLE);
 }
 
@@ -125,7 +125,7 @@ void ppl_unlock(void)
 {
     int state = ppl_self.cancel_states & 1 ? PTHREAD_CANCEL_ENABLE : PTHREAD_CANCEL_DISABLE;
     ppl_self.cancel_states >>= 1;
-    ppl_unlock_briefly();
+    let_go();
     pthread_setcancelstate(state, NULL);
 }
 

@@ -40,10 +40,6 @@ static inline void ppl_allow_handlers(void)
 void ppl_lock(void);
 void ppl_unlock(void);
 
-/** The same, cheaper, for code that makes no system call. */
-void ppl_lock_briefly(void);
-void ppl_unlock_briefly(void);
-
 /** Unlocks and passes @p result on. */
 static inline int ppl_unlock_with(int result)
 {

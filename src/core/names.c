@@ -2,7 +2,6 @@
 
 #include "common/error.h"
 #include "core/derived.h"
-#include "core/lock.h"
 #include "core/native.h"
 #include "core/suggest.h"
 #include "core/warning.h"
@@ -51,16 +50,6 @@ int ppl_name_to_code(const char *name, int *code)
         return find_native(name, code);
     *code = found;
     return PAPI_OK;
-}
-
-int ppl_name_recall(const char *name)
-{
-    ppl_lock_briefly();
-    int code = ppl_native_recalled(name);
-    if (code && ppl_user_event_named(name))
-        code = 0;
-    ppl_unlock_briefly();
-    return code;
 }
 
 const char *ppl_code_to_name(int code)

@@ -5,9 +5,6 @@
 /** Needs the library's lock. */
 int ppl_name_to_code(const char *name, int *code);
 
-/** The code of a native that was lately looked up with this very string; or 0. */
-int ppl_name_recall(const char *name);
-
 /** NULL if the code means nothing. Needs no lock. */
 const char *ppl_code_to_name(int code);
 

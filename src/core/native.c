@@ -20,15 +20,6 @@ static unsigned native_count;
 static struct ppl_native **by_name;
 static size_t capacity;
 
-/* Programs pass the same string again and again, so its address picks a first guess. */
-enum { GUESS_BITS = 4 };
-static const struct ppl_native *guesses[1 << GUESS_BITS];
-
-static const struct ppl_native **guess_for(const char *name)
-{
-    return &guesses[(uintptr_t)name * XXH_PRIME64_1 >> (64 - GUESS_BITS)];
-}
-
 struct ppl_native *ppl_native_at(int code)
 {
     unsigned index = (unsigned)code - PAPI_NATIVE_MASK;
@@ -49,14 +40,7 @@ int ppl_native_listed(const char *name, size_t length)
 {
     const struct ppl_native *native =
         capacity ? *bucket_for(name, XXH3_64bits(name, length)) : NULL;
-    *guess_for(name) = native;
     return native ? native->code : 0;
-}
-
-int ppl_native_recalled(const char *name)
-{
-    const struct ppl_native *guess = *guess_for(name);
-    return guess && strcmp(guess->name, name) == 0 ? guess->code : 0;
 }
 
 static bool make_room(void)
@@ -182,5 +166,4 @@ void ppl_natives_forget(void)
     free(by_name);
     by_name = NULL;
     capacity = 0;
-    memset(guesses, 0, sizeof guesses);
 }

@@ -23,9 +23,6 @@ struct ppl_native *ppl_native_at(int code);
 /** The code of an event that is in the table under just this name; or 0. */
 int ppl_native_listed(const char *name, size_t length);
 
-/** The same without hashing, if the name was lately found at this very address; or 0. */
-int ppl_native_recalled(const char *name);
-
 /**
  * Finds "[component:::]event". PAPI_ENOEVNT means that nobody knows the name, and then *asked is
  * the component that the prefix chose, if any. PAPI_EATTR is any other fault in the name.
