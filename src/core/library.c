@@ -14,9 +14,9 @@
 #include "core/warning.h"
 #include "hal/environment.h"
 #include "hal/system.h"
-#include "hal/task.h"
 
 #include <pthread.h>
+#include <sched.h>
 
 static unsigned epoch; /* odd while the library is up */
 static unsigned visitors;
@@ -85,7 +85,7 @@ void ppl_library_shutdown(void)
         PPL_TRACE("shutting down");
         __atomic_add_fetch(&epoch, 1, __ATOMIC_SEQ_CST);
         while (__atomic_load_n(&visitors, __ATOMIC_SEQ_CST))
-            ppl_hal_yield();
+            sched_yield();
         release_everything();
     }
     ppl_unlock();

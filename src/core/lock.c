@@ -1,5 +1,6 @@
 #include "core/lock.h"
 
+#include "common/spin.h"
 #include "core/library.h"
 #include "hal/task.h"
 
@@ -9,9 +10,7 @@
 
 PPL_THREAD_LOCAL struct ppl_self ppl_self;
 
-/* One word both takes the lock and names its holder, so a program's own signal handler can never
- * find its thread between the two and wait for itself. */
-static const struct ppl_self *holder;
+static ppl_spin holder;
 static unsigned reentries;
 
 static long process;
@@ -88,36 +87,14 @@ __attribute__((constructor)) static void watch_forks_from_the_start(void)
     ppl_unlock();
 }
 
-static void take(void)
-{
-    ppl_hold_handlers();
-    const struct ppl_self *found = NULL;
-    while (!__atomic_compare_exchange_n(&holder, &found, &ppl_self, false, __ATOMIC_ACQUIRE,
-                                        __ATOMIC_RELAXED)) {
-        if (found == &ppl_self) {
-            reentries++;
-            return;
-        }
-        found = NULL;
-        ppl_hal_yield();
-    }
-}
-
-static void let_go(void)
-{
-    if (PPL_UNLIKELY(reentries > 0))
-        reentries--;
-    else
-        __atomic_store_n(&holder, NULL, __ATOMIC_RELEASE);
-    ppl_allow_handlers();
-}
-
 /* A thread that was cancelled with the lock would keep it for ever. */
 void ppl_lock(void)
 {
     int state = 0;
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &state);
-    take();
+    ppl_hold_handlers();
+    if (!ppl_spin_lock(&holder, &ppl_self))
+        reentries++;
     ppl_self.cancel_states = ppl_self.cancel_states << 1 | (state == PTHREAD_CANCEL_ENABLE);
 }
 
@@ -125,7 +102,11 @@ void ppl_unlock(void)
 {
     int state = ppl_self.cancel_states & 1 ? PTHREAD_CANCEL_ENABLE : PTHREAD_CANCEL_DISABLE;
     ppl_self.cancel_states >>= 1;
-    let_go();
+    if (reentries > 0)
+        reentries--;
+    else
+        ppl_spin_unlock(&holder);
+    ppl_allow_handlers();
     pthread_setcancelstate(state, NULL);
 }
 

@@ -5,7 +5,6 @@
 #include "common/trace.h"
 #include "core/library.h"
 #include "core/thread.h"
-#include "hal/task.h"
 
 /* Most programs never need more, and so leave nothing on the heap. */
 static struct ppl_set first_sets[PPL_TABLE_FIRST];
@@ -33,7 +32,7 @@ bool ppl_set_explain_handle(int handle)
 
 int ppl_set_wait(struct ppl_set *set, enum ppl_purpose purpose)
 {
-    uintptr_t claim = __atomic_load_n(&set->claim, __ATOMIC_RELAXED);
+    uintptr_t claim = (uintptr_t)__atomic_load_n(&set->claim, __ATOMIC_RELAXED);
     if ((claim & ~(uintptr_t)PPL_PURPOSE_BITS) == (uintptr_t)&ppl_self) {
         uintptr_t outer = claim & PPL_PURPOSE_BITS;
         if (purpose == PPL_TO_LOOK &&
@@ -43,8 +42,7 @@ int ppl_set_wait(struct ppl_set *set, enum ppl_purpose purpose)
         return ppl_fail(PAPI_EMISC, "this call interrupted another on the same event set, which is "
                                     "half done; try again once that has returned");
     }
-    while (!ppl_set_try_claim(set, purpose))
-        ppl_hal_yield();
+    ppl_spin_lock(&set->claim, ppl_claimant(purpose));
     return 0;
 }
 
@@ -95,12 +93,11 @@ static int create(int *handle)
         return ppl_out_of_memory();
 
     /* A thread with a stale handle may be looking at it. */
-    while (!ppl_set_try_claim(set, PPL_TO_CHANGE))
-        ppl_hal_yield();
+    ppl_spin_lock(&set->claim, ppl_claimant(PPL_TO_CHANGE));
     set->exists = true;
     set->owner.handle = lowest;
     set->creator = &ppl_self;
-    __atomic_store_n(&set->claim, 0, __ATOMIC_RELEASE);
+    ppl_spin_unlock(&set->claim);
 
     handles_made += lowest == handles_made;
     lowest_maybe_free = lowest + 1;
@@ -185,7 +182,7 @@ void ppl_sets_forked(void)
     for (int handle = 0; handle < handles_made; handle++) {
         struct ppl_set *set = set_at(handle);
         struct ppl_plan *plan = set->plan;
-        set->claim = 0;
+        set->claim = NULL;
         if (!plan || set->is_borrowed)
             continue;
         set->is_borrowed = set->needs_plan = true;

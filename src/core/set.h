@@ -5,14 +5,14 @@
 #ifndef PPL_CORE_SET_H
 #define PPL_CORE_SET_H
 
+#include "common/spin.h"
 #include "common/table.h"
 #include "core/lock.h"
 #include "core/plan.h"
 
 /* The memory of a set is never freed, so a stale handle can always be checked. */
 struct ppl_set {
-    uintptr_t
-        claim; /* 0, or the address of the claimant's ppl_self with its purpose in the low bits */
+    ppl_spin claim;        /* held as ppl_claimant() */
     struct ppl_plan *plan; /* NULL without events */
     bool exists, is_running;
     bool has_run;     /* since the plan was built, so its samples mean something */
@@ -40,17 +40,16 @@ struct ppl_claim {
     bool is_nested;
 };
 
-static inline bool ppl_set_try_claim(struct ppl_set *set, enum ppl_purpose purpose)
+/** The address of the caller's ppl_self, with the purpose in its low bits. */
+static inline const void *ppl_claimant(enum ppl_purpose purpose)
 {
-    uintptr_t unclaimed = 0;
-    return __atomic_compare_exchange_n(&set->claim, &unclaimed, (uintptr_t)&ppl_self | purpose,
-                                       false, __ATOMIC_ACQUIRE, __ATOMIC_RELAXED);
+    return (const char *)&ppl_self + purpose;
 }
 
 static inline int ppl_set_release(struct ppl_claim claim, int result)
 {
     if (PPL_LIKELY(!claim.is_nested))
-        __atomic_store_n(&claim.set->claim, 0, __ATOMIC_RELEASE);
+        ppl_spin_unlock(&claim.set->claim);
     ppl_allow_handlers();
     return result;
 }
@@ -69,7 +68,7 @@ static inline int ppl_set_claim(int handle, enum ppl_purpose purpose, struct ppl
     if (PPL_UNLIKELY(!set))
         return ppl_set_refuse_handle(handle);
     ppl_hold_handlers();
-    if (PPL_UNLIKELY(!ppl_set_try_claim(set, purpose))) {
+    if (PPL_UNLIKELY(!ppl_spin_try(&set->claim, ppl_claimant(purpose)))) {
         int waited = ppl_set_wait(set, purpose);
         if (waited < 0)
             return waited;

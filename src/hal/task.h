@@ -19,8 +19,6 @@ int ppl_hal_task_check(long task);
 /** The CPU that the caller is on. */
 int ppl_hal_current_cpu(void);
 
-void ppl_hal_yield(void);
-
 /** As pthread_atfork(); does nothing on a system without fork. */
 int ppl_hal_on_fork(void (*prepare)(void), void (*parent)(void), void (*child)(void));
 

@@ -1,46 +1,26 @@
 /* Counting sets: a multiset under a lock of its own. */
+#include "common/spin.h"
 #include "libsde/multiset.h"
 #include "libsde/source.h"
 
-#include <sched.h>
-
-enum { SPINS_BEFORE_YIELD = 200 };
-
 struct counting_set {
     struct sde_source source;
-    const void *holder; /* the thread that has the lock */
+    ppl_spin lock;
     struct sde_multiset elements;
     struct counting_set *next, **link; /* among all sets, for forks */
 };
 
 static struct counting_set *all_sets;
 
-/* Any thread-local address tells threads apart, and a forked child keeps it. */
-#define THIS_THREAD ((const void *)&ppl_sde_self)
-
-SDE_RARE static bool wait_for_lock(struct counting_set *set)
-{
-    for (unsigned spins = 1;; spins++) {
-        const void *holder = SDE_PEEK(set->holder);
-        if (holder == THIS_THREAD)
-            return false;
-        if (!holder && SDE_REPLACE(set->holder, holder, THIS_THREAD))
-            return true;
-        if (spins % SPINS_BEFORE_YIELD == 0)
-            sched_yield();
-    }
-}
-
 /* False in a signal handler whose own thread has the lock. */
 static bool lock(struct counting_set *set)
 {
-    const void *nobody = NULL;
-    return PPL_LIKELY(SDE_REPLACE(set->holder, nobody, THIS_THREAD)) || wait_for_lock(set);
+    return ppl_spin_lock(&set->lock, &ppl_sde_self);
 }
 
 static void unlock(struct counting_set *set)
 {
-    SDE_STORE(set->holder, NULL);
+    ppl_spin_unlock(&set->lock);
 }
 
 void ppl_sde_counting_sets_hold(void)

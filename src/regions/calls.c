@@ -46,7 +46,7 @@ static int begin_region(const char *name)
         return no_memory(name);
     read_and_lock(thread);
     ppl_log_open(&thread->log, &thread->counters.reading);
-    ppl_regions_unlock(&thread->lock);
+    ppl_spin_unlock(&thread->lock);
     return PAPI_OK;
 }
 
@@ -75,7 +75,7 @@ static int read_region(const char *name)
     read_and_lock(thread);
     ppl_log_advance(&thread->log, &thread->counters.reading);
     bool kept = ppl_log_interim(&thread->log);
-    ppl_regions_unlock(&thread->lock);
+    ppl_spin_unlock(&thread->lock);
     return kept ? PAPI_OK : no_memory(name);
 }
 
@@ -102,7 +102,7 @@ static int end_region(const char *name)
     while (thread->log.top != frame)
         ppl_log_close(&thread->log, false);
     ppl_log_close(&thread->log, true);
-    ppl_regions_unlock(&thread->lock);
+    ppl_spin_unlock(&thread->lock);
 
     if (PPL_UNLIKELY(!ppl_counters_ran_since(&thread->counters, frame->start)))
         ppl_note(PPL_NOTE_BOTH,

@@ -2,6 +2,7 @@
 #ifndef PPL_REGIONS_DOCUMENT_H
 #define PPL_REGIONS_DOCUMENT_H
 
+#include "common/spin.h"
 #include "regions/identity.h"
 #include "regions/log.h"
 
@@ -11,7 +12,7 @@
 struct ppl_region_thread {
     struct ppl_region_thread *next, *previous; /* in the order of their tasks */
     long task;
-    const void *lock; /* over the log */
+    ppl_spin lock; /* over the log */
     struct ppl_log log;
     struct ppl_counters counters;
 };

@@ -22,7 +22,7 @@ PPL_THREAD_LOCAL struct ppl_region_caller ppl_region_caller;
 static pthread_mutex_t setup_mutex = PTHREAD_MUTEX_INITIALIZER;
 static bool watching_forks, set_up;
 
-static const void *document_lock; /* over the list of threads, and over saving */
+static ppl_spin document_lock; /* over the list of threads, and over saving */
 static struct ppl_document document;
 static struct ppl_folder folder;
 
@@ -88,8 +88,8 @@ static void freeze_logs(bool may_read)
 static void thaw_logs(void)
 {
     for (struct ppl_region_thread *thread = document.first; thread; thread = thread->next)
-        ppl_regions_unlock(&thread->lock);
-    ppl_regions_unlock(&document_lock);
+        ppl_spin_unlock(&thread->lock);
+    ppl_spin_unlock(&document_lock);
 }
 
 static bool save_on_signal(int number, bool fatal)
@@ -223,7 +223,7 @@ static void insert_thread(struct ppl_region_thread *thread)
     thread->next = *link;
     *(thread->next ? &thread->next->previous : &document.last) = thread;
     *link = thread;
-    ppl_regions_unlock(&document_lock);
+    ppl_spin_unlock(&document_lock);
 }
 
 int ppl_regions_add_thread(void)

@@ -3,7 +3,6 @@
 #define PPL_REGIONS_PROCESS_H
 
 #include "hal/process.h"
-#include "hal/task.h"
 #include "regions/document.h"
 
 /** What the calling thread is doing. */
@@ -19,23 +18,9 @@ extern PPL_THREAD_LOCAL struct ppl_region_caller ppl_region_caller PPL_HIDDEN;
 /** Sets ppl_region_caller.thread, and on the first call sets up the process. */
 int ppl_regions_add_thread(void);
 
-/** A lock that a signal handler can take. False, without waiting, if the caller holds it. */
-static inline bool ppl_regions_lock(const void **lock)
+static inline bool ppl_regions_lock(ppl_spin *lock)
 {
-    const void *self = &ppl_region_caller, *holder = NULL;
-    while (!__atomic_compare_exchange_n(lock, &holder, self, false, __ATOMIC_ACQUIRE,
-                                        __ATOMIC_RELAXED)) {
-        if (holder == self)
-            return false;
-        holder = NULL;
-        ppl_hal_yield();
-    }
-    return true;
-}
-
-static inline void ppl_regions_unlock(const void **lock)
-{
-    __atomic_store_n(lock, NULL, __ATOMIC_RELEASE);
+    return ppl_spin_lock(lock, &ppl_region_caller);
 }
 
 /** These two bracket the library's work on a thread. False if that is under way already. */

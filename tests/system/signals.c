@@ -9,6 +9,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
+#include <sched.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -75,7 +76,7 @@ static void timers_of_both_clocks_bring_their_cookie(void **state)
         int timer = ppl_hal_timer_open(clock, ppl_hal_task_id(), SIGPROF, -7 - clock);
         assert_int_equal(ppl_hal_timer_set(timer, 1000000), 0);
         while (ours.calls < 2)
-            ppl_hal_yield();
+            sched_yield();
         ppl_hal_timer_close(timer);
         assert_int_equal(ours.source, -7 - clock);
         assert_true(ours.has_context && ours.others_blocked && !ours.faults_blocked);

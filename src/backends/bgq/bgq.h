@@ -4,6 +4,7 @@
 
 #include "backends/backend.h"
 #include "common/error.h"
+#include "common/spin.h"
 
 #include <bgpm/include/bgpm.h>
 
@@ -17,9 +18,6 @@ enum { BGQ_NO_SET = -1 };
 /** The id of a struct ppl_event is BGPM's id, with an opcode mask in the upper half. */
 #define BGQ_EVENT_ID(event) ((unsigned)((event)->id & UINT32_MAX))
 #define BGQ_EVENT_MASK(event) ((event)->id >> 32)
-
-/** Free when NULL. Otherwise it names its holder, whose signal handlers may pass. */
-typedef const void *bgq_lock;
 
 /** All that BGPM must be told about one event. A set is only ever built from these. */
 struct bgq_counter {
@@ -57,7 +55,7 @@ struct bgq_group {
 
 /** A hardware thread. BGPM lets only the one that made a set control or delete it. */
 struct bgq_home {
-    bgq_lock lock;            /* over this and its groups */
+    ppl_spin lock;            /* over this and its groups */
     struct bgq_group *groups; /* only the owner changes the list */
     bool is_claimed;          /* by a thread, its owner */
     bool holds_excess;        /* banks or a prefetcher mode that no set needs any more */
@@ -117,8 +115,8 @@ int ppl_bgq_check(int result, const char *call);
 #define BGQ_TRY(function, ...) ppl_bgq_check(function(__VA_ARGS__), #function)
 
 /** @return what ppl_bgq_unlock() needs: NULL if the caller held it already. */
-bgq_lock *ppl_bgq_lock(bgq_lock *lock);
-void ppl_bgq_unlock(bgq_lock *taken);
+ppl_spin *ppl_bgq_lock(ppl_spin *lock);
+void ppl_bgq_unlock(ppl_spin *taken);
 
 /** Refuses, inside BGPM's signal handler, a step that makes or deletes a set. */
 int ppl_bgq_check_outside_handler(void);
@@ -158,7 +156,7 @@ int ppl_bgq_claim_home(void);
  * After the home's own lock: keeps the core's other threads from taking banks, or a prefetcher
  * mode, that this one has let go of only to build its sets again.
  */
-bgq_lock *ppl_bgq_lock_core(const struct bgq_home *home);
+ppl_spin *ppl_bgq_lock_core(const struct bgq_home *home);
 
 /** On the owner, locked: frees closed groups and what they held, and the home if none is left. */
 void ppl_bgq_tidy(struct bgq_home *home);

@@ -8,7 +8,7 @@
 /** What every operation holds. */
 struct visit {
     struct bgq_switches switches;
-    bgq_lock *lock;
+    ppl_spin *lock;
 };
 
 static struct visit enter(struct bgq_home *home)
@@ -73,7 +73,7 @@ static int replace(struct bgq_group *old, struct bgq_group *group)
 {
     struct bgq_home *home = group->home = ppl_bgq_self.home;
     struct visit visit = enter(home);
-    bgq_lock *core = ppl_bgq_lock_core(home);
+    ppl_spin *core = ppl_bgq_lock_core(home);
     if (old && !ppl_bgq_is_owner(old))
         old = NULL;
     if (old) {

@@ -1,7 +1,6 @@
 /* Calling BGPM: keeping it quiet, and turning its errors into PAPI's. */
 #include "backends/bgq/bgq.h"
 #include "common/trace.h"
-#include "hal/task.h"
 
 PPL_THREAD_LOCAL struct bgq_thread ppl_bgq_self;
 
@@ -78,23 +77,15 @@ int ppl_bgq_check(int result, const char *call)
                     call, result);
 }
 
-bgq_lock *ppl_bgq_lock(bgq_lock *lock)
+ppl_spin *ppl_bgq_lock(ppl_spin *lock)
 {
-    for (;;) {
-        bgq_lock holder = NULL;
-        if (__atomic_compare_exchange_n(lock, &holder, &ppl_bgq_self, false, __ATOMIC_ACQUIRE,
-                                        __ATOMIC_RELAXED))
-            return lock;
-        if (holder == &ppl_bgq_self)
-            return NULL;
-        ppl_hal_yield();
-    }
+    return ppl_spin_lock(lock, &ppl_bgq_self) ? lock : NULL;
 }
 
-void ppl_bgq_unlock(bgq_lock *taken)
+void ppl_bgq_unlock(ppl_spin *taken)
 {
     if (taken)
-        __atomic_store_n(taken, NULL, __ATOMIC_RELEASE);
+        ppl_spin_unlock(taken);
 }
 
 int ppl_bgq_check_outside_handler(void)

@@ -7,7 +7,7 @@
 enum { FIRST_ID = PEVT_IOUNIT_LAST_EVENT + 1, EVENTS = PEVT_NWUNIT_LAST_EVENT - FIRST_ID + 1 };
 
 static struct {
-    bgq_lock lock;
+    ppl_spin lock;
     int handle;
     const struct bgq_home *controller;
     uint32_t counted; /* a bit for each event of the set, which holds them in order of id */
@@ -157,7 +157,7 @@ static void count_users(const struct bgq_group *group, int change)
 
 bool ppl_bgq_release_links(const struct bgq_home *home)
 {
-    bgq_lock *lock = ppl_bgq_lock(&links.lock);
+    ppl_spin *lock = ppl_bgq_lock(&links.lock);
     if (links.controller == home && !events_in_use() && !ppl_bgq_self.in_handler)
         disconnect_links();
     bool released = links.controller != home || !links.counted;
@@ -172,7 +172,7 @@ static int build(struct bgq_group *group)
 
 static int start(struct bgq_group *group)
 {
-    bgq_lock *lock = ppl_bgq_lock(&links.lock);
+    ppl_spin *lock = ppl_bgq_lock(&links.lock);
     uint32_t wanted = events_of(group);
     int result = wanted & ~links.counted ? extend(wanted) : PAPI_OK;
     if (!result)
@@ -186,7 +186,7 @@ static int start(struct bgq_group *group)
 
 static int read_group(struct bgq_group *group)
 {
-    bgq_lock *lock = ppl_bgq_lock(&links.lock);
+    ppl_spin *lock = ppl_bgq_lock(&links.lock);
     int result = read_locked(group);
     ppl_bgq_unlock(lock);
     return result;
@@ -194,7 +194,7 @@ static int read_group(struct bgq_group *group)
 
 static int stop(struct bgq_group *group)
 {
-    bgq_lock *lock = ppl_bgq_lock(&links.lock);
+    ppl_spin *lock = ppl_bgq_lock(&links.lock);
     int result = read_locked(group);
     count_users(group, -1);
     ppl_bgq_release_links(ppl_bgq_self.home);

@@ -6,7 +6,7 @@
 #include "backends/bgq/bgq.h"
 
 static struct node_unit {
-    bgq_lock lock;
+    ppl_spin lock;
     unsigned users;
     bool is_armed; /* by its one user, or by the last, whose thresholds are still in the counters */
 } l2, io;
@@ -114,7 +114,7 @@ static int ensure_set(struct bgq_group *group)
 static int start(struct bgq_group *group)
 {
     struct node_unit *unit = is_l2(group) ? &l2 : &io;
-    bgq_lock *lock = ppl_bgq_lock(&unit->lock);
+    ppl_spin *lock = ppl_bgq_lock(&unit->lock);
     int result = ensure_set(group);
     if (!result)
         result = join_unit(group, unit);
@@ -126,7 +126,7 @@ static int start(struct bgq_group *group)
 static int stop(struct bgq_group *group)
 {
     struct node_unit *unit = is_l2(group) ? &l2 : &io;
-    bgq_lock *lock = ppl_bgq_lock(&unit->lock);
+    ppl_spin *lock = ppl_bgq_lock(&unit->lock);
     if (--unit->users == 0 && ppl_bgq_is_owner(group) && !has_other_processes())
         Bgpm_Stop((unsigned)group->handle);
     int result = read_group(group);

@@ -97,7 +97,7 @@ static int build_set(struct bgq_group *members, struct bgq_live *set)
     if (!set->multiplexed && set->clock + needs_clock > UPC_P_NUM_COUNTERS)
         return ppl_bgq_check(BGPM_ECTRRESERVED, "Bgpm_AddEvent");
 
-    bgq_lock *core = ppl_bgq_lock_core(members->home);
+    ppl_spin *core = ppl_bgq_lock_core(members->home);
     int handle = BGQ_NO_SET;
     int result = ppl_bgq_create_set(&handle);
     set->handle = (unsigned)handle;
@@ -184,7 +184,7 @@ void ppl_bgq_settle_punit(struct bgq_home *home)
     unload(home);
     if (!home->holds_excess)
         return;
-    bgq_lock *core = ppl_bgq_lock_core(home);
+    ppl_spin *core = ppl_bgq_lock_core(home);
     home->holds_excess = false;
     EACH_GROUP (group, home)
         ppl_bgq_delete_set(&group->handle);

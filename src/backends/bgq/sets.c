@@ -73,7 +73,7 @@ void ppl_bgq_make_up_overflow(struct bgq_group *group)
 static uint64_t overflowed_in(struct bgq_group *group, int handle, const unsigned *indices,
                               unsigned count)
 {
-    bgq_lock *lock = ppl_bgq_lock(&group->home->lock);
+    ppl_spin *lock = ppl_bgq_lock(&group->home->lock);
     uint64_t vector = 0;
     for (unsigned i = 0; i < count && group->running && group->counted_by == handle; i++) {
         for (unsigned k = 0; k < group->count; k++)

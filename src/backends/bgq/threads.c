@@ -8,7 +8,7 @@
 enum { CORES = 17, THREADS_IN_CORE = 4 };
 
 static struct bgq_home homes[CORES * THREADS_IN_CORE];
-static bgq_lock core_locks[CORES];
+static ppl_spin core_locks[CORES];
 
 static pthread_key_t exit_key;
 static int exit_key_error;
@@ -46,7 +46,7 @@ static bool try_claim(void)
     if (ppl_bgq_self.home)
         return true;
     struct bgq_home *home = &homes[Kernel_ProcessorID()];
-    bgq_lock *lock = ppl_bgq_lock(&home->lock);
+    ppl_spin *lock = ppl_bgq_lock(&home->lock);
     if (!home->is_claimed) {
         home->is_claimed = true;
         ppl_bgq_self.home = home;
@@ -65,7 +65,7 @@ int ppl_bgq_claim_home(void)
                     (unsigned)Kernel_ProcessorID());
 }
 
-bgq_lock *ppl_bgq_lock_core(const struct bgq_home *home)
+ppl_spin *ppl_bgq_lock_core(const struct bgq_home *home)
 {
     return ppl_bgq_lock(&core_locks[(home - homes) / THREADS_IN_CORE]);
 }
@@ -116,7 +116,7 @@ void ppl_bgq_leave(const struct ppl_backend_ops *self)
         return;
     struct bgq_home *home = ppl_bgq_self.home;
     struct bgq_switches switches = ppl_bgq_hush();
-    bgq_lock *lock = ppl_bgq_lock(&home->lock);
+    ppl_spin *lock = ppl_bgq_lock(&home->lock);
     for (struct bgq_group *group = home->groups; group; group = group->next)
         group->is_armed = false; /* no handler is to run from here */
     for (struct bgq_group *group = home->groups; group; group = group->next)

@@ -57,11 +57,6 @@ int ppl_hal_current_cpu(void)
     return (int)ppl_or_errno(sched_getcpu());
 }
 
-void ppl_hal_yield(void)
-{
-    sched_yield();
-}
-
 int ppl_hal_on_fork(void (*prepare)(void), void (*parent)(void), void (*child)(void))
 {
     return -pthread_atfork(prepare, parent, child);
