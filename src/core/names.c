@@ -45,7 +45,7 @@ int ppl_name_to_code(const char *name, int *code)
     if (!found)
         found = ppl_user_event_named(name);
     if (!found)
-        found = ppl_native_listed(name, length);
+        found = ppl_native_listed(name);
     if (!found)
         return find_native(name, code);
     *code = found;

@@ -1,6 +1,7 @@
 #include "core/native.h"
 
 #include "common/error.h"
+#include "common/index.h"
 #include "common/table.h"
 #include "common/trace.h"
 #include "hal/memory.h"
@@ -11,14 +12,11 @@
 #include <xxhash.h>
 
 static const char SEPARATOR[] = ":::";
-enum { SEPARATOR_LENGTH = sizeof SEPARATOR - 1, FIRST_CAPACITY = 16 };
+enum { SEPARATOR_LENGTH = sizeof SEPARATOR - 1 };
 
 static struct ppl_table by_code;
 static unsigned native_count;
-
-/* Open addressing, at most half full. */
-static struct ppl_native **by_name;
-static size_t capacity;
+static struct ppl_index by_name; /* whose positions are those in by_code */
 
 struct ppl_native *ppl_native_at(int code)
 {
@@ -28,37 +26,27 @@ struct ppl_native *ppl_native_at(int code)
     return *(struct ppl_native **)ppl_table_at(&by_code, index, sizeof(struct ppl_native *));
 }
 
-static struct ppl_native **bucket_for(const char *name, uint64_t hash)
+static int code_at(uint32_t position)
 {
-    size_t at = hash & (capacity - 1);
-    while (by_name[at] && (by_name[at]->hash != hash || strcmp(by_name[at]->name, name) != 0))
-        at = (at + 1) & (capacity - 1);
-    return &by_name[at];
+    return (int)(PAPI_NATIVE_MASK + position);
 }
 
-int ppl_native_listed(const char *name, size_t length)
+static bool has_name(const void *name, uint32_t position)
 {
-    const struct ppl_native *native =
-        capacity ? *bucket_for(name, XXH3_64bits(name, length)) : NULL;
-    return native ? native->code : 0;
+    return strcmp(ppl_native_at(code_at(position))->name, name) == 0;
 }
 
-static bool make_room(void)
+static uint32_t hash_of(const char *name)
 {
-    if (2 * (size_t)native_count < capacity)
-        return true;
-    size_t larger = capacity ? 2 * capacity : FIRST_CAPACITY;
-    struct ppl_native **buckets = ppl_hal_alloc(larger, sizeof(struct ppl_native *));
-    if (!buckets)
-        return false;
-    free(by_name);
-    by_name = buckets;
-    capacity = larger;
-    for (unsigned i = 0; i < native_count; i++) {
-        struct ppl_native *native = ppl_native_at((int)(PAPI_NATIVE_MASK + i));
-        *bucket_for(native->name, native->hash) = native;
-    }
-    return true;
+    return (uint32_t)XXH3_64bits(name, strlen(name));
+}
+
+int ppl_native_listed(const char *name)
+{
+    uint32_t position = by_name.count
+                            ? ppl_index_probe(&by_name, hash_of(name), has_name, name)->position
+                            : PPL_VACANT;
+    return position == PPL_VACANT ? 0 : code_at(position);
 }
 
 static void discard(struct ppl_native *native)
@@ -70,8 +58,7 @@ static void discard(struct ppl_native *native)
 /* Takes over @p native. Its name may turn out to be known, now that the backend has trimmed it. */
 static int enter(struct ppl_native *native, int *code)
 {
-    size_t length = strlen(native->name);
-    int known = ppl_native_listed(native->name, length);
+    int known = ppl_native_listed(native->name);
     if (known) {
         *code = known;
         discard(native);
@@ -79,13 +66,15 @@ static int enter(struct ppl_native *native, int *code)
     }
     struct ppl_native **place =
         ppl_table_reserve(&by_code, native_count, sizeof(struct ppl_native *));
-    if (!place || !make_room()) {
+    if (!place || !ppl_index_reserve(&by_name, ppl_hal_alloc)) {
         discard(native);
         return ppl_out_of_memory();
     }
-    *code = native->code = (int)(PAPI_NATIVE_MASK + native_count);
-    native->hash = XXH3_64bits(native->name, length);
-    *place = *bucket_for(native->name, native->hash) = native;
+    *code = native->code = code_at(native_count);
+    *place = native;
+    uint32_t hash = hash_of(native->name);
+    ppl_index_fill(&by_name, ppl_index_probe(&by_name, hash, has_name, native->name), hash,
+                   native_count);
     __atomic_store_n(&native_count, native_count + 1, __ATOMIC_RELEASE);
     PPL_TRACE("code %#x is %s", (unsigned)native->code, native->name);
     return PAPI_OK;
@@ -160,10 +149,8 @@ int ppl_native_next(struct ppl_component *component, const struct ppl_native *af
 void ppl_natives_forget(void)
 {
     for (unsigned i = 0; i < native_count; i++)
-        discard(ppl_native_at((int)(PAPI_NATIVE_MASK + i)));
+        discard(ppl_native_at(code_at(i)));
     __atomic_store_n(&native_count, 0, __ATOMIC_RELAXED);
     ppl_table_clear(&by_code);
-    free(by_name);
-    by_name = NULL;
-    capacity = 0;
+    ppl_index_clear(&by_name);
 }

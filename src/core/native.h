@@ -8,7 +8,6 @@ struct ppl_native {
     struct ppl_event event;
     struct ppl_component *component;
     int code;
-    uint64_t hash;
     /* Scratch for the plan being built, which finds shared counters without a search. */
     uint64_t plan_serial;
     uint32_t plan_slot;
@@ -21,7 +20,7 @@ struct ppl_native *ppl_native_at(int code);
 /* The rest needs the library's lock. */
 
 /** The code of an event that is in the table under just this name; or 0. */
-int ppl_native_listed(const char *name, size_t length);
+int ppl_native_listed(const char *name);
 
 /**
  * Finds "[component:::]event". PAPI_ENOEVNT means that nobody knows the name, and then *asked is

@@ -2,14 +2,15 @@
 #ifndef PPL_LIBSDE_MULTISET_H
 #define PPL_LIBSDE_MULTISET_H
 
-#include "libsde/index.h"
+#include "common/index.h"
+#include "libsde/internal.h"
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
 /** All zero is an empty one. */
 struct sde_multiset {
-    struct sde_index index;
+    struct ppl_index index;
     struct sde_entry *entries;
     uint32_t capacity, used;
     uint32_t last_freed; /* one more than its position; 0 if none below `used` is free */
@@ -69,9 +70,9 @@ SDE_INLINE bool is_at(const void *opaque, uint32_t position)
            memcmp(element_of(entry), lookup->key.bytes, lookup->key.size) == 0;
 }
 
-SDE_INLINE struct sde_bucket *probe(const struct sde_multiset *set, struct sde_key key)
+SDE_INLINE struct ppl_bucket *probe(const struct sde_multiset *set, struct sde_key key)
 {
-    return sde_index_probe(&set->index, key.hash, is_at, &(struct lookup){set->entries, key});
+    return ppl_index_probe(&set->index, key.hash, is_at, &(struct lookup){set->entries, key});
 }
 
 SDE_RARE static bool grow_entries(struct sde_multiset *set)
@@ -89,10 +90,10 @@ SDE_RARE static bool grow_entries(struct sde_multiset *set)
 /** The element is @p size bytes from the key's on. @return SDE_OK, or an error with no change. */
 SDE_INLINE int sde_multiset_add(struct sde_multiset *set, struct sde_key key, uint32_t size)
 {
-    if (!sde_index_reserve(&set->index))
+    if (!ppl_index_reserve(&set->index, calloc))
         return SDE_ENOMEM;
-    struct sde_bucket *bucket = probe(set, key);
-    if (bucket->position != SDE_VACANT) {
+    struct ppl_bucket *bucket = probe(set, key);
+    if (bucket->position != PPL_VACANT) {
         uint32_t *count = &set->entries[bucket->position].count;
         if (*count == UINT32_MAX)
             return SDE_EINVAL;
@@ -111,15 +112,15 @@ SDE_INLINE int sde_multiset_add(struct sde_multiset *set, struct sde_key key, ui
         set->last_freed = entry->element.freed_before;
     *entry = (struct sde_entry){1, key.type_id, key.size, size, .element.block = block};
     memcpy(block ? block : entry->element.bytes, key.bytes, size);
-    sde_index_fill(&set->index, bucket, key.hash, position);
+    ppl_index_fill(&set->index, bucket, key.hash, position);
     return SDE_OK;
 }
 
 /** Lowers the count by @p times, at most to 0. */
 SDE_INLINE void sde_multiset_subtract(struct sde_multiset *set, struct sde_key key, uint32_t times)
 {
-    struct sde_bucket *bucket = set->index.count ? probe(set, key) : NULL;
-    if (!bucket || bucket->position == SDE_VACANT)
+    struct ppl_bucket *bucket = set->index.count ? probe(set, key) : NULL;
+    if (!bucket || bucket->position == PPL_VACANT)
         return;
     struct sde_entry *entry = &set->entries[bucket->position];
     entry->count -= times < entry->count ? times : entry->count;
@@ -127,7 +128,7 @@ SDE_INLINE void sde_multiset_subtract(struct sde_multiset *set, struct sde_key k
         free_element(entry);
         entry->element.freed_before = set->last_freed;
         set->last_freed = bucket->position + 1;
-        sde_index_vacate(&set->index, bucket);
+        ppl_index_vacate(&set->index, bucket);
     }
 }
 
@@ -137,7 +138,7 @@ static inline void sde_multiset_clear(struct sde_multiset *set)
         if (set->entries[i].count)
             free_element(&set->entries[i]);
     free(set->entries);
-    ppl_sde_index_clear(&set->index);
+    ppl_index_clear(&set->index);
     *set = (struct sde_multiset){.entries = NULL};
 }
 

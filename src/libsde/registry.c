@@ -1,7 +1,7 @@
 #include "libsde/registry.h"
 
+#include "common/index.h"
 #include "libsde/blocks.h"
-#include "libsde/index.h"
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>
@@ -18,17 +18,17 @@ struct id_table {
 static struct id_table *ids;
 static uint32_t id_limit;
 
-static struct sde_index names; /* whose positions are ids */
+static struct ppl_index names; /* whose positions are ids */
 
 static bool has_name(const void *name, uint32_t id)
 {
     return strcmp(ids->events[id - ids->first]->name, name) == 0;
 }
 
-static struct sde_bucket *probe(const char *name, uint32_t *hash)
+static struct ppl_bucket *probe(const char *name, uint32_t *hash)
 {
     *hash = (uint32_t)XXH3_64bits(name, strlen(name));
-    return sde_index_probe(&names, *hash, has_name, name);
+    return ppl_index_probe(&names, *hash, has_name, name);
 }
 
 struct sde_event *ppl_sde_find_event(const char *name)
@@ -82,15 +82,15 @@ static void free_tables_if_empty(void)
 {
     if (names.count == 0) {
         replace_ids(NULL);
-        ppl_sde_index_clear(&names);
+        ppl_index_clear(&names);
     }
 }
 
 static struct sde_event *find_or_make(const char *name)
 {
     uint32_t hash;
-    struct sde_bucket *bucket = probe(name, &hash);
-    if (bucket->position != SDE_VACANT)
+    struct ppl_bucket *bucket = probe(name, &hash);
+    if (bucket->position != PPL_VACANT)
         return ppl_sde_event_with_id(bucket->position);
     size_t size = strlen(name) + 1;
     uint8_t class = 0;
@@ -100,7 +100,7 @@ static struct sde_event *find_or_make(const char *name)
         return NULL;
     *event = (struct sde_event){.id = id_limit, .block_class = class};
     memcpy(event->name, name, size);
-    sde_index_fill(&names, bucket, hash, event->id);
+    ppl_index_fill(&names, bucket, hash, event->id);
     SDE_STORE(ids->events[event->id - ids->first], event);
     SDE_STORE(id_limit, id_limit + 1);
     return event;
@@ -108,7 +108,7 @@ static struct sde_event *find_or_make(const char *name)
 
 struct sde_event *ppl_sde_hold_event(const char *name)
 {
-    struct sde_event *event = sde_index_reserve(&names) ? find_or_make(name) : NULL;
+    struct sde_event *event = ppl_index_reserve(&names, calloc) ? find_or_make(name) : NULL;
     if (event)
         event->holds++;
     else
@@ -127,7 +127,7 @@ void ppl_sde_drop_event(struct sde_event *event)
     if (--event->holds > 0)
         return;
     uint32_t hash;
-    sde_index_vacate(&names, probe(event->name, &hash));
+    ppl_index_vacate(&names, probe(event->name, &hash));
     SDE_STORE(ids->events[event->id - ids->first], NULL);
     /* A call that failed half-way uses up no ids. */
     if (!event->removals && event->id + 1 == id_limit)
