@@ -5,6 +5,7 @@
 #include "core/component.h"
 #include "core/derived.h"
 #include "core/event_file.h"
+#include "core/hooks.h"
 #include "core/lock.h"
 #include "core/machine.h"
 #include "core/native.h"
@@ -52,6 +53,9 @@ int ppl_library_enter(void)
 
 int ppl_library_visit(void)
 {
+    /* Before the first init, no hook would clear the count in a forked child. */
+    if (!ppl_library_is_up())
+        return refuse_before_init();
     ppl_hold_handlers();
     __atomic_add_fetch(&visitors, 1, __ATOMIC_SEQ_CST);
     if (ppl_library_is_up())
@@ -91,14 +95,32 @@ void ppl_library_shutdown(void)
     ppl_unlock();
 }
 
+static void mark_inherited(void)
+{
+    visitors = 0;
+    is_inherited = true;
+    ppl_threads_forked();
+    ppl_sets_forked();
+}
+
+static void release_thread(void)
+{
+    ppl_sets_destroy(&ppl_self);
+    ppl_components_thread_exit();
+}
+
 static int bring_up(void)
 {
+    static struct ppl_hook forked = {PPL_IN_FORKED_CHILD, .run = mark_inherited},
+                           leaves = {PPL_THREAD_LEAVES, .run = release_thread};
     const char *why = NULL;
     ppl_library_read_debug_variables();
     if (ppl_hal_machine_check(&why) < 0)
         return ppl_fail(PAPI_EINVAL, "%s", why);
     if (!ppl_watch_forks())
         return ppl_out_of_memory();
+    ppl_hook_add(&forked);
+    ppl_hook_add(&leaves);
 
     /* The machine and the environment may have changed since a look before init. */
     ppl_components_reset();
@@ -138,14 +160,6 @@ int ppl_library_auto_init(void)
     ppl_lock();
     int result = ppl_unlock_with(ppl_library_is_up() ? PAPI_OK : bring_up());
     return result == PAPI_OK ? ppl_threads_identify_by(posix_thread_id) : result;
-}
-
-void ppl_library_forked(void)
-{
-    visitors = 0;
-    is_inherited = true;
-    ppl_threads_forked();
-    ppl_sets_forked();
 }
 
 void ppl_library_read_debug_variables(void)

@@ -32,9 +32,6 @@ int ppl_library_enter(void);
 int ppl_library_visit(void);
 void ppl_library_end_visit(void);
 
-/** Runs in a forked child, under the lock. */
-void ppl_library_forked(void);
-
 /** Takes in PAPI_DEBUG and PAPI_VERBOSE. */
 void ppl_library_read_debug_variables(void);
 

@@ -1,7 +1,7 @@
 #include "core/lock.h"
 
 #include "common/spin.h"
-#include "core/library.h"
+#include "core/hooks.h"
 #include "hal/task.h"
 
 #include <papi.h>
@@ -46,7 +46,7 @@ static void become_child(void)
     __atomic_store_n(&process, ppl_hal_process_id(), __ATOMIC_RELAXED);
     fork_was_noticed = true;
     reset_user_locks();
-    ppl_library_forked();
+    ppl_hooks_run(PPL_IN_FORKED_CHILD);
     ppl_unlock();
 }
 

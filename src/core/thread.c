@@ -2,10 +2,9 @@
 
 #include "common/error.h"
 #include "common/trace.h"
-#include "core/component.h"
+#include "core/hooks.h"
 #include "core/library.h"
 #include "core/lock.h"
-#include "core/set.h"
 #include "hal/memory.h"
 #include "hal/task.h"
 
@@ -50,8 +49,7 @@ static void retire(void)
     struct ppl_thread *thread = ppl_self.record;
     if (ppl_thread_epoch()) {
         PPL_TRACE_TOPIC(PPL_TRACE_THREADS, "thread %#lx leaves", thread->id);
-        ppl_sets_destroy(&ppl_self);
-        ppl_components_thread_exit();
+        ppl_hooks_run(PPL_THREAD_LEAVES);
         *link_to(thread) = thread->next;
     }
     drop_record();

@@ -19,7 +19,7 @@ int ppl_hal_task_check(long task);
 /** The CPU that the caller is on. */
 int ppl_hal_current_cpu(void);
 
-/** As pthread_atfork(); does nothing on a system without fork. */
+/** As pthread_atfork(), for the one caller in the library. Until then, task ids are not cached. */
 int ppl_hal_on_fork(void (*prepare)(void), void (*parent)(void), void (*child)(void));
 
 struct ppl_hal_usage {

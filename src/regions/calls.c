@@ -1,6 +1,7 @@
 /* PAPI_hl_*: a mistake is reported, and costs no other region its values. */
 #include "common/error.h"
 #include "common/trace.h"
+#include "core/lock.h"
 #include "regions/notes.h"
 #include "regions/process.h"
 
@@ -34,13 +35,15 @@ static int begin_region(const char *name)
                              "region '%.40s...' has over %d bytes in its name; "
                              "shorten it",
                              name, PAPILLON_MAX_NAME_LENGTH));
-    if (PPL_UNLIKELY(!ppl_region_caller.thread)) {
-        int status = ppl_regions_add_thread();
+    struct ppl_region_thread *thread = ppl_region_caller.thread;
+    if (PPL_UNLIKELY(!thread || !ppl_counters_are_current(&thread->counters))) {
+        ppl_notice_fork(); /* which takes the thread's log away */
+        int status = ppl_region_caller.thread ? PAPI_OK : ppl_regions_add_thread();
         if (status != PAPI_OK)
             return status;
+        thread = ppl_region_caller.thread;
+        ppl_counters_start(&thread->counters);
     }
-    struct ppl_region_thread *thread = ppl_region_caller.thread;
-    ppl_counters_start(&thread->counters);
     /* Without the lock: this touches nothing that a report shows. */
     if (!ppl_log_prepare(&thread->log, name, length))
         return no_memory(name);

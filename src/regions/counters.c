@@ -50,8 +50,6 @@ static int start_set(struct ppl_counters *counters)
 
 void ppl_counters_start(struct ppl_counters *counters)
 {
-    if (PPL_LIKELY(ppl_counters_are_current(counters)))
-        return;
     ppl_trial_begin();
     int status = ppl_library_auto_init();
     bool has_events = ppl_metrics.count > PPL_FIRST_EVENT;

@@ -31,7 +31,7 @@ struct ppl_counters {
 /** False without memory. */
 bool ppl_counters_init(struct ppl_counters *counters, struct ppl_arena *arena);
 
-/** Starts them unless they run. If that fails it warns, and readings hold the clocks alone. */
+/** For those that are not current. If it fails it warns, and readings hold the clocks alone. */
 void ppl_counters_start(struct ppl_counters *counters);
 
 /** False once a shutdown or the like has destroyed the set, whose handle may then be another's. */

@@ -1,7 +1,9 @@
 #include "regions/process.h"
 
 #include "common/error.h"
+#include "core/hooks.h"
 #include "core/library.h"
+#include "core/lock.h"
 #include "hal/clock.h"
 #include "hal/environment.h"
 #include "hal/output.h"
@@ -20,7 +22,7 @@
 PPL_THREAD_LOCAL struct ppl_region_caller ppl_region_caller;
 
 static pthread_mutex_t setup_mutex = PTHREAD_MUTEX_INITIALIZER;
-static bool watching_forks, set_up;
+static bool set_up;
 
 static ppl_spin document_lock; /* over the list of threads, and over saving */
 static struct ppl_document document;
@@ -186,9 +188,6 @@ static void describe_machine(void)
 
 static int set_up_process(void)
 {
-    if (!watching_forks && ppl_hal_on_fork(NULL, NULL, forget_parent) < 0)
-        return ppl_out_of_memory();
-    watching_forks = true;
     int status = ppl_library_auto_init();
     if (status != PAPI_OK)
         return status;
@@ -228,6 +227,10 @@ static void insert_thread(struct ppl_region_thread *thread)
 
 int ppl_regions_add_thread(void)
 {
+    static struct ppl_hook forked = {PPL_IN_FORKED_CHILD, .run = forget_parent};
+    ppl_lock();
+    ppl_hook_add(&forked);
+    ppl_unlock();
     pthread_mutex_lock(&setup_mutex);
     int status = set_up ? PAPI_OK : set_up_process();
     pthread_mutex_unlock(&setup_mutex);

@@ -252,6 +252,32 @@ static void a_child_whose_fork_ran_no_handlers_counts_itself(void **state)
     assert_child_succeeds(child);
 }
 
+/* With the counters stopped, the child's first region is where the library learns of the fork. */
+static void such_a_child_reports_only_its_own_regions(void **state)
+{
+    char folder[] = "/tmp/papillon-fork-XXXXXX", command[200];
+    assert_non_null(mkdtemp(folder));
+    pid_t parent = fork();
+    if (parent == 0) {
+        setenv("PAPI_OUTPUT_DIRECTORY", folder, 1);
+        setenv("PAPI_EVENTS", "NONE", 1);
+        REQUIRE(PAPI_hl_region_begin("of_parent") == PAPI_OK);
+        REQUIRE(PAPI_hl_region_end("of_parent") == PAPI_OK);
+        PAPI_shutdown();
+        int status = -1;
+        if (syscall(SYS_clone, SIGCHLD, 0, 0, 0, 0) != 0)
+            _exit(wait(&status) < 0 || status != 0);
+        REQUIRE(PAPI_hl_region_begin("of_child") == PAPI_OK);
+        REQUIRE(PAPI_hl_region_end("of_child") == PAPI_OK);
+        exit(0);
+    }
+    assert_child_succeeds(parent);
+    snprintf(command, sizeof command,
+             "names=$(grep -rhoE 'of_(parent|child)' %s); rm -r %s; test \"$names\" = of_child",
+             folder, folder);
+    assert_int_equal(system(command), 0);
+}
+
 static void reuse_the_descriptors(int set)
 {
     enum { LAST = 40 };
@@ -329,6 +355,7 @@ int main(void)
         kernel_test(a_set_on_a_cpu_counts_there),
         kernel_test(running_out_of_descriptors_is_an_error_that_passes),
         kernel_test(a_child_whose_fork_ran_no_handlers_counts_itself),
+        kernel_test(such_a_child_reports_only_its_own_regions),
         kernel_test(a_child_that_closed_our_descriptors_keeps_its_files),
         kernel_test(an_armed_event_ends_at_an_exec),
         kernel_test(a_programs_own_handler_never_waits_for_its_thread),

@@ -13,20 +13,11 @@
 enum { UNKNOWN = 0, FORKING = -1 };
 static PPL_THREAD_LOCAL long cached_id;
 static bool watching_forks;
-
-static void suspend_cache(void)
-{
-    cached_id = FORKING;
-}
+static void (*prepare_hook)(void), (*parent_hook)(void), (*child_hook)(void);
 
 void ppl_hal_task_forget(void)
 {
     cached_id = UNKNOWN;
-}
-
-__attribute__((constructor)) static void watch_forks(void)
-{
-    watching_forks = pthread_atfork(suspend_cache, ppl_hal_task_forget, ppl_hal_task_forget) == 0;
 }
 
 long ppl_hal_task_id(void)
@@ -34,7 +25,7 @@ long ppl_hal_task_id(void)
     if (PPL_LIKELY(cached_id > 0))
         return cached_id;
     long id = syscall(SYS_gettid);
-    if (cached_id == UNKNOWN && watching_forks)
+    if (cached_id == UNKNOWN && __atomic_load_n(&watching_forks, __ATOMIC_RELAXED))
         cached_id = id;
     return id;
 }
@@ -57,7 +48,30 @@ int ppl_hal_current_cpu(void)
     return (int)ppl_or_errno(sched_getcpu());
 }
 
+static void before_fork(void)
+{
+    cached_id = FORKING;
+    prepare_hook();
+}
+
+static void in_parent(void)
+{
+    ppl_hal_task_forget();
+    parent_hook();
+}
+
+static void in_child(void)
+{
+    ppl_hal_task_forget();
+    child_hook();
+}
+
 int ppl_hal_on_fork(void (*prepare)(void), void (*parent)(void), void (*child)(void))
 {
-    return -pthread_atfork(prepare, parent, child);
+    prepare_hook = prepare;
+    parent_hook = parent;
+    child_hook = child;
+    int status = -pthread_atfork(before_fork, in_parent, in_child);
+    __atomic_store_n(&watching_forks, status == 0, __ATOMIC_RELAXED);
+    return status;
 }
