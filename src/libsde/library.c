@@ -36,8 +36,7 @@ static struct sde_library *library_named(const char *name)
         SDE_ERROR("out of memory");
         return NULL;
     }
-    *library =
-        (struct sde_library){.kind = &library_kind, .next = libraries, .name_length = size - 1};
+    *library = (struct sde_library){.kind = &library_kind, .next = libraries};
     memcpy(library->name, name, size);
     libraries = library;
     return library;

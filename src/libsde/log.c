@@ -148,37 +148,12 @@ size_t ppl_sde_log_length(const struct sde_log *log)
     return length;
 }
 
-struct sde_snapshot *ppl_sde_log_snapshot(const struct sde_log *log)
-{
-    const struct sde_buffer *newest = SDE_LOAD(log->buffers);
-    size_t count = 0;
-    for (const struct sde_buffer *buffer = newest; buffer; buffer = buffer->older)
-        count++;
-    struct sde_snapshot *snapshot = malloc(sizeof *snapshot + count * sizeof snapshot->extents[0]);
-    if (!snapshot)
-        return NULL;
-    *snapshot = (struct sde_snapshot){.buffer_count = count};
-    for (const struct sde_buffer *buffer = newest; count-- > 0; buffer = buffer->older) {
-        snapshot->extents[count] = (struct sde_extent){buffer, SDE_LOAD(buffer->elements.count)};
-        snapshot->total += snapshot->extents[count].count;
-    }
-    return snapshot;
-}
-
-const char *ppl_sde_buffer_span(const struct sde_buffer *buffer, size_t size, size_t index,
-                                size_t end, size_t *following)
-{
-    size_t room = chunk_length(chunk_of(index)) - offset_in_chunk(index);
-    *following = end - index < room ? end - index : room;
-    return array_at(&buffer->elements, index, size);
-}
-
 /* ---- Merging the buffers ---- */
 
-/* A buffer's next run to be copied. */
+/* A buffer's next run to be copied, and how many elements it had when the merge began. */
 struct cursor {
-    const struct sde_extent *extent;
-    size_t run, position;
+    const struct sde_buffer *buffer;
+    size_t run, position, count;
 };
 
 static const struct run *run_at(const struct sde_buffer *buffer, size_t index)
@@ -186,14 +161,14 @@ static const struct run *run_at(const struct sde_buffer *buffer, size_t index)
     return (const struct run *)array_at(&buffer->runs, index, sizeof(struct run));
 }
 
-static struct cursor *earliest(struct cursor *cursors, size_t count)
+static struct cursor *earliest(struct cursor *cursors)
 {
     struct cursor *best = NULL;
     uint64_t lowest = UINT64_MAX;
-    for (struct cursor *cursor = cursors; cursor < cursors + count; cursor++) {
-        if (cursor->position == cursor->extent->count)
+    for (struct cursor *cursor = cursors; cursor->buffer; cursor++) {
+        if (cursor->position == cursor->count)
             continue;
-        uint64_t stamp = run_at(cursor->extent->buffer, cursor->run)->stamp;
+        uint64_t stamp = run_at(cursor->buffer, cursor->run)->stamp;
         if (stamp < lowest) {
             lowest = stamp;
             best = cursor;
@@ -202,33 +177,39 @@ static struct cursor *earliest(struct cursor *cursors, size_t count)
     return best;
 }
 
-static char *copy_run(struct cursor *cursor, size_t size, char *to)
+static void *copy_run(struct cursor *cursor, size_t size, void *to)
 {
-    const struct sde_buffer *buffer = cursor->extent->buffer;
-    size_t end = cursor->extent->count;
+    const struct sde_buffer *buffer = cursor->buffer;
+    size_t end = cursor->count;
     if (++cursor->run < SDE_LOAD(buffer->runs.count) && run_at(buffer, cursor->run)->start < end)
         end = run_at(buffer, cursor->run)->start;
-    for (size_t length; cursor->position < end; cursor->position += length) {
-        const char *span = ppl_sde_buffer_span(buffer, size, cursor->position, end, &length);
-        to = mempcpy(to, span, length * size);
+    while (cursor->position < end) {
+        size_t first = cursor->position;
+        size_t chunk_end = first - offset_in_chunk(first) + chunk_length(chunk_of(first));
+        cursor->position = chunk_end < end ? chunk_end : end;
+        to = mempcpy(to, array_at(&buffer->elements, first, size),
+                     (cursor->position - first) * size);
     }
     return to;
 }
 
 void *ppl_sde_log_copy(const struct sde_log *log, size_t *length)
 {
-    struct sde_snapshot *snapshot = ppl_sde_log_snapshot(log);
-    struct cursor *cursors = snapshot ? calloc(snapshot->buffer_count + 1, sizeof *cursors) : NULL;
-    char *copy = cursors ? malloc(snapshot->total * log->size + 1) : NULL;
-    if (copy) {
-        for (size_t i = 0; i < snapshot->buffer_count; i++)
-            cursors[i].extent = &snapshot->extents[i];
-        char *to = copy;
-        for (struct cursor *next; (next = earliest(cursors, snapshot->buffer_count));)
-            to = copy_run(next, log->size, to);
-        *length = snapshot->total;
+    const struct sde_buffer *newest = SDE_LOAD(log->buffers);
+    size_t count = 0, total = 0;
+    for (const struct sde_buffer *buffer = newest; buffer; buffer = buffer->older)
+        count++;
+    struct cursor *cursors = calloc(count + 1, sizeof *cursors);
+    if (!cursors)
+        return NULL;
+    for (const struct sde_buffer *buffer = newest; buffer; buffer = buffer->older) {
+        cursors[--count] = (struct cursor){buffer, .count = SDE_LOAD(buffer->elements.count)};
+        total += cursors[count].count;
     }
+    void *block = malloc(total * log->size + 1), *to = block;
+    for (struct cursor *next; block && (next = earliest(cursors));)
+        to = copy_run(next, log->size, to);
     free(cursors);
-    free(snapshot);
-    return copy;
+    *length = block ? total : 0;
+    return block;
 }

@@ -41,17 +41,8 @@ struct sde_log {
     bool is_contended;
     struct sde_buffer *buffers; /* newest first */
     struct sde_buffer *buckets[SDE_BUFFER_BUCKETS];
-    struct sde_quantiles *quantiles; /* NULL while a reader has taken it */
+    struct sde_quantiles *quantiles; /* a heap block; NULL while a read has taken it */
     struct sde_garbage garbage;
-};
-
-/** How far each buffer had got at some moment, oldest buffer first. */
-struct sde_snapshot {
-    size_t total, buffer_count;
-    struct sde_extent {
-        const struct sde_buffer *buffer;
-        size_t count;
-    } extents[];
 };
 
 /** Makes the log first if *place is NULL. Safe in a signal handler. SDE_OK or SDE_ENOMEM. */
@@ -106,14 +97,7 @@ size_t ppl_sde_log_length(const struct sde_log *log);
 /** Its quantiles have been freed. */
 void ppl_sde_log_free(struct sde_log *log);
 
-/** A heap block, or NULL. */
-struct sde_snapshot *ppl_sde_log_snapshot(const struct sde_log *log);
-
 /** All elements in order in a heap block, or NULL without memory. */
 void *ppl_sde_log_copy(const struct sde_log *log, size_t *length);
-
-/** The element at @p index, and in @p following how many from there up to @p end are contiguous. */
-const char *ppl_sde_buffer_span(const struct sde_buffer *buffer, size_t size, size_t index,
-                                size_t end, size_t *following);
 
 #endif

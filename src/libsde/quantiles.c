@@ -1,178 +1,97 @@
-/*
- * For each quartile a random sample gives two bounds that it very likely lies between, as in Floyd
- * and Rivest's selection. One pass counts the elements below that band and lists those inside, a
- * few percent, and the quartile is selected among these. The bands are kept, so a later read sifts
- * only the new elements. The counts show when a quartile is outside its band; then all is redone.
- */
 #include "libsde/quantiles.h"
 
-enum { QUARTILES = 3, LONGEST_SPAN = 4096 };
+enum { QUANTILES = 5 };
 
 struct sde_quantiles {
-    sde_compare_fn compare;
-    const struct sde_ordering *ordering;
-    size_t size;
-    struct sde_snapshot *sifted;
-    size_t sampled_total; /* the elements that there were when the bounds were chosen */
-    uint64_t random_state;
-    struct sde_band bands[QUARTILES];
-    const void *extremes[2], *quartiles[QUARTILES];
+    size_t length; /* of the log that they are of */
+    char elements[];
 };
 
-void ppl_sde_quantiles_free(struct sde_quantiles *quantiles)
-{
-    if (!quantiles)
-        return;
-    for (size_t i = 0; i < QUARTILES; i++)
-        free(quantiles->bands[i].inside);
-    free(quantiles->sifted);
-    free(quantiles);
-}
+struct selection {
+    const struct sde_ordering *ordering;
+    const char *wanted[QUANTILES]; /* the places that must end up as a sort would leave them */
+    uint64_t random;
+};
 
-static bool sift_span(struct sde_quantiles *quantiles, struct sde_span span)
+static bool is_wanted(const struct selection *selection, const char *first, const char *end)
 {
-    if (!quantiles->extremes[0])
-        quantiles->extremes[0] = quantiles->extremes[1] = span.first;
-    quantiles->ordering->widen(quantiles->extremes, span, quantiles->compare);
-    for (struct sde_band *band = quantiles->bands; band < quantiles->bands + QUARTILES; band++) {
-        if (band->count + span.count > band->capacity) {
-            size_t capacity = 2 * band->count + span.count;
-            const void **inside = realloc(band->inside, capacity * sizeof *inside);
-            if (!inside)
-                return false;
-            band->inside = inside;
-            band->capacity = capacity;
-        }
-        quantiles->ordering->sift(band, span, quantiles->compare);
-    }
-    return true;
-}
-
-/* Sifts what @p now has and @p before, which may be NULL, has not. */
-static bool sift_since(struct sde_quantiles *quantiles, const struct sde_snapshot *before,
-                       const struct sde_snapshot *now)
-{
-    for (size_t i = 0; i < now->buffer_count; i++) {
-        const struct sde_extent *extent = &now->extents[i];
-        size_t index = before && i < before->buffer_count ? before->extents[i].count : 0;
-        for (struct sde_span span = {.size = quantiles->size}; index < extent->count;
-             index += span.count) {
-            /* Short enough to stay in the cache for all its passes. */
-            size_t end =
-                extent->count - index > LONGEST_SPAN ? index + LONGEST_SPAN : extent->count;
-            span.first = ppl_sde_buffer_span(extent->buffer, span.size, index, end, &span.count);
-            if (!sift_span(quantiles, span))
-                return false;
-        }
-    }
-    return true;
-}
-
-/* False if a quartile lies outside its band. */
-static bool select_quartiles(struct sde_quantiles *quantiles, size_t total)
-{
-    for (size_t i = 0; i < QUARTILES; i++) {
-        const struct sde_band *band = &quantiles->bands[i];
-        size_t rank = total * (i + 1) / 4, first_inside = band->below + band->at_low;
-        if (rank < band->below || rank >= first_inside + band->count + band->at_high)
-            return false;
-        if (rank < first_inside)
-            quantiles->quartiles[i] = band->low;
-        else if (rank >= first_inside + band->count)
-            quantiles->quartiles[i] = band->high;
-        else
-            quantiles->quartiles[i] = quantiles->ordering->select(
-                band->inside, band->count, rank - first_inside, quantiles->compare);
-    }
-    return true;
-}
-
-static const void *any_element(struct sde_quantiles *quantiles, const struct sde_snapshot *now)
-{
-    size_t index = sde_random(&quantiles->random_state) % now->total, following;
-    const struct sde_extent *extent = now->extents;
-    while (index >= extent->count)
-        index -= extent++->count;
-    return ppl_sde_buffer_span(extent->buffer, quantiles->size, index, extent->count, &following);
-}
-
-/* Makes empty bands that reach at least @p deviations standard deviations to either side. */
-static bool choose_bounds(struct sde_quantiles *quantiles, const struct sde_snapshot *now,
-                          size_t deviations)
-{
-    /* About total^(2/3), which balances the work on the sample and on the bands. */
-    size_t root = (size_t)1 << (sde_log2(now->total) + 2) / 3, count = root * root;
-    size_t reach = deviations * root / 2 + 1;
-    const void **sample = malloc(count * sizeof *sample);
-    if (!sample)
-        return false;
-    for (size_t i = 0; i < count; i++)
-        sample[i] = any_element(quantiles, now);
-
-    for (size_t i = 0; i < QUARTILES; i++) {
-        struct sde_band *band = &quantiles->bands[i];
-        size_t middle = count * (i + 1) / 4;
-        *band = (struct sde_band){.inside = band->inside, .capacity = band->capacity};
-        if (middle >= reach)
-            band->low =
-                quantiles->ordering->select(sample, count, middle - reach, quantiles->compare);
-        if (middle + reach < count)
-            band->high =
-                quantiles->ordering->select(sample, count, middle + reach, quantiles->compare);
-    }
-    free(sample);
-    quantiles->sampled_total = now->total;
-    return true;
-}
-
-static bool catch_up(struct sde_quantiles *quantiles, const struct sde_snapshot *now)
-{
-    /* Bounds from a much shorter log would be too far apart. */
-    if (now->total <= 2 * quantiles->sampled_total) {
-        if (!sift_since(quantiles, quantiles->sifted, now))
-            return false;
-        if (select_quartiles(quantiles, now->total))
+    for (size_t i = 0; i < QUANTILES; i++)
+        if (selection->wanted[i] >= first && selection->wanted[i] < end)
             return true;
+    return false;
+}
+
+/* The median of three at random, so that no order of the elements is a bad one. */
+static char *choose_pivot(struct selection *selection, char *first, const char *end)
+{
+    size_t size = selection->ordering->size, count = (size_t)(end - first) / size;
+    sde_compare_fn compare = selection->ordering->compare;
+    char *picks[3];
+    for (size_t i = 0; i < PPL_COUNT_OF(picks); i++) {
+        selection->random = selection->random * UINT64_C(6364136223846793005) + 1;
+        picks[i] = first + (selection->random >> 16) % count * size;
     }
-    /* In the end the bands have no bounds, and cannot miss. */
-    for (size_t deviations = 3;; deviations *= 2) {
-        if (!choose_bounds(quantiles, now, deviations) || !sift_since(quantiles, NULL, now))
-            return false;
-        if (select_quartiles(quantiles, now->total))
-            return true;
+    bool rises = compare(picks[0], picks[1]) < 0;
+    if (rises == (compare(picks[1], picks[2]) < 0))
+        return picks[1];
+    return rises == (compare(picks[0], picks[2]) < 0) ? picks[2] : picks[0];
+}
+
+/* Each round sets its pivot aside, so it ends even if the comparator is inconsistent. */
+static void quickselect(struct selection *selection, char *first, char *end)
+{
+    const struct sde_ordering *ordering = selection->ordering;
+    size_t size = ordering->size;
+    while (is_wanted(selection, first, end)) {
+        ppl_sde_swap_elements(first, choose_pivot(selection, first, end), size);
+        char *rest = ordering->partition(ordering, first + size, end, first, false);
+        if (rest == first + size) {
+            /* The pivot is the least, so all its equals can be set aside with it. */
+            rest = ordering->partition(ordering, rest, end, first, true);
+        } else {
+            ppl_sde_swap_elements(first, rest - size, size);
+            quickselect(selection, first, rest - size);
+        }
+        first = rest;
     }
 }
 
-static bool refresh(struct sde_quantiles *quantiles, const struct sde_log *log)
+/* Of a log that is not empty. NULL without memory. */
+static struct sde_quantiles *find_quantiles(const struct sde_log *log,
+                                            const struct sde_ordering *ordering)
 {
-    if (ppl_sde_log_length(log) == (quantiles->sifted ? quantiles->sifted->total : 0))
-        return true;
-    struct sde_snapshot *now = ppl_sde_log_snapshot(log);
-    bool done = now && catch_up(quantiles, now);
-    free(quantiles->sifted);
-    quantiles->sifted = now;
-    return done;
+    size_t size = ordering->size, length;
+    char *copy = ppl_sde_log_copy(log, &length);
+    struct sde_quantiles *quantiles = copy ? malloc(sizeof *quantiles + QUANTILES * size) : NULL;
+    if (quantiles) {
+        struct selection selection = {ordering, .random = length};
+        for (size_t i = 0; i < QUANTILES; i++)
+            selection.wanted[i] = copy + (i == QUANTILES - 1 ? length - 1 : length * i / 4) * size;
+        quickselect(&selection, copy, copy + length * size);
+        quantiles->length = length;
+        for (size_t i = 0; i < QUANTILES; i++)
+            memcpy(&quantiles->elements[i * size], selection.wanted[i], size);
+    }
+    free(copy);
+    return quantiles;
 }
 
-/* A reader takes the bands away while it works, so no lock is held around the comparator. One that
- * comes meanwhile makes its own. */
-bool ppl_sde_quantile(struct sde_log *log, sde_compare_fn compare, unsigned quarter,
-                      const void **element)
+/* A read takes the last result away while it works, so no lock is held around the comparator. One
+ * that comes meanwhile makes its own. */
+int ppl_sde_quantile(struct sde_log *log, const struct sde_ordering *ordering, unsigned quarter,
+                     void **element)
 {
+    size_t length = ppl_sde_log_length(log);
+    if (length == 0)
+        return SDE_OK;
     struct sde_quantiles *quantiles = SDE_SWAP(log->quantiles, NULL);
-    if (!quantiles) {
-        quantiles = malloc(sizeof *quantiles);
-        if (!quantiles)
-            return false;
-        *quantiles = (struct sde_quantiles){
-            .compare = compare, .ordering = ppl_sde_ordering_of(compare), .size = log->size};
+    if (!quantiles || quantiles->length < length) {
+        free(quantiles);
+        quantiles = find_quantiles(log, ordering);
     }
-    if (!refresh(quantiles, log)) {
-        ppl_sde_quantiles_free(quantiles);
-        return false;
-    }
-    *element =
-        quarter % 4 == 0 ? quantiles->extremes[quarter / 4] : quantiles->quartiles[quarter - 1];
-    ppl_sde_quantiles_free(SDE_SWAP(log->quantiles, quantiles));
-    return true;
+    *element = quantiles ? malloc(ordering->size) : NULL;
+    if (*element)
+        memcpy(*element, &quantiles->elements[quarter * ordering->size], ordering->size);
+    free(SDE_SWAP(log->quantiles, quantiles));
+    return *element ? SDE_OK : SDE_ENOMEM;
 }

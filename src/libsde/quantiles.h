@@ -1,4 +1,4 @@
-/* Exact order statistics of a log, without sorting or copying it. */
+/* Exact order statistics of a log, by quickselect. They are kept until the log grows. */
 #ifndef PPL_LIBSDE_QUANTILES_H
 #define PPL_LIBSDE_QUANTILES_H
 
@@ -6,13 +6,10 @@
 #include "libsde/ordering.h"
 
 /**
- * In a section: finds the element at @p quarter quarters of the sorted log, from 0 for the least to
- * 4 for the greatest; NULL if the log is empty. @return false without memory.
+ * In a section: *element gets a heap copy of the one at @p quarter quarters of the sorted log, from
+ * 0 for the least to 4 for the greatest, unless the log is empty. @return SDE_OK or SDE_ENOMEM.
  */
-bool ppl_sde_quantile(struct sde_log *log, sde_compare_fn compare, unsigned quarter,
-                      const void **element);
-
-/** NULL is ignored. */
-void ppl_sde_quantiles_free(struct sde_quantiles *quantiles);
+int ppl_sde_quantile(struct sde_log *log, const struct sde_ordering *ordering, unsigned quarter,
+                     void **element);
 
 #endif

@@ -6,8 +6,7 @@ static const char *const suffixes[] = {":CNT", ":MIN", ":Q1", ":MED", ":Q3", ":M
 
 struct recorder {
     struct sde_source source;
-    size_t size;
-    sde_compare_fn compare;
+    struct sde_ordering ordering;
     struct sde_log *log; /* NULL until something is recorded */
     size_t part_count;
     struct sde_dependent parts[]; /* in the order of the suffixes */
@@ -38,23 +37,15 @@ static int copy_statistic(struct sde_source *source, void **block, size_t *lengt
     const struct recorder *recorder = recorder_of(source);
     struct sde_log *log = SDE_LOAD(recorder->log);
     unsigned quarter = (unsigned)((struct sde_dependent *)source - &recorder->parts[1]);
-    const void *element = NULL;
-    if (log && !ppl_sde_quantile(log, recorder->compare, quarter, &element))
-        return SDE_ENOMEM;
-    if (!element)
-        return SDE_OK;
-    *block = malloc(recorder->size);
-    if (!*block)
-        return SDE_ENOMEM;
-    memcpy(*block, element, recorder->size);
-    *length = 1;
-    return SDE_OK;
+    int status = log ? ppl_sde_quantile(log, &recorder->ordering, quarter, block) : SDE_OK;
+    *length = *block != NULL;
+    return status;
 }
 
 static void destroy_log(struct sde_garbage *garbage)
 {
     struct sde_log *log = SDE_CONTAINER(garbage, struct sde_log, garbage);
-    ppl_sde_quantiles_free(log->quantiles);
+    free(log->quantiles);
     ppl_sde_log_free(log);
 }
 
@@ -101,7 +92,8 @@ int papi_sde_create_recorder(papi_handle_t handle, const char *event_name, size_
     if (typesize == 0 || typesize > INT32_MAX)
         return sde_fail(SDE_EINVAL, "%s: an element has 1 to %d bytes, not %zu", event_name,
                         INT32_MAX, typesize);
-    if (typesize < ppl_sde_ordering_of(cmpr_func_ptr)->key_size)
+    struct sde_ordering ordering;
+    if (!ppl_sde_choose_ordering(&ordering, typesize, cmpr_func_ptr))
         return sde_fail(SDE_EINVAL,
                         "%s: the comparator reads more than the %zu bytes of an element",
                         event_name, typesize);
@@ -111,8 +103,7 @@ int papi_sde_create_recorder(papi_handle_t handle, const char *event_name, size_
         &ppl_sde_recorder, sizeof *recorder + count * sizeof recorder->parts[0], PAPI_SDE_INSTANT);
     if (!recorder)
         return sde_out_of_memory();
-    recorder->size = typesize;
-    recorder->compare = cmpr_func_ptr;
+    recorder->ordering = ordering;
     recorder->part_count = count;
     struct sde_part parts[1 + PPL_COUNT_OF(suffixes)] = {{&recorder->source, ""}};
     for (size_t i = 0; i < count; i++) {
@@ -128,9 +119,9 @@ int papi_sde_record(void *record_handle, size_t typesize, const void *value)
     struct recorder *recorder = record_handle;
     if (!sde_is_usable(recorder, &ppl_sde_recorder))
         return ppl_sde_turn_down(recorder, &ppl_sde_recorder);
-    if (PPL_UNLIKELY(typesize != recorder->size || !value))
+    if (PPL_UNLIKELY(typesize != recorder->ordering.size || !value))
         return sde_fail(SDE_EINVAL, "%s takes elements of %zu bytes, not %zu at %p",
-                        recorder->source.event->name, recorder->size, typesize, value);
+                        recorder->source.event->name, recorder->ordering.size, typesize, value);
     if (PPL_LIKELY(typesize == sizeof(uint64_t) &&
                    sde_log_try_append(&recorder->log, sizeof(uint64_t), value)))
         return SDE_OK;

@@ -90,7 +90,7 @@ static int define(papi_handle_t handle, const char *name, int mode, int type,
     if (kind == &ppl_sde_variable ? !model->address : !model->callback)
         return sde_fail(SDE_EINVAL, "%s: the %s is NULL", name, kind->name);
 
-    struct registered *made = ppl_sde_new_small_source(kind, sizeof *made, mode);
+    struct registered *made = ppl_sde_new_source(kind, sizeof *made, mode);
     if (!made)
         return sde_out_of_memory();
     made->source.type = (unsigned)type < SDE_UNKNOWN_TYPE ? (uint8_t)type : SDE_UNKNOWN_TYPE;

@@ -1,7 +1,6 @@
 #include "libsde/registry.h"
 
 #include "common/index.h"
-#include "libsde/blocks.h"
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>
@@ -93,12 +92,10 @@ static struct sde_event *find_or_make(const char *name)
     if (bucket->position != PPL_VACANT)
         return ppl_sde_event_with_id(bucket->position);
     size_t size = strlen(name) + 1;
-    uint8_t class = 0;
-    struct sde_event *event =
-        make_room_for_id() ? ppl_sde_block_take(sizeof *event + size, &class) : NULL;
+    struct sde_event *event = make_room_for_id() ? malloc(sizeof *event + size) : NULL;
     if (!event)
         return NULL;
-    *event = (struct sde_event){.id = id_limit, .block_class = class};
+    *event = (struct sde_event){.id = id_limit};
     memcpy(event->name, name, size);
     ppl_index_fill(&names, bucket, hash, event->id);
     SDE_STORE(ids->events[event->id - ids->first], event);
@@ -116,12 +113,6 @@ struct sde_event *ppl_sde_hold_event(const char *name)
     return event;
 }
 
-static void destroy_event(struct sde_garbage *garbage)
-{
-    struct sde_event *event = SDE_CONTAINER(garbage, struct sde_event, garbage);
-    ppl_sde_block_give(event, event->block_class);
-}
-
 void ppl_sde_drop_event(struct sde_event *event)
 {
     if (--event->holds > 0)
@@ -133,6 +124,6 @@ void ppl_sde_drop_event(struct sde_event *event)
     if (!event->removals && event->id + 1 == id_limit)
         SDE_STORE(id_limit, event->id);
     free(event->description);
-    ppl_sde_retire(&event->garbage, destroy_event);
+    ppl_sde_retire(&event->garbage, ppl_sde_free_garbage);
     free_tables_if_empty();
 }

@@ -18,7 +18,6 @@ struct sde_event {
     int listeners; /* for overflow */
     char *description;
     uint32_t id, holds;
-    uint8_t block_class;
     bool is_held_by_tool;
     bool was_block;        /* its last source gave addresses */
     bool armed_when_empty; /* by sde_ti_set_counter_overflow(), while it had no source */

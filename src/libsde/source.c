@@ -1,18 +1,12 @@
 #include "libsde/source.h"
 
-#include "libsde/blocks.h"
-
 /* False if it is too long. */
 static bool join_name(char full[SDE_LONGEST_NAME + 1], const struct sde_library *library,
                       const char *name, const char *suffix)
 {
-    size_t length = strnlen(name, SDE_LONGEST_NAME), suffix_length = *suffix ? strlen(suffix) : 0;
-    if (library->name_length + 2 + length + suffix_length > SDE_LONGEST_NAME)
+    if (strlen(library->name) + strlen("::") + strlen(name) + strlen(suffix) > SDE_LONGEST_NAME)
         return false;
-    char *end = mempcpy(mempcpy(mempcpy(full, library->name, library->name_length), "::", 2), name,
-                        length + 1);
-    if (*suffix)
-        memcpy(end - 1, suffix, suffix_length + 1);
+    stpcpy(stpcpy(stpcpy(stpcpy(full, library->name), "::"), name), suffix);
     return true;
 }
 
@@ -39,29 +33,15 @@ int ppl_sde_check_mode(const char *name, int mode)
     return SDE_OK;
 }
 
-static void *set_up(struct sde_source *source, uint8_t class, const struct sde_kind *kind, int mode)
+void *ppl_sde_new_source(const struct sde_kind *kind, size_t size, int mode)
 {
+    struct sde_source *source = calloc(1, size);
     if (source) {
-        source->block_class = class;
         source->kind = kind;
         source->is_delta = !(mode & PAPI_SDE_INSTANT);
         source->is_writable = (mode & PAPI_SDE_RW) && kind->store;
     }
     return source;
-}
-
-void *ppl_sde_new_source(const struct sde_kind *kind, size_t size, int mode)
-{
-    return set_up(calloc(1, size), 0, kind, mode);
-}
-
-void *ppl_sde_new_small_source(const struct sde_kind *kind, size_t size, int mode)
-{
-    uint8_t class = 0;
-    ppl_sde_lock();
-    struct sde_source *source = ppl_sde_block_take(size, &class);
-    ppl_sde_unlock();
-    return set_up(source, class, kind, mode);
 }
 
 static int hold_event(struct sde_library *library, const char *name, const struct sde_part *part)
@@ -134,7 +114,7 @@ int ppl_sde_define_parts(struct sde_library *library, const char *name,
     bool needs_timer =
         is_used && fresh->kind == &ppl_sde_variable && fresh->event->armed_when_empty;
     if (!is_used)
-        ppl_sde_block_give(fresh, fresh->block_class);
+        free(fresh);
     ppl_sde_unlock();
 
     sde_give_handle(out, source);
@@ -156,7 +136,7 @@ static void destroy(struct sde_garbage *garbage)
     struct sde_source *source = SDE_CONTAINER(garbage, struct sde_source, garbage);
     if (source->kind->destroy)
         source->kind->destroy(source);
-    ppl_sde_block_give(source, source->block_class);
+    free(source);
 }
 
 void ppl_sde_remove(struct sde_source *source)

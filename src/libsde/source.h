@@ -36,7 +36,6 @@ struct sde_library {
     struct sde_garbage garbage;
     struct sde_library *next;
     struct sde_source *sources;
-    size_t name_length;
     bool is_disabled;
     bool is_muted; /* it is disabled, or all are; read without the lock */
     char name[];
@@ -55,8 +54,7 @@ struct sde_source {
     };
     uint64_t shared_baseline; /* for sde_ti_*, which cannot tell one reader from another */
     uint32_t removals;        /* of its event, before it came */
-    uint8_t block_class;
-    uint8_t type; /* PAPI_SDE_long_long or the like, or SDE_UNKNOWN_TYPE */
+    uint8_t type;             /* PAPI_SDE_long_long or the like, or SDE_UNKNOWN_TYPE */
     bool is_delta, is_writable, is_removed;
 };
 
@@ -105,9 +103,6 @@ static inline void sde_give_handle(void **out, void *handle)
 
 /** A zeroed source in a block of @p size bytes, with a mode that has been checked; or NULL. */
 void *ppl_sde_new_source(const struct sde_kind *kind, size_t size, int mode);
-
-/** The same for a kind that comes by the thousand. Takes the lock. */
-void *ppl_sde_new_small_source(const struct sde_kind *kind, size_t size, int mode);
 
 int ppl_sde_check_mode(const char *name, int mode);
 

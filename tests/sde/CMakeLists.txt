@@ -7,7 +7,7 @@ papillon_test(events LIBRARIES sde_test_fixture sde_shared SOURCES
               threads.c)
 
 papillon_test(failures SOURCES failures.c LIBRARIES sde_test_fixture sde_static)
-foreach(call malloc calloc posix_memalign realloc strdup free mmap munmap syscall)
+foreach(call malloc calloc realloc strdup free mmap munmap syscall)
     target_link_options(test_sde_failures PRIVATE LINKER:--wrap=${call})
 endforeach()
 

@@ -38,15 +38,6 @@ void *__wrap_calloc(size_t count, size_t size)
     return is_due() ? NULL : counted(__real_calloc(count, size));
 }
 
-int __real_posix_memalign(void **, size_t, size_t);
-
-int __wrap_posix_memalign(void **block, size_t alignment, size_t size)
-{
-    int error = is_due() ? ENOMEM : __real_posix_memalign(block, alignment, size);
-    live_blocks += !error;
-    return error;
-}
-
 char *__wrap_strdup(const char *text)
 {
     return is_due() ? NULL : counted(__real_strdup(text));

@@ -133,7 +133,7 @@ static void an_inconsistent_comparator_still_gives_some_element(void **state)
 /* ---- Against sorting ---- */
 
 struct wide {
-    char padding[16];
+    char padding[296]; /* more than is swapped in one step */
     long long key;
 };
 
@@ -149,9 +149,10 @@ union element {
     double real;
     float single;
     struct wide wide;
+    int pair[2]; /* of which a built-in comparator reads the first */
 };
 
-enum type { LONG_LONG, INT, DOUBLE, FLOAT, WIDE, TYPES };
+enum type { LONG_LONG, INT, DOUBLE, FLOAT, WIDE, PAIR, TYPES };
 
 static const struct {
     size_t size;
@@ -162,16 +163,15 @@ static const struct {
     {sizeof(double), papi_sde_compare_double},
     {sizeof(float), papi_sde_compare_float},
     {sizeof(struct wide), compare_wide},
+    {2 * sizeof(int), papi_sde_compare_int},
 };
 
 /* Keeps the order of the keys, which are all exact in a float. */
 static union element element_for(enum type type, int key)
 {
-    const union element all[TYPES] = {{.large = key * 1000000000000LL},
-                                      {.integer = key},
-                                      {.real = key / 4.0},
-                                      {.single = (float)key},
-                                      {.wide.key = key}};
+    const union element all[TYPES] = {
+        {.large = key * 1000000000000LL}, {.integer = key},  {.real = key / 4.0},
+        {.single = (float)key},           {.wide.key = key}, {.pair = {key, -key}}};
     return all[type];
 }
 
@@ -223,6 +223,27 @@ static void statistics_of_growing_series_agree_with_sorting(void **state)
             check_growing_series(set, type, shape, &seed);
 }
 
+/* A quadratic selection would make thousands of comparisons for each element, and a sort 15. */
+static void no_order_of_the_elements_makes_statistics_costly(void **state)
+{
+    enum { RECORDS = 50000 };
+    int set = WATCH(STATISTICS);
+    uint64_t seed = 3;
+    for (enum shape shape = 0; shape < SHAPES; shape++) {
+        void *recorder;
+        OK(papi_sde_create_recorder(library, "r", sizeof(long long), count_and_compare, &recorder));
+        for (int i = 0; i < RECORDS; i++)
+            record(recorder, key_for(shape, i, &seed));
+        long long values[5];
+        comparisons = 0;
+        OK(PAPI_read(set, values));
+        assert_in_range(comparisons, RECORDS - 1, 12 * RECORDS);
+        for (int i = 0; i < 5; i++)
+            free(block_of(values[i]));
+        OK(papi_sde_unregister_counter(library, "r"));
+    }
+}
+
 int test_recorders(void)
 {
     const struct CMUnitTest recorders[] = {
@@ -234,6 +255,7 @@ int test_recorders(void)
         SDE_TEST(comparators_order_the_whole_range_with_nan_last),
         SDE_TEST(an_inconsistent_comparator_still_gives_some_element),
         SDE_TEST(statistics_of_growing_series_agree_with_sorting),
+        SDE_TEST(no_order_of_the_elements_makes_statistics_costly),
     };
     return cmocka_run_group_tests(recorders, NULL, NULL);
 }
