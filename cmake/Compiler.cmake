@@ -17,7 +17,7 @@ if(PAPILLON_SANITIZE)
     add_link_options(-fsanitize=${PAPILLON_SANITIZE})
 endif()
 
-# Link to this to compile product code: strict warnings, and includes such as "core/set.h".
+# Link to this to compile product code: strict warnings, and includes such as "core/sets/set.h".
 add_library(papillon_source INTERFACE)
 target_include_directories(papillon_source INTERFACE
                            ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)

@@ -1,7 +1,7 @@
 /* Components. These calls work before init. */
 #include "api/entry.h"
 
-#include "core/catalog.h"
+#include "core/sets/catalog.h"
 
 int PAPI_num_components(void)
 {

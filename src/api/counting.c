@@ -2,7 +2,7 @@
 #include "api/entry.h"
 
 #include "common/quality.h"
-#include "core/set.h"
+#include "core/sets/counting.h"
 #include "hal/clock.h"
 
 int PAPI_start(int set)

@@ -4,8 +4,8 @@
 
 #include "common/error.h"
 #include "common/trace.h"
-#include "core/library.h"
-#include "core/lock.h"
+#include "core/runtime/lock.h"
+#include "core/runtime/state.h"
 
 #include <papi.h>
 

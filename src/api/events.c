@@ -1,8 +1,8 @@
 /* Names, codes, descriptions and listings of events. */
 #include "api/entry.h"
 
-#include "core/catalog.h"
-#include "core/names.h"
+#include "core/events/names.h"
+#include "core/sets/catalog.h"
 
 int PAPI_event_name_to_code(const char *name, int *code)
 {
@@ -13,7 +13,7 @@ int PAPI_event_name_to_code(const char *name, int *code)
 /* Overflow handlers ask for names, so this does without the lock. */
 static int find_name(int code, const char **whole, char *copy)
 {
-    int result = ppl_library_visit();
+    int result = ppl_library_pin();
     if (result != PAPI_OK)
         return result;
     *whole = ppl_code_to_name(code);
@@ -21,7 +21,7 @@ static int find_name(int code, const char **whole, char *copy)
         result = ppl_code_check(code);
     else if (copy)
         ppl_copy_text(copy, PAPI_MAX_STR_LEN, *whole);
-    ppl_library_end_visit();
+    ppl_library_unpin();
     return result;
 }
 

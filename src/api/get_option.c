@@ -1,9 +1,11 @@
 /* Reading options. Some answer in the return value, and the rest in the union. */
 #include "api/entry.h"
 
-#include "core/catalog.h"
-#include "core/machine.h"
-#include "core/options.h"
+#include "core/library.h"
+#include "core/runtime/machine.h"
+#include "core/sets/catalog.h"
+#include "core/sets/options.h"
+#include "core/signals/ticker.h"
 
 struct question {
     int option;

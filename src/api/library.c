@@ -1,8 +1,9 @@
 /* Init and shutdown. */
 #include "api/entry.h"
 
-#include "core/thread.h"
-#include "core/warning.h"
+#include "core/events/warning.h"
+#include "core/library.h"
+#include "core/runtime/thread.h"
 #include "hal/system.h"
 
 static int init(int version)

@@ -1,7 +1,7 @@
 /* The machine and the program. */
 #include "api/entry.h"
 
-#include "core/machine.h"
+#include "core/runtime/machine.h"
 
 const PAPI_hw_info_t *PAPI_get_hardware_info(void)
 {

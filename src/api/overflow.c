@@ -1,7 +1,7 @@
 /* Overflow handlers and profiles. */
 #include "api/entry.h"
 
-#include "core/overflow.h"
+#include "core/signals/overflow.h"
 
 int PAPI_overflow(int set, int code, int threshold, int flags, PAPI_overflow_handler_t handler)
 {

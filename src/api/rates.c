@@ -1,7 +1,8 @@
 /* Rates since the previous call, with no event set for the program to manage. */
 #include "api/entry.h"
 
-#include "core/rate.h"
+#include "core/library.h"
+#include "core/sets/rate.h"
 
 enum call { FLOPS, FLIPS, IPC, EPC };
 enum { EVENT, CORE_CYCLES, REFERENCE_CYCLES };
@@ -16,7 +17,9 @@ struct outputs {
 static int measure_or_make_room(const struct ppl_rate_request *request,
                                 struct ppl_rate_interval *interval)
 {
-    int result = ppl_rate_measure(request, interval);
+    int result = ppl_library_auto_init();
+    if (result == PAPI_OK)
+        result = ppl_rate_measure(request, interval);
     if (result != PAPI_ECNFLCT)
         return result;
     /* The thread's regions may hold the counters. Their next begin takes them back. */

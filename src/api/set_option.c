@@ -1,7 +1,9 @@
 /* Setting options, by PAPI_set_opt() and by the calls that stand for one. */
 #include "api/entry.h"
 
-#include "core/options.h"
+#include "core/library.h"
+#include "core/sets/options.h"
+#include "core/signals/ticker.h"
 
 #include <sys/time.h>
 

@@ -1,9 +1,10 @@
 /* Making event sets and filling them. */
 #include "api/entry.h"
 
-#include "core/names.h"
-#include "core/options.h"
-#include "core/set.h"
+#include "core/events/names.h"
+#include "core/sets/lifetime.h"
+#include "core/sets/members.h"
+#include "core/sets/options.h"
 
 static int create(int *set)
 {

@@ -1,7 +1,7 @@
 /* Threads, their data, and the program's two locks. */
 #include "api/entry.h"
 
-#include "core/thread.h"
+#include "core/runtime/thread.h"
 
 int PAPI_thread_init(unsigned long (*id_function)(void))
 {

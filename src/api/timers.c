@@ -1,5 +1,5 @@
 /* Timers. They cannot fail, and are too hot to trace. */
-#include "core/machine.h"
+#include "core/runtime/machine.h"
 #include "hal/clock.h"
 
 #include <papi.h>

@@ -1,5 +1,9 @@
 papillon_objects(core LAYER INTERNAL LINKS shared static sim SOURCES
-    catalog.c component.c counting.c derived.c dispatch.c event_file.c fields.c hooks.c layout.c
-    library.c lock.c machine.c members.c names.c native.c options.c overflow.c plan.c
-    preset_catalog.c profile.c rate.c rotation.c set.c suggest.c thread.c ticker.c values.c
-    warning.c)
+    library.c
+    signals/dispatch.c signals/overflow.c signals/profile.c signals/ticker.c
+    sets/catalog.c sets/counting.c sets/lifetime.c sets/members.c sets/options.c sets/plan.c
+    sets/planner.c sets/rate.c sets/rotation.c sets/set.c sets/values.c
+    events/component.c events/derived.c events/event_file.c events/fields.c events/names.c
+    events/native.c events/preset_catalog.c events/suggest.c events/warning.c
+    runtime/backlog.c runtime/hooks.c runtime/lock.c runtime/machine.c runtime/state.c
+    runtime/thread.c)

@@ -2,73 +2,26 @@
 
 #include "common/error.h"
 #include "common/trace.h"
-#include "core/component.h"
-#include "core/derived.h"
-#include "core/event_file.h"
-#include "core/hooks.h"
-#include "core/lock.h"
-#include "core/machine.h"
-#include "core/native.h"
-#include "core/set.h"
-#include "core/thread.h"
-#include "core/ticker.h"
-#include "core/warning.h"
+#include "core/events/component.h"
+#include "core/events/derived.h"
+#include "core/events/event_file.h"
+#include "core/events/native.h"
+#include "core/events/warning.h"
+#include "core/runtime/hooks.h"
+#include "core/runtime/lock.h"
+#include "core/runtime/machine.h"
+#include "core/runtime/state.h"
+#include "core/runtime/thread.h"
+#include "core/sets/lifetime.h"
+#include "core/signals/dispatch.h"
+#include "core/signals/ticker.h"
 #include "hal/environment.h"
 #include "hal/system.h"
 
 #include <pthread.h>
-#include <sched.h>
 
-static unsigned epoch; /* odd while the library is up */
-static unsigned visitors;
 static bool is_inherited; /* it was brought up by the process that forked this one */
 static PAPI_debug_option_t debug_option;
-
-unsigned ppl_library_epoch(void)
-{
-    return __atomic_load_n(&epoch, __ATOMIC_SEQ_CST);
-}
-
-bool ppl_library_is_up(void)
-{
-    return ppl_library_epoch() & 1;
-}
-
-static int refuse_before_init(void)
-{
-    return ppl_fail(PAPI_ENOINIT, "the library is not initialised, or was shut down; call "
-                                  "PAPI_library_init(PAPI_VER_CURRENT) first");
-}
-
-int ppl_library_require(void)
-{
-    return ppl_library_is_up() ? PAPI_OK : refuse_before_init();
-}
-
-int ppl_library_enter(void)
-{
-    ppl_lock();
-    return ppl_library_is_up() ? PAPI_OK : ppl_unlock_with(refuse_before_init());
-}
-
-int ppl_library_visit(void)
-{
-    /* Before the first init, no hook would clear the count in a forked child. */
-    if (!ppl_library_is_up())
-        return refuse_before_init();
-    ppl_hold_handlers();
-    __atomic_add_fetch(&visitors, 1, __ATOMIC_SEQ_CST);
-    if (ppl_library_is_up())
-        return PAPI_OK;
-    ppl_library_end_visit();
-    return refuse_before_init();
-}
-
-void ppl_library_end_visit(void)
-{
-    __atomic_sub_fetch(&visitors, 1, __ATOMIC_SEQ_CST);
-    ppl_allow_handlers();
-}
 
 static void release_everything(void)
 {
@@ -87,9 +40,7 @@ void ppl_library_shutdown(void)
     ppl_lock();
     if (ppl_library_is_up()) {
         PPL_TRACE("shutting down");
-        __atomic_add_fetch(&epoch, 1, __ATOMIC_SEQ_CST);
-        while (__atomic_load_n(&visitors, __ATOMIC_SEQ_CST))
-            sched_yield();
+        ppl_library_mark(false);
         release_everything();
     }
     ppl_unlock();
@@ -97,7 +48,6 @@ void ppl_library_shutdown(void)
 
 static void mark_inherited(void)
 {
-    visitors = 0;
     is_inherited = true;
     ppl_threads_forked();
     ppl_sets_forked();
@@ -121,6 +71,7 @@ static int bring_up(void)
         return ppl_out_of_memory();
     ppl_hook_add(&forked);
     ppl_hook_add(&leaves);
+    ppl_signal_hooks = &ppl_dispatch_hooks;
 
     /* The machine and the environment may have changed since a look before init. */
     ppl_components_reset();
@@ -132,7 +83,7 @@ static int bring_up(void)
         return result;
     }
     is_inherited = false;
-    __atomic_add_fetch(&epoch, 1, __ATOMIC_SEQ_CST);
+    ppl_library_mark(true);
     PPL_TRACE("initialised");
     return PAPI_OK;
 }

@@ -1,7 +1,7 @@
 /* PAPI_hl_*: a mistake is reported, and costs no other region its values. */
 #include "common/error.h"
 #include "common/trace.h"
-#include "core/lock.h"
+#include "core/runtime/lock.h"
 #include "regions/notes.h"
 #include "regions/process.h"
 

@@ -2,7 +2,7 @@
 #ifndef PPL_REGIONS_COUNTERS_H
 #define PPL_REGIONS_COUNTERS_H
 
-#include "core/thread.h"
+#include "core/runtime/thread.h"
 #include "regions/arena.h"
 #include "regions/value.h"
 

@@ -1,7 +1,7 @@
 #include "regions/events.h"
 
 #include "common/error.h"
-#include "core/component.h"
+#include "core/events/component.h"
 #include "hal/environment.h"
 #include "hal/memory.h"
 #include "regions/notes.h"

@@ -1,9 +1,9 @@
 #include "regions/process.h"
 
 #include "common/error.h"
-#include "core/hooks.h"
 #include "core/library.h"
-#include "core/lock.h"
+#include "core/runtime/hooks.h"
+#include "core/runtime/lock.h"
 #include "hal/clock.h"
 #include "hal/environment.h"
 #include "hal/output.h"

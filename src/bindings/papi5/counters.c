@@ -1,7 +1,7 @@
 /* PAPI 5's counter calls, over one hidden event set for each thread. */
 #include "common/error.h"
 #include "core/library.h"
-#include "core/thread.h"
+#include "core/runtime/thread.h"
 
 #include <papi.h>
 

@@ -1,0 +1,156 @@
+#include "core/events/native.h"
+
+#include "common/error.h"
+#include "common/index.h"
+#include "common/table.h"
+#include "common/trace.h"
+#include "hal/memory.h"
+
+#include <stdlib.h>
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+static const char SEPARATOR[] = ":::";
+enum { SEPARATOR_LENGTH = sizeof SEPARATOR - 1 };
+
+static struct ppl_table by_code;
+static unsigned native_count;
+static struct ppl_index by_name; /* whose positions are those in by_code */
+
+struct ppl_native *ppl_native_at(int code)
+{
+    unsigned index = (unsigned)code - PAPI_NATIVE_MASK;
+    if (index >= __atomic_load_n(&native_count, __ATOMIC_ACQUIRE))
+        return NULL;
+    return *(struct ppl_native **)ppl_table_at(&by_code, index, sizeof(struct ppl_native *));
+}
+
+static int code_at(uint32_t position)
+{
+    return (int)(PAPI_NATIVE_MASK + position);
+}
+
+static bool has_name(const void *name, uint32_t position)
+{
+    return strcmp(ppl_native_at(code_at(position))->name, name) == 0;
+}
+
+static uint32_t hash_of(const char *name)
+{
+    return (uint32_t)XXH3_64bits(name, strlen(name));
+}
+
+int ppl_native_listed(const char *name)
+{
+    uint32_t position = by_name.count
+                            ? ppl_index_probe(&by_name, hash_of(name), has_name, name)->position
+                            : PPL_VACANT;
+    return position == PPL_VACANT ? 0 : code_at(position);
+}
+
+static void discard(struct ppl_native *native)
+{
+    free(native->event.data);
+    free(native);
+}
+
+/* Takes over @p native. Its name may turn out to be known, now that the backend has trimmed it. */
+static int enter(struct ppl_native *native, int *code)
+{
+    int known = ppl_native_listed(native->name);
+    if (known) {
+        *code = known;
+        discard(native);
+        return PAPI_OK;
+    }
+    struct ppl_native **place =
+        ppl_table_reserve(&by_code, native_count, sizeof(struct ppl_native *));
+    if (!place || !ppl_index_reserve(&by_name, ppl_hal_alloc)) {
+        discard(native);
+        return ppl_out_of_memory();
+    }
+    *code = native->code = code_at(native_count);
+    *place = native;
+    uint32_t hash = hash_of(native->name);
+    ppl_index_fill(&by_name, ppl_index_probe(&by_name, hash, has_name, native->name), hash,
+                   native_count);
+    __atomic_store_n(&native_count, native_count + 1, __ATOMIC_RELEASE);
+    PPL_TRACE("code %#x is %s", (unsigned)native->code, native->name);
+    return PAPI_OK;
+}
+
+int ppl_native_find_in(struct ppl_component *component, const char *event, int *code)
+{
+    const struct ppl_backend_ops *ops = component->ops;
+    size_t prefix = component->index > 0 ? strlen(ops->short_name) + SEPARATOR_LENGTH : 0;
+    size_t size = strlen(event) + 1;
+    struct ppl_native *native = ppl_hal_alloc(1, sizeof *native + prefix + size);
+    if (!native)
+        return ppl_out_of_memory();
+
+    int result = ops->resolve(ops, event, &native->event);
+    if (result != PAPI_OK) {
+        free(native);
+        return result;
+    }
+    if (prefix)
+        memcpy(stpcpy(native->name, ops->short_name), SEPARATOR, SEPARATOR_LENGTH);
+    memcpy(native->name + prefix, event + native->event.redundant, size - native->event.redundant);
+    native->event.name = native->name + prefix;
+    native->component = component;
+    return enter(native, code);
+}
+
+static int find_with_prefix(const char *name, const char *separator, int *code,
+                            struct ppl_component **asked)
+{
+    *asked = ppl_component_by_prefix(name, (size_t)(separator - name));
+    int result = *asked ? ppl_component_use(*asked) : PAPI_EATTR;
+    if (result == PAPI_OK)
+        return ppl_native_find_in(*asked, separator + SEPARATOR_LENGTH, code);
+    return result == PAPI_ECMP_DISABLED ? PAPI_EATTR : result;
+}
+
+int ppl_native_find(const char *name, int *code, struct ppl_component **asked)
+{
+    const char *separator = strstr(name, SEPARATOR);
+    if (separator)
+        return find_with_prefix(name, separator, code, asked);
+
+    /* If nobody knows the name, the CPU's account of it is the one that helps. */
+    char why[PAPI_HUGE_STR_LEN / 2] = "";
+    int result = PAPI_ENOEVNT;
+    for (int i = 0; i < ppl_component_count() && result == PAPI_ENOEVNT; i++) {
+        struct ppl_component *component = ppl_component_at(i);
+        if (component->ops->needs_prefix)
+            continue;
+        result = ppl_component_use(component);
+        if (result == PAPI_OK)
+            result = ppl_native_find_in(component, name, code);
+        else if (result == PAPI_ECMP_DISABLED)
+            result = PAPI_ENOEVNT;
+        if (i == 0)
+            PPL_SET_TEXT(why, ppl_error_message());
+    }
+    return result == PAPI_ENOEVNT ? ppl_fail(result, "%s", why) : result;
+}
+
+int ppl_native_next(struct ppl_component *component, const struct ppl_native *after,
+                    enum ppl_listing step, int *code)
+{
+    const struct ppl_backend_ops *ops = component->ops;
+    static char name[PAPILLON_MAX_NAME_LENGTH + 1]; /* too large for a small thread's stack */
+    if (!ops->next(ops, after ? &after->event : NULL, step, name, sizeof name))
+        return ppl_fail(PAPI_EINVAL, "the listing of %s has no more entries", ops->name);
+    return ppl_native_find_in(component, name, code);
+}
+
+void ppl_natives_forget(void)
+{
+    for (unsigned i = 0; i < native_count; i++)
+        discard(ppl_native_at(code_at(i)));
+    __atomic_store_n(&native_count, 0, __ATOMIC_RELAXED);
+    ppl_table_clear(&by_code);
+    ppl_index_clear(&by_name);
+}

@@ -1,0 +1,25 @@
+/* Whether the library is up. */
+#ifndef PPL_CORE_RUNTIME_STATE_H
+#define PPL_CORE_RUNTIME_STATE_H
+
+#include <stdbool.h>
+
+/** For init and shutdown, under the lock. The latter waits here while the library is pinned. */
+void ppl_library_mark(bool up);
+
+bool ppl_library_is_up(void);
+
+/** PAPI_OK if the library is up; otherwise records PAPI_ENOINIT. */
+int ppl_library_require(void);
+
+/** Takes the lock if the library is up; otherwise records PAPI_ENOINIT. */
+int ppl_library_enter(void);
+
+/**
+ * The same for looking up a code's name without the lock, which an overflow handler must not wait
+ * for.
+ */
+int ppl_library_pin(void);
+void ppl_library_unpin(void);
+
+#endif

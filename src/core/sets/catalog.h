@@ -1,0 +1,24 @@
+/* What there is to count: descriptions, availability and listings. All need the library's lock. */
+#ifndef PPL_CORE_SETS_CATALOG_H
+#define PPL_CORE_SETS_CATALOG_H
+
+#include "core/events/component.h"
+
+/** PAPI_OK if adding the event to a new set would succeed now; otherwise that add's error. */
+int ppl_event_query(int code);
+
+int ppl_event_describe(int code, PAPI_event_info_t *info);
+
+/** The index of the component that counts the event. */
+int ppl_event_component(int code);
+
+/** As papillon_get_scope(). */
+int ppl_event_scope(int code, papillon_scope_t *scope);
+
+/** Moves *code on by one of PAPI's modifiers. A native listing begins in @p component. */
+int ppl_event_next(int *code, int modifier, struct ppl_component *component);
+
+/** The component's info, complete. */
+int ppl_component_describe(struct ppl_component *component, PAPI_component_info_t **info);
+
+#endif

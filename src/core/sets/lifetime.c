@@ -1,0 +1,126 @@
+#include "core/sets/lifetime.h"
+
+#include "common/error.h"
+#include "common/trace.h"
+#include "core/runtime/state.h"
+#include "core/runtime/thread.h"
+#include "core/sets/counting.h"
+#include "core/sets/planner.h"
+
+/* Under the library's lock. */
+static int handles_made, lowest_maybe_free;
+
+static struct ppl_set *set_at(int handle)
+{
+    return ppl_table_at(&ppl_sets, (unsigned)handle, sizeof(struct ppl_set));
+}
+
+static int create(int *handle)
+{
+    int lowest = lowest_maybe_free;
+    while (lowest < handles_made && set_at(lowest)->exists)
+        lowest++;
+    struct ppl_set *set = ppl_table_reserve(&ppl_sets, (unsigned)lowest, sizeof *set);
+    if (!set)
+        return ppl_out_of_memory();
+
+    /* A thread with a stale handle may be looking at it. */
+    ppl_spin_lock(&set->claim, ppl_claimant(PPL_TO_CHANGE));
+    set->exists = true;
+    set->owner.handle = lowest;
+    set->creator = &ppl_self;
+    ppl_spin_unlock(&set->claim);
+
+    handles_made += lowest == handles_made;
+    lowest_maybe_free = lowest + 1;
+    *handle = lowest;
+    PPL_TRACE("created set %d", lowest);
+    return PAPI_OK;
+}
+
+int ppl_set_create(int *handle)
+{
+    int result = ppl_thread_register();
+    if (result == PAPI_OK)
+        result = ppl_library_enter();
+    return result == PAPI_OK ? ppl_unlock_with(create(handle)) : result;
+}
+
+static int cleanup(struct ppl_set *set, void *unused)
+{
+    (void)unused;
+    int result = ppl_set_require_stopped(set);
+    if (result != PAPI_OK)
+        return result;
+    ppl_plan_free(set->plan);
+    set->plan = NULL;
+    set->has_run = set->is_borrowed = set->needs_plan = false;
+    set->handler = NULL;
+    set->random = 0;
+    set->options = (struct ppl_options){.bound = NULL};
+    return PAPI_OK;
+}
+
+static int discard(struct ppl_set *set, void *unused)
+{
+    if (set->is_running) {
+        ppl_trial_begin();
+        ppl_set_halt(set, PPL_READ_DISCARD);
+        ppl_trial_end();
+    }
+    cleanup(set, unused);
+    set->exists = false;
+    if (set->owner.handle < lowest_maybe_free)
+        lowest_maybe_free = set->owner.handle;
+    PPL_TRACE("destroyed set %d", set->owner.handle);
+    return PAPI_OK;
+}
+
+static int destroy(struct ppl_set *set, void *unused)
+{
+    int result = ppl_set_require_stopped(set);
+    if (result == PAPI_OK && set->plan)
+        return ppl_fail(PAPI_EINVAL,
+                        "event set %d still has events; call PAPI_cleanup_eventset "
+                        "first",
+                        set->owner.handle);
+    return result == PAPI_OK ? discard(set, unused) : result;
+}
+
+int ppl_set_cleanup(int handle)
+{
+    return ppl_set_modify(handle, cleanup, NULL);
+}
+
+int ppl_set_destroy(int handle)
+{
+    return ppl_set_modify(handle, destroy, NULL);
+}
+
+int ppl_set_discard(int handle)
+{
+    return ppl_set_modify(handle, discard, NULL);
+}
+
+void ppl_sets_destroy(const struct ppl_self *creator)
+{
+    for (int handle = 0; handle < handles_made; handle++)
+        if (set_at(handle)->exists && (!creator || set_at(handle)->creator == creator))
+            ppl_set_act(handle, PPL_TO_CHANGE, discard, NULL);
+}
+
+void ppl_sets_forked(void)
+{
+    for (int handle = 0; handle < handles_made; handle++) {
+        struct ppl_set *set = set_at(handle);
+        struct ppl_plan *plan = set->plan;
+        set->claim = NULL;
+        if (!plan || set->is_borrowed)
+            continue;
+        set->is_borrowed = set->needs_plan = true;
+        plan->interval_ticker.has_timer = plan->poll_ticker.has_timer = false;
+        for (size_t i = 0; i < plan->group_count; i++)
+            if (plan->groups[i].handle && plan->groups[i].ops->forked)
+                plan->groups[i].ops->forked(plan->groups[i].handle);
+    }
+}

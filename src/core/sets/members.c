@@ -1,0 +1,143 @@
+#include "core/sets/members.h"
+
+#include "common/error.h"
+#include "core/events/names.h"
+#include "core/runtime/thread.h"
+#include "core/sets/planner.h"
+#include "hal/task.h"
+
+void ppl_options_bind(struct ppl_options *options, struct ppl_component *component)
+{
+    options->bound = component;
+    options->domain = component->info->default_domain;
+    options->granularity = component->info->default_granularity;
+}
+
+static bool has_closed_group(const struct ppl_plan *plan)
+{
+    for (size_t i = 0; plan && i < plan->group_count; i++)
+        if (!plan->groups[i].handle)
+            return true;
+    return false;
+}
+
+int ppl_set_replan(struct ppl_set *set, const struct ppl_edit *edit,
+                   const struct ppl_options *options)
+{
+    if (set->is_borrowed)
+        ppl_plan_close_groups(set->plan);
+    /* A set counts the thread that gave it its first event. */
+    struct ppl_plan_owner owner = set->owner;
+    if (!set->plan || set->is_borrowed)
+        owner.task = ppl_hal_task_id();
+
+    int result = ppl_plan_change(&set->plan, edit, options, owner);
+    if (result != PAPI_OK) {
+        set->needs_plan |= has_closed_group(set->plan);
+        return result;
+    }
+    set->owner = owner;
+    set->options = *options;
+    set->has_run = set->is_borrowed = false;
+    set->needs_plan = has_closed_group(set->plan);
+    return PAPI_OK;
+}
+
+size_t ppl_set_find(const struct ppl_set *set, int code)
+{
+    size_t at = 0;
+    while (set->plan && at < set->plan->member_count && set->plan->members[at].code != code)
+        at++;
+    return at;
+}
+
+static size_t member_count(const struct ppl_set *set)
+{
+    return set->plan ? set->plan->member_count : 0;
+}
+
+static int append(struct ppl_set *set, int code)
+{
+    struct ppl_member member = {.code = code, .quality.share = 1};
+    if (ppl_set_find(set, code) < member_count(set))
+        return ppl_fail(PAPI_ECNFLCT, "it is in the set already; add each event once");
+    if (!IS_NATIVE(code)) {
+        int result = ppl_derived_find(code, &member.definition);
+        if (result != PAPI_OK)
+            return result;
+    }
+    struct ppl_options options = set->options;
+    if (!options.bound)
+        ppl_options_bind(
+            &options,
+            ppl_native_at(member.definition ? member.definition->natives[0] : code)->component);
+    return ppl_set_replan(set, &(struct ppl_edit){member_count(set), &member}, &options);
+}
+
+static int append_and_explain(struct ppl_set *set, int code)
+{
+    int result = append(set, code);
+    if (result != PAPI_OK)
+        ppl_error_prefix("cannot count %s", ppl_code_to_name(code));
+    return result;
+}
+
+static int add(struct ppl_set *set, void *argument)
+{
+    int code = *(const int *)argument;
+    int result = ppl_set_require_stopped(set);
+    if (result != PAPI_OK)
+        return result;
+    result = ppl_code_check(code);
+    if (result == PAPI_OK)
+        return append_and_explain(set, code);
+    /* PAPI's add has its own answers for these two. */
+    if (IS_NATIVE(code))
+        return ppl_fail(PAPI_ENOCMP, "%s", ppl_error_message());
+    return code >= 0 ? ppl_fail(PAPI_EINVAL, "%s", ppl_error_message()) : result;
+}
+
+int ppl_set_add(int handle, int code)
+{
+    /* The set's signals will come to this thread, which needs a record to queue them in. */
+    int result = ppl_thread_register();
+    return result == PAPI_OK ? ppl_set_modify(handle, add, &code) : result;
+}
+
+int ppl_set_try(int code)
+{
+    struct ppl_set scratch = {.owner.handle = PAPI_NULL};
+    int result = append_and_explain(&scratch, code);
+    ppl_plan_free(scratch.plan);
+    return result;
+}
+
+static int remove_member(struct ppl_set *set, void *argument)
+{
+    int code = *(const int *)argument;
+    int result = ppl_set_require_stopped(set);
+    if (result != PAPI_OK)
+        return result;
+    size_t at = ppl_set_find(set, code);
+    if (at == member_count(set))
+        return ppl_fail(PAPI_EINVAL, "event %#x is not in set %d; PAPI_list_events tells what is",
+                        (unsigned)code, set->owner.handle);
+    return ppl_set_replan(set, &(struct ppl_edit){at, NULL}, &set->options);
+}
+
+int ppl_set_remove(int handle, int code)
+{
+    return ppl_set_modify(handle, remove_member, &code);
+}
+
+int ppl_set_list(int handle, int *codes, int capacity)
+{
+    struct ppl_claim claim;
+    int result = ppl_set_claim(handle, PPL_TO_LOOK, &claim);
+    if (result != PAPI_OK)
+        return result;
+    int count = (int)member_count(claim.set);
+    for (int i = 0; i < count && i < capacity; i++)
+        codes[i] = claim.set->plan->members[i].code;
+    return ppl_set_release(claim, count);
+}
