@@ -14,8 +14,6 @@ struct counter {
     uint64_t offset; /* a write changes only this, so it cannot lose an increment */
 };
 
-void (*ppl_sde_overflow_hook)(uint32_t id, long long value);
-
 static uint64_t slots_in_use[SDE_SLOTS / SLOTS_IN_WORD] = {1};
 
 /* 0 if all are taken. */
@@ -74,8 +72,9 @@ static void destroy_counter_slot(struct sde_source *source)
     release_slot(SDE_LOAD(((struct counter *)source)->slot));
 }
 
-const struct sde_kind ppl_sde_counter = {
+static const struct sde_kind counter_kind = {
     .name = "created counter",
+    .is_created = true,
     .number = read_counter,
     .store = write_counter,
     .destroy = destroy_counter_slot,
@@ -92,7 +91,7 @@ int papi_sde_create_counter(papi_handle_t handle, const char *event_name, int cn
     if (status != SDE_OK)
         return status;
     return ppl_sde_define(handle, event_name,
-                          ppl_sde_new_source(&ppl_sde_counter, sizeof(struct counter), cntr_mode),
+                          ppl_sde_new_source(&counter_kind, sizeof(struct counter), cntr_mode),
                           cntr_handle);
 }
 
@@ -134,8 +133,8 @@ SDE_RARE static int increment_slowly(struct counter *counter, uint64_t amount)
 int papi_sde_inc_counter(void *cntr_handle, long long increment)
 {
     struct counter *counter = cntr_handle;
-    if (!sde_is_usable(counter, &ppl_sde_counter))
-        return ppl_sde_turn_down(counter, &ppl_sde_counter);
+    if (!sde_is_usable(counter, &counter_kind))
+        return ppl_sde_turn_down(counter, &counter_kind);
     unsigned slot = SDE_LOAD(counter->slot);
     struct sde_thread *self = sde_idle_self();
     if (PPL_UNLIKELY(!slot || !self || SDE_PEEK(counter->source.event->listeners)))
@@ -146,8 +145,8 @@ int papi_sde_inc_counter(void *cntr_handle, long long increment)
 
 int papi_sde_reset_counter(void *cntr_handle)
 {
-    if (!sde_is_usable(cntr_handle, &ppl_sde_counter))
-        return ppl_sde_turn_down(cntr_handle, &ppl_sde_counter);
+    if (!sde_is_usable(cntr_handle, &counter_kind))
+        return ppl_sde_turn_down(cntr_handle, &counter_kind);
     write_counter(cntr_handle, 0);
     return SDE_OK;
 }

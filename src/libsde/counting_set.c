@@ -7,10 +7,7 @@ struct counting_set {
     struct sde_source source;
     ppl_spin lock;
     struct sde_multiset elements;
-    struct counting_set *next, **link; /* among all sets, for forks */
 };
-
-static struct counting_set *all_sets;
 
 /* False in a signal handler whose own thread has the lock. */
 static bool lock(struct counting_set *set)
@@ -23,16 +20,12 @@ static void unlock(struct counting_set *set)
     ppl_spin_unlock(&set->lock);
 }
 
-void ppl_sde_counting_sets_hold(void)
+static void set_locked(struct sde_source *source, bool is_locked)
 {
-    for (struct counting_set *set = all_sets; set; set = set->next)
-        lock(set);
-}
-
-void ppl_sde_counting_sets_release(void)
-{
-    for (struct counting_set *set = all_sets; set; set = set->next)
-        unlock(set);
+    if (is_locked)
+        lock((struct counting_set *)source);
+    else
+        unlock((struct counting_set *)source);
 }
 
 static int copy_list(struct sde_source *source, void **block, size_t *length)
@@ -61,24 +54,6 @@ static int forget(struct sde_source *source, bool was_copied, const void *copy)
     return SDE_OK;
 }
 
-static void enlist(struct sde_source *source)
-{
-    struct counting_set *set = (struct counting_set *)source;
-    set->link = &all_sets;
-    set->next = all_sets;
-    if (set->next)
-        set->next->link = &set->next;
-    all_sets = set;
-}
-
-static void delist(struct sde_source *source)
-{
-    struct counting_set *set = (struct counting_set *)source;
-    *set->link = set->next;
-    if (set->next)
-        set->next->link = set->link;
-}
-
 static void free_elements(struct sde_source *source)
 {
     sde_multiset_clear(&((struct counting_set *)source)->elements);
@@ -89,8 +64,7 @@ static const struct sde_kind counting_set_kind = {
     .copy = copy_list,
     .free_copy = sde_multiset_free_list,
     .forget = forget,
-    .attached = enlist,
-    .detached = delist,
+    .set_locked = set_locked,
     .destroy = free_elements,
 };
 

@@ -1,4 +1,4 @@
-/* Who belongs to a group. reading.c works out its value. */
+/* Who belongs to a group. number.c works out its value. */
 #include "libsde/group.h"
 
 static bool has_left(const struct sde_member *member)

@@ -25,6 +25,8 @@ struct sde_group {
     struct sde_members *members;
 };
 
+extern const struct sde_kind ppl_sde_group PPL_HIDDEN;
+
 /** NULL for a placeholder and for a member that has been unregistered. */
 static inline struct sde_source *sde_member_source(const struct sde_member *member)
 {

@@ -1,11 +1,14 @@
-/* Libraries, and the calls that suit an event of any kind. */
+/* Libraries, forks, and the calls that suit an event of any kind. */
 #include "libsde/source.h"
+#include "libsde/stock_tool.h"
+#include "libsde/tool.h"
 
 int papi_sde_version = PAPI_SDE_VERSION;
 int _sde_be_verbose;
 int _sde_debug;
 
-static const struct sde_kind library_kind = {.name = "library"};
+/* A static link takes only the files that something refers to, and tools find these two by name. */
+__attribute__((used)) static const void *const for_tools[] = {&PPL_SDE_TOOL, sde_ti_read_counter};
 
 static struct sde_library *libraries;
 static bool all_are_disabled;
@@ -36,7 +39,7 @@ static struct sde_library *library_named(const char *name)
         SDE_ERROR("out of memory");
         return NULL;
     }
-    *library = (struct sde_library){.kind = &library_kind, .next = libraries};
+    *library = (struct sde_library){.kind = &ppl_sde_library_kind, .next = libraries};
     memcpy(library->name, name, size);
     libraries = library;
     return library;
@@ -51,11 +54,6 @@ papi_handle_t papi_sde_init(const char *name_of_library)
     return library;
 }
 
-static bool is_library(const struct sde_library *library)
-{
-    return library && library->kind == &library_kind;
-}
-
 static void destroy_library(struct sde_garbage *garbage)
 {
     free(SDE_CONTAINER(garbage, struct sde_library, garbage));
@@ -64,8 +62,8 @@ static void destroy_library(struct sde_garbage *garbage)
 int papi_sde_shutdown(papi_handle_t handle)
 {
     struct sde_library *library = handle;
-    if (!is_library(library))
-        return ppl_sde_turn_down(handle, &library_kind);
+    if (!sde_is_library(library))
+        return ppl_sde_turn_down(handle, &ppl_sde_library_kind);
     ppl_sde_lock();
     while (library->sources)
         ppl_sde_remove(library->sources);
@@ -80,8 +78,8 @@ int papi_sde_shutdown(papi_handle_t handle)
 
 static int set_disabled(struct sde_library *chosen, bool is_disabled)
 {
-    if (chosen && !is_library(chosen))
-        return ppl_sde_turn_down(chosen, &library_kind);
+    if (chosen && !sde_is_library(chosen))
+        return ppl_sde_turn_down(chosen, &ppl_sde_library_kind);
     ppl_sde_lock();
     *(chosen ? &chosen->is_disabled : &all_are_disabled) = is_disabled;
     for (struct sde_library *library = libraries; library; library = library->next)
@@ -98,17 +96,6 @@ int papi_sde_disable(papi_handle_t handle)
 int papi_sde_enable(papi_handle_t handle)
 {
     return set_disabled(handle, false);
-}
-
-bool ppl_sde_admit(papi_handle_t handle, const char *name, int *status)
-{
-    const struct sde_library *library = handle;
-    if (!is_library(library) || SDE_PEEK(library->is_muted)) {
-        *status = ppl_sde_turn_down(handle, &library_kind);
-        return false;
-    }
-    *status = name ? SDE_OK : sde_fail(SDE_EINVAL, "%s: an event's name is NULL", library->name);
-    return *status == SDE_OK;
 }
 
 static struct sde_source *source_of(const struct sde_library *library, const char *name)
@@ -165,4 +152,37 @@ void *papi_sde_get_counter_handle(papi_handle_t handle, const char *event_name)
     struct sde_source *source = source_of(handle, event_name);
     ppl_sde_unlock();
     return source;
+}
+
+static void set_sources_locked(bool is_locked)
+{
+    for (const struct sde_library *library = libraries; library; library = library->next)
+        for (struct sde_source *source = library->sources; source; source = source->next)
+            if (source->kind->set_locked)
+                source->kind->set_locked(source, is_locked);
+}
+
+static void before_fork(void)
+{
+    pthread_mutex_lock(&ppl_sde_fork_gate);
+    set_sources_locked(true);
+}
+
+static void after_fork(void)
+{
+    set_sources_locked(false);
+    pthread_mutex_unlock(&ppl_sde_fork_gate);
+}
+
+static void after_fork_in_child(void)
+{
+    ppl_sde_threads_forked();
+    after_fork();
+}
+
+/* Before any user registers fork handlers, so that those may call libsde. */
+__attribute__((constructor(101))) static void start(void)
+{
+    ppl_sde_threads_start();
+    pthread_atfork(before_fork, after_fork, after_fork_in_child);
 }

@@ -1,34 +1,5 @@
-/* The calls for Papillon's sde component. sde_ti_* use the first two as well. */
+/* The calls for Papillon's sde component. */
 #include "libsde/reader.h"
-
-int ppl_sde_hold_for_tool(const char *name, uint32_t *id)
-{
-    if (!strstr(name, "::") || strnlen(name, SDE_LONGEST_NAME + 1) > SDE_LONGEST_NAME)
-        return SDE_ENOEVNT;
-    struct sde_event *event = ppl_sde_hold_event(name);
-    if (!event)
-        return SDE_ENOMEM;
-    *id = event->id;
-    if (event->is_held_by_tool)
-        ppl_sde_drop_event(event);
-    event->is_held_by_tool = true;
-    return SDE_OK;
-}
-
-void ppl_sde_drop_tool_holds(void)
-{
-    for (uint32_t id = ppl_sde_id_limit(); id-- > 0;) {
-        struct sde_event *event = ppl_sde_event_with_id(id);
-        if (!event)
-            continue;
-        SDE_STORE(event->listeners, 0);
-        SDE_STORE(event->armed_when_empty, false);
-        if (event->is_held_by_tool) {
-            event->is_held_by_tool = false;
-            ppl_sde_drop_event(event);
-        }
-    }
-}
 
 static int resolve(const char *name, uint32_t *id)
 {

@@ -1,7 +1,5 @@
 #include "libsde/reader.h"
 
-#include "libsde/registered.h"
-
 struct owned_reader {
     struct sde_reader reader;
     struct sde_baselines baselines;
@@ -42,7 +40,7 @@ struct ppl_sde_traits ppl_sde_traits_of(const struct sde_event *event,
     return (struct ppl_sde_traits){
         .is_double = sde_is_double(source),
         .is_block = source->kind->copy != NULL,
-        .is_created = source->kind == &ppl_sde_counter,
+        .is_created = source->kind->is_created,
     };
 }
 
@@ -91,14 +89,13 @@ static int read_numbers(struct pass *pass, struct sde_reading *reading)
         *value_at(pass, i) = number.bits;
         reader->shown.traits[i] = traits;
         pass->has_blocks |= traits.is_block;
-        entry->length_of = source && source->kind == &ppl_sde_length
+        entry->length_of = source && source->kind->is_length
                                ? ((struct sde_dependent *)source)->whole->event
                                : NULL;
 
-        const uint64_t *variable = source && pass->is_plain ? ppl_sde_plain_variable(source) : NULL;
-        pass->is_plain = variable != NULL;
-        if (variable) {
-            entry->variable = variable;
+        pass->is_plain &= source && source->kind->address && source->type == PAPI_SDE_long_long;
+        if (pass->is_plain) {
+            entry->variable = source->kind->address(source);
             entry->baseline = ppl_sde_baseline_of(reader->baselines, source);
         }
     }

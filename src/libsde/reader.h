@@ -40,8 +40,4 @@ int ppl_sde_reader_write_in(struct sde_reader *reader, const long long *values);
 struct ppl_sde_traits ppl_sde_traits_of(const struct sde_event *event,
                                         const struct sde_source *source);
 
-/** Under the lock: resolve and release of struct ppl_sde_tool. */
-int ppl_sde_hold_for_tool(const char *name, uint32_t *id);
-void ppl_sde_drop_tool_holds(void);
-
 #endif

@@ -1,11 +1,8 @@
 #include "libsde/reclaim.h"
 
-#include "libsde/source.h"
-
-#include <pthread.h>
 #include <sched.h>
 
-static pthread_mutex_t fork_gate = PTHREAD_MUTEX_INITIALIZER;
+pthread_mutex_t ppl_sde_fork_gate = PTHREAD_MUTEX_INITIALIZER;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct sde_garbage *retired;
 static struct sde_garbage *doomed; /* retired before doomed_epoch began */
@@ -72,14 +69,14 @@ void ppl_sde_unlock_for_tool(void)
 
 void ppl_sde_lock(void)
 {
-    pthread_mutex_lock(&fork_gate);
+    pthread_mutex_lock(&ppl_sde_fork_gate);
     ppl_sde_lock_for_tool();
 }
 
 void ppl_sde_unlock(void)
 {
     ppl_sde_unlock_for_tool();
-    pthread_mutex_unlock(&fork_gate);
+    pthread_mutex_unlock(&ppl_sde_fork_gate);
 }
 
 /*
@@ -92,8 +89,8 @@ static bool may_use_removed_source(uint64_t epoch)
     for (struct sde_thread *thread = SDE_LOAD(ppl_sde_threads); thread; thread = thread->older) {
         if (thread->outermost->is_waiting || !began_before(thread, epoch))
             continue;
-        const struct sde_source *callback = SDE_LOAD(thread->callback);
-        if (!callback || callback->is_removed)
+        const bool *is_removed = SDE_LOAD(thread->callback_is_removed);
+        if (!is_removed || *is_removed)
             return true;
     }
     return false;
@@ -117,29 +114,4 @@ void ppl_sde_unlock_and_wait(void)
     }
     set_waiting(false);
     ppl_sde_unlock();
-}
-
-static void before_fork(void)
-{
-    pthread_mutex_lock(&fork_gate);
-    ppl_sde_counting_sets_hold();
-}
-
-static void after_fork(void)
-{
-    ppl_sde_counting_sets_release();
-    pthread_mutex_unlock(&fork_gate);
-}
-
-static void after_fork_in_child(void)
-{
-    ppl_sde_threads_forked();
-    after_fork();
-}
-
-/* Before any user registers fork handlers, so that those may call libsde. */
-__attribute__((constructor(101))) static void start(void)
-{
-    ppl_sde_threads_start();
-    pthread_atfork(before_fork, after_fork, after_fork_in_child);
 }

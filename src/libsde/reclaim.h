@@ -7,11 +7,16 @@
 
 #include "libsde/threads.h"
 
+#include <pthread.h>
+
 /** Part of anything that a section may be looking at when it is unlinked, and so is freed later. */
 struct sde_garbage {
     struct sde_garbage *next;
     void (*destroy)(struct sde_garbage *garbage);
 };
+
+/** Taken before the lock. A fork holds it, so that no library is changing anything meanwhile. */
+extern pthread_mutex_t ppl_sde_fork_gate PPL_HIDDEN;
 
 void ppl_sde_lock(void);
 

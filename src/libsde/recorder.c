@@ -64,7 +64,7 @@ static void destroy_recorder(struct sde_source *source)
         destroy_log(&log->garbage);
 }
 
-const struct sde_kind ppl_sde_recorder = {
+static const struct sde_kind recorder_kind = {
     .name = "recorder",
     .copy = copy_series,
     .free_copy = free,
@@ -72,8 +72,8 @@ const struct sde_kind ppl_sde_recorder = {
     .destroy = destroy_recorder,
 };
 
-const struct sde_kind ppl_sde_length = {
-    .name = "recorder's length", .is_dependent = true, .number = read_length};
+static const struct sde_kind length_kind = {
+    .name = "recorder's length", .is_dependent = true, .is_length = true, .number = read_length};
 
 static const struct sde_kind statistic_kind = {
     .name = "recorder's order statistic",
@@ -100,14 +100,14 @@ int papi_sde_create_recorder(papi_handle_t handle, const char *event_name, size_
 
     size_t count = cmpr_func_ptr ? PPL_COUNT_OF(suffixes) : 1;
     struct recorder *recorder = ppl_sde_new_source(
-        &ppl_sde_recorder, sizeof *recorder + count * sizeof recorder->parts[0], PAPI_SDE_INSTANT);
+        &recorder_kind, sizeof *recorder + count * sizeof recorder->parts[0], PAPI_SDE_INSTANT);
     if (!recorder)
         return sde_out_of_memory();
     recorder->ordering = ordering;
     recorder->part_count = count;
     struct sde_part parts[1 + PPL_COUNT_OF(suffixes)] = {{&recorder->source, ""}};
     for (size_t i = 0; i < count; i++) {
-        recorder->parts[i].source.kind = i == 0 ? &ppl_sde_length : &statistic_kind;
+        recorder->parts[i].source.kind = i == 0 ? &length_kind : &statistic_kind;
         recorder->parts[i].whole = &recorder->source;
         parts[1 + i] = (struct sde_part){&recorder->parts[i].source, suffixes[i]};
     }
@@ -117,8 +117,8 @@ int papi_sde_create_recorder(papi_handle_t handle, const char *event_name, size_
 int papi_sde_record(void *record_handle, size_t typesize, const void *value)
 {
     struct recorder *recorder = record_handle;
-    if (!sde_is_usable(recorder, &ppl_sde_recorder))
-        return ppl_sde_turn_down(recorder, &ppl_sde_recorder);
+    if (!sde_is_usable(recorder, &recorder_kind))
+        return ppl_sde_turn_down(recorder, &recorder_kind);
     if (PPL_UNLIKELY(typesize != recorder->ordering.size || !value))
         return sde_fail(SDE_EINVAL, "%s takes elements of %zu bytes, not %zu at %p",
                         recorder->source.event->name, recorder->ordering.size, typesize, value);
@@ -131,8 +131,8 @@ int papi_sde_record(void *record_handle, size_t typesize, const void *value)
 int papi_sde_reset_recorder(void *record_handle)
 {
     struct recorder *recorder = record_handle;
-    if (!sde_is_usable(recorder, &ppl_sde_recorder))
-        return ppl_sde_turn_down(recorder, &ppl_sde_recorder);
+    if (!sde_is_usable(recorder, &recorder_kind))
+        return ppl_sde_turn_down(recorder, &recorder_kind);
     ppl_sde_lock();
     struct sde_log *log = SDE_SWAP(recorder->log, NULL);
     if (log)

@@ -1,4 +1,6 @@
-#include "libsde/registered.h"
+/* Variables and callbacks: the sources whose values live in the library that registered them. */
+#include "libsde/source.h"
+#include "libsde/stock_tool.h"
 
 struct registered {
     struct sde_source source;
@@ -53,32 +55,26 @@ static void write_variable(struct sde_source *source, uint64_t value)
 static uint64_t call(const struct sde_source *source, struct sde_thread *self)
 {
     const struct registered *registered = (const struct registered *)source;
-    SDE_STORE(self->callback, source);
+    SDE_STORE(self->callback_is_removed, &source->is_removed);
     long long result = registered->callback(registered->address);
-    SDE_STORE(self->callback, NULL);
+    SDE_STORE(self->callback_is_removed, NULL);
     /* Other events may have been unregistered meanwhile, without waiting for this section. */
     sde_light_fence();
     return widen(source->type, (uint64_t)result);
 }
 
-const struct sde_kind ppl_sde_variable = {
-    .name = "variable",
-    .number = read_variable,
-    .store = write_variable,
-};
+static const void *address_of(const struct sde_source *source)
+{
+    return ((const struct registered *)source)->address;
+}
+
+static const struct sde_kind variable_kind = {
+    .name = "variable", .address = address_of, .number = read_variable, .store = write_variable};
 
 static const struct sde_kind callback_kind = {.name = "callback", .number = call};
 
-const uint64_t *ppl_sde_plain_variable(const struct sde_source *source)
-{
-    const struct registered *variable = (const struct registered *)source;
-    return source->kind == &ppl_sde_variable && source->type == PAPI_SDE_long_long
-               ? variable->address
-               : NULL;
-}
-
 static int define(papi_handle_t handle, const char *name, int mode, int type,
-                  const struct registered *model)
+                  const struct sde_kind *kind, papi_sde_fptr_t callback, void *address)
 {
     int status;
     if (!ppl_sde_admit(handle, name, &status))
@@ -86,30 +82,37 @@ static int define(papi_handle_t handle, const char *name, int mode, int type,
     status = ppl_sde_check_mode(name, mode);
     if (status != SDE_OK)
         return status;
-    const struct sde_kind *kind = model->source.kind;
-    if (kind == &ppl_sde_variable ? !model->address : !model->callback)
+    if (kind == &variable_kind ? !address : !callback)
         return sde_fail(SDE_EINVAL, "%s: the %s is NULL", name, kind->name);
 
     struct registered *made = ppl_sde_new_source(kind, sizeof *made, mode);
     if (!made)
         return sde_out_of_memory();
     made->source.type = (unsigned)type < SDE_UNKNOWN_TYPE ? (uint8_t)type : SDE_UNKNOWN_TYPE;
-    made->callback = model->callback;
-    made->address = model->address;
-    return ppl_sde_define(handle, name, &made->source, NULL);
+    made->callback = callback;
+    made->address = address;
+
+    struct sde_source *source;
+    ppl_sde_lock();
+    status = ppl_sde_attach(handle, name, &(struct sde_part){&made->source, ""}, 1, &source);
+    bool is_used = source == &made->source;
+    bool needs_timer = is_used && kind == &variable_kind && source->event->armed_when_empty;
+    ppl_sde_unlock();
+    if (!is_used)
+        free(made);
+    if (needs_timer)
+        ppl_sde_ask_for_timer();
+    return status;
 }
 
 int papi_sde_register_counter(papi_handle_t handle, const char *event_name, int cntr_mode,
                               int cntr_type, void *counter)
 {
-    struct registered model = {.source.kind = &ppl_sde_variable, .address = counter};
-    return define(handle, event_name, cntr_mode, cntr_type, &model);
+    return define(handle, event_name, cntr_mode, cntr_type, &variable_kind, NULL, counter);
 }
 
 int papi_sde_register_counter_cb(papi_handle_t handle, const char *event_name, int cntr_mode,
                                  int cntr_type, papi_sde_fptr_t callback, void *param)
 {
-    struct registered model = {
-        .source.kind = &callback_kind, .callback = callback, .address = param};
-    return define(handle, event_name, cntr_mode, cntr_type, &model);
+    return define(handle, event_name, cntr_mode, cntr_type, &callback_kind, callback, param);
 }

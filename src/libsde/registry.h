@@ -24,6 +24,9 @@ struct sde_event {
     char name[];
 };
 
+/** The tool's. An event with listeners calls it, without the lock, after each increment. */
+extern void (*ppl_sde_overflow_hook)(uint32_t id, long long value) PPL_HIDDEN;
+
 /** NULL if there is none. */
 struct sde_event *ppl_sde_find_event(const char *name);
 
@@ -31,6 +34,10 @@ struct sde_event *ppl_sde_find_event(const char *name);
 struct sde_event *ppl_sde_hold_event(const char *name);
 
 void ppl_sde_drop_event(struct sde_event *event);
+
+/** As resolve and release in struct ppl_sde_tool. */
+int ppl_sde_hold_for_tool(const char *name, uint32_t *id);
+void ppl_sde_drop_tool_holds(void);
 
 /** NULL if there is none. A section will do in place of the lock. */
 struct sde_event *ppl_sde_event_with_id(uint32_t id);

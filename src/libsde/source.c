@@ -1,5 +1,7 @@
 #include "libsde/source.h"
 
+const struct sde_kind ppl_sde_library_kind = {.name = "library"};
+
 /* False if it is too long. */
 static bool join_name(char full[SDE_LONGEST_NAME + 1], const struct sde_library *library,
                       const char *name, const char *suffix)
@@ -23,6 +25,17 @@ int ppl_sde_turn_down(const void *handle, const struct sde_kind *kind)
     if (source && source->kind != kind)
         return sde_fail(SDE_EINVAL, "the handle is not that of a %s", kind->name);
     return SDE_OK;
+}
+
+bool ppl_sde_admit(papi_handle_t handle, const char *name, int *status)
+{
+    const struct sde_library *library = handle;
+    if (!sde_is_library(library) || SDE_PEEK(library->is_muted)) {
+        *status = ppl_sde_turn_down(handle, &ppl_sde_library_kind);
+        return false;
+    }
+    *status = name ? SDE_OK : sde_fail(SDE_EINVAL, "%s: an event's name is NULL", library->name);
+    return *status == SDE_OK;
 }
 
 int ppl_sde_check_mode(const char *name, int mode)
@@ -67,8 +80,6 @@ static void publish(struct sde_library *library, struct sde_source *source)
     if (source->next)
         source->next->link = &source->next;
     library->sources = source;
-    if (source->kind->attached)
-        source->kind->attached(source);
     SDE_STORE(source->event->source, source);
     SDEDBG("%s is now a %s, with id %u\n", source->event->name, source->kind->name,
            source->event->id);
@@ -110,16 +121,10 @@ int ppl_sde_define_parts(struct sde_library *library, const char *name,
     struct sde_source *fresh = parts[0].source, *source;
     ppl_sde_lock();
     int status = ppl_sde_attach(library, name, parts, count, &source);
-    bool is_used = source == fresh;
-    bool needs_timer =
-        is_used && fresh->kind == &ppl_sde_variable && fresh->event->armed_when_empty;
-    if (!is_used)
-        free(fresh);
     ppl_sde_unlock();
-
+    if (source != fresh)
+        free(fresh);
     sde_give_handle(out, source);
-    if (needs_timer)
-        ppl_sde_ask_for_timer();
     return status;
 }
 

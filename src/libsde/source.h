@@ -4,10 +4,15 @@
 
 #include "libsde/registry.h"
 
-/** What one kind of source can do. The first five run in a section; absent ones are NULL. */
+/** What one kind of source can do. Up to `forget`, calls run in a section. Absent ones are NULL. */
 struct sde_kind {
     const char *name;
     bool is_dependent; /* it is a struct sde_dependent */
+    bool is_length;    /* and its value is the length of the block that its whole gives */
+    bool is_created;   /* it announces its increments to the event's listeners */
+
+    /** For a variable: where it is. */
+    const void *(*address)(const struct sde_source *source);
 
     /** Its value now, as a long long or the bits of a double. */
     uint64_t (*number)(const struct sde_source *source, struct sde_thread *self);
@@ -20,16 +25,17 @@ struct sde_kind {
     /** Begins a new interval: without what was copied, or else empty. */
     int (*forget)(struct sde_source *source, bool was_copied, const void *copy);
 
-    /** Under the lock: it has been put behind its event; it is being removed. */
-    void (*attached)(struct sde_source *source);
+    /** Around a fork, so that the child finds it neither half-changed nor locked. */
+    void (*set_locked)(struct sde_source *source, bool is_locked);
+
+    /** Under the lock: it is being removed. */
     void (*detached)(struct sde_source *source);
 
     /** Frees what it owns besides itself. Nothing can reach it. */
     void (*destroy)(struct sde_source *source);
 };
 
-extern const struct sde_kind ppl_sde_variable PPL_HIDDEN, ppl_sde_counter PPL_HIDDEN,
-    ppl_sde_group PPL_HIDDEN, ppl_sde_recorder PPL_HIDDEN, ppl_sde_length PPL_HIDDEN;
+extern const struct sde_kind ppl_sde_library_kind PPL_HIDDEN;
 
 struct sde_library {
     const struct sde_kind *kind; /* first, as in a source, so that a wrong handle shows */
@@ -83,6 +89,11 @@ struct sde_part {
     const char *suffix;
 };
 
+static inline bool sde_is_library(const struct sde_library *library)
+{
+    return library && library->kind == &ppl_sde_library_kind;
+}
+
 /** Whether to go on with a call on a library that names an event; if not, its result. */
 bool ppl_sde_admit(papi_handle_t handle, const char *name, int *status);
 
@@ -127,19 +138,5 @@ int ppl_sde_attach(struct sde_library *library, const char *name, const struct s
                    size_t count, struct sde_source **first);
 
 void ppl_sde_remove(struct sde_source *source);
-
-/** Around a fork, so that the child finds no counting set half-changed or locked. */
-void ppl_sde_counting_sets_hold(void);
-void ppl_sde_counting_sets_release(void);
-
-/* ---- Calls to the tool, without the lock ---- */
-
-extern void (*ppl_sde_overflow_hook)(uint32_t id, long long value) PPL_HIDDEN;
-
-/**
- * Tells a stock PAPI that an event which it armed as a placeholder has to be polled. The reference
- * to this is also what brings the calls for tools into a static link.
- */
-void ppl_sde_ask_for_timer(void);
 
 #endif

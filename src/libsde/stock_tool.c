@@ -95,13 +95,13 @@ static struct facts facts_of(uint32_t id)
     struct sde_event *event = ppl_sde_event_with_id(id);
     if (sde_is_listed(event)) {
         const struct sde_source *source = SDE_LOAD(event->source);
-        const struct sde_kind *kind = source ? source->kind : NULL;
         char *description = SDE_LOAD(event->description);
         facts = (struct facts){
             .name = event->name,
             .description = description ? description : event->name,
-            .is_variable = kind == &ppl_sde_variable,
-            .waits_for_timer = SDE_LOAD(event->armed_when_empty) && kind != &ppl_sde_counter,
+            .is_variable = source && source->kind->address,
+            .waits_for_timer =
+                SDE_LOAD(event->armed_when_empty) && !(source && source->kind->is_created),
         };
     }
     sde_leave(self);

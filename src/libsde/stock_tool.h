@@ -17,6 +17,9 @@ char *sde_ti_get_event_description(int id);
 int sde_ti_get_num_reg_events(void);
 int sde_ti_shutdown(void);
 
+/** Not exported. Tells PAPI that an event which it armed as a placeholder has to be polled. */
+void ppl_sde_ask_for_timer(void);
+
 /** From sde_ti_set_counter_overflow(): the caller has to poll the event. */
 enum { SDE_TI_NEEDS_TIMER = 255 };
 

@@ -61,7 +61,7 @@ static void abandon_section(struct sde_thread *thread)
 {
     if (SDE_LOAD(thread->section)) {
         memset(&thread->pool, 0, sizeof thread->pool);
-        SDE_STORE(thread->callback, NULL);
+        SDE_STORE(thread->callback_is_removed, NULL);
         sde_leave(thread);
     }
 }

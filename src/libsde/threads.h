@@ -21,7 +21,8 @@ struct sde_thread {
     unsigned index;
 
     uint64_t section __attribute__((aligned(128))); /* the epoch at its beginning; 0 outside */
-    const struct sde_source *callback;              /* the one that the section is calling */
+    const bool
+        *callback_is_removed; /* while the section calls one: its flag, for the lock holder */
     struct sde_thread *inner;
     long task;       /* outermost only: the kernel's id of the thread; 0 between owners */
     bool is_waiting; /* outermost only, under the lock: for other threads' sections to end */

@@ -79,5 +79,6 @@ struct ppl_sde_tool {
 /* The one that libsde exports. */
 #define PPL_SDE_TOOL papillon_sde_tool_1
 #define PPL_SDE_TOOL_NAME "papillon_sde_tool_1"
+extern const struct ppl_sde_tool PPL_SDE_TOOL;
 
 #endif

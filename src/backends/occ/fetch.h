@@ -2,7 +2,7 @@
 #ifndef PPL_OCC_FETCH_H
 #define PPL_OCC_FETCH_H
 
-#include "backends/occ/tracker.h"
+#include "backends/occ/tracks.h"
 
 /**
  * Leaves in each listed track's `fetched` its newest record from a valid buffer, and in *now_ns the

@@ -7,7 +7,7 @@
 #ifndef PPL_BACKENDS_PERF_GROUP_H
 #define PPL_BACKENDS_PERF_GROUP_H
 
-#include "backends/perf/machine.h"
+#include "backends/perf/request.h"
 
 enum { PPL_PERF_MAX_EVENTS = 384 };
 

@@ -1,11 +1,9 @@
 /* The capabilities that take system calls or libpfm4 to learn. */
-#include "backends/perf/machine.h"
 #include "backends/perf/event.h"
-#include "hal/files.h"
+#include "backends/perf/request.h"
 #include "hal/perf.h"
 
 #include <errno.h>
-#include <stdlib.h>
 
 enum { MAX_COUNTERS = 32 };
 
@@ -15,39 +13,6 @@ enum { WATCHDOG_COUNTERS = 0 };
 #else
 enum { WATCHDOG_COUNTERS = 1 };
 #endif
-
-struct ppl_perf_request ppl_perf_plain_request(uint32_t type, uint64_t config)
-{
-    return (struct ppl_perf_request){.attr = {.size = sizeof(struct perf_event_attr),
-                                              .type = type,
-                                              .config = config,
-                                              .disabled = 1,
-                                              .exclude_kernel = 1,
-                                              .exclude_hv = 1,
-                                              .exclude_guest = 1},
-                                     .cpu = -1};
-}
-
-int ppl_perf_try(const struct ppl_perf_request *request)
-{
-    int fd = ppl_hal_perf_open(&request->attr, request->task, request->cpu, -1);
-    if (fd < 0)
-        return fd;
-    ppl_hal_perf_close(fd);
-    return 0;
-}
-
-bool ppl_perf_read_setting(const char *path, long *value)
-{
-    int fd = ppl_hal_file_open(path, false);
-    if (fd < 0)
-        return false;
-    char text[16] = "", *end;
-    ppl_hal_file_read(fd, text, sizeof text - 1, 0);
-    ppl_hal_file_close(fd);
-    *value = strtol(text, &end, 10);
-    return end != text;
-}
 
 /** For a CPU that libpfm4 does not know: the most events that the kernel takes in a group. */
 static int measure_largest_group(int *count)

@@ -1,6 +1,6 @@
 /* From "[pmu::]EVENT[:mask][:key=value]..." to an encoding. */
 #include "backends/perf/event.h"
-#include "backends/perf/machine.h"
+#include "backends/perf/request.h"
 #include "common/error.h"
 #include "hal/memory.h"
 

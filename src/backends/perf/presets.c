@@ -1,6 +1,6 @@
 /* Choosing among the ways to count a preset. */
 #include "backends/perf/presets.h"
-#include "backends/perf/machine.h"
+#include "backends/perf/request.h"
 #include "common/error.h"
 #include "hal/encoding.h"
 

@@ -1,6 +1,6 @@
-/* What this machine lets this user count, and why the kernel refused an event. */
-#ifndef PPL_BACKENDS_PERF_MACHINE_H
-#define PPL_BACKENDS_PERF_MACHINE_H
+/* Asking the kernel for an event, and why it refused. */
+#ifndef PPL_BACKENDS_PERF_REQUEST_H
+#define PPL_BACKENDS_PERF_REQUEST_H
 
 #include "backends/backend.h"
 
@@ -32,10 +32,6 @@ int ppl_perf_check_encoding(int result);
 
 /** PAPI_OK if this user can count hardware events; otherwise records why not. */
 int ppl_perf_check_counters(void);
-
-int ppl_perf_inspect(const struct ppl_backend_ops *self, PAPI_component_info_t *info);
-
-/* For machine.c and refusal.c. */
 
 /** A generic event of the calling thread, stopped, in user mode. */
 struct ppl_perf_request ppl_perf_plain_request(uint32_t type, uint64_t config);

@@ -1,8 +1,11 @@
-/* The kernel has few error numbers for many causes. These functions find out which one it was. */
-#include "backends/perf/machine.h"
+/* The kernel has few error numbers for many causes. Trial requests find out which one it was. */
+#include "backends/perf/request.h"
 #include "common/error.h"
+#include "hal/files.h"
+#include "hal/perf.h"
 
 #include <errno.h>
+#include <stdlib.h>
 
 #define USE_RUSAGE "the rusage events work without it"
 
@@ -22,6 +25,39 @@ static const struct {
      "from the models that are on; count another event, or leave out --models"},
     {ENOSYS, PAPI_ESYS, "this kernel or container has no perf_event_open; " USE_RUSAGE},
 };
+
+struct ppl_perf_request ppl_perf_plain_request(uint32_t type, uint64_t config)
+{
+    return (struct ppl_perf_request){.attr = {.size = sizeof(struct perf_event_attr),
+                                              .type = type,
+                                              .config = config,
+                                              .disabled = 1,
+                                              .exclude_kernel = 1,
+                                              .exclude_hv = 1,
+                                              .exclude_guest = 1},
+                                     .cpu = -1};
+}
+
+int ppl_perf_try(const struct ppl_perf_request *request)
+{
+    int fd = ppl_hal_perf_open(&request->attr, request->task, request->cpu, -1);
+    if (fd < 0)
+        return fd;
+    ppl_hal_perf_close(fd);
+    return 0;
+}
+
+bool ppl_perf_read_setting(const char *path, long *value)
+{
+    int fd = ppl_hal_file_open(path, false);
+    if (fd < 0)
+        return false;
+    char text[16] = "", *end;
+    ppl_hal_file_read(fd, text, sizeof text - 1, 0);
+    ppl_hal_file_close(fd);
+    *value = strtol(text, &end, 10);
+    return end != text;
+}
 
 static int explain_permission(const struct ppl_perf_request *request)
 {
