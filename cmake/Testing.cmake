@@ -17,7 +17,7 @@ target_link_libraries(cmocka INTERFACE ${CMOCKA_LIBRARY} Threads::Threads m)
 # papillon_test(NAME SOURCES file... [LIBRARIES target...] [ENVIRONMENT name=value...]
 #               [STARTS_PROGRAMS])
 #
-# A cmocka program, which ctest knows as FOLDER/NAME and the build as test_FOLDER_NAME. One that
+# A cmocka program with the kit of tests/support, which ctest knows as FOLDER/NAME and the build as test_FOLDER_NAME. One that
 # cannot run on this machine prints why and exits with 77, which ctest reports as skipped.
 # STARTS_PROGRAMS, which the library cli_shell implies, says that it runs programs of this build.
 function(papillon_test name)
@@ -27,7 +27,7 @@ function(papillon_test name)
     add_executable(${target} ${arg_SOURCES})
     # Optimising the tests would only slow the build.
     target_compile_options(${target} PRIVATE -O0 -Wall)
-    target_link_libraries(${target} PRIVATE ${arg_LIBRARIES} cmocka)
+    target_link_libraries(${target} PRIVATE test_kit ${arg_LIBRARIES})
     if(CMAKE_CROSSCOMPILING AND (arg_STARTS_PROGRAMS OR cli_shell IN_LIST arg_LIBRARIES))
         set_target_properties(${target} PROPERTIES EXCLUDE_FROM_ALL ON)
         papillon_skipped_test(${name} "under qemu-user, a program cannot start another of its kind")

@@ -76,7 +76,7 @@ static void a_misspelt_name_gets_the_nearest(void **state)
 static void an_unknown_name_is_not_blamed_on_the_last_component_asked(void **state)
 {
     PAPI_shutdown();
-    papillon_sim_reset("bgq", "scripted");
+    use_machine("bgq");
     init_library();
     assert_int_equal(PAPI_query_named_event("zzzzzzzzzzzzzzzz"), PAPI_ENOEVNT);
     assert_null(strstr(papillon_last_error(), "CNK"));

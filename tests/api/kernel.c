@@ -3,7 +3,6 @@
 
 #include <dirent.h>
 #include <fcntl.h>
-#include <pthread.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
@@ -116,9 +115,9 @@ static void each_thread_gets_its_own_overflows(void **state)
     pthread_t threads[3];
     int code = faults();
     for (size_t i = 0; i < LENGTH(threads); i++)
-        assert_int_equal(pthread_create(&threads[i], NULL, overflow_on_faults, &code), 0);
+        threads[i] = spawn(overflow_on_faults, &code);
     for (size_t i = 0; i < LENGTH(threads); i++)
-        pthread_join(threads[i], NULL);
+        join(threads[i]);
     assert_int_equal(overflows, 0);
     assert_int_equal(open_descriptors(), descriptors_before);
 }

@@ -4,11 +4,6 @@
 #include <errno.h>
 #include <sys/time.h>
 
-static int set_domain_of(int set, int domain)
-{
-    return PAPI_set_opt(PAPI_DOMAIN, &(PAPI_option_t){.domain = {0, set, domain}});
-}
-
 static int domain_of(int set)
 {
     PAPI_option_t option = {.domain.eventset = set};
@@ -31,15 +26,15 @@ static void a_sets_domain_applies_from_its_next_start(void **state)
 {
     int set = set_of(PAPI_LD_INS);
     assert_int_equal(loads_seen_by(set), 3);
-    assert_ok(set_domain_of(set, PAPI_DOM_KERNEL));
+    assert_ok(set_domain(set, PAPI_DOM_KERNEL));
     assert_int_equal(loads_seen_by(set), 40);
-    assert_ok(set_domain_of(set, PAPI_DOM_ALL));
+    assert_ok(set_domain(set, PAPI_DOM_ALL));
     assert_int_equal(domain_of(set), 11);
     assert_int_equal(loads_seen_by(set), 43);
 
-    assert_int_equal(set_domain_of(set, 0), PAPI_EINVAL_DOM);
-    assert_int_equal(set_domain_of(set, 16), PAPI_EINVAL_DOM);
-    assert_refused(set_domain_of(set, PAPI_DOM_OTHER), PAPI_EINVAL_DOM, "cannot count domain 4");
+    assert_int_equal(set_domain(set, 0), PAPI_EINVAL_DOM);
+    assert_int_equal(set_domain(set, 16), PAPI_EINVAL_DOM);
+    assert_refused(set_domain(set, PAPI_DOM_OTHER), PAPI_EINVAL_DOM, "cannot count domain 4");
     assert_int_equal(loads_seen_by(set), 43);
 
     assert_ok(PAPI_cleanup_eventset(set));
@@ -74,7 +69,7 @@ static void every_component_of_a_set_follows_its_domain(void **state)
 {
     int set = set_of(code_of("rusage:::minor_faults"), PAPI_LD_INS);
     assert_int_equal(loads_seen_by(set), 3);
-    assert_ok(set_domain_of(set, PAPI_DOM_ALL));
+    assert_ok(set_domain(set, PAPI_DOM_ALL));
     assert_int_equal(loads_seen_by(set), 43);
 }
 
@@ -84,7 +79,7 @@ static void a_change_that_one_component_refuses_changes_none(void **state)
     int domain = domain_of(set);
     assert_non_null(PAPI_get_component_info(0));
     papillon_sim_fail(PAPILLON_SIM_PERF_OPEN, 1, EMFILE);
-    assert_int_equal(set_domain_of(set, PAPI_DOM_ALL), PAPI_ECOUNT);
+    assert_int_equal(set_domain(set, PAPI_DOM_ALL), PAPI_ECOUNT);
     assert_int_equal(domain_of(set), domain);
     assert_int_equal(loads_seen_by(set), 3);
 }
@@ -148,7 +143,7 @@ static void bad_options_are_refused(void **state)
     assert_int_equal(PAPI_get_opt(PAPI_GRANUL, &option), PAPI_ENOEVST);
     assert_int_equal(PAPI_get_opt(PAPI_INHERIT, &(PAPI_option_t){.inherit.eventset = 55}),
                      PAPI_ENOEVST);
-    assert_int_equal(set_domain_of(empty_set(), PAPI_DOM_USER), PAPI_ENOCMP);
+    assert_int_equal(set_domain(empty_set(), PAPI_DOM_USER), PAPI_ENOCMP);
     assert_int_equal(PAPI_assign_eventset_component(empty_set(), 99), PAPI_ENOCMP);
     assert_ok(PAPI_set_opt(PAPI_USER_EVENTS_FILE, &option));
 }

@@ -1,7 +1,6 @@
 /* Attach, inherit, fork and exec, on the simulated machine. */
 #include "support/scripted.h"
 
-#include <pthread.h>
 #include <semaphore.h>
 
 static void do_loads(int count)
@@ -13,18 +12,6 @@ static void *loads_in_thread(void *count)
 {
     do_loads((int)(intptr_t)count);
     return NULL;
-}
-
-static void in_thread(void *(*body)(void *), intptr_t argument)
-{
-    pthread_t thread;
-    assert_int_equal(pthread_create(&thread, NULL, body, (void *)argument), 0);
-    pthread_join(thread, NULL);
-}
-
-static int inherit(int set)
-{
-    return PAPI_set_opt(PAPI_INHERIT, &(PAPI_option_t){.inherit = {set, PAPI_INHERIT_ALL}});
 }
 
 static int attach_to_cpu(int set, unsigned cpu)
@@ -96,7 +83,7 @@ static void attachments_that_make_no_sense_are_refused(void **state)
     assert_ok(attach_to_cpu(on_cpu, 1));
     assert_int_equal(PAPI_attach(on_cpu, getpid()), PAPI_ECMP);
     assert_int_equal(PAPI_detach(on_cpu), PAPI_ECMP);
-    assert_int_equal(inherit(on_cpu), PAPI_ECMP);
+    assert_int_equal(set_inherit(on_cpu), PAPI_ECMP);
     assert_refused(PAPI_add_named_event(on_cpu, "rusage:::cpu_time"), PAPI_ECMP,
                    "cannot attach to a CPU");
 }
@@ -143,7 +130,7 @@ static void a_set_on_a_cpu_counts_only_there(void **state)
 static void an_inheriting_set_counts_later_threads_and_children(void **state)
 {
     int family = bound_set(), alone = running_set_of(PAPI_LD_INS);
-    assert_ok(inherit(family));
+    assert_ok(set_inherit(family));
     assert_ok(PAPI_add_event(family, PAPI_LD_INS));
     assert_ok(PAPI_start(family));
     do_loads(1);
@@ -281,11 +268,11 @@ static void a_child_never_waits_for_a_thread_that_it_lacks(void **state)
     sem_init(&inside, 0, 0);
     sem_init(&forked, 0, 0);
     assert_ok(PAPI_lock(PAPI_USR2_LOCK));
-    assert_int_equal(pthread_create(&thread, NULL, hold_everything, NULL), 0);
+    thread = spawn(hold_everything, NULL);
     sem_wait(&inside);
     in_child(use_every_lock, busy_set);
     sem_post(&forked);
-    pthread_join(thread, NULL);
+    join(thread);
     assert_ok(PAPI_unlock(PAPI_USR2_LOCK));
 }
 

@@ -6,8 +6,8 @@
 static void move_to(const char *machine)
 {
     PAPI_shutdown();
-    assert_int_equal(papillon_sim_reset(machine, "scripted"), 0);
-    assert_int_equal(PAPI_library_init(PAPI_VER_CURRENT), PAPI_VER_CURRENT);
+    use_machine(machine);
+    init_library();
 }
 
 static void assert_scope(const char *name, papillon_scope_kind_t kind, int instance)

@@ -1,30 +1,11 @@
 /* Threads. These scenarios are also what ThreadSanitizer watches. */
 #include "support/scripted.h"
 
-#include <pthread.h>
 #include <sched.h>
 
 enum { THREADS = 6, ROUNDS = 200 };
 
-static pthread_barrier_t barrier;
 static int shared_set;
-
-static void meet(void)
-{
-    pthread_barrier_wait(&barrier);
-}
-
-/* Each thread gets its number, from 1. */
-static void run_threads(int count, void *(*body)(void *))
-{
-    pthread_t threads[THREADS];
-    pthread_barrier_init(&barrier, NULL, count);
-    for (intptr_t i = 0; i < count; i++)
-        assert_int_equal(pthread_create(&threads[i], NULL, body, (void *)(i + 1)), 0);
-    for (int i = 0; i < count; i++)
-        pthread_join(threads[i], NULL);
-    pthread_barrier_destroy(&barrier);
-}
 
 static int own_set(void)
 {

@@ -1,5 +1,5 @@
 /* Components, names, presets and the node's description, through PAPI. */
-#include "support.h"
+#include "node.h"
 
 static const struct {
     const char *name, *first_event;
@@ -14,13 +14,11 @@ static const struct {
 
 static void count_once(int code)
 {
-    int set = PAPI_NULL;
-    OK(PAPI_create_eventset(&set));
-    OK(PAPI_add_event(set, code));
-    OK(PAPI_start(set));
-    assert_counts(PAPI_stop, set, 0);
-    OK(PAPI_cleanup_eventset(set));
-    OK(PAPI_destroy_eventset(&set));
+    int set = empty_set();
+    assert_ok(PAPI_add_event(set, code));
+    assert_ok(PAPI_start(set));
+    assert_stops(set, 0);
+    discard(set);
 }
 
 static void every_listed_event_is_described_and_can_be_counted(void **state)
@@ -31,10 +29,10 @@ static void every_listed_event_is_described_and_can_be_counted(void **state)
         assert_int_equal(PAPI_get_component_info(index)->num_native_events,
                          components[index].events);
         int code = PAPI_NATIVE_MASK, events = 0;
-        OK(PAPI_enum_cmp_event(&code, PAPI_ENUM_FIRST, index));
+        assert_ok(PAPI_enum_cmp_event(&code, PAPI_ENUM_FIRST, index));
         assert_string_equal(papillon_event_name(code), components[index].first_event);
         do {
-            OK(PAPI_get_event_info(code, &info));
+            assert_ok(PAPI_get_event_info(code, &info));
             assert_true(strlen(info.long_descr) > strlen(info.short_descr));
             assert_int_equal(code_of(info.symbol), code);
             count_once(code);
@@ -46,12 +44,11 @@ static void every_listed_event_is_described_and_can_be_counted(void **state)
 
 static void names_take_any_case_and_either_prefix(void **state)
 {
-    assert_true(EVENT_SET("pevt_xu_br_commit", "bgpm/L2Unit:::PEVT_L2_HITS", "PEVT_L2_MISSES") >=
-                0);
-    assert_int_equal(EVENT_SET("IOUnit:::PEVT_L2_HITS"), PAPI_ENOEVNT);
-    assert_refused(EVENT_SET("L2Unit:::PEVT_CYCLES"), PAPI_ENOEVNT, "leave out the prefix");
-    assert_refused(EVENT_SET("nonsense"), PAPI_ENOEVNT, "Blue Gene/Q has no event");
-    assert_refused(EVENT_SET("PEVT_CYCLES:1"), PAPI_ENOEVNT, "no qualifier");
+    set_named("pevt_xu_br_commit", "bgpm/L2Unit:::PEVT_L2_HITS", "PEVT_L2_MISSES");
+    assert_int_equal(try_set(NAMES("IOUnit:::PEVT_L2_HITS"), 0), PAPI_ENOEVNT);
+    assert_refused(try_set(NAMES("L2Unit:::PEVT_CYCLES"), 0), PAPI_ENOEVNT, "leave out the prefix");
+    assert_refused(try_set(NAMES("nonsense"), 0), PAPI_ENOEVNT, "Blue Gene/Q has no event");
+    assert_refused(try_set(NAMES("PEVT_CYCLES:1"), 0), PAPI_ENOEVNT, "no qualifier");
 }
 
 #define FP(kind, width) PAPILLON_SIM_FP(PAPILLON_SIM_FP_##kind, PAPILLON_SIM_DOUBLE, width)
@@ -110,17 +107,16 @@ static const struct {
 
 static void each_of_the_43_presets_counts_what_its_name_says(void **state)
 {
-    int set = PAPI_NULL, code = PAPI_PRESET_MASK, available = 0;
-    OK(PAPI_create_eventset(&set));
+    int set = empty_set(), code = PAPI_PRESET_MASK, available = 0;
     for (size_t i = 0; i < LENGTH(presets); i++) {
         long long value = -1;
-        OK(PAPI_add_event(set, presets[i].code));
-        OK(PAPI_start(set));
-        OK(papillon_sim_run(&workload));
-        OK(PAPI_stop(set, &value));
+        assert_ok(PAPI_add_event(set, presets[i].code));
+        assert_ok(PAPI_start(set));
+        assert_ok(papillon_sim_run(&workload));
+        assert_ok(PAPI_stop(set, &value));
         if (value != presets[i].value)
             fail_msg("%s is %lld", papillon_event_name(presets[i].code), value);
-        OK(PAPI_cleanup_eventset(set));
+        assert_ok(PAPI_cleanup_eventset(set));
     }
     do
         available += PAPI_query_event(code) == PAPI_OK;
@@ -133,7 +129,7 @@ static void a_mask_event_has_one_code_and_keeps_its_name(void **state)
 {
     const char *name = "PEVT_INST_XU_GRP_MASK:837800";
     char back[PAPI_MAX_STR_LEN];
-    OK(PAPI_event_code_to_name(code_of(name), back));
+    assert_ok(PAPI_event_code_to_name(code_of(name), back));
     assert_string_equal(back, name);
     assert_int_equal(code_of(name), code_of(back));
     assert_int_not_equal(code_of(name), code_of("PEVT_INST_XU_GRP_MASK:837801"));
@@ -148,7 +144,7 @@ static void a_bad_mask_is_refused_and_shifts_no_position(void **state)
         {":80:1", "hexadecimal"},      {":0", "out of range"},
         {":10000000", "out of range"}, {":10000000000000080", "out of range"},
     };
-    int set = EVENT_SET("PEVT_INST_XU_GRP_MASK:0x200");
+    int set = set_named("PEVT_INST_XU_GRP_MASK:0x200");
     for (size_t i = 0; i < LENGTH(bad); i++) {
         char name[64];
         snprintf(name, sizeof name, "PEVT_INST_XU_GRP_MASK%s", bad[i][0]);
@@ -158,28 +154,22 @@ static void a_bad_mask_is_refused_and_shifts_no_position(void **state)
                    "1 to 3FFFFF");
     char long_name[400];
     snprintf(long_name, sizeof long_name, "pevt_inst_xu_grp_mask:%0300x", UPC_P_XU_OGRP_ST);
-    OK(PAPI_add_named_event(set, long_name));
-    OK(PAPI_start(set));
-    DO(LOADS, 5);
-    DO(STORES, 60);
-    assert_counts(PAPI_stop, set, 5, 60);
+    assert_ok(PAPI_add_named_event(set, long_name));
+    assert_ok(PAPI_start(set));
+    run(DO(LOADS) = 5);
+    run(DO(STORES) = 60);
+    assert_stops(set, 5, 60);
 }
 
 static void reset_works_while_running_and_write_does_not(void **state)
 {
-    int set = EVENT_SET(LOAD_EVENT);
-    OK(PAPI_start(set));
-    DO(LOADS, 5);
-    OK(PAPI_reset(set));
-    DO(LOADS, 60);
+    int set = set_named(LOAD_EVENT);
+    assert_ok(PAPI_start(set));
+    run(DO(LOADS) = 5);
+    assert_ok(PAPI_reset(set));
+    run(DO(LOADS) = 60);
     assert_refused(PAPI_write(set, (long long[]){1}), PAPI_ECMP, "cannot write");
-    assert_counts(PAPI_stop, set, 60);
-}
-
-static int set_domain(int set, int domain)
-{
-    return PAPI_set_opt(PAPI_DOMAIN,
-                        &(PAPI_option_t){.domain = {.eventset = set, .domain = domain}});
+    assert_stops(set, 60);
 }
 
 static void a_domain_is_honoured_or_refused(void **state)
@@ -187,18 +177,18 @@ static void a_domain_is_honoured_or_refused(void **state)
     static const papillon_sim_work_t in_kernel = {.count[PAPILLON_SIM_STORES] = 40, .in_kernel = 1};
     static const int domains[][2] = {{PAPI_DOM_ALL, 43}, {PAPI_DOM_KERNEL, 40}, {PAPI_DOM_USER, 3}};
     assert_int_equal(PAPI_get_component_info(0)->default_domain, PAPI_DOM_USER | PAPI_DOM_KERNEL);
-    int set = EVENT_SET("PAPI_SR_INS");
+    int set = set_named("PAPI_SR_INS");
     for (size_t i = 0; i < LENGTH(domains); i++) {
-        OK(set_domain(set, domains[i][0]));
-        OK(PAPI_start(set));
-        DO(STORES, 3);
-        OK(papillon_sim_run(&in_kernel));
-        assert_counts(PAPI_stop, set, domains[i][1]);
+        assert_ok(set_domain(set, domains[i][0]));
+        assert_ok(PAPI_start(set));
+        run(DO(STORES) = 3);
+        assert_ok(papillon_sim_run(&in_kernel));
+        assert_stops(set, domains[i][1]);
     }
     assert_refused(PAPI_add_event(set, PAPI_TOT_CYC), PAPI_ECNFLCT, "cannot tell one domain");
     assert_refused(PAPI_set_multiplex(set), PAPI_ENOSUPP, "only plain sets");
     assert_refused(PAPI_add_named_event(set, "PEVT_L2_HITS"), PAPI_ENOSUPP, "only plain sets");
-    assert_refused(MULTIPLEXED_SET("PAPI_SR_INS"), PAPI_ECNFLCT, "another domain");
+    assert_refused(try_set(NAMES("PAPI_SR_INS"), 1), PAPI_ECNFLCT, "another domain");
 }
 
 static void sets_can_be_made_and_destroyed_for_ever(void **state)
@@ -207,13 +197,13 @@ static void sets_can_be_made_and_destroyed_for_ever(void **state)
     for (int i = 0; i < 100; i++)
         count_once(PAPI_TOT_CYC);
     for (int i = 0; i < 68; i++)
-        assert_true(EVENT_SET("PAPI_TOT_CYC") >= 0);
-    assert_refused(EVENT_SET("PAPI_TOT_CYC"), PAPI_ECOUNT, "BGPM_SETS_PER_THREAD");
+        set_named("PAPI_TOT_CYC");
+    assert_refused(try_set(NAMES("PAPI_TOT_CYC"), 0), PAPI_ECOUNT, "BGPM_SETS_PER_THREAD");
 }
 
 static void a_program_keeps_its_own_use_of_bgpm(void **state)
 {
-    OK(Bgpm_Init(BGPM_MODE_SWDISTRIB));
+    assert_ok(Bgpm_Init(BGPM_MODE_SWDISTRIB));
     int own = BGPM_SET(PEVT_CNKHWT_SYSCALL);
     count_once(PAPI_TOT_CYC);
     PAPI_shutdown();
@@ -224,12 +214,12 @@ static void a_program_keeps_its_own_use_of_bgpm(void **state)
 
 static void shutdown_leaves_bgpm_as_it_was_found(void **state)
 {
-    OK(PAPI_start(EVENT_SET("PAPI_TOT_CYC", "PEVT_L2_HITS", "PEVT_NW_SENT")));
+    assert_ok(PAPI_start(set_named("PAPI_TOT_CYC", "PEVT_L2_HITS", "PEVT_NW_SENT")));
     PAPI_shutdown();
-    OK(Bgpm_Init(BGPM_MODE_HWDISTRIB));
-    assert_int_equal(PAPI_library_init(PAPI_VER_CURRENT), PAPI_VER_CURRENT);
+    assert_ok(Bgpm_Init(BGPM_MODE_HWDISTRIB));
+    init_library();
     struct worker *other = hire(4);
-    assert_int_equal(ON(other, event_set_of, NAMES("PAPI_TOT_CYC"), 0), PAPI_ECNFLCT);
+    assert_int_equal(ON(other, try_set, NAMES("PAPI_TOT_CYC"), 0), PAPI_ECNFLCT);
     assert_contains(error_of(other), "another mode");
 }
 
@@ -237,7 +227,7 @@ static void overfill_a_set(void)
 {
     PAPI_shutdown();
     set_up_papi(NULL);
-    int set = EVENT_SET("PEVT_CYCLES"), result = PAPI_OK;
+    int set = set_named("PEVT_CYCLES"), result = PAPI_OK;
     for (unsigned id = PEVT_INST_XU_FLD; result == PAPI_OK; id++)
         result = PAPI_add_named_event(set, Bgpm_GetEventIdLabel(id));
     printf("%d after %d", result, PAPI_num_events(set));
@@ -246,7 +236,7 @@ static void overfill_a_set(void)
 static void bgpm_never_prints_or_exits(void **state)
 {
     char output[256];
-    OK(run_apart(overfill_a_set, output, sizeof output));
+    assert_ok(run_on_own_node(overfill_a_set, output, sizeof output));
     assert_string_equal(output, "-8 after 24");
 }
 

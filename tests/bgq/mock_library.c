@@ -1,16 +1,15 @@
 /* The mock as a library: its catalogue, handles, threads, errors and kernel calls. */
-#include "support.h"
+#include "node.h"
 
 #include <errno.h>
 #include <signal.h>
-#include <sys/wait.h>
 
 static void every_event_has_a_label_a_description_and_a_unit(void **state)
 {
     int of_unit[6] = {0};
     for (unsigned id = 1; id <= 414; id++) {
         Bgpm_EventInfo_t info;
-        OK(Bgpm_GetEventIdInfo(id, &info));
+        assert_ok(Bgpm_GetEventIdInfo(id, &info));
         assert_int_equal(Bgpm_GetEventIdFromLabel(info.label), id);
         assert_string_equal(Bgpm_GetEventIdLabel(id), info.label);
         assert_true(strlen(info.desc) > 10);
@@ -26,7 +25,7 @@ static void every_event_has_a_label_a_description_and_a_unit(void **state)
 
     char text[12];
     int length = sizeof text;
-    OK(Bgpm_GetLongDesc(PEVT_CYCLES, text, &length));
+    assert_ok(Bgpm_GetLongDesc(PEVT_CYCLES, text, &length));
     assert_string_equal(text, "Cycles");
     assert_int_equal(length, 6);
 }
@@ -49,25 +48,25 @@ static void each_thread_initialises_once_in_the_nodes_mode(void **state)
     assert_int_equal(ON(other, Bgpm_NumEvents, 0), -1004);
     assert_int_equal(ON(other, Bgpm_Disable), -1004);
     assert_int_equal(ON(other, Bgpm_Init, BGPM_MODE_HWDISTRIB), -2002);
-    OK(Bgpm_Disable());
-    OK(ON(other, Bgpm_Init, BGPM_MODE_HWDISTRIB));
+    assert_ok(Bgpm_Disable());
+    assert_ok(ON(other, Bgpm_Init, BGPM_MODE_HWDISTRIB));
 }
 
 static void only_the_maker_controls_a_set_but_any_thread_reads_it(void **state)
 {
     int set = BGPM_SET(PEVT_INST_XU_LD);
-    OK(Bgpm_Apply(set));
-    OK(Bgpm_Start(set));
-    DO(LOADS, 5);
+    assert_ok(Bgpm_Apply(set));
+    assert_ok(Bgpm_Start(set));
+    run(DO(LOADS) = 5);
     struct worker *other = hire(4);
-    OK(ON(other, init_bgpm));
-    OK(ON(other, papillon_sim_do, PAPILLON_SIM_LOADS, 100));
+    assert_ok(ON(other, init_bgpm));
+    assert_ok(ON(other, papillon_sim_do, PAPILLON_SIM_LOADS, 100));
     assert_int_equal(ON(other, Bgpm_Stop, set), -2037);
     uint64_t value = 0;
-    OK(ON(other, Bgpm_ReadEvent, set, 0, &value));
+    assert_ok(ON(other, Bgpm_ReadEvent, set, 0, &value));
     assert_int_equal(value, 5);
 
-    OK(papillon_sim_bind(8));
+    assert_ok(papillon_sim_bind(8));
     assert_int_equal(Bgpm_Apply(set), -2023);
 }
 
@@ -76,12 +75,12 @@ static void handles_are_the_lowest_free_and_run_out(void **state)
     for (int handle = 0; handle < 640; handle++)
         assert_int_equal(Bgpm_CreateEventSet(), handle);
     assert_int_equal(Bgpm_CreateEventSet(), -2039);
-    OK(Bgpm_DeleteEventSet(7));
+    assert_ok(Bgpm_DeleteEventSet(7));
     assert_int_equal(Bgpm_Start(7), -2004);
     assert_int_equal(Bgpm_NumEvents(7), 0);
     assert_int_equal(Bgpm_CreateEventSet(), 7);
-    OK(Bgpm_Disable());
-    OK(init_bgpm());
+    assert_ok(Bgpm_Disable());
+    assert_ok(init_bgpm());
     assert_int_equal(Bgpm_CreateEventSet(), 0);
 }
 
@@ -91,7 +90,7 @@ static void a_set_takes_the_unit_of_its_first_event(void **state)
     assert_int_equal(Bgpm_Apply(set), -2005);
     assert_int_equal(Bgpm_AddEvent(set, 415), -2020);
     assert_int_equal(Bgpm_AddEventList(set, NULL, 1), -1003);
-    OK(Bgpm_AddEventList(set, (unsigned[]){PEVT_CYCLES, PEVT_INST_ALL, PEVT_CYCLES}, 3));
+    assert_ok(Bgpm_AddEventList(set, (unsigned[]){PEVT_CYCLES, PEVT_INST_ALL, PEVT_CYCLES}, 3));
     assert_int_equal(Bgpm_AddEvent(set, 415), -1002);
     assert_int_equal(Bgpm_AddEvent(set, PEVT_L2_HITS), -2006);
     assert_int_equal(Bgpm_Attach(set, UPC_NW_ALL_LINKS, 0), -2021);
@@ -124,11 +123,11 @@ static void start_unassigned_set_quietly(void)
 static void an_error_is_printed_and_fatal_by_default(void **state)
 {
     char output[256];
-    int status = run_apart(start_unassigned_set, output, sizeof output);
+    int status = run_on_own_node(start_unassigned_set, output, sizeof output);
     assert_true(WIFEXITED(status));
     assert_int_equal(WEXITSTATUS(status), 43);
     assert_contains(output, "Bgpm_Start: error -2005");
-    OK(run_apart(start_unassigned_set_quietly, output, sizeof output));
+    assert_ok(run_on_own_node(start_unassigned_set_quietly, output, sizeof output));
     assert_string_equal(output, "");
 }
 
@@ -174,7 +173,7 @@ static void what_crashes_ibms_library_aborts_with_a_reason(void **state)
                                      delete_set_in_its_handler};
     for (size_t i = 0; i < LENGTH(misuses); i++) {
         char output[256];
-        int status = run_apart(misuses[i], output, sizeof output);
+        int status = run_on_own_node(misuses[i], output, sizeof output);
         assert_true(WIFSIGNALED(status) && WTERMSIG(status) == SIGABRT);
         assert_contains(output, "would crash here");
     }
@@ -191,13 +190,13 @@ static void add_25_events(void)
 static void a_25th_event_prints_whatever_the_switch(void **state)
 {
     char output[256];
-    OK(run_apart(add_25_events, output, sizeof output));
+    assert_ok(run_on_own_node(add_25_events, output, sizeof output));
     assert_contains(output, "24 events");
 }
 
 static void the_kernel_tells_place_clock_and_share(void **state)
 {
-    OK(papillon_sim_bind(22));
+    assert_ok(papillon_sim_bind(22));
     assert_int_equal(Kernel_ProcessorID(), 22);
     assert_int_equal(Kernel_ProcessorCoreID(), 5);
     assert_int_equal(Kernel_ProcessorThreadID(), 2);
@@ -207,10 +206,10 @@ static void the_kernel_tells_place_clock_and_share(void **state)
 
     Personality_t personality;
     assert_int_equal(Kernel_GetPersonality(&personality, 8), EINVAL);
-    OK(Kernel_GetPersonality(&personality, sizeof personality));
+    assert_ok(Kernel_GetPersonality(&personality, sizeof personality));
     assert_int_equal(personality.Kernel_Config.FreqMHz, 1600);
     uint64_t before = GetTimeBase();
-    OK(papillon_sim_sleep(1000));
+    assert_ok(papillon_sim_sleep(1000));
     assert_int_equal(GetTimeBase() - before, 1600);
 }
 

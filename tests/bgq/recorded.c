@@ -1,5 +1,5 @@
 /* The mock against what IBM's library answered to recorded sequences of adds. */
-#include "support.h"
+#include "node.h"
 
 static FILE *recording;
 
@@ -21,17 +21,17 @@ static int replay(int row, char *line)
     assert_int_equal(sscanf(line, "%d %15s %d %511s %511s %d", &thread, neighbours, &multiplexed,
                             events, results, &groups),
                      6);
-    OK(papillon_sim_reset("bgq", "scripted"));
-    OK(papillon_sim_bind(thread));
+    use_machine("bgq");
+    assert_ok(papillon_sim_bind(thread));
     for (char *list = neighbours; next_number(&list, &number);) {
         struct worker *neighbour = hire(number);
-        OK(ON(neighbour, init_bgpm));
+        assert_ok(ON(neighbour, init_bgpm));
         assert_true(ON(neighbour, bgpm_set_of, ((unsigned[]){PEVT_CYCLES, 0})) >= 0);
     }
-    OK(init_bgpm());
+    assert_ok(init_bgpm());
     int set = Bgpm_CreateEventSet(), our_groups = 0;
     if (multiplexed)
-        OK(Bgpm_SetMultiplex(set, 0, BGPM_NOTNORMAL));
+        assert_ok(Bgpm_SetMultiplex(set, 0, BGPM_NOTNORMAL));
     char *answers = results;
     for (char *list = events; next_number(&list, &number); adds++) {
         int expected, result = Bgpm_AddEvent(set, number);

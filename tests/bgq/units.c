@@ -1,5 +1,5 @@
 /* The L2, I/O, network and kernel components. */
-#include "support.h"
+#include "node.h"
 
 #define HITS "L2Unit:::PEVT_L2_HITS"
 #define MISSES "L2Unit:::PEVT_L2_MISSES"
@@ -23,85 +23,85 @@ static void two_threads_overlap_on_a_node_wide_unit(void **state)
     struct worker *other = hire(20);
     for (size_t i = 0; i < LENGTH(node_wide); i++) {
         long long value = 0;
-        int ours = EVENT_SET(node_wide[i].event);
-        OK(PAPI_start(ours));
-        OK(papillon_sim_do(node_wide[i].activity, 1));
-        int theirs = ON(other, event_set_of, NAMES(node_wide[i].event), 0);
-        OK(ON(other, PAPI_start, theirs));
-        OK(ON(other, papillon_sim_do, node_wide[i].activity, 20));
-        OK(ON(other, PAPI_reset, theirs));
-        OK(papillon_sim_do(node_wide[i].activity, 300));
-        assert_counts(PAPI_stop, ours, 321);
-        OK(PAPI_cleanup_eventset(ours));
-        OK(papillon_sim_do(node_wide[i].activity, 4000));
-        OK(ON(other, PAPI_stop, theirs, &value));
+        int ours = set_named(node_wide[i].event);
+        assert_ok(PAPI_start(ours));
+        assert_ok(papillon_sim_do(node_wide[i].activity, 1));
+        int theirs = ON(other, try_set, NAMES(node_wide[i].event), 0);
+        assert_ok(ON(other, PAPI_start, theirs));
+        assert_ok(ON(other, papillon_sim_do, node_wide[i].activity, 20));
+        assert_ok(ON(other, PAPI_reset, theirs));
+        assert_ok(papillon_sim_do(node_wide[i].activity, 300));
+        assert_stops(ours, 321);
+        assert_ok(PAPI_cleanup_eventset(ours));
+        assert_ok(papillon_sim_do(node_wide[i].activity, 4000));
+        assert_ok(ON(other, PAPI_stop, theirs, &value));
         assert_int_equal(value, 4300);
-        OK(ON(other, PAPI_cleanup_eventset, theirs));
+        assert_ok(ON(other, PAPI_cleanup_eventset, theirs));
     }
 }
 
 static uint64_t l2_advance_after_a_run(void)
 {
-    int set = EVENT_SET(HITS), own = BGPM_SET(PEVT_L2_HITS);
-    OK(PAPI_start(set) || PAPI_stop(set, NULL));
+    int set = set_named(HITS), own = BGPM_SET(PEVT_L2_HITS);
+    assert_ok(PAPI_start(set) || PAPI_stop(set, NULL));
     uint64_t before = bgpm_count(own, 0);
-    DO(LOADS_FROM_L2, 5);
+    run(DO(LOADS_FROM_L2) = 5);
     return bgpm_count(own, 0) - before;
 }
 
 static void the_last_user_stops_a_unit_unless_other_processes_may_need_it(void **state)
 {
-    OK(init_bgpm());
+    assert_ok(init_bgpm());
     assert_int_equal(l2_advance_after_a_run(), 0);
     setenv("BG_PROCESSESPERNODE", "2", 1);
     assert_int_equal(l2_advance_after_a_run(), 5);
-    assert_refused(arm(EVENT_SET(HITS), HITS, 10), PAPI_ENOSUPP, "other processes");
+    assert_refused(arm(set_named(HITS), HITS, 10), PAPI_ENOSUPP, "other processes");
 }
 
 static void counters_that_somebody_else_cleared_give_an_error(void **state)
 {
-    int set = EVENT_SET(HITS);
-    OK(PAPI_start(set));
-    DO(LOADS_FROM_L2, 5);
-    assert_counts(PAPI_read, set, 5);
-    OK(Bgpm_Apply(BGPM_SET(PEVT_L2_MISSES)));
+    int set = set_named(HITS);
+    assert_ok(PAPI_start(set));
+    run(DO(LOADS_FROM_L2) = 5);
+    assert_reads(set, 5);
+    assert_ok(Bgpm_Apply(BGPM_SET(PEVT_L2_MISSES)));
     assert_refused(PAPI_read(set, &(long long){0}), PAPI_ECNFLCT, "cleared");
 }
 
 static void io_overflow_reaches_the_handler(void **state)
 {
-    int set = EVENT_SET("PEVT_MU_FIFO_PKT_RCV", INJECTED);
-    OK(arm(set, INJECTED, 100));
+    int set = set_named("PEVT_MU_FIFO_PKT_RCV", INJECTED);
+    assert_ok(arm(set, INJECTED, 100));
     for (int run = 1; run <= 2; run++) {
-        OK(PAPI_start(set));
-        DO(PACKETS_SENT, 350);
-        assert_counts(PAPI_stop, set, 0, 350);
+        assert_ok(PAPI_start(set));
+        run(DO(PACKETS_SENT) = 350);
+        assert_stops(set, 0, 350);
         assert_int_equal(overflows.of_event[1], 3 * run);
     }
 }
 
 static void an_l2_threshold_spoils_no_other_count(void **state)
 {
-    int armed = EVENT_SET(HITS, MISSES), plain = EVENT_SET(HITS);
-    OK(arm(armed, HITS, 100));
-    OK(PAPI_start(plain));
+    int armed = set_named(HITS, MISSES), plain = set_named(HITS);
+    assert_ok(arm(armed, HITS, 100));
+    assert_ok(PAPI_start(plain));
     assert_refused(PAPI_start(armed), PAPI_ECNFLCT, "to itself");
-    OK(PAPI_stop(plain, NULL) || PAPI_start(armed));
+    assert_ok(PAPI_stop(plain, NULL) || PAPI_start(armed));
     assert_refused(PAPI_start(plain), PAPI_ECNFLCT, "to itself");
-    DO(LOADS_FROM_L2, 250);
-    assert_counts(PAPI_stop, armed, 250, 0);
+    run(DO(LOADS_FROM_L2) = 250);
+    assert_stops(armed, 250, 0);
 
     /* The counter of hits keeps its threshold in BGPM through both of these runs. */
-    OK(PAPI_start(plain));
-    DO(LOADS_FROM_L2, 250);
-    assert_counts(PAPI_stop, plain, 250);
-    OK(arm(armed, HITS, 0) || arm(armed, MISSES, 10) || PAPI_start(armed));
-    DO(LOADS_FROM_MEMORY, 35);
-    DO(LOADS_FROM_L2, 250);
-    assert_counts(PAPI_stop, armed, 250, 35);
+    assert_ok(PAPI_start(plain));
+    run(DO(LOADS_FROM_L2) = 250);
+    assert_stops(plain, 250);
+    assert_ok(arm(armed, HITS, 0) || arm(armed, MISSES, 10) || PAPI_start(armed));
+    run(DO(LOADS_FROM_MEMORY) = 35);
+    run(DO(LOADS_FROM_L2) = 250);
+    assert_stops(armed, 250, 35);
     assert_memory_equal(overflows.of_event, ((int[]){2, 3}), 2 * sizeof(int));
 
-    OK(arm(armed, MISSES, 11));
+    assert_ok(arm(armed, MISSES, 11));
     assert_refused(PAPI_start(armed), PAPI_ECNFLCT, "first overflow threshold");
     assert_refused(PAPI_add_named_event(armed, "pevt_l2_hits"), PAPI_ECNFLCT, "two names");
 }
@@ -109,59 +109,59 @@ static void an_l2_threshold_spoils_no_other_count(void **state)
 static void by_slice_events_take_no_threshold(void **state)
 {
     const char *name = "PEVT_L2_HITS_SLICE";
-    assert_refused(arm(EVENT_SET(name), name, 10), PAPI_ENOSUPP, "by-slice");
+    assert_refused(arm(set_named(name), name, 10), PAPI_ENOSUPP, "by-slice");
 }
 
 static void network_sets_with_different_events_overlap_while_they_fit(void **state)
 {
-    int sent = EVENT_SET("PEVT_NW_SENT", "PEVT_NW_CYCLES", "PEVT_NW_RECV_FIFO");
-    OK(PAPI_start(sent));
-    DO(PACKETS_SENT, 1);
-    OK(papillon_sim_sleep(1000));
-    int arrived = EVENT_SET(ARRIVED), rival = EVENT_SET("PEVT_NW_SYS_PP_RECV");
-    OK(PAPI_start(arrived));
+    int sent = set_named("PEVT_NW_SENT", "PEVT_NW_CYCLES", "PEVT_NW_RECV_FIFO");
+    assert_ok(PAPI_start(sent));
+    run(DO(PACKETS_SENT) = 1);
+    assert_ok(papillon_sim_sleep(1000));
+    int arrived = set_named(ARRIVED), rival = set_named("PEVT_NW_SYS_PP_RECV");
+    assert_ok(PAPI_start(arrived));
     assert_refused(PAPI_start(rival), PAPI_ECNFLCT, "only 1 of the _RECV");
-    DO(PACKETS_SENT, 2);
-    DO(PACKETS_RECEIVED, 7);
-    OK(papillon_sim_sleep(1000));
-    assert_counts(PAPI_stop, arrived, 7);
-    OK(PAPI_start(rival));
-    assert_counts(PAPI_stop, sent, 48, 1000, 7);
+    run(DO(PACKETS_SENT) = 2);
+    run(DO(PACKETS_RECEIVED) = 7);
+    assert_ok(papillon_sim_sleep(1000));
+    assert_stops(arrived, 7);
+    assert_ok(PAPI_start(rival));
+    assert_stops(sent, 48, 1000, 7);
 }
 
 static void the_links_outlive_the_thread_that_controls_them(void **state)
 {
     struct worker *controller = hire(4);
-    OK(ON(controller, PAPI_start, ON(controller, event_set_of, NAMES(ARRIVED), 0)));
-    int set = EVENT_SET(ARRIVED), different = EVENT_SET("PEVT_NW_SENT");
+    assert_ok(ON(controller, PAPI_start, ON(controller, try_set, NAMES(ARRIVED), 0)));
+    int set = set_named(ARRIVED), different = set_named("PEVT_NW_SENT");
     assert_refused(PAPI_start(different), PAPI_ECNFLCT, "another thread controls");
-    OK(PAPI_start(set));
+    assert_ok(PAPI_start(set));
     dismiss(controller);
-    DO(PACKETS_RECEIVED, 7);
-    assert_counts(PAPI_stop, set, 7);
+    run(DO(PACKETS_RECEIVED) = 7);
+    assert_stops(set, 7);
 
     /* The next thread on that hardware thread can let go of them. */
-    OK(ON(hire(4), PAPI_query_event, PAPI_TOT_CYC));
-    OK(PAPI_start(different));
+    assert_ok(ON(hire(4), PAPI_query_event, PAPI_TOT_CYC));
+    assert_ok(PAPI_start(different));
 }
 
 static void links_that_are_in_other_hands_are_a_conflict(void **state)
 {
-    OK(init_bgpm());
-    OK(Bgpm_Attach(BGPM_SET(PEVT_NW_USER_PP_RECV), UPC_NW_ALL_LINKS, 0));
-    assert_refused(PAPI_start(EVENT_SET(ARRIVED)), PAPI_ECNFLCT, "in use outside");
-    assert_refused(PAPI_start(EVENT_SET("PEVT_NW_SYS_PP_RECV")), PAPI_ECNFLCT, "in use outside");
+    assert_ok(init_bgpm());
+    assert_ok(Bgpm_Attach(BGPM_SET(PEVT_NW_USER_PP_RECV), UPC_NW_ALL_LINKS, 0));
+    assert_refused(PAPI_start(set_named(ARRIVED)), PAPI_ECNFLCT, "in use outside");
+    assert_refused(PAPI_start(set_named("PEVT_NW_SYS_PP_RECV")), PAPI_ECNFLCT, "in use outside");
 }
 
 static void kernel_counts_begin_at_0_in_every_run_and_stay_on_their_thread(void **state)
 {
-    int set = EVENT_SET(SYSCALLS);
+    int set = set_named(SYSCALLS);
     for (int run = 0; run < 2; run++) {
-        OK(PAPI_start(set));
-        DO(SYSTEM_CALLS, 3);
-        assert_counts(PAPI_stop, set, 3);
+        assert_ok(PAPI_start(set));
+        run(DO(SYSTEM_CALLS) = 3);
+        assert_stops(set, 3);
     }
-    OK(PAPI_start(set));
+    assert_ok(PAPI_start(set));
     struct worker *other = hire(4);
     assert_int_equal(ON(other, PAPI_stop, set, &(long long){0}), PAPI_ECMP);
     assert_contains(error_of(other), "only its own counts");
@@ -169,14 +169,14 @@ static void kernel_counts_begin_at_0_in_every_run_and_stay_on_their_thread(void 
 
 static void one_set_spans_all_five_components(void **state)
 {
-    int set = EVENT_SET(SYSCALLS, ARRIVED, INJECTED, MISSES, "PAPI_L1_DCM");
-    OK(PAPI_start(set));
-    DO(SYSTEM_CALLS, 1);
-    DO(PACKETS_RECEIVED, 2);
-    DO(PACKETS_SENT, 3);
-    DO(STORES_FROM_MEMORY, 4);
-    DO(LOADS_FROM_L2, 1);
-    assert_counts(PAPI_stop, set, 1, 2, 3, 4, 5);
+    int set = set_named(SYSCALLS, ARRIVED, INJECTED, MISSES, "PAPI_L1_DCM");
+    assert_ok(PAPI_start(set));
+    run(DO(SYSTEM_CALLS) = 1);
+    run(DO(PACKETS_RECEIVED) = 2);
+    run(DO(PACKETS_SENT) = 3);
+    run(DO(STORES_FROM_MEMORY) = 4);
+    run(DO(LOADS_FROM_L2) = 1);
+    assert_stops(set, 1, 2, 3, 4, 5);
 }
 
 int test_units(void)

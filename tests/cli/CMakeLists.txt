@@ -17,12 +17,6 @@ target_include_directories(cli_queue PRIVATE ${PROJECT_SOURCE_DIR}/include)
 set_target_properties(cli_queue PROPERTIES OUTPUT_NAME queue
                       LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
-add_library(cli_shell OBJECT shell.c)
-target_include_directories(cli_shell SYSTEM PUBLIC ${JANSSON_INCLUDE_DIR})
-target_link_libraries(cli_shell PUBLIC cmocka ${JANSSON_LIBRARY})
-target_compile_definitions(cli_shell PRIVATE BUILD_FOLDER="${PROJECT_BINARY_DIR}"
-    SOURCE_FOLDER="${PROJECT_SOURCE_DIR}" FIXTURE_FOLDER="${CMAKE_CURRENT_BINARY_DIR}")
-
 foreach(name events kernel stat utilities)
     papillon_test(${name} SOURCES ${name}.c LIBRARIES cli_shell)
     add_dependencies(test_cli_${name} papillon papi_utility workload cli_queue)

@@ -1,5 +1,5 @@
 /* papillon list and explain, and what describes papillon itself. */
-#include "shell.h"
+#include "support/printed.h"
 
 #define SIM "papillon --sim linux "
 #define WITH_USER_EVENTS "PAPI_USER_EVENTS_FILE=$SOURCE/tests/cli/user_events.csv "

@@ -1,5 +1,5 @@
 /* The commands on the real kernel's events. */
-#include "shell.h"
+#include "support/printed.h"
 
 #include <linux/perf_event.h>
 #include <stdbool.h>

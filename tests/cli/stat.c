@@ -1,5 +1,5 @@
 /* papillon stat, on whatever this machine can count and on the simulators. */
-#include "shell.h"
+#include "support/printed.h"
 
 #include <math.h>
 

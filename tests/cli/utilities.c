@@ -1,5 +1,5 @@
 /* The papi_* utilities: the lines that scripts parse, and their exit statuses. */
-#include "shell.h"
+#include "support/printed.h"
 
 #define SIM "PAPILLON_SIM=linux "
 

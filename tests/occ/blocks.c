@@ -4,7 +4,7 @@
 static void assert_only_occ_1_is_disabled(const char *reason)
 {
     int code;
-    const PAPI_component_info_t *info = component("sensors_ppc");
+    const PAPI_component_info_t *info = component_named("sensors_ppc");
     assert_int_equal(info->disabled, 0);
     assert_true(info->partially_disabled);
     assert_contains(info->partially_disabled_reason, "OCC 1");
@@ -12,7 +12,7 @@ static void assert_only_occ_1_is_disabled(const char *reason)
     assert_int_equal(info->num_native_events, 303 * 10 + 34);
     assert_int_equal(look_up("PWRPROC:occ=1", &code), PAPI_ENOEVNT);
     assert_contains(papillon_last_error(), reason);
-    assert_int_equal(read_set(START("PWRPROC:occ=0")).raw[0], 90);
+    assert_int_equal(read_set(running_set_named("PWRPROC:occ=0")).raw[0], 90);
 }
 
 static void a_corrupt_field_disables_its_occ_alone_and_is_named(void **state)
@@ -37,13 +37,13 @@ static void a_corrupt_field_disables_its_occ_alone_and_is_named(void **state)
         {16, 4, BLOCK - 0x9FFF, "ping offset"},
         {20, 4, PING + 0x9FFF, "pong offset"},
         {20, 4, 0xFFFFF000, "pong offset"},
-        {NAMES + 34, 1, 3, "name entry 0: the structure type is 3"},
-        {NAMES + 35, 4, 7, "reading offset is 7"},
-        {NAMES + 35, 4, 0xA000 - 47, "reading offset"},
-        {NAMES + ENTRY + 5, 1, 'd', "CURVDd is used twice"},
+        {NAME_TABLE + 34, 1, 3, "name entry 0: the structure type is 3"},
+        {NAME_TABLE + 35, 4, 7, "reading offset is 7"},
+        {NAME_TABLE + 35, 4, 0xA000 - 47, "reading offset"},
+        {NAME_TABLE + ENTRY + 5, 1, 'd', "CURVDd is used twice"},
     };
     for (size_t i = 0; i < LENGTH(cases); i++) {
-        assert_int_equal(tear_down(state) + set_up(state), 0);
+        assert_int_equal(shut_down(state) + fresh_library(state), 0);
         poke(BLOCK + cases[i].offset, cases[i].width, cases[i].value);
         assert_only_occ_1_is_disabled(cases[i].reason);
     }
@@ -59,7 +59,7 @@ static void a_later_occ_works_without_the_first(void **state)
 {
     poke(1, 1, 7);
     int code = PAPI_NATIVE_MASK;
-    assert_ok(PAPI_enum_cmp_event(&code, PAPI_ENUM_FIRST, component("sensors_ppc")->CmpIdx));
+    assert_ok(PAPI_enum_cmp_event(&code, PAPI_ENUM_FIRST, component_named("sensors_ppc")->CmpIdx));
     assert_string_equal(papillon_event_name(code), "sensors_ppc:::CURVDD:occ=1");
 }
 
@@ -67,12 +67,13 @@ static void without_a_sound_block_the_component_is_disabled(void **state)
 {
     poke(1, 1, 7);
     poke(BLOCK + 13, 1, 0);
-    const PAPI_component_info_t *info = component("sensors_ppc");
+    const PAPI_component_info_t *info = component_named("sensors_ppc");
     assert_int_not_equal(info->disabled, 0);
     assert_contains(info->disabled_reason, "OCC 0 is disabled: the header version");
     assert_contains(info->disabled_reason, "OCC 1 is disabled: the name entry size");
     assert_int_equal(papillon_sim_occ_truncate(0), 0);
-    assert_contains(component("sensors_ppc")->disabled_reason, "is 0 but must be that of 1 to 8");
+    assert_contains(component_named("sensors_ppc")->disabled_reason,
+                    "is 0 but must be that of 1 to 8");
     assert_int_equal(papillon_sim_resources().descriptors, 0);
 }
 
@@ -92,14 +93,14 @@ static void an_unreadable_file_is_told_from_a_missing_one(void **state)
     };
     for (size_t i = 0; i < LENGTH(cases); i++) {
         papillon_sim_fail_from(PAPILLON_SIM_FILE_OPEN, 1, cases[i].errnum);
-        const PAPI_component_info_t *info = component("sensors_ppc");
+        const PAPI_component_info_t *info = component_named("sensors_ppc");
         assert_int_equal(info->disabled, cases[i].code);
         assert_contains(info->disabled_reason, "/sys/firmware/opal/exports/occ_inband_sensors");
         assert_contains(info->disabled_reason, cases[i].cause);
         assert_contains(info->disabled_reason, cases[i].remedy);
     }
     papillon_sim_clear_faults();
-    assert_int_equal(component("sensors_ppc")->disabled, 0);
+    assert_int_equal(component_named("sensors_ppc")->disabled, 0);
 }
 
 /* Gives the first failure; otherwise checks the values. */
@@ -133,7 +134,7 @@ static void any_failing_call_gives_an_error_and_leaks_nothing(void **state)
         if (papillon_sim_clear_faults() == 0)
             break;
         assert_ok(measure());
-        assert_int_equal(tear_down(state) + set_up(state), 0);
+        assert_int_equal(shut_down(state) + fresh_library(state), 0);
     }
     assert_true(failures > 40);
 }

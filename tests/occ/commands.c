@@ -1,11 +1,10 @@
 /* The programs, and the production library on a capture. */
+#include "support/tasks.h"
 #include "sysroot.h"
 
 #include <fcntl.h>
 #include <jansson.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #define PAPILLON "'" PAPILLON_PROGRAM "' "
 #define SIMULATED PAPILLON "--sim power9 --source scripted "
@@ -13,27 +12,17 @@
 
 static struct outcome succeed(const char *command)
 {
-    struct outcome outcome = shell("%s", command);
-    if (outcome.status != 0)
-        fail_msg("%s gave %d: %s", command, outcome.status, outcome.errors);
-    return outcome;
-}
-
-static int count_of(const char *text, const char *part)
-{
-    int count = 0;
-    for (; (text = strstr(text, part)); text++)
-        count++;
-    return count;
+    assert_runs("%s", command);
+    return last;
 }
 
 static void a_capture_of_format_1_can_be_replayed(void **state)
 {
     copy_capture(CAPTURE);
-    replay();
-    int cap = START("powercap_ppc:::CURRENT_POWER");
-    struct reading reading =
-        read_set(START("PWRSYS:occ=0", "CURVDD:occ=0:value", "TEMPGPU2:occ=0"));
+    init_library();
+    int cap = running_set_named("powercap_ppc:::CURRENT_POWER");
+    struct set_reading reading =
+        read_set(running_set_named("PWRSYS:occ=0", "CURVDD:occ=0:value", "TEMPGPU2:occ=0"));
     assert_int_equal(reading.raw[0], 653);
     assert_true(reading.value[1] == 71.25);
     assert_int_equal(reading.quality[2].status, PAPILLON_ABSENT);
@@ -50,11 +39,11 @@ static void a_cap_file_that_was_edited_is_read_or_refused(void **state)
     } cases[] = {
         {"900", 900}, {"901 \\r\\n", 901}, {"", -1}, {"9x\\n", -1}, {"12345678901\\n", -1}};
     copy_capture(CAPTURE);
-    replay();
-    int set = START("powercap_ppc:::CURRENT_POWER");
+    init_library();
+    int set = running_set_named("powercap_ppc:::CURRENT_POWER");
     for (size_t i = 0; i < LENGTH(cases); i++) {
         long long watts = -1;
-        assert_int_equal(shell("printf '%s' >" CAP_FILE, cases[i].text).status, 0);
+        assert_runs("printf '%s' >" CAP_FILE, cases[i].text);
         assert_int_equal(PAPI_read(set, &watts), cases[i].watts < 0 ? PAPI_ESYS : PAPI_OK);
         assert_int_equal(watts, cases[i].watts);
     }
@@ -88,31 +77,31 @@ static void a_child_that_reuses_descriptors_keeps_its_files_to_itself(void **sta
 {
     copy_capture(CAPTURE);
     succeed("echo 1234 >own");
-    replay();
-    int sensors = START("PWRSYS:occ=0"), cap = START("powercap_ppc:::CURRENT_POWER"), status;
+    init_library();
+    int sensors = running_set_named("PWRSYS:occ=0"),
+        cap = running_set_named("powercap_ppc:::CURRENT_POWER");
     pid_t child = fork();
     if (child == 0)
         _exit(act_as_a_daemon(sensors, cap));
-    assert_int_equal(waitpid(child, &status, 0), child);
-    assert_int_equal(status, 0);
+    assert_child_succeeds(child);
 }
 
 static void a_file_of_more_than_eight_blocks_is_refused(void **state)
 {
     copy_capture(CAPTURE);
     assert_int_equal(truncate(IMAGE_PATH, 8 * BLOCK + 1), 0);
-    replay();
-    assert_contains(component("sensors_ppc")->disabled_reason, "1 to 8 blocks");
-    assert_int_equal(shell(PAPILLON "capture copy").status, 1);
+    init_library();
+    assert_contains(component_named("sensors_ppc")->disabled_reason, "1 to 8 blocks");
+    assert_status(1, PAPILLON "capture copy");
 }
 
 static void a_captured_node_is_replayed_with_its_origin_and_never_overwritten(void **state)
 {
-    assert_contains(succeed(SIMULATED "capture node").output, "PAPILLON_SYSROOT=node");
-    assert_string_equal(text_of(CAP_FILE), "3050\n");
-    assert_int_equal(shell(SIMULATED "capture node").status, 1);
+    assert_contains(succeed(SIMULATED "capture node").out, "PAPILLON_SYSROOT=node");
+    assert_string_equal(file_text(CAP_FILE), "3050\n");
+    assert_status(1, SIMULATED "capture node");
 
-    char *table = succeed(PAPILLON "sensors pwrsys 'TEMPGPU?' | tr -s ' '").output;
+    char *table = succeed(PAPILLON "sensors pwrsys 'TEMPGPU?' | tr -s ' '").out;
     assert_contains(table, "simulated node in node");
     assert_contains(table, "Socket 0 (occ=0)\nSensor Value Unit Quality Description\n"
                            "TEMPGPU0 35 C stale Temperature of GPU 0\n");
@@ -124,21 +113,21 @@ static void a_captured_node_is_replayed_with_its_origin_and_never_overwritten(vo
 static void a_node_without_a_cap_is_captured_byte_for_byte(void **state)
 {
     copy_image(CAPTURE "/sys/firmware/opal/" IMAGE_NAME);
-    assert_contains(succeed(PAPILLON "capture a/b").errors, "leaving out the power cap");
+    assert_contains(succeed(PAPILLON "capture a/b").err, "leaving out the power cap");
     succeed("diff -r node/sys a/b/sys");
-    assert_contains(text_of("a/b/capture.json"), "\"format\": 1, \"origin\": \"measured\"");
+    assert_contains(file_text("a/b/capture.json"), "\"format\": 1, \"origin\": \"measured\"");
 }
 
 static void odd_names_stay_text_in_every_format(void **state)
 {
     copy_capture(CAPTURE);
-    overwrite(IMAGE_PATH, NAMES, "=Z\",\n\xff\033[2J\0\0\0\0\0\0\"\\\0\0", 20);
+    overwrite(IMAGE_PATH, NAME_TABLE, "=Z\",\n\xff\033[2J\0\0\0\0\0\0\"\\\0\0", 20);
     succeed("for f in table csv json prometheus; do " PAPILLON
             "sensors =Z --format $f -o $f & done; wait");
-    assert_contains(text_of("table"), "=Z\",\\x0a\\xff\\x1b[2J  71.25");
-    assert_contains(text_of("csv"),
+    assert_contains(file_text("table"), "=Z\",\\x0a\\xff\\x1b[2J  71.25");
+    assert_contains(file_text("csv"),
                     "Z,simulated,0,\"'=Z\"\",\\x0a\\xff\\x1b[2J\",71.25,\"\"\"\\x5c\",stale,,\n");
-    assert_contains(text_of("prometheus"),
+    assert_contains(file_text("prometheus"),
                     "papillon_occ_reading{occ=\"0\",sensor=\"=Z\\\",\\\\x0a\\\\xff\\\\x1b[2J\","
                     "origin=\"simulated\",unit=\"\\\"\\\\x5c\"} 71.25\n");
 
@@ -159,18 +148,19 @@ static void a_watch_repeats_in_each_format(void **state)
     succeed("w() { " SIMULATED "sensors --watch 10ms --count 3 \"$@\"; }; w >table & "
             "w --format csv -o csv PWRSYS & w --format json -o json -a TEMPGPU2MEM & "
             "w --format prometheus -o prometheus & wait");
-    assert_contains(text_of("table"), "simulated power9 machine");
-    assert_int_equal(count_of(text_of("table"), "\nPWRPROC "), 6);
-    assert_contains(text_of("table"), "simulated  ▁▁▁ ");
-    assert_null(strstr(text_of("table"), "UTILC"));
+    assert_contains(file_text("table"), "simulated power9 machine");
+    assert_int_equal(occurrences(file_text("table"), "\nPWRPROC "), 6);
+    assert_contains(file_text("table"), "simulated  ▁▁▁ ");
+    assert_null(strstr(file_text("table"), "UTILC"));
 
-    assert_int_equal(count_of(text_of("csv"), "time,origin,occ,sensor"), 1);
-    assert_int_equal(count_of(text_of("csv"), ",simulated,0,PWRSYS,554,W,simulated,0,stale\n"), 3);
-    assert_int_equal(count_of(text_of("json"), "\n{\"format\":1,"), 3);
-    assert_contains(text_of("json"), "\"value\":null,\"unit\":\"C\",\"quality\":\"absent\"");
+    assert_int_equal(occurrences(file_text("csv"), "time,origin,occ,sensor"), 1);
+    assert_int_equal(occurrences(file_text("csv"), ",simulated,0,PWRSYS,554,W,simulated,0,stale\n"),
+                     3);
+    assert_int_equal(occurrences(file_text("json"), "\n{\"format\":1,"), 3);
+    assert_contains(file_text("json"), "\"value\":null,\"unit\":\"C\",\"quality\":\"absent\"");
 
-    char *metrics = text_of("prometheus");
-    assert_int_equal(count_of(metrics, "# TYPE papillon_occ_power_watts gauge\n"), 1);
+    char *metrics = file_text("prometheus");
+    assert_int_equal(occurrences(metrics, "# TYPE papillon_occ_power_watts gauge\n"), 1);
     assert_contains(metrics, "volts{occ=\"1\",sensor=\"VOLTVDN\",origin=\"simulated\"} 0.9\n");
     assert_contains(metrics, "energy_joules_total{occ=\"0\",sensor=\"PWRSYS\"");
     assert_null(strstr(metrics, "TEMPGPU2"));
@@ -186,28 +176,28 @@ static void a_bad_occ_is_reported_and_the_others_shown(void **state)
     overwrite(IMAGE_PATH, 13, "\0", 1);
     overwrite(IMAGE_PATH, BLOCK + PING, "\0", 1);
     overwrite(IMAGE_PATH, BLOCK + PONG, "\0", 1);
-    struct outcome outcome = shell(PAPILLON "sensors PWRMEM --format csv");
-    assert_int_equal(outcome.status, 1);
-    assert_contains(outcome.errors, "OCC 0 is disabled: the name entry size");
-    assert_contains(outcome.errors, "OCC 1: neither buffer");
-    assert_int_equal(count_of(outcome.output, "PWRMEM"), 1);
-    assert_contains(outcome.output, ",2,PWRMEM,22,W,");
+    sh(PAPILLON "sensors PWRMEM --format csv");
+    assert_int_equal(last.status, 1);
+    assert_contains(last.err, "OCC 0 is disabled: the name entry size");
+    assert_contains(last.err, "OCC 1: neither buffer");
+    assert_int_equal(occurrences(last.out, "PWRMEM"), 1);
+    assert_contains(last.out, ",2,PWRMEM,22,W,");
 }
 
 static void stat_adds_the_nodes_energy_and_mean_power(void **state)
 {
-    char *report = succeed(PAPILLON "--sim power9 stat --format json -o - true").output;
+    char *report = succeed(PAPILLON "--sim power9 stat --format json -o - true").out;
     assert_contains(report, "PWRSYS:occ=0:energy");
     assert_contains(report, "node_power");
 }
 
 static void stat_says_why_it_lacks_the_energy_of_a_node_with_sensors(void **state)
 {
-    assert_null(strstr(succeed(PAPILLON "stat true").errors, "energy"));
+    assert_null(strstr(succeed(PAPILLON "stat true").err, "energy"));
     copy_capture(CAPTURE);
-    assert_contains(succeed(PAPILLON "stat true").errors, "sensors are a replay of");
+    assert_contains(succeed(PAPILLON "stat true").err, "sensors are a replay of");
     overwrite(IMAGE_PATH, 1, "\7", 1);
-    assert_contains(succeed(PAPILLON "stat true").errors,
+    assert_contains(succeed(PAPILLON "stat true").err,
                     "energy: OCC 0 is disabled: the header version");
 }
 
@@ -235,9 +225,9 @@ static void mistakes_get_a_message_and_a_status(void **state)
         {"'" BLOCKGEN "' occ=1 sensor=PWRSYS", "has no sensor", 2},
     };
     for (size_t i = 0; i < LENGTH(cases); i++) {
-        struct outcome outcome = shell("%s", cases[i].command);
-        assert_contains(outcome.errors, cases[i].message);
-        assert_int_equal(outcome.status, cases[i].status);
+        sh("%s", cases[i].command);
+        assert_contains(last.err, cases[i].message);
+        assert_int_equal(last.status, cases[i].status);
     }
 }
 
@@ -257,5 +247,5 @@ int main(void)
         TEST(stat_says_why_it_lacks_the_energy_of_a_node_with_sensors),
         TEST(mistakes_get_a_message_and_a_status),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);
 }

@@ -19,11 +19,11 @@ static void assert_energy_is_the_integral(const char *sensor, int reads_on_the_w
     snprintf(energy, sizeof energy, "%s:occ=0:energy", sensor);
     snprintf(mean, sizeof mean, "%s:occ=0:mean", sensor);
     hold(0, sensor, base);
-    int set = START(energy, mean);
+    int set = running_set_named(energy, mean);
     double began_ns = sampled_ns(sensor), above_base = 0;
     for (int i = 0; i < 100; i++) {
         double watts = 20 + (i * 37 % 100) * 2.317;
-        uint64_t length = (62 + i * 13 % 75) * MS + 12345;
+        uint64_t length = (62 + i * 13 % 75) * MILLISECOND + 12345;
         assert_int_equal(papillon_sim_occ_pin(0, sensor, watts), 0);
         idle(length);
         above_base += microjoules(watts - base, (double)length);
@@ -31,7 +31,7 @@ static void assert_energy_is_the_integral(const char *sensor, int reads_on_the_w
             read_set(set);
     }
     hold(0, sensor, base);
-    struct reading reading = read_set(set);
+    struct set_reading reading = read_set(set);
     double span_ns = sampled_ns(sensor) - began_ns;
     double expected = microjoules(base, span_ns) + above_base;
     assert_near(span_ns, 10e9, 0.02);
@@ -64,10 +64,10 @@ static void energy_is_the_integral_of_power_across_a_tag_wrap(void **state)
 
 static void an_interval_may_be_longer_than_the_tags_range(void **state)
 {
-    int set = START("PWRSYS:occ=0:energy", "PWRVDD:occ=0:energy");
+    int set = running_set_named("PWRSYS:occ=0:energy", "PWRVDD:occ=0:energy");
     const uint64_t days_120 = SECOND * 86400 * 120;
     idle(days_120);
-    struct reading reading = read_set(set);
+    struct set_reading reading = read_set(set);
     assert_near(reading.value[0], microjoules(554, (double)days_120), 1e-6);
     assert_near(reading.value[1], microjoules(30, (double)days_120), 1e-6);
     assert_int_equal(reading.quality[1].status, PAPILLON_EXACT);
@@ -75,9 +75,9 @@ static void an_interval_may_be_longer_than_the_tags_range(void **state)
 
 static void energy_follows_the_load(void **state)
 {
-    int set = START("PWRSYS:occ=0:energy");
+    int set = running_set_named("PWRSYS:occ=0:energy");
     double began_ns = sampled_ns("PWRSYS");
-    work(3 * SECOND);
+    run(DO(NANOSECONDS) = 3 * SECOND);
     idle(7 * SECOND);
     double expected = microjoules(554, sampled_ns("PWRSYS") - began_ns) + microjoules(306, 3e9);
     assert_near(read_set(set).value[0], expected, 0.001);
@@ -86,9 +86,9 @@ static void energy_follows_the_load(void **state)
 static void without_an_update_energy_is_stale_and_the_mean_is_the_sample(void **state)
 {
     await_valid_bytes(0, 1);
-    int set = START("PWRSYS:occ=0:energy", "PWRSYS:occ=0:mean", "PWRSYS:occ=0");
-    work(10 * MS);
-    struct reading reading = read_set(set);
+    int set = running_set_named("PWRSYS:occ=0:energy", "PWRSYS:occ=0:mean", "PWRSYS:occ=0");
+    run(DO(NANOSECONDS) = 10 * MILLISECOND);
+    struct set_reading reading = read_set(set);
     assert_int_equal(reading.raw[0], 0);
     assert_int_equal(reading.quality[0].status, PAPILLON_STALE);
     assert_true(reading.value[1] == 554);
@@ -98,10 +98,10 @@ static void without_an_update_energy_is_stale_and_the_mean_is_the_sample(void **
 
 static void cleared_extremes_are_no_update(void **state)
 {
-    int set = START("MEMSPSTATM0:occ=0:mean");
+    int set = running_set_named("MEMSPSTATM0:occ=0:mean");
     assert_int_equal(papillon_sim_occ_clear_extremes(0), 0);
     idle(SECOND);
-    struct reading reading = read_set(set);
+    struct set_reading reading = read_set(set);
     assert_true(reading.value[0] == 100);
     assert_int_equal(reading.quality[0].status, PAPILLON_STALE);
 }
@@ -110,7 +110,7 @@ static void reset_accum_and_start_each_begin_a_new_interval(void **state)
 {
     const uint64_t stretch = 100 * STEP; /* 1600 ticks */
     hold(0, "PROCPWRTHROT", 1);
-    int set = START("PWRPROC:occ=0:energy", "PROCPWRTHROT:occ=0:accumulator");
+    int set = running_set_named("PWRPROC:occ=0:energy", "PROCPWRTHROT:occ=0:accumulator");
     idle(3 * stretch);
     assert_ok(PAPI_reset(set));
     long long totals[2] = {0, 0};
@@ -124,7 +124,7 @@ static void reset_accum_and_start_each_begin_a_new_interval(void **state)
     assert_ok(PAPI_stop(set, NULL));
     idle(stretch);
     assert_int_equal(read_set(set).raw[1], 1600);
-    start_set(set);
+    started(set);
     idle(2 * stretch);
     assert_int_equal(read_set(set).raw[1], 3200);
 }
@@ -132,9 +132,9 @@ static void reset_accum_and_start_each_begin_a_new_interval(void **state)
 static void each_set_has_its_own_events_and_baseline(void **state)
 {
     hold(0, "PROCPWRTHROT", 1);
-    int early = START("PWRMEM:occ=1", "UTIL:occ=0", "PROCPWRTHROT:occ=0:accumulator");
+    int early = running_set_named("PWRMEM:occ=1", "UTIL:occ=0", "PROCPWRTHROT:occ=0:accumulator");
     idle(10 * STEP);
-    int late = START("PROCPWRTHROT:occ=0:accumulator");
+    int late = running_set_named("PROCPWRTHROT:occ=0:accumulator");
     idle(10 * STEP);
     assert_int_equal(read_set(late).raw[0], 160);
     assert_ok(PAPI_reset(late));
@@ -145,10 +145,10 @@ static void each_set_has_its_own_events_and_baseline(void **state)
 static void a_set_may_mix_energy_with_cpu_events(void **state)
 {
     long long values[2];
-    int set = SET("PWRPROC:occ=0:energy");
+    int set = set_named("PWRPROC:occ=0:energy");
     assert_ok(PAPI_add_event(set, PAPI_TOT_CYC));
-    start_set(set);
-    work(SECOND);
+    started(set);
+    run(DO(NANOSECONDS) = SECOND);
     assert_ok(PAPI_stop(set, values));
     assert_near((double)values[0], microjoules(220, 1e9), 0.05);
     assert_int_equal(values[1], 3000000000);
@@ -163,12 +163,12 @@ static void assert_is_an_estimate(papillon_quality_t quality, double share)
 static void a_restart_is_no_wrap_and_makes_energy_an_estimate(void **state)
 {
     hold(0, "PROCPWRTHROT", 1);
-    int set = START("PWRSYS:occ=0:energy", "PWRVDD:occ=0:energy", "PWRVDD:occ=0:mean",
-                    "PROCPWRTHROT:occ=0:accumulator");
+    int set = running_set_named("PWRSYS:occ=0:energy", "PWRVDD:occ=0:energy", "PWRVDD:occ=0:mean",
+                                "PROCPWRTHROT:occ=0:accumulator");
     idle(4 * SECOND);
     assert_int_equal(papillon_sim_occ_restart(0, "op920", 1), 0);
     idle(6 * SECOND);
-    struct reading reading = read_set(set);
+    struct set_reading reading = read_set(set);
     assert_near(reading.value[0], microjoules(554, 10e9), 0.005);
     assert_near(reading.value[1], microjoules(30, 10e9), 0.005);
     assert_true(reading.value[2] == 30);
@@ -183,7 +183,7 @@ static void a_restart_is_no_wrap_and_makes_energy_an_estimate(void **state)
 
 static void energy_never_falls_or_leaps_while_an_occ_restarts(void **state)
 {
-    int set = START("PWRSYS:occ=0:energy");
+    int set = running_set_named("PWRSYS:occ=0:energy");
     double began_ns = sampled_ns("PWRSYS");
     long long before = 0, energy;
     /* Ever further apart, the restarts fall in every phase of the start and of both buffers. */
@@ -206,23 +206,23 @@ static void a_restart_is_seen_though_the_new_accumulator_has_overtaken_the_old(v
 {
     papillon_sim_occ_node_t node = {.firmware = "op920", .occs = 1, .uptime_ns = 2 * SECOND};
     assert_int_equal(papillon_sim_occ_replace(&node), 0);
-    int set = START("PWRPROC:occ=0:mean");
+    int set = running_set_named("PWRPROC:occ=0:mean");
     idle(2 * SECOND);
     assert_int_equal(papillon_sim_occ_restart(0, "op920", 1), 0);
-    work(8 * SECOND);
-    struct reading reading = read_set(set);
+    run(DO(NANOSECONDS) = 8 * SECOND);
+    struct set_reading reading = read_set(set);
     assert_near(reading.value[0], 220, 0.001);
     assert_is_an_estimate(reading.quality[0], 0.8);
 }
 
 static void a_pause_makes_energy_stale_and_afterwards_an_estimate(void **state)
 {
-    int set = START("PWRSYS:occ=0:energy", "PWRVDD:occ=0:energy");
-    int unread = START("PWRSYS:occ=0:energy");
+    int set = running_set_named("PWRSYS:occ=0:energy", "PWRVDD:occ=0:energy");
+    int unread = running_set_named("PWRSYS:occ=0:energy");
     idle(3 * SECOND);
     assert_int_equal(papillon_sim_occ_freeze(0, 1), 0);
     idle(5 * SECOND);
-    struct reading reading = read_set(set);
+    struct set_reading reading = read_set(set);
     assert_near(reading.value[0], microjoules(554, 3e9), 0.02);
     assert_int_equal(reading.quality[0].status, PAPILLON_STALE);
     assert_int_equal(papillon_sim_occ_freeze(0, 0), 0);
@@ -238,18 +238,18 @@ static void a_pause_before_the_start_is_not_counted(void **state)
 {
     assert_int_equal(papillon_sim_occ_freeze(0, 1), 0);
     idle(100 * SECOND);
-    int set = START("PWRSYS:occ=0:energy");
+    int set = running_set_named("PWRSYS:occ=0:energy");
     idle(SECOND);
     assert_int_equal(papillon_sim_occ_freeze(0, 0), 0);
     idle(9 * SECOND);
-    struct reading reading = read_set(set);
+    struct set_reading reading = read_set(set);
     assert_near(reading.value[0], microjoules(554, 10e9), 0.005);
     assert_is_an_estimate(reading.quality[0], 0.9);
 }
 
 static void without_the_chips_clock_energy_is_estimated_from_the_hosts(void **state)
 {
-    int set = START("PWRVDD:occ=0:energy", "PWRSYS:occ=0");
+    int set = running_set_named("PWRVDD:occ=0:energy", "PWRSYS:occ=0");
     assert_int_equal(papillon_sim_occ_lose_clock(0, 1), 0);
     for (int step = 0; step < 250; step++) {
         assert_int_equal(papillon_sim_occ_pin(0, "PWRSYS", 600 + step), 0);
@@ -258,7 +258,7 @@ static void without_the_chips_clock_energy_is_estimated_from_the_hosts(void **st
     }
     assert_int_equal(papillon_sim_occ_lose_clock(0, 0), 0);
     idle(250 * STEP);
-    struct reading reading = read_set(set);
+    struct set_reading reading = read_set(set);
     assert_near(reading.value[0], microjoules(30, 500.0 * STEP), 0.01);
     assert_int_equal(reading.quality[0].status, PAPILLON_SCALED);
 }

@@ -16,7 +16,7 @@ static void lists_the_sensors_of_each_firmware(void **state)
         const uint8_t *bytes = image();
         assert_int_equal(big_endian(bytes + 2, 2), releases[i].master_count);
         assert_int_equal(big_endian(bytes + BLOCK + 2, 2), releases[i].other_count);
-        const uint8_t *last = bytes + NAMES + (size_t)(releases[i].master_count - 1) * ENTRY;
+        const uint8_t *last = bytes + NAME_TABLE + (size_t)(releases[i].master_count - 1) * ENTRY;
         assert_int_equal(big_endian(last + 35, 4) + 48, releases[i].bytes_used);
         assert_int_equal(big_endian(bytes + pwrsys + 20, 2), releases[i].pwrsys_gsid);
     }
@@ -32,7 +32,7 @@ static void fills_a_buffer_in_four_copies_and_then_marks_it_valid(void **state)
         if (done == LENGTH(first_of_copy))
             continue;
         /* The padding of a copy wipes the gsid of the next record. */
-        const uint8_t *entry = bytes + NAMES + (size_t)first_of_copy[done] * ENTRY;
+        const uint8_t *entry = bytes + NAME_TABLE + (size_t)first_of_copy[done] * ENTRY;
         assert_int_equal(big_endian(bytes + PING + big_endian(entry + 35, 4), 2), 0);
         assert_int_equal(big_endian(bytes + PING + big_endian(entry - ENTRY + 35, 4), 2),
                          big_endian(entry - ENTRY + 20, 2));
@@ -64,11 +64,11 @@ static void a_long_run_leaves_what_many_short_ones_do(void **state)
     static uint8_t in_steps[2 * BLOCK];
     image();
     for (int i = 0; i < 100; i++) {
-        idle(10 * MS);
+        idle(10 * MILLISECOND);
         published(0, "PWRSYS");
     }
     memcpy(in_steps, image(), sizeof in_steps);
-    assert_int_equal(tear_down(state) + set_up(state), 0);
+    assert_int_equal(shut_down(state) + fresh_library(state), 0);
     image();
     idle(SECOND);
     uint64_t record = record_of(0, "PWRVDD");
@@ -89,7 +89,7 @@ static void controls_refuse_what_the_machine_lacks(void **state)
     assert_int_equal(papillon_sim_occ_truncate(2 * BLOCK + 1), -EINVAL);
     assert_int_equal(papillon_sim_occ_replace(&(papillon_sim_occ_node_t){"p10", 9}), -EINVAL);
     PAPI_shutdown();
-    assert_int_equal(papillon_sim_reset("linux", "scripted"), 0);
+    use_machine("linux");
     assert_int_equal(papillon_sim_occ_freeze(0, 1), -ENODEV);
 }
 

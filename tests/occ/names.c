@@ -4,7 +4,7 @@
 static int first_event(void)
 {
     int code = PAPI_NATIVE_MASK;
-    assert_ok(PAPI_enum_cmp_event(&code, PAPI_ENUM_FIRST, component("sensors_ppc")->CmpIdx));
+    assert_ok(PAPI_enum_cmp_event(&code, PAPI_ENUM_FIRST, component_named("sensors_ppc")->CmpIdx));
     return code;
 }
 
@@ -12,14 +12,14 @@ static const char *step_from(const char *name, int modifier)
 {
     int code;
     assert_ok(look_up(name, &code));
-    if (PAPI_enum_cmp_event(&code, modifier, component("sensors_ppc")->CmpIdx) != PAPI_OK)
+    if (PAPI_enum_cmp_event(&code, modifier, component_named("sensors_ppc")->CmpIdx) != PAPI_OK)
         return "";
     return papillon_event_name(code) + strlen("sensors_ppc:::");
 }
 
 static void the_event_count_is_what_a_listing_gives(void **state)
 {
-    const PAPI_component_info_t *info = component("sensors_ppc");
+    const PAPI_component_info_t *info = component_named("sensors_ppc");
     int listed = 1;
     for (int code = first_event(); PAPI_enum_cmp_event(&code, PAPI_ENUM_EVENTS, info->CmpIdx) == 0;)
         listed++;
@@ -36,7 +36,7 @@ static void a_listing_goes_from_one_occ_to_the_first_sensor_of_the_next(void **s
     assert_string_equal(step_from("MEMSPM7:occ=0:accumulator", PAPI_ENUM_EVENTS), "CURVDD:occ=1");
     assert_string_equal(step_from("MEMSPM7:occ=1:accumulator", PAPI_ENUM_EVENTS), "");
     hold(1, "CURVDD", 5700);
-    assert_int_equal(read_set(START("CURVDD:occ=1")).raw[0], 57);
+    assert_int_equal(read_set(running_set_named("CURVDD:occ=1")).raw[0], 57);
 }
 
 static void the_added_qualifiers_are_listed_under_their_sensor(void **state)
@@ -62,8 +62,9 @@ static void eight_occs_are_all_found(void **state)
     assert_int_equal(papillon_sim_occ_replace(&node), 0);
     hold(7, "PWRPROC", 177);
     hold(5, "PWRSYS", 1999);
-    assert_int_equal(component("sensors_ppc")->num_native_events, 8 * (286 * 10 + 34) + 17 * 10);
-    struct reading reading = read_set(START("PWRPROC:occ=7", "PWRSYS:occ=5"));
+    assert_int_equal(component_named("sensors_ppc")->num_native_events,
+                     8 * (286 * 10 + 34) + 17 * 10);
+    struct set_reading reading = read_set(running_set_named("PWRPROC:occ=7", "PWRSYS:occ=5"));
     assert_int_equal(reading.raw[0], 177);
     assert_int_equal(reading.raw[1], 1999);
 }
@@ -104,7 +105,7 @@ static void codes_that_name_no_event_are_refused(void **state)
     int beyond = first_event() + 100000;
     assert_int_equal(PAPI_event_code_to_name(beyond, name), PAPI_ENOEVNT);
     assert_int_not_equal(PAPI_get_event_info(beyond, &info), PAPI_OK);
-    assert_int_not_equal(PAPI_add_event(SET("UTIL:occ=0"), beyond), PAPI_OK);
+    assert_int_not_equal(PAPI_add_event(set_named("UTIL:occ=0"), beyond), PAPI_OK);
 }
 
 static void descriptions_name_the_right_thing(void **state)
@@ -139,13 +140,13 @@ static void every_sensor_of_every_firmware_is_described(void **state)
 {
     static const char *const firmwares[] = {"master", "p10"};
     for (size_t i = 0; i < LENGTH(firmwares); i++) {
-        assert_int_equal(tear_down(state) + set_up(state), 0);
+        assert_int_equal(shut_down(state) + fresh_library(state), 0);
         papillon_sim_occ_node_t node = {.firmware = firmwares[i], .occs = 1, .uptime_ns = SECOND};
         assert_int_equal(papillon_sim_occ_replace(&node), 0);
         const uint8_t *bytes = image();
         for (size_t k = 0; k < big_endian(bytes + 2, 2); k++) {
             char name[PAPI_MAX_STR_LEN];
-            snprintf(name, sizeof name, "%s:occ=0:value", bytes + NAMES + k * ENTRY);
+            snprintf(name, sizeof name, "%s:occ=0:value", bytes + NAME_TABLE + k * ENTRY);
             PAPI_event_info_t info = info_of(name);
             assert_null(strstr(info.short_descr, "not know"));
             assert_in_range(strlen(info.short_descr), 10, sizeof info.short_descr - 2);
@@ -184,7 +185,7 @@ static void names_may_fill_their_field_and_hold_any_bytes(void **state)
     PAPI_event_info_t info = info_of(name);
     assert_string_equal(info.units, "unit");
     assert_contains(info.short_descr, "does not know");
-    assert_int_equal(read_set(START(name)).raw[0], 42);
+    assert_int_equal(read_set(running_set_named(name)).raw[0], 42);
 }
 
 int run_name_tests(void)

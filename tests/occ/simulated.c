@@ -1,31 +1,5 @@
 #include "simulated.h"
 
-int set_up(void **state)
-{
-    (void)state;
-    return papillon_sim_reset("power9", "scripted") != 0 ||
-           PAPI_library_init(PAPI_VER_CURRENT) != PAPI_VER_CURRENT;
-}
-
-int tear_down(void **state)
-{
-    (void)state;
-    papillon_sim_clear_faults();
-    PAPI_shutdown();
-    assert_int_equal(papillon_sim_resources().descriptors, 0);
-    return 0;
-}
-
-void idle(uint64_t nanoseconds)
-{
-    assert_int_equal(papillon_sim_sleep(nanoseconds), 0);
-}
-
-void work(uint64_t nanoseconds)
-{
-    assert_int_equal(papillon_sim_do(PAPILLON_SIM_NANOSECONDS, nanoseconds), 0);
-}
-
 void hold(unsigned occ, const char *sensor, double raw)
 {
     assert_int_equal(papillon_sim_occ_pin(occ, sensor, raw), 0);
@@ -65,7 +39,7 @@ void poke(uint64_t offset, unsigned width, uint64_t value)
 uint64_t entry_of(unsigned occ, const char *sensor)
 {
     const char *bytes = (const char *)image();
-    uint64_t entry = (uint64_t)occ * BLOCK + NAMES;
+    uint64_t entry = (uint64_t)occ * BLOCK + NAME_TABLE;
     for (; strcmp(bytes + entry, sensor) != 0; entry += ENTRY)
         assert_true(bytes[entry] != '\0');
     return entry;
@@ -93,6 +67,7 @@ void await_valid_bytes(int ping, int pong)
 
 int main(void)
 {
+    event_prefix = SENSORS;
     return run_generator_tests() + run_name_tests() + run_block_tests() + run_reading_tests() +
            run_tearing_tests() + run_energy_tests() + run_powercap_tests();
 }

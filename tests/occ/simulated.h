@@ -2,26 +2,19 @@
 #ifndef TESTS_OCC_SIMULATED_H
 #define TESTS_OCC_SIMULATED_H
 
-#include "events.h"
+#include "image.h"
+#include "support/scripted.h"
 
 #include <errno.h>
 #include <papillon_occ.h>
-#include <papillon_sim.h>
 #include <papillon_sim_occ.h>
 
-#define MS UINT64_C(1000000)
-#define SECOND (1000 * MS)
-#define STEP UINT64_C(8015313) /* between two of an OCC's copies */
-#define SETTLE (100 * MS)      /* after which a change shows in every valid buffer */
+#define STEP UINT64_C(8015313)     /* between two of an OCC's copies */
+#define SETTLE (100 * MILLISECOND) /* after which a change shows in every valid buffer */
 
 enum { POWER_GROUP = 0x80, CURRENT_GROUP = 0x2 };
 
-int set_up(void **state);
-int tear_down(void **state);
-#define TEST(function) cmocka_unit_test_setup_teardown(function, set_up, tear_down)
-
-void idle(uint64_t nanoseconds);
-void work(uint64_t nanoseconds);
+#define TEST(test) scripted_test_on("power9", test)
 
 /** Pins a sensor, and waits until that shows. */
 void hold(unsigned occ, const char *sensor, double raw);

@@ -1,17 +1,15 @@
 /* Choosing between the two buffers, and reading them while the OCC rewrites them. */
 #include "simulated.h"
 
-#include <pthread.h>
-
 static void the_newest_valid_buffer_is_read_at_every_step(void **state)
 {
-    int set = START("PWRSYS:occ=0", "VOLTVDD:occ=0", "PWRPROC:occ=1");
+    int set = running_set_named("PWRSYS:occ=0", "VOLTVDD:occ=0", "PWRPROC:occ=1");
     for (int step = 0; step < 30; step++) {
         assert_int_equal(papillon_sim_occ_pin(0, "PWRSYS", 600 + step), 0);
         assert_int_equal(papillon_sim_occ_pin(0, "VOLTVDD", 9000 + 10 * step), 0);
         assert_int_equal(papillon_sim_occ_pin(1, "PWRPROC", 100 + step), 0);
         idle(STEP);
-        struct reading reading = read_set(set);
+        struct set_reading reading = read_set(set);
         assert_int_equal(reading.raw[0], published(0, "PWRSYS").sample);
         assert_int_equal(reading.raw[1], published(0, "VOLTVDD").sample / 10);
         assert_int_equal(reading.raw[2], published(1, "PWRPROC").sample);
@@ -26,7 +24,7 @@ static void an_invalid_buffer_is_ignored_though_it_is_newer_and_complete(void **
     idle(3 * STEP);
     uint64_t record = record_of(0, "PWRSYS");
     assert_int_equal(big_endian(image() + PING + record + 10, 2), 648);
-    int set = START("PWRSYS:occ=0");
+    int set = running_set_named("PWRSYS:occ=0");
     assert_int_equal(read_set(set).raw[0], 653);
     idle(STEP);
     assert_int_equal(read_set(set).raw[0], 648);
@@ -34,11 +32,11 @@ static void an_invalid_buffer_is_ignored_though_it_is_newer_and_complete(void **
 
 static void without_a_valid_buffer_a_read_fails_and_the_next_may_succeed(void **state)
 {
-    int samples = SET("PWRSYS:occ=0"), energy = SET("PWRSYS:occ=0:energy");
+    int samples = set_named("PWRSYS:occ=0"), energy = set_named("PWRSYS:occ=0:energy");
     await_valid_bytes(0, 1);
     poke(PONG, 1, 2);
     assert_int_equal(PAPI_start(energy), PAPI_ECLOST);
-    start_set(samples);
+    started(samples);
     long long value = -7;
     assert_int_equal(PAPI_read(samples, &value), PAPI_ECLOST);
     assert_contains(papillon_last_error(), "OCC 0: neither buffer");
@@ -50,12 +48,12 @@ static void without_a_valid_buffer_a_read_fails_and_the_next_may_succeed(void **
 static void a_record_with_another_gsid_is_an_error(void **state)
 {
     long long value;
-    int set = START("PWRSYS:occ=0");
+    int set = running_set_named("PWRSYS:occ=0");
     await_valid_bytes(0, 1);
     poke(PONG + record_of(0, "PWRSYS"), 2, 21);
     assert_int_equal(PAPI_read(set, &value), PAPI_ECLOST);
     assert_contains(papillon_last_error(), "gsid of PWRSYS's record is 21 but must be 20");
-    poke(NAMES + 34, 1, 0);
+    poke(NAME_TABLE + 34, 1, 0);
     assert_int_equal(PAPI_read(set, &value), PAPI_ECMP);
     assert_contains(papillon_last_error(), "structure type");
     poke(0, 1, 0);
@@ -66,7 +64,7 @@ static void a_record_with_another_gsid_is_an_error(void **state)
 static void short_reads_are_completed_and_failed_ones_reported(void **state)
 {
     long long value;
-    int set = START("PWRSYS:occ=0");
+    int set = running_set_named("PWRSYS:occ=0");
     papillon_sim_shorten_reads(PAPILLON_SIM_FILE_READ, 7);
     hold(0, "PWRSYS", 777);
     assert_int_equal(read_set(set).raw[0], 777);
@@ -87,9 +85,9 @@ static uint64_t file_reads_for(int set)
 
 static void one_read_fetches_all_neighbours_at_once(void **state)
 {
-    int one = START("PWRSYS:occ=0");
-    int many = START("PWRSYS:occ=0", "PWRSYS:occ=0:max", "PWRSYS:occ=0:energy", "PWRGPU:occ=0",
-                     "PWRPROC:occ=0", "PWRMEM:occ=0", "VOLTVDD:occ=0");
+    int one = running_set_named("PWRSYS:occ=0");
+    int many = running_set_named("PWRSYS:occ=0", "PWRSYS:occ=0:max", "PWRSYS:occ=0:energy",
+                                 "PWRGPU:occ=0", "PWRPROC:occ=0", "PWRMEM:occ=0", "VOLTVDD:occ=0");
     idle(SETTLE);
     await_valid_bytes(0, 1);
     /* Ping's valid byte, pong's, the records, and pong's valid byte again if they are new. */
@@ -139,7 +137,7 @@ static int survives_rewrite(int set, struct rewrite rewrite, unsigned nth)
 {
     papillon_sim_occ_record_t before = published(0, "PWRPROC");
     papillon_sim_during(PAPILLON_SIM_FILE_READ, nth, interfere, &rewrite);
-    struct reading reading = read_set(set);
+    struct set_reading reading = read_set(set);
     papillon_sim_during(PAPILLON_SIM_FILE_READ, UINT32_MAX, interfere, NULL);
     assert_true(reading.raw[0] > 0 && reading.raw[0] % 0x101 == 0);
     assert_int_equal(reading.raw[1], reading.raw[0]);
@@ -155,7 +153,7 @@ static void rewrite_between_every_pair_of_reads(int moves_clock)
     unsigned level = 0, cases = 0;
     struct rewrite rewrite = {.moves_clock = moves_clock, .level = &level};
     take_steps(&rewrite, 15);
-    int set = START(RECORD_FIELDS);
+    int set = running_set_named(RECORD_FIELDS);
     /* In pieces of 19 bytes, the sample, its extremes and the accumulator arrive apart. */
     papillon_sim_shorten_reads(PAPILLON_SIM_FILE_READ, 19);
     for (unsigned phase = 0; phase < 10; phase++, take_steps(&rewrite, 1)) {
@@ -194,7 +192,7 @@ static void a_rewrite_before_each_read_gives_an_error(void **state)
     unsigned level = 0;
     long long values[4];
     struct rewrite rewrite = {.steps = 10, .is_endless = 1, .level = &level};
-    int set = START(RECORD_FIELDS);
+    int set = running_set_named(RECORD_FIELDS);
     papillon_sim_during(PAPILLON_SIM_FILE_READ, 1, interfere, &rewrite);
     assert_int_equal(PAPI_read(set, values), PAPI_ECLOST);
     assert_contains(papillon_last_error(), "overlapped a rewrite");
@@ -216,7 +214,7 @@ static void read_inside(void *argument)
 
 static void a_read_inside_a_read_gives_the_values_from_before(void **state)
 {
-    struct inner_read inner = {.set = START("PWRSYS:occ=0"), .status = 1};
+    struct inner_read inner = {.set = running_set_named("PWRSYS:occ=0"), .status = 1};
     hold(0, "PWRSYS", 700);
     papillon_sim_during(PAPILLON_SIM_FILE_READ, 2, read_inside, &inner);
     assert_int_equal(read_set(inner.set).raw[0], 700);
@@ -243,9 +241,9 @@ static void threads_share_the_file_without_disturbing_each_other(void **state)
     pthread_t threads[2];
     int results[2] = {0, 1};
     for (int i = 0; i < 2; i++)
-        assert_int_equal(pthread_create(&threads[i], NULL, count_wrong_reads, &results[i]), 0);
+        threads[i] = spawn(count_wrong_reads, &results[i]);
     for (int i = 0; i < 2; i++)
-        pthread_join(threads[i], NULL);
+        join(threads[i]);
     assert_int_equal(results[0] + results[1], 0);
 }
 

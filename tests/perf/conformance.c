@@ -2,7 +2,7 @@
  * What the backend relies on in perf_event, asked of the real kernel and of the mock in the same
  * words. `./dev cross` runs the hardware cases on a real kernel's POWER9 driver.
  */
-#include "sim/kit.h"
+#include "sim/kernel.h"
 
 #include <sched.h>
 #include <stdbool.h>
@@ -57,8 +57,7 @@ static int end(void **state)
 static void work(uint64_t ns)
 {
     if (papillon_sim_run) {
-        RUN([PAPILLON_SIM_NANOSECONDS] = ns, [PAPILLON_SIM_LOADS] = ns,
-            [PAPILLON_SIM_MINOR_FAULTS] = PAGES);
+        run(DO(NANOSECONDS) = ns, DO(LOADS) = ns, DO(MINOR_FAULTS) = PAGES);
         return;
     }
     size_t size = PAGES * (size_t)getpagesize();
@@ -77,7 +76,7 @@ static long bytes_of(int fd)
 static bool is_counting(int fd)
 {
     uint64_t before = count_of(fd);
-    work(MS);
+    work(MILLISECOND);
     return count_of(fd) > before;
 }
 
@@ -133,7 +132,7 @@ static void a_leader_gates_its_members_and_any_of_them_reads_the_group(void **st
 static void a_reset_clears_the_count_and_keeps_the_times(void **state)
 {
     int fd = alone(ATTR(FAULTS, WITH_TIMES));
-    work(MS);
+    work(MILLISECOND);
     control(fd, PERF_EVENT_IOC_DISABLE);
     struct reading before = reading_of(fd);
     control(fd, PERF_EVENT_IOC_RESET);
@@ -157,7 +156,7 @@ static int first_loser(void)
     for (;;) {
         int fd = alone(ATTR(HARDWARE, .pinned = 1, .disabled = 1));
         control(fd, PERF_EVENT_IOC_ENABLE);
-        work(MS);
+        work(MILLISECOND);
         if (bytes_of(fd) == 0)
             return fd;
     }
@@ -206,9 +205,9 @@ static void a_pinned_event_displaces_flexible_ones(void **state)
     need_own_pmu();
     while (fd_count < 12)
         alone(ATTR(HARDWARE));
-    work(MS);
+    work(MILLISECOND);
     int pinned = alone(ATTR(HARDWARE, WITH_TIMES, .pinned = 1));
-    work(50 * MS);
+    work(50 * MILLISECOND);
     struct reading reading = reading_of(pinned);
     assert_true(reading.count > 0 && reading.running > reading.enabled / 100 * 99);
 }
@@ -218,7 +217,7 @@ static void a_pinned_loser_reads_nothing_until_it_is_enabled_again(void **state)
     need_own_pmu();
     int loser = first_loser();
     control(fds[0], PERF_EVENT_IOC_DISABLE);
-    work(10 * MS);
+    work(10 * MILLISECOND);
     assert_int_equal(bytes_of(loser), 0);
     control(loser, PERF_EVENT_IOC_DISABLE);
     assert_int_equal(bytes_of(loser), 0);
@@ -254,11 +253,11 @@ static void a_flexible_event_waits_behind_pinned_ones(void **state)
     need_own_pmu();
     first_loser();
     int flexible = alone(ATTR(HARDWARE, WITH_TIMES));
-    work(20 * MS);
+    work(20 * MILLISECOND);
     struct reading reading = reading_of(flexible);
     assert_true(reading.enabled > 0 && reading.running == 0 && reading.count == 0);
     control(fds[0], PERF_EVENT_IOC_DISABLE);
-    work(20 * MS);
+    work(20 * MILLISECOND);
     assert_true(is_counting(flexible));
 }
 
@@ -267,7 +266,7 @@ static void flexible_events_take_turns(void **state)
     need_own_pmu();
     while (fd_count < 12)
         alone(ATTR(HARDWARE, WITH_TIMES));
-    work(300 * MS);
+    work(300 * MILLISECOND);
     for (int i = 0; i < fd_count; i++) {
         struct reading reading = reading_of(fds[i]);
         assert_in_range(100 * reading.running / reading.enabled, 20, 70);

@@ -1,18 +1,7 @@
 /* Counts, and the system calls that they cost. */
-#include "sets.h"
+#include "simulated.h"
 
 #include <errno.h>
-#include <papillon_sim.h>
-#include <pthread.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
-#define assert_values(values, ...)                         \
-    do {                                                   \
-        const long long expected_[] = {__VA_ARGS__};       \
-        for (size_t i_ = 0; i_ < LENGTH(expected_); i_++)  \
-            assert_int_equal((values)[i_], expected_[i_]); \
-    } while (0)
 
 #define assert_calls(kind, expected, statement)                                                  \
     do {                                                                                         \
@@ -33,9 +22,9 @@ static void work(uint64_t units)
 
 static void measure(int set, uint64_t units, long long *values)
 {
-    assert_papi(PAPI_start(set));
+    assert_ok(PAPI_start(set));
     work(units);
-    assert_papi(PAPI_stop(set, values));
+    assert_ok(PAPI_stop(set, values));
 }
 
 static void every_kind_of_group_counts_each_run_from_zero(void **state)
@@ -57,18 +46,18 @@ static void every_kind_of_group_counts_each_run_from_zero(void **state)
     for (size_t c = 0; c < 2 * LENGTH(cases); c++) {
         int set = bound_set();
         if (c % 2)
-            set_inherit(set);
+            assert_ok(set_inherit(set));
         add_names(set, cases[c / 2].names);
         for (long long run = 1; run <= 3; run++) {
             long long during[3], after[3];
             work(1000);
-            assert_papi(PAPI_start(set));
+            assert_ok(PAPI_start(set));
             work((uint64_t)run);
-            assert_papi(PAPI_read(set, during));
+            assert_ok(PAPI_read(set, during));
             work(10);
-            assert_papi(PAPI_stop(set, NULL));
+            assert_ok(PAPI_stop(set, NULL));
             work(1000);
-            assert_papi(PAPI_read(set, after));
+            assert_ok(PAPI_read(set, after));
             for (int i = 0; i < PAPI_num_events(set); i++) {
                 assert_int_equal(during[i], run * cases[c / 2].per_unit[i]);
                 assert_int_equal(after[i], (run + 10) * cases[c / 2].per_unit[i]);
@@ -82,25 +71,25 @@ static void software_events_cost_the_fewest_calls(void **state)
     (void)state;
     long long values[3];
     int set = bound_set();
-    assert_calls(OPEN, 3, ADD(set, "faults", "minor-faults", "task-clock"));
+    assert_calls(OPEN, 3, add_named(set, "faults", "minor-faults", "task-clock"));
     assert_calls(READ, 2, (measure(set, 1, values), measure(set, 1, values)));
     assert_calls(IOCTL, 2, measure(set, 1, values));
-    assert_papi(PAPI_start(set));
-    assert_calls(READ, 1, assert_papi(PAPI_accum(set, values)));
-    assert_calls(IOCTL, 0, assert_papi(PAPI_reset(set)));
+    assert_ok(PAPI_start(set));
+    assert_calls(READ, 1, assert_ok(PAPI_accum(set, values)));
+    assert_calls(IOCTL, 0, assert_ok(PAPI_reset(set)));
 }
 
 static void changing_a_used_set_leaves_no_old_counts(void **state)
 {
     (void)state;
     long long values[3];
-    int set = SET_OF("major-faults");
+    int set = set_named("major-faults");
     measure(set, 100, values);
-    measure(ADD(set, "minor-faults"), 5, values);
+    measure(add_named(set, "minor-faults"), 5, values);
     assert_values(values, 5, 10);
-    measure(ADD(set, "LOADS"), 1, values);
+    measure(add_named(set, "LOADS"), 1, values);
     assert_values(values, 1, 2, 10);
-    assert_papi(PAPI_remove_named_event(set, "major-faults"));
+    assert_ok(PAPI_remove_named_event(set, "major-faults"));
     measure(set, 2, values);
     assert_values(values, 4, 20);
 }
@@ -115,18 +104,16 @@ static void only_the_counted_thread_reads_from_user_space(void **state)
 {
     (void)state;
     long long values[2], *seen;
-    int set = SET_OF("LOADS", "STORES");
+    int set = set_named("LOADS", "STORES");
     assert_true(PAPI_get_component_info(0)->fast_counter_read);
-    assert_papi(PAPI_start(set));
+    assert_ok(PAPI_start(set));
     /* Well past the 48 bits of a counter. */
     papillon_sim_do(PAPILLON_SIM_LOADS, UINT64_C(5) << 47);
     work(1);
-    assert_calls(READ, 0, assert_papi(PAPI_read(set, values)));
+    assert_calls(READ, 0, assert_ok(PAPI_read(set, values)));
     assert_values(values, (5LL << 47) + 10, 30);
 
-    pthread_t thread;
-    assert_int_equal(pthread_create(&thread, NULL, read_elsewhere, &set), 0);
-    pthread_join(thread, (void **)&seen);
+    seen = in_thread(read_elsewhere, &set);
     assert_non_null(seen);
     assert_memory_equal(seen, values, sizeof values);
 }
@@ -135,8 +122,8 @@ static void a_forked_child_has_no_pages_and_leaves_the_parent_counting(void **st
 {
     (void)state;
     long long values[2];
-    int set = SET_OF("LOADS", "STORES"), status;
-    assert_papi(PAPI_start(set));
+    int set = set_named("LOADS", "STORES"), status;
+    assert_ok(PAPI_start(set));
     work(1);
     fflush(NULL);
     pid_t child = fork();
@@ -146,10 +133,9 @@ static void a_forked_child_has_no_pages_and_leaves_the_parent_counting(void **st
         PAPI_shutdown();
         exit(!sees_parent);
     }
-    assert_int_equal(waitpid(child, &status, 0), child);
-    assert_int_equal(status, 0);
+    assert_child_succeeds(child);
     work(2);
-    assert_papi(PAPI_stop(set, values));
+    assert_ok(PAPI_stop(set, values));
     assert_values(values, 30, 90);
 }
 
@@ -164,8 +150,8 @@ static void a_read_from_user_space_notices_an_interruption(void **state)
 {
     (void)state;
     long long value;
-    int set = SET_OF("LOADS");
-    assert_papi(PAPI_start(set));
+    int set = set_named("LOADS");
+    assert_ok(PAPI_start(set));
     papillon_sim_during(PAPILLON_SIM_PERF_READ, 1, lose_the_cpu, NULL);
     assert_int_equal(PAPI_read(set, &value), PAPI_ECNFLCT);
 }
@@ -175,14 +161,14 @@ static void reads_fall_back_to_the_system_call(void **state)
     (void)state;
     long long values[2];
     papillon_sim_fail_from(PAPILLON_SIM_PERF_MAP, 2, EPERM);
-    int unmapped = SET_OF("LOADS", "STORES");
+    int unmapped = set_named("LOADS", "STORES");
     papillon_sim_clear_faults();
     papillon_sim_set_user_reads(0);
-    int sets[] = {unmapped, SET_OF("LOADS", "STORES")};
+    int sets[] = {unmapped, set_named("LOADS", "STORES")};
     for (size_t i = 0; i < LENGTH(sets); i++) {
-        assert_papi(PAPI_start(sets[i]));
+        assert_ok(PAPI_start(sets[i]));
         work(1);
-        assert_calls(READ, 1, assert_papi(PAPI_read(sets[i], values)));
+        assert_calls(READ, 1, assert_ok(PAPI_read(sets[i], values)));
         assert_values(values, 10, 30);
     }
 }
@@ -192,7 +178,7 @@ static void forbidden_context_switches_are_absent_and_not_zero(void **state)
     (void)state;
     long long values[4];
     papillon_sim_set_paranoid(2);
-    int set = SET_OF("cs", "major-faults", "migrations", "cs:k=0");
+    int set = set_named("cs", "major-faults", "migrations", "cs:k=0");
     measure(set, 3, values);
     assert_int_equal(values[1], 3);
     assert_int_equal(status_of(set, 0), PAPILLON_ABSENT);
@@ -206,9 +192,9 @@ static void a_pinned_event_is_not_multiplexed(void **state)
     (void)state;
     long long values[9];
     int set = bound_set();
-    assert_papi(PAPI_set_multiplex(set));
-    ADD(set, "LOADS:pinned", "faults", "STORES", "INTEGER", "CYCLES", "BARRIERS", "ATOMICS",
-        "PREFETCHES", "INTERRUPTS");
+    assert_ok(PAPI_set_multiplex(set));
+    add_named(set, "LOADS:pinned", "faults", "STORES", "INTEGER", "CYCLES", "BARRIERS", "ATOMICS",
+              "PREFETCHES", "INTERRUPTS");
     measure(set, 700000, values);
     assert_values(values, 7000000, 2100000);
     assert_in_range(values[2], 20790000, 21210000);
@@ -231,15 +217,13 @@ static void system_granularity_counts_every_task_of_the_callers_cpu(void **state
     papillon_sim_bind(2);
     int set = bound_set();
     PAPI_option_t option = {.granularity = {.eventset = set, .granularity = PAPI_GRN_SYS}};
-    assert_papi(PAPI_set_opt(PAPI_GRANUL, &option));
-    assert_papi(PAPI_start(ADD(set, "LOADS", "major-faults")));
+    assert_ok(PAPI_set_opt(PAPI_GRANUL, &option));
+    assert_ok(PAPI_start(add_named(set, "LOADS", "major-faults")));
     for (unsigned cpu = 1; cpu <= 3; cpu++) {
-        pthread_t thread;
-        assert_int_equal(pthread_create(&thread, NULL, work_on_cpu, &cpu), 0);
-        pthread_join(thread, NULL);
+        in_thread(work_on_cpu, &cpu);
     }
     work(100);
-    assert_papi(PAPI_stop(set, values));
+    assert_ok(PAPI_stop(set, values));
     assert_values(values, 1020, 102);
 }
 
@@ -256,10 +240,10 @@ static void each_start_begins_a_whole_period(void **state)
 {
     (void)state;
     long long values[3];
-    int set = SET_OF("major-faults", "LOADS");
-    assert_papi(PAPI_overflow(set, code_of("major-faults"), 10, 0, count_overflow));
-    assert_papi(PAPI_overflow(set, code_of("LOADS"), 40, 0, count_overflow));
-    ADD(set, "STORES");
+    int set = set_named("major-faults", "LOADS");
+    assert_ok(PAPI_overflow(set, code_of("major-faults"), 10, 0, count_overflow));
+    assert_ok(PAPI_overflow(set, code_of("LOADS"), 40, 0, count_overflow));
+    add_named(set, "STORES");
     for (int run = 1; run <= 3; run++) {
         measure(set, 19, values);
         assert_values(values, 19, 190, 570);
@@ -271,17 +255,17 @@ static void each_start_begins_a_whole_period(void **state)
 int test_counting(void)
 {
     const struct CMUnitTest tests[] = {
-        SIMULATED(every_kind_of_group_counts_each_run_from_zero),
-        SIMULATED(software_events_cost_the_fewest_calls),
-        SIMULATED(changing_a_used_set_leaves_no_old_counts),
-        SIMULATED(only_the_counted_thread_reads_from_user_space),
-        SIMULATED(a_forked_child_has_no_pages_and_leaves_the_parent_counting),
-        SIMULATED(a_read_from_user_space_notices_an_interruption),
-        SIMULATED(reads_fall_back_to_the_system_call),
-        SIMULATED(forbidden_context_switches_are_absent_and_not_zero),
-        SIMULATED(a_pinned_event_is_not_multiplexed),
-        SIMULATED(system_granularity_counts_every_task_of_the_callers_cpu),
-        SIMULATED(each_start_begins_a_whole_period),
+        scripted_test(every_kind_of_group_counts_each_run_from_zero),
+        scripted_test(software_events_cost_the_fewest_calls),
+        scripted_test(changing_a_used_set_leaves_no_old_counts),
+        scripted_test(only_the_counted_thread_reads_from_user_space),
+        scripted_test(a_forked_child_has_no_pages_and_leaves_the_parent_counting),
+        scripted_test(a_read_from_user_space_notices_an_interruption),
+        scripted_test(reads_fall_back_to_the_system_call),
+        scripted_test(forbidden_context_switches_are_absent_and_not_zero),
+        scripted_test(a_pinned_event_is_not_multiplexed),
+        scripted_test(system_granularity_counts_every_task_of_the_callers_cpu),
+        scripted_test(each_start_begins_a_whole_period),
     };
     return cmocka_run_group_tests_name("counting", tests, NULL, NULL);
 }

@@ -1,12 +1,11 @@
 /* The perf_event component on the real kernel, with the software events that every machine has. */
-#include "sets.h"
+#include "support/sets.h"
+#include "support/tasks.h"
 
 #include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
-#include <sys/wait.h>
 #include <time.h>
-#include <unistd.h>
 
 /* Code, stack and sanitizers take faults of their own. */
 enum { PAGES = 2000, STRAY = PAGES / 4 };
@@ -23,27 +22,14 @@ __attribute__((no_sanitize("address", "thread"))) static void cause_faults(size_
     munmap(memory, size);
 }
 
-static int start_library(void **state)
-{
-    (void)state;
-    return PAPI_library_init(PAPI_VER_CURRENT) != PAPI_VER_CURRENT;
-}
-
-static int stop_library(void **state)
-{
-    (void)state;
-    PAPI_shutdown();
-    return 0;
-}
-
 static void assert_counts_faults(int set, int position)
 {
     long long values[4];
     for (int run = 0; run < 2; run++) {
         cause_faults(PAGES);
-        assert_papi(PAPI_start(set));
+        assert_ok(PAPI_start(set));
         cause_faults(PAGES);
-        assert_papi(PAPI_stop(set, values));
+        assert_ok(PAPI_stop(set, values));
         assert_about(values[position], PAGES);
     }
 }
@@ -51,14 +37,14 @@ static void assert_counts_faults(int set, int position)
 static void a_set_counts_as_it_grows_and_shrinks(void **state)
 {
     (void)state;
-    int set = SET_OF("perf::PAGE-FAULTS");
+    int set = set_named("perf::PAGE-FAULTS");
     assert_counts_faults(set, 0);
-    ADD(set, "perf::TASK-CLOCK", "perf::MINOR-FAULTS");
+    add_named(set, "perf::TASK-CLOCK", "perf::MINOR-FAULTS");
     assert_counts_faults(set, 0);
     assert_counts_faults(set, 2);
-    assert_papi(PAPI_remove_named_event(set, "perf::PAGE-FAULTS"));
+    assert_ok(PAPI_remove_named_event(set, "perf::PAGE-FAULTS"));
     assert_counts_faults(set, 1);
-    assert_papi(PAPI_set_multiplex(set));
+    assert_ok(PAPI_set_multiplex(set));
     assert_counts_faults(set, 1);
     assert_int_equal(status_of(set, 1), PAPILLON_EXACT);
 }
@@ -68,13 +54,13 @@ static void sleeps_are_context_switches_or_absent(void **state)
     (void)state;
     long long values[2];
     struct rusage before, after;
-    int set = SET_OF("task-clock", "context-switches");
-    assert_papi(PAPI_start(set));
+    int set = set_named("task-clock", "context-switches");
+    assert_ok(PAPI_start(set));
     getrusage(RUSAGE_THREAD, &before);
     for (int i = 0; i < 5; i++)
         nanosleep(&(struct timespec){.tv_nsec = 200000}, NULL);
     getrusage(RUSAGE_THREAD, &after);
-    assert_papi(PAPI_stop(set, values));
+    assert_ok(PAPI_stop(set, values));
     assert_true(values[0] > 0);
     if (PAPI_get_component_info(0)->available_domains & PAPI_DOM_KERNEL)
         assert_true(values[1] >= after.ru_nvcsw - before.ru_nvcsw);
@@ -82,21 +68,14 @@ static void sleeps_are_context_switches_or_absent(void **state)
         assert_int_equal(status_of(set, 1), PAPILLON_ABSENT);
 }
 
-static void finish(pid_t child)
-{
-    int status;
-    assert_int_equal(waitpid(child, &status, 0), child);
-    assert_int_equal(status, 0);
-}
-
 static void children_count_only_when_inherited(void **state)
 {
     (void)state;
     long long own, all[2];
-    int plain = SET_OF("faults"), inherited = bound_set();
-    set_inherit(inherited);
-    assert_papi(PAPI_start(ADD(inherited, "task-clock", "faults")));
-    assert_papi(PAPI_start(plain));
+    int plain = set_named("faults"), inherited = bound_set();
+    assert_ok(set_inherit(inherited));
+    assert_ok(PAPI_start(add_named(inherited, "task-clock", "faults")));
+    assert_ok(PAPI_start(plain));
     pid_t child = fork();
     if (child == 0) {
         /* Nothing that the child does to its copies may stop the parent's counters. */
@@ -105,10 +84,10 @@ static void children_count_only_when_inherited(void **state)
         cause_faults(4 * (size_t)PAGES);
         _exit(0);
     }
-    finish(child);
+    assert_child_succeeds(child);
     cause_faults(PAGES);
-    assert_papi(PAPI_stop(plain, &own));
-    assert_papi(PAPI_stop(inherited, all));
+    assert_ok(PAPI_stop(plain, &own));
+    assert_ok(PAPI_stop(inherited, all));
     assert_about(own, PAGES);
     assert_in_range(all[1], 5 * PAGES, 6 * PAGES);
 }
@@ -126,18 +105,18 @@ static void an_attached_task_is_counted_from_its_exec_to_its_end(void **state)
         execlp("true", "true", (char *)NULL);
         _exit(1);
     }
-    int whole = SET_OF("task-clock", "faults"), from_exec = SET_OF("task-clock", "faults");
-    assert_papi(PAPI_attach(whole, (unsigned long)child));
-    assert_papi(PAPI_attach(from_exec, (unsigned long)child));
-    assert_papi(PAPI_start(whole));
-    assert_papi(papillon_start_on_exec(from_exec));
+    int whole = set_named("task-clock", "faults"), from_exec = set_named("task-clock", "faults");
+    assert_ok(PAPI_attach(whole, (unsigned long)child));
+    assert_ok(PAPI_attach(from_exec, (unsigned long)child));
+    assert_ok(PAPI_start(whole));
+    assert_ok(papillon_start_on_exec(from_exec));
     close(gate[0]);
     close(gate[1]);
-    finish(child);
+    assert_child_succeeds(child);
 
     long long all[2], late[2];
-    assert_papi(PAPI_stop(whole, all));
-    assert_papi(PAPI_stop(from_exec, late));
+    assert_ok(PAPI_stop(whole, all));
+    assert_ok(PAPI_stop(from_exec, late));
     assert_true(late[1] > 0);
     assert_about(all[1] - late[1], PAGES);
 }
@@ -155,12 +134,12 @@ static void each_run_overflows_once_for_each_whole_threshold(void **state)
     (void)state;
     enum { THRESHOLD = PAGES * 2 / 3 };
     long long values[2];
-    int set = SET_OF("task-clock", "faults");
-    assert_papi(PAPI_overflow(set, code_of("faults"), THRESHOLD, 0, count_overflow));
+    int set = set_named("task-clock", "faults");
+    assert_ok(PAPI_overflow(set, code_of("faults"), THRESHOLD, 0, count_overflow));
     for (int run = 1; run <= 3; run++) {
-        assert_papi(PAPI_start(set));
+        assert_ok(PAPI_start(set));
         cause_faults(PAGES);
-        assert_papi(PAPI_stop(set, values));
+        assert_ok(PAPI_stop(set, values));
         assert_about(values[1], PAGES);
         assert_int_equal(overflows, run);
     }
@@ -169,7 +148,7 @@ static void each_run_overflows_once_for_each_whole_threshold(void **state)
 static void running_out_of_descriptors_leaves_the_set_as_it_was(void **state)
 {
     (void)state;
-    int set = SET_OF("faults"), lowest_free = open("/dev/null", O_RDONLY);
+    int set = set_named("faults"), lowest_free = open("/dev/null", O_RDONLY);
     close(lowest_free);
     assert_true(fcntl(lowest_free - 1, F_GETFD) & FD_CLOEXEC);
     struct rlimit old;
@@ -179,7 +158,7 @@ static void running_out_of_descriptors_leaves_the_set_as_it_was(void **state)
     setrlimit(RLIMIT_NOFILE, &old);
     assert_refused(status, PAPI_ECOUNT, "ulimit -n");
     assert_counts_faults(set, 0);
-    assert_counts_faults(ADD(set, "minor-faults"), 1);
+    assert_counts_faults(add_named(set, "minor-faults"), 1);
 }
 
 static void a_preset_is_available_exactly_when_it_can_be_added(void **state)
@@ -189,7 +168,7 @@ static void a_preset_is_available_exactly_when_it_can_be_added(void **state)
     for (unsigned i = 0; i < PAPI_END_idx; i++) {
         int code = (int)(PAPI_PRESET_MASK | i), available = PAPI_query_event(code) == PAPI_OK;
         assert_int_equal(PAPI_add_event(set, code) == PAPI_OK, available);
-        assert_papi(PAPI_cleanup_eventset(set));
+        assert_ok(PAPI_cleanup_eventset(set));
     }
 }
 

@@ -1,8 +1,7 @@
 /* Event names, qualifiers and listings. */
-#include "sets.h"
+#include "simulated.h"
 
 #include <errno.h>
-#include <papillon_sim.h>
 
 /** Does 100 loads with 7 misses and 40 stores with 3 in user mode, and a tenth as much in the
  * kernel. */
@@ -18,12 +17,12 @@ static long long count_of(const char *name)
     static const papillon_sim_work_t kernel = {
         .count = {[PAPILLON_SIM_MINOR_FAULTS] = 5, [PAPILLON_SIM_FORCED_SWITCHES] = 2},
         .in_kernel = 1};
-    int set = SET_OF(name);
+    int set = set_named(name);
     long long value;
-    assert_papi(PAPI_start(set));
+    assert_ok(PAPI_start(set));
     papillon_sim_run(&user);
     papillon_sim_run(&kernel);
-    assert_papi(PAPI_stop(set, &value));
+    assert_ok(PAPI_stop(set, &value));
     return value;
 }
 
@@ -104,8 +103,8 @@ static void bad_names_say_what_is_wrong(void **state)
 static void generic_events_need_no_libpfm(void **state)
 {
     (void)state;
-    SET_OF("PAPI_TOT_CYC", "PAPI_TOT_INS", "perf::branches:u=1", "task-clock",
-           "PERF_COUNT_HW_CACHE_L1D:READ:MISS");
+    set_named("PAPI_TOT_CYC", "PAPI_TOT_INS", "perf::branches:u=1", "task-clock",
+              "PERF_COUNT_HW_CACHE_L1D:READ:MISS");
     code_of("perf_raw::r00c0");
     assert_int_equal(papillon_sim_call_count(PAPILLON_SIM_ENCODING), 0);
 }
@@ -117,7 +116,7 @@ static void missing_libpfm_is_named(void **state)
     int set = bound_set();
     assert_refused(PAPI_add_named_event(set, "sim::LOADS"), PAPI_ENOEVNT, "libpfm4");
     assert_refused(PAPI_add_event(set, PAPI_FP_OPS), PAPI_ENOEVNT, "libpfm4");
-    assert_papi(PAPI_add_event(set, PAPI_BR_INS));
+    assert_ok(PAPI_add_event(set, PAPI_BR_INS));
     assert_int_equal(PAPI_num_cmp_hwctrs(0), 6);
 }
 
@@ -128,7 +127,7 @@ static void a_passing_failure_settles_nothing(void **state)
     int set = bound_set();
     papillon_sim_fail(PAPILLON_SIM_ENCODING, 1, EMFILE);
     assert_refused(PAPI_add_event(set, PAPI_BR_MSP), PAPI_ESYS, "ulimit -n");
-    assert_papi(PAPI_get_event_info(PAPI_BR_MSP, &info));
+    assert_ok(PAPI_get_event_info(PAPI_BR_MSP, &info));
     assert_string_equal(info.name[0], "MISPREDICTS:DIRECTION");
 
     for (unsigned nth = 1; nth <= 3; nth++) {
@@ -151,9 +150,9 @@ static void descriptions_cover_the_masks(void **state)
 {
     (void)state;
     static PAPI_event_info_t info;
-    assert_papi(PAPI_get_event_info(code_of("PERF_COUNT_HW_CACHE_DTLB:WRITE:k=1"), &info));
+    assert_ok(PAPI_get_event_info(code_of("PERF_COUNT_HW_CACHE_DTLB:WRITE:k=1"), &info));
     assert_string_equal(info.long_descr, "Data TLB accesses, masks:writes:count in kernel mode");
-    assert_papi(PAPI_get_event_info(code_of("task-clock"), &info));
+    assert_ok(PAPI_get_event_info(code_of("task-clock"), &info));
     assert_string_equal(info.units, "ns");
 }
 
@@ -185,7 +184,7 @@ static void listing_has_every_event_once_and_each_resolves(void **state)
     int code = PAPI_NATIVE_MASK, count = 0, status = PAPI_enum_cmp_event(&code, PAPI_ENUM_FIRST, 0);
     for (; status == PAPI_OK; status = PAPI_enum_cmp_event(&code, PAPI_ENUM_EVENTS, 0)) {
         assert_in_range(++count, 1, component->num_native_events);
-        assert_papi(PAPI_get_event_info(code, &info));
+        assert_ok(PAPI_get_event_info(code, &info));
         assert_true(info.long_descr[0]);
         code_of(info.symbol);
     }
@@ -199,15 +198,15 @@ static void listing_has_every_event_once_and_each_resolves(void **state)
 int test_names(void)
 {
     const struct CMUnitTest tests[] = {
-        SIMULATED(each_spelling_counts_what_it_says),
-        SIMULATED(bad_names_say_what_is_wrong),
-        SIMULATED(generic_events_need_no_libpfm),
-        SIMULATED(missing_libpfm_is_named),
-        SIMULATED(a_passing_failure_settles_nothing),
-        SIMULATED(only_a_prefix_that_adds_nothing_is_dropped),
-        SIMULATED(descriptions_cover_the_masks),
-        SIMULATED(qualifiers_are_listed_after_the_events_own_masks),
-        SIMULATED(listing_has_every_event_once_and_each_resolves),
+        scripted_test(each_spelling_counts_what_it_says),
+        scripted_test(bad_names_say_what_is_wrong),
+        scripted_test(generic_events_need_no_libpfm),
+        scripted_test(missing_libpfm_is_named),
+        scripted_test(a_passing_failure_settles_nothing),
+        scripted_test(only_a_prefix_that_adds_nothing_is_dropped),
+        scripted_test(descriptions_cover_the_masks),
+        scripted_test(qualifiers_are_listed_after_the_events_own_masks),
+        scripted_test(listing_has_every_event_once_and_each_resolves),
     };
     return cmocka_run_group_tests_name("names", tests, NULL, NULL);
 }

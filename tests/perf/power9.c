@@ -1,17 +1,6 @@
 /* The POWER9 presets and sets on the kernel's own driver, which knows each event's counters. */
 #include "backends/perf/presets.h"
-#include "sets.h"
-
-static int start_library(void **state)
-{
-    return PAPI_library_init(PAPI_VER_CURRENT) != PAPI_VER_CURRENT;
-}
-
-static int stop_library(void **state)
-{
-    PAPI_shutdown();
-    return 0;
-}
+#include "support/sets.h"
 
 static void spin(void)
 {
@@ -26,13 +15,13 @@ static void every_row_is_added_and_runs(void **state)
         static PAPI_event_info_t info;
         int set = bound_set();
         long long value;
-        assert_papi(PAPI_add_event(set, row->code));
-        assert_papi(PAPI_start(set));
-        assert_papi(PAPI_stop(set, &value));
-        assert_papi(PAPI_cleanup_eventset(set));
+        assert_ok(PAPI_add_event(set, row->code));
+        assert_ok(PAPI_start(set));
+        assert_ok(PAPI_stop(set, &value));
+        assert_ok(PAPI_cleanup_eventset(set));
 
         /* A generic row must not have stood in for it. */
-        assert_papi(PAPI_get_event_info(row->code, &info));
+        assert_ok(PAPI_get_event_info(row->code, &info));
         const char *last = strrchr(row->operands, ',');
         assert_contains(info.name[info.count - 1], last ? last + 1 : row->operands);
     }
@@ -47,23 +36,23 @@ static void an_event_that_the_driver_lacks_is_no_event(void **state)
 
 static void two_events_of_one_counter_conflict_unless_multiplexed(void **state)
 {
-    int set = SET_OF("PM_1FLOP_CMPL");
+    int set = set_named("PM_1FLOP_CMPL");
     assert_refused(PAPI_add_named_event(set, "PM_2FLOP_CMPL"), PAPI_ECNFLCT, "multiplex");
     assert_int_equal(PAPI_num_events(set), 1);
-    assert_papi(PAPI_multiplex_init());
-    assert_papi(PAPI_set_multiplex(set));
-    ADD(set, "PM_2FLOP_CMPL");
+    assert_ok(PAPI_multiplex_init());
+    assert_ok(PAPI_set_multiplex(set));
+    add_named(set, "PM_2FLOP_CMPL");
 }
 
 static void all_six_counters_can_be_used(void **state)
 {
     long long values[6];
-    int set = SET_OF("PAPI_TOT_INS", "PAPI_TOT_CYC", "PM_1PLUS_PPC_CMPL", "PM_BR_TAKEN_CMPL",
-                     "PM_ST_MISS_L1", "PM_FLOP_CMPL");
+    int set = set_named("PAPI_TOT_INS", "PAPI_TOT_CYC", "PM_1PLUS_PPC_CMPL", "PM_BR_TAKEN_CMPL",
+                        "PM_ST_MISS_L1", "PM_FLOP_CMPL");
     assert_int_equal(PAPI_num_cmp_hwctrs(0), 6);
-    assert_papi(PAPI_start(set));
+    assert_ok(PAPI_start(set));
     spin();
-    assert_papi(PAPI_stop(set, values));
+    assert_ok(PAPI_stop(set, values));
     assert_in_range(values[0], 500000, 1500000);
     assert_true(values[1] > 0);
 }
@@ -72,17 +61,17 @@ static void all_six_counters_can_be_used(void **state)
 static void a_start_that_does_not_fit_leaves_the_running_set_alone(void **state)
 {
     long long values[2];
-    int older = SET_OF("PM_1FLOP_CMPL"), younger = SET_OF("PAPI_TOT_INS", "PM_2FLOP_CMPL");
-    assert_papi(PAPI_start(younger));
+    int older = set_named("PM_1FLOP_CMPL"), younger = set_named("PAPI_TOT_INS", "PM_2FLOP_CMPL");
+    assert_ok(PAPI_start(younger));
     assert_int_equal(PAPI_start(older), PAPI_ECNFLCT);
     spin();
-    assert_papi(PAPI_stop(younger, values));
+    assert_ok(PAPI_stop(younger, values));
     assert_in_range(values[0], 500000, 1500000);
 
-    assert_papi(PAPI_start(older));
+    assert_ok(PAPI_start(older));
     assert_int_equal(PAPI_start(younger), PAPI_ECNFLCT);
-    assert_papi(PAPI_stop(older, values));
-    assert_papi(PAPI_start(younger));
+    assert_ok(PAPI_stop(older, values));
+    assert_ok(PAPI_start(younger));
 }
 
 #define REAL(test) cmocka_unit_test_setup_teardown(test, start_library, stop_library)

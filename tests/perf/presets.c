@@ -1,7 +1,5 @@
 /* Every preset of the simulated PMU, against totals worked out by hand. */
-#include "sets.h"
-
-#include <papillon_sim.h>
+#include "simulated.h"
 
 #define DID(activity) [PAPILLON_SIM_##activity]
 #define FP(kind, precision, width) \
@@ -65,9 +63,9 @@ static void each_preset_counts_its_total_or_is_unavailable(void **state)
         if (!expected[i])
             continue;
         long long value;
-        assert_papi(PAPI_start(set));
+        assert_ok(PAPI_start(set));
         papillon_sim_run(&work);
-        assert_papi(PAPI_stop(set, &value));
+        assert_ok(PAPI_stop(set, &value));
         if (value != expected[i])
             fail_msg("%s counted %lld, not %lld", papillon_event_name(code), value, expected[i]);
     }
@@ -75,6 +73,7 @@ static void each_preset_counts_its_total_or_is_unavailable(void **state)
 
 int test_presets(void)
 {
-    const struct CMUnitTest tests[] = {SIMULATED(each_preset_counts_its_total_or_is_unavailable)};
+    const struct CMUnitTest tests[] = {
+        scripted_test(each_preset_counts_its_total_or_is_unavailable)};
     return cmocka_run_group_tests_name("presets", tests, NULL, NULL);
 }

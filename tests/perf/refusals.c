@@ -1,8 +1,7 @@
 /* Each cause of failure has its own message, and leaves the set usable. */
-#include "sets.h"
+#include "simulated.h"
 
 #include <errno.h>
-#include <papillon_sim.h>
 #include <stdbool.h>
 
 #define FIVE_COUNTERS "LOADS", "STORES", "INTEGER", "BARRIERS", "ATOMICS"
@@ -10,9 +9,9 @@
 static void assert_first_counts_loads(int set)
 {
     long long values[8];
-    assert_papi(PAPI_start(set));
+    assert_ok(PAPI_start(set));
     papillon_sim_do(PAPILLON_SIM_LOADS, 12);
-    assert_papi(PAPI_stop(set, values));
+    assert_ok(PAPI_stop(set, values));
     assert_int_equal(values[0], 12);
 }
 
@@ -28,7 +27,7 @@ static void a_machine_without_counters_offers_tracing(void **state)
     int set = bound_set();
     assert_refused(PAPI_add_event(set, PAPI_TOT_CYC), PAPI_ENOEVNT, "no hardware counters");
     assert_refused(PAPI_add_event(set, PAPI_CA_SNP), PAPI_ENOEVNT, "--sim linux --source traced");
-    ADD(set, "task-clock");
+    add_named(set, "task-clock");
     assert_int_equal(PAPI_get_component_info(0)->disabled, PAPI_OK);
     assert_int_equal(PAPI_num_cmp_hwctrs(0), 0);
 }
@@ -36,7 +35,7 @@ static void a_machine_without_counters_offers_tracing(void **state)
 static void a_missing_event_blames_the_cpu(void **state)
 {
     (void)state;
-    int set = SET_OF("LOADS");
+    int set = set_named("LOADS");
     assert_refused(PAPI_add_named_event(set, "NODE-PREFETCHES"), PAPI_ENOEVNT, "this CPU does not");
     assert_refused(PAPI_add_event(set, PAPI_CA_SNP), PAPI_ENOEVNT, "this CPU (sim) has no event");
     assert_refused(PAPI_add_named_event(set, "STORES:cpu=99999"), PAPI_EINVAL, "CPU 99999");
@@ -53,7 +52,7 @@ static void missing_permission_names_the_level_to_set(void **state)
                      PAPI_DOM_USER | PAPI_DOM_SUPERVISOR);
 
     PAPI_option_t option = {.granularity = {.eventset = set, .granularity = PAPI_GRN_SYS}};
-    assert_papi(PAPI_set_opt(PAPI_GRANUL, &option));
+    assert_ok(PAPI_set_opt(PAPI_GRANUL, &option));
     assert_refused(PAPI_add_named_event(set, "faults"), PAPI_EPERM, "perf_event_paranoid=0");
 
     papillon_sim_set_paranoid(3);
@@ -101,16 +100,16 @@ static void each_errno_has_its_code_and_remedy(void **state)
 static void a_seventh_counter_is_a_conflict(void **state)
 {
     (void)state;
-    int set = SET_OF(FIVE_COUNTERS, "PREFETCHES");
+    int set = set_named(FIVE_COUNTERS, "PREFETCHES");
     assert_refused(PAPI_add_named_event(set, "CYCLES"), PAPI_ECNFLCT, "PAPI_set_multiplex");
-    assert_first_counts_loads(ADD(set, "faults"));
+    assert_first_counts_loads(add_named(set, "faults"));
 }
 
 static void a_counter_that_the_watchdog_holds_is_refused_at_the_add(void **state)
 {
     (void)state;
     papillon_sim_take_counters(1);
-    int set = SET_OF(FIVE_COUNTERS);
+    int set = set_named(FIVE_COUNTERS);
     assert_refused(PAPI_add_named_event(set, "CYCLES"), PAPI_ECNFLCT, "NMI watchdog");
     assert_first_counts_loads(set);
 }
@@ -119,13 +118,13 @@ static void counters_of_a_running_set_are_refused_at_the_start(void **state)
 {
     (void)state;
     long long values[5];
-    int running = SET_OF(FIVE_COUNTERS);
-    assert_papi(PAPI_start(running));
-    int second = SET_OF("LOADS", "STORES");
+    int running = set_named(FIVE_COUNTERS);
+    assert_ok(PAPI_start(running));
+    int second = set_named("LOADS", "STORES");
     papillon_sim_do(PAPILLON_SIM_LOADS, 3);
     assert_refused(PAPI_start(second), PAPI_ECNFLCT, "another event set");
     papillon_sim_do(PAPILLON_SIM_LOADS, 4);
-    assert_papi(PAPI_stop(running, values));
+    assert_ok(PAPI_stop(running, values));
     assert_int_equal(values[0], 7);
     assert_first_counts_loads(second);
 }
@@ -134,14 +133,15 @@ static void an_older_set_does_not_push_out_a_running_one(void **state)
 {
     (void)state;
     long long values[5];
-    int too_large = SET_OF("LOADS", "faults", "STORES"), small = SET_OF("LOADS", "faults:cpu=0");
-    int running = SET_OF(FIVE_COUNTERS);
-    assert_papi(PAPI_start(running));
+    int too_large = set_named("LOADS", "faults", "STORES"),
+        small = set_named("LOADS", "faults:cpu=0");
+    int running = set_named(FIVE_COUNTERS);
+    assert_ok(PAPI_start(running));
     assert_refused(PAPI_start(too_large), PAPI_ECNFLCT, "another event set");
     papillon_sim_fail(PAPILLON_SIM_PERF_OPEN, 1, EMFILE);
     assert_refused(PAPI_start(small), PAPI_ECOUNT, "ulimit -n");
     assert_first_counts_loads(small);
-    assert_papi(PAPI_stop(running, values));
+    assert_ok(PAPI_stop(running, values));
     assert_int_equal(values[0], 12);
     assert_first_counts_loads(too_large);
 }
@@ -154,9 +154,9 @@ static void time_on_a_core_without_the_pmu_is_an_error(void **state)
     long long values[2];
     papillon_sim_remove_pmu(1);
     papillon_sim_bind(0);
-    int sets[] = {SET_OF("LOADS"), SET_OF("LOADS", "STORES")};
+    int sets[] = {set_named("LOADS"), set_named("LOADS", "STORES")};
     for (size_t i = 0; i < LENGTH(sets); i++) {
-        assert_papi(PAPI_start(sets[i]));
+        assert_ok(PAPI_start(sets[i]));
         for (unsigned turn = 0; turn <= 2; turn++) {
             papillon_sim_bind(turn % 2);
             papillon_sim_run(&work);
@@ -172,11 +172,11 @@ static void lost_counters_give_an_error_and_never_a_short_count(void **state)
     (void)state;
     long long values[3];
     int inherited = bound_set();
-    set_inherit(inherited);
-    int sets[] = {SET_OF("LOADS"), SET_OF("LOADS", "STORES"), SET_OF("faults", "cs", "LOADS"),
-                  ADD(inherited, "faults", "LOADS")};
+    assert_ok(set_inherit(inherited));
+    int sets[] = {set_named("LOADS"), set_named("LOADS", "STORES"),
+                  set_named("faults", "cs", "LOADS"), add_named(inherited, "faults", "LOADS")};
     for (size_t i = 0; i < LENGTH(sets); i++) {
-        assert_papi(PAPI_start(sets[i]));
+        assert_ok(PAPI_start(sets[i]));
         papillon_sim_take_counters(6);
         papillon_sim_do(PAPILLON_SIM_LOADS, 5);
         papillon_sim_take_counters(0);
@@ -190,13 +190,13 @@ static void what_would_count_wrongly_is_refused(void **state)
 {
     (void)state;
     int multiplexed = bound_set(), inherited = bound_set();
-    assert_papi(PAPI_set_multiplex(multiplexed));
+    assert_ok(PAPI_set_multiplex(multiplexed));
     assert_refused(PAPI_add_named_event(multiplexed, "LOADS:cpu=0"), PAPI_ENOSUPP, "scaled up");
-    set_inherit(inherited);
-    assert_refused(PAPI_overflow(ADD(inherited, "LOADS"), code_of("LOADS"), 10, 0, ignore),
+    assert_ok(set_inherit(inherited));
+    assert_refused(PAPI_overflow(add_named(inherited, "LOADS"), code_of("LOADS"), 10, 0, ignore),
                    PAPI_ENOSUPP, "PAPI_OVERFLOW_FORCE_SW");
 
-    int set = SET_OF("LOADS");
+    int set = set_named("LOADS");
     papillon_sim_fail(PAPILLON_SIM_PERF_OPEN, 1, EOPNOTSUPP);
     assert_refused(PAPI_overflow(set, code_of("LOADS"), 10, 0, ignore), PAPI_ENOSUPP,
                    "cannot interrupt");
@@ -207,7 +207,7 @@ static void what_would_count_wrongly_is_refused(void **state)
     do {                                           \
         if ((call) != PAPI_OK) {                   \
             assert_true(papillon_last_error()[0]); \
-            assert_papi(call);                     \
+            assert_ok(call);                       \
         }                                          \
     } while (0)
 
@@ -219,8 +219,8 @@ static void any_call_may_fail_and_the_set_still_counts(void **state)
     for (size_t k = 0; k < LENGTH(kinds); k++) {
         unsigned nth = 0;
         for (bool fired = true; fired;) {
-            stop_machine(state);
-            start_machine(state);
+            shut_down(state);
+            fresh_library(state);
             int set = bound_set();
             papillon_sim_fail(kinds[k], ++nth, 0);
             RETRY(PAPI_add_named_event(set, "sim::LOADS"));
@@ -239,19 +239,19 @@ static void any_call_may_fail_and_the_set_still_counts(void **state)
 int test_refusals(void)
 {
     const struct CMUnitTest tests[] = {
-        SIMULATED(a_machine_without_counters_offers_tracing),
-        SIMULATED(a_missing_event_blames_the_cpu),
-        SIMULATED(missing_permission_names_the_level_to_set),
-        SIMULATED(a_container_is_told_from_the_paranoid_level),
-        SIMULATED(each_errno_has_its_code_and_remedy),
-        SIMULATED(a_seventh_counter_is_a_conflict),
-        SIMULATED(a_counter_that_the_watchdog_holds_is_refused_at_the_add),
-        SIMULATED(counters_of_a_running_set_are_refused_at_the_start),
-        SIMULATED(an_older_set_does_not_push_out_a_running_one),
-        SIMULATED(time_on_a_core_without_the_pmu_is_an_error),
-        SIMULATED(lost_counters_give_an_error_and_never_a_short_count),
-        SIMULATED(what_would_count_wrongly_is_refused),
-        SIMULATED(any_call_may_fail_and_the_set_still_counts),
+        scripted_test(a_machine_without_counters_offers_tracing),
+        scripted_test(a_missing_event_blames_the_cpu),
+        scripted_test(missing_permission_names_the_level_to_set),
+        scripted_test(a_container_is_told_from_the_paranoid_level),
+        scripted_test(each_errno_has_its_code_and_remedy),
+        scripted_test(a_seventh_counter_is_a_conflict),
+        scripted_test(a_counter_that_the_watchdog_holds_is_refused_at_the_add),
+        scripted_test(counters_of_a_running_set_are_refused_at_the_start),
+        scripted_test(an_older_set_does_not_push_out_a_running_one),
+        scripted_test(time_on_a_core_without_the_pmu_is_an_error),
+        scripted_test(lost_counters_give_an_error_and_never_a_short_count),
+        scripted_test(what_would_count_wrongly_is_refused),
+        scripted_test(any_call_may_fail_and_the_set_still_counts),
     };
     return cmocka_run_group_tests_name("refusals", tests, NULL, NULL);
 }

@@ -1,12 +1,12 @@
-add_library(sde_test_fixture OBJECT fixture.c)
-target_compile_options(sde_test_fixture PRIVATE -O0 -Wall)
-target_link_libraries(sde_test_fixture PUBLIC papi_sim cmocka)
+add_library(sde_test_library OBJECT library.c)
+target_compile_options(sde_test_library PRIVATE -O0 -Wall)
+target_link_libraries(sde_test_library PUBLIC papi_sim cmocka)
 
-papillon_test(events LIBRARIES sde_test_fixture sde_shared SOURCES
+papillon_test(events LIBRARIES sde_test_library sde_shared SOURCES
               events.c counters.c counting_sets.c groups.c names.c overflow.c recorders.c signals.c
               threads.c)
 
-papillon_test(failures SOURCES failures.c LIBRARIES sde_test_fixture sde_static)
+papillon_test(failures SOURCES failures.c LIBRARIES sde_test_library sde_static)
 foreach(call malloc calloc realloc strdup free mmap munmap syscall)
     target_link_options(test_sde_failures PRIVATE LINKER:--wrap=${call})
 endforeach()
@@ -35,7 +35,7 @@ include(CheckLanguage)
 check_language(CXX)
 if(CMAKE_CXX_COMPILER)
     enable_language(CXX)
-    papillon_test(cplusplus SOURCES cplusplus.cpp LIBRARIES sde_test_fixture sde_shared)
+    papillon_test(cplusplus SOURCES cplusplus.cpp LIBRARIES sde_test_library sde_shared)
     set_target_properties(test_sde_cplusplus PROPERTIES CXX_STANDARD 11 CXX_EXTENSIONS OFF)
 else()
     papillon_leave_out("the test of sde_lib.hpp" "a C++ compiler")
@@ -44,7 +44,7 @@ endif()
 check_language(Fortran)
 if(CMAKE_Fortran_COMPILER)
     enable_language(Fortran)
-    papillon_test(fortran LIBRARIES sde_test_fixture sde_shared
+    papillon_test(fortran LIBRARIES sde_test_library sde_shared
                   SOURCES fortran.c fortran_library.f90 ${PROJECT_SOURCE_DIR}/include/sde_F.F90)
     set_target_properties(test_sde_fortran PROPERTIES LINKER_LANGUAGE C)
 else()

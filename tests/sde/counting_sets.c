@@ -1,18 +1,17 @@
-#include "fixture.h"
+#include "library.h"
 
 #include <sys/mman.h>
-#include <unistd.h>
 
 static void an_element_is_its_key_and_type_and_the_first_copy_stays(void **state)
 {
     void *elements = new_counting_set("s");
-    int set = WATCH("s");
+    int set = running_set_named("s");
     assert_reads(set, 0);
-    OK(papi_sde_counting_set_remove(elements, 3, "key", 1));
-    OK(papi_sde_counting_set_insert(elements, 10, 3, "key first", 1));
-    OK(papi_sde_counting_set_insert(elements, 10, 3, "key later", 1));
-    OK(papi_sde_counting_set_remove(elements, 3, "key", 2));
-    OK(papi_sde_counting_set_remove(elements, 2, "key", 1));
+    assert_ok(papi_sde_counting_set_remove(elements, 3, "key", 1));
+    assert_ok(papi_sde_counting_set_insert(elements, 10, 3, "key first", 1));
+    assert_ok(papi_sde_counting_set_insert(elements, 10, 3, "key later", 1));
+    assert_ok(papi_sde_counting_set_remove(elements, 3, "key", 2));
+    assert_ok(papi_sde_counting_set_remove(elements, 2, "key", 1));
 
     long long value = read_one(set);
     const cset_list_object_t *only = block_of(value);
@@ -24,29 +23,29 @@ static void an_element_is_its_key_and_type_and_the_first_copy_stays(void **state
 static void start_reset_and_accum_empty_it_and_a_read_does_not(void **state)
 {
     void *elements = new_counting_set("s");
-    OK(papi_sde_counting_set_insert(elements, 20, 1, "a long enough element", 0));
-    int set = WATCH("s");
+    assert_ok(papi_sde_counting_set_insert(elements, 20, 1, "a long enough element", 0));
+    int set = running_set_named("s");
     assert_reads(set, 0);
 
-    OK(papi_sde_counting_set_insert(elements, 0, 0, "", 0));
+    assert_ok(papi_sde_counting_set_insert(elements, 0, 0, "", 0));
     assert_int_equal(take_list(read_one(set)), 1);
     long long value = 0;
-    OK(PAPI_accum(set, &value));
+    assert_ok(PAPI_accum(set, &value));
     assert_int_equal(take_list(value), 1);
     assert_reads(set, 0);
 
-    OK(papi_sde_counting_set_insert(elements, 1, 1, "c", 0));
-    OK(PAPI_reset(set));
+    assert_ok(papi_sde_counting_set_insert(elements, 1, 1, "c", 0));
+    assert_ok(PAPI_reset(set));
     assert_reads(set, 0);
 }
 
 static void a_removal_from_a_large_set_takes_one_element(void **state)
 {
     void *elements = new_counting_set("s");
-    int set = WATCH("s");
+    int set = running_set_named("s");
     for (int i = 0; i < 10000; i++)
-        OK(papi_sde_counting_set_insert(elements, sizeof i, sizeof i, &i, 0));
-    OK(papi_sde_counting_set_remove(elements, sizeof(int), &(int){9999}, 0));
+        assert_ok(papi_sde_counting_set_insert(elements, sizeof i, sizeof i, &i, 0));
+    assert_ok(papi_sde_counting_set_remove(elements, sizeof(int), &(int){9999}, 0));
     assert_int_equal(take_list(read_one(set)), 9999);
 }
 
@@ -54,16 +53,16 @@ static void nothing_past_a_key_is_read(void **state)
 {
     size_t page = (size_t)getpagesize();
     char *pages = mmap(NULL, 2 * page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    OK(mprotect(pages + page, page, PROT_NONE));
+    assert_ok(mprotect(pages + page, page, PROT_NONE));
     void *elements = new_counting_set("s");
-    int set = WATCH("s");
+    int set = running_set_named("s");
     for (size_t size = 1; size <= 300; size++) {
-        OK(papi_sde_counting_set_insert(elements, size, size, pages + page - size, 0));
-        OK(papi_sde_counting_set_insert(elements, size, size, pages + page - size, 0));
-        OK(papi_sde_counting_set_remove(elements, size, pages + page - size, 0));
+        assert_ok(papi_sde_counting_set_insert(elements, size, size, pages + page - size, 0));
+        assert_ok(papi_sde_counting_set_insert(elements, size, size, pages + page - size, 0));
+        assert_ok(papi_sde_counting_set_remove(elements, size, pages + page - size, 0));
     }
     assert_int_equal(take_list(read_one(set)), 300);
-    OK(munmap(pages, 2 * page));
+    assert_ok(munmap(pages, 2 * page));
 }
 
 enum { KEYS = 400, TYPE_IDS = 2 };
@@ -104,7 +103,7 @@ static void check_against_model(long long value)
 static void random_changes_agree_with_a_model(void **state)
 {
     void *elements = new_counting_set("s");
-    int set = WATCH("s");
+    int set = running_set_named("s");
     uint64_t seed = 3;
     for (int step = 0; step < 40000; step++) {
         struct element element = {.key = (int)(next_random(&seed) % KEYS), .step = step};
@@ -112,11 +111,11 @@ static void random_changes_agree_with_a_model(void **state)
         struct model *entry = &model[type_id][element.key];
         /* Phases in which the set fills and drains. */
         if (next_random(&seed) % 10 < (step / 5000 % 2 ? 1 : 6)) {
-            OK(papi_sde_counting_set_insert(elements, size_for(element.key), sizeof(int), &element,
-                                            type_id));
+            assert_ok(papi_sde_counting_set_insert(elements, size_for(element.key), sizeof(int),
+                                                   &element, type_id));
             entry->step = entry->count++ ? entry->step : step;
         } else {
-            OK(papi_sde_counting_set_remove(elements, sizeof(int), &element, type_id));
+            assert_ok(papi_sde_counting_set_remove(elements, sizeof(int), &element, type_id));
             entry->count -= entry->count > 0;
         }
         if (step % 400 == 0)

@@ -1,5 +1,5 @@
 /* Failed allocations and leaks. The linker sends the static libsde's requests through here. */
-#include "fixture.h"
+#include "library.h"
 
 #include <errno.h>
 #include <sys/mman.h>
@@ -85,7 +85,7 @@ long __wrap_syscall(long number, long first, long second, long third)
             assert_int_equal(status_, SDE_ENOMEM); \
             status_ = (call);                      \
         }                                          \
-        OK(status_);                               \
+        assert_ok(status_);                        \
     } while (0)
 
 static void never_called(int set, void *address, long long vector, void *context)
@@ -128,7 +128,7 @@ static void update_events(long long from, long long to)
     for (long long i = from; i < to; i++) {
         long long element[3] = {i % KEYS};
         variables[i % VARIABLES]++;
-        OK(papi_sde_inc_counter(counter, 1));
+        assert_ok(papi_sde_inc_counter(counter, 1));
         PERSIST(papi_sde_record(recorder, sizeof i, &i));
         PERSIST(papi_sde_counting_set_insert(elements, i % 2 ? 8 : sizeof element, 8, element, 0));
     }
@@ -139,9 +139,9 @@ static void use_everything(void)
     const char *names[] = {"c", "g", "s", "r", "r:MED", "r:CNT", "placeholder"};
     int set = PAPI_NULL;
     long long values[LENGTH(names)];
-    assert_int_equal(PAPI_library_init(PAPI_VER_CURRENT), PAPI_VER_CURRENT);
+    init_library();
     define_events();
-    OK(PAPI_create_eventset(&set));
+    set = empty_set();
     for (size_t i = 0; i < LENGTH(names); i++) {
         char name[32];
         snprintf(name, sizeof name, "sde:::L::%s", names[i]);
@@ -158,9 +158,9 @@ static void use_everything(void)
         assert_int_equal(take_element(values[3]), 0);
         assert_int_equal(take_element(values[4]), (done + more) / 2);
     }
-    OK(PAPI_reset(set));
-    OK(PAPI_stop(set, NULL));
-    OK(papi_sde_shutdown(library));
+    assert_ok(PAPI_reset(set));
+    assert_ok(PAPI_stop(set, NULL));
+    assert_ok(papi_sde_shutdown(library));
     PAPI_shutdown();
 }
 
@@ -211,16 +211,16 @@ static void register_every(int step)
 
 static void thousands_of_variables_come_and_go_and_leave_nothing(void **state)
 {
-    OK(open_library());
+    assert_ok(open_library());
     register_every(1);
     for (int i = 0; i < MANY; i += 7)
-        OK(papi_sde_unregister_counter(library, name_for(i)));
+        assert_ok(papi_sde_unregister_counter(library, name_for(i)));
     register_every(7);
 
-    assert_int_equal(PAPI_library_init(PAPI_VER_CURRENT), PAPI_VER_CURRENT);
+    init_library();
     for (int i = 0; i < MANY; i += 250)
         assert_int_equal(read_now(name_for(i)), (i % 7 ? 1000 : 7000) + i);
-    OK(papi_sde_shutdown(library));
+    assert_ok(papi_sde_shutdown(library));
     PAPI_shutdown();
     assert_int_equal(live_blocks, 0);
 }
@@ -229,7 +229,7 @@ static void any_allocation_of_the_component_may_fail(void **state)
 {
     long long value = 0;
     add_variable("v", DELTA, &value);
-    int set = SET_OF("other"), code = code_of("v"), result;
+    int set = set_named("other"), code = code_of("v"), result;
     for (unsigned nth = 1;
          papillon_sim_fail(PAPILLON_SIM_ALLOCATE, nth, 0), (result = PAPI_add_event(set, code));
          nth++)
@@ -239,7 +239,7 @@ static void any_allocation_of_the_component_may_fail(void **state)
          nth++)
         assert_int_equal(result, PAPI_ENOMEM);
     assert_true(papillon_sim_clear_faults() >= 5);
-    start(set);
+    started(set);
     value = 3;
     assert_reads(set, -1, 3);
 }
@@ -282,11 +282,11 @@ static void a_thread_without_memory_gets_errors_but_still_counts(void **state)
 {
     counter = new_counter("c", PAPI_SDE_RW);
     recorder = new_recorder("r");
-    running_set = WATCH("c");
-    int set = WATCH("f");
+    running_set = running_set_named("c");
+    int set = running_set_named("f");
     add_callback("f", INSTANT, attempt_without_memory, NULL);
     for (int i = 0; i < 1000; i++)
-        OK(try_to_increment());
+        assert_ok(try_to_increment());
 
     int (*const attempts[])(void) = {try_to_increment, try_to_record, try_to_read, try_to_write};
     for (size_t i = 0; i < LENGTH(attempts); i++) {
@@ -304,8 +304,8 @@ static void without_pages_records_and_starts_fail_and_nothing_is_lost(void **sta
     void *first = new_recorder("first");
     long long recorded = 0;
     new_counter("c", DELTA);
-    int plain = SET_OF("c"), armed = SET_OF("c"), set = WATCH("first:CNT");
-    OK(PAPI_overflow(armed, code_of("c"), 1, 0, never_called));
+    int plain = set_named("c"), armed = set_named("c"), set = running_set_named("first:CNT");
+    assert_ok(PAPI_overflow(armed, code_of("c"), 1, 0, never_called));
     record(first, recorded++);
 
     is_out_of_pages = true;
@@ -323,13 +323,13 @@ static void without_pages_records_and_starts_fail_and_nothing_is_lost(void **sta
     is_out_of_pages = false;
     record(first, recorded++);
     assert_reads(set, recorded);
-    assert_reads(start(armed), 0);
+    assert_reads(started(armed), 0);
 }
 
 static void *increment_and_record(void *unused)
 {
-    OK(try_to_increment());
-    OK(try_to_record());
+    assert_ok(try_to_increment());
+    assert_ok(try_to_record());
     return NULL;
 }
 
@@ -354,7 +354,7 @@ static void counters_past_the_last_slot_still_count(void **state)
         for (int turn = 0; turn < 260; turn++)
             papi_sde_inc_counter(counter, i);
     }
-    assert_reads(WATCH("c1", "c16382", "c16399"), 260, 260LL * 16382, 260LL * 16399);
+    assert_reads(running_set_named("c1", "c16382", "c16399"), 260, 260LL * 16382, 260LL * 16399);
 }
 
 int main(void)
@@ -369,5 +369,6 @@ int main(void)
         SDE_TEST(new_threads_take_over_from_dead_ones),
         SDE_TEST(counters_past_the_last_slot_still_count),
     };
+    event_prefix = LIBRARY_PREFIX;
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,21 +1,21 @@
-#include "fixture.h"
+#include "library.h"
 
 int use_fortran_module(void);
 void list_by_name(const papi_sde_fptr_struct_t *calls, void *pointers);
 
 static void a_fortran_library_exports_every_kind_of_event(void **state)
 {
-    int elements = WATCH("s");
+    int elements = running_set_named("s");
     assert_int_equal(use_fortran_module(), SDE_EINVAL);
-    assert_reads(WATCH("answer", "steps", "least", "r:CNT"), 42, 7, 7, 3);
-    assert_true(read_double(WATCH("residual")) == 0.125);
+    assert_reads(running_set_named("answer", "steps", "least", "r:CNT"), 42, 7, 7, 3);
+    assert_true(read_double(running_set_named("residual")) == 0.125);
     assert_int_equal(take_list(read_one(elements)), 4);
     int *median = block_of(read_now("r:MED"));
     assert_int_equal(*median, 4);
     free(median);
 
     PAPI_event_info_t info;
-    OK(PAPI_get_event_info(code_of("steps"), &info));
+    assert_ok(PAPI_get_event_info(code_of("steps"), &info));
     assert_string_equal(info.long_descr, "Steps taken");
     assert_null(strstr(listing(), "gone"));
 }

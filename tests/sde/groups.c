@@ -1,4 +1,4 @@
-#include "fixture.h"
+#include "library.h"
 
 #include <math.h>
 
@@ -11,20 +11,20 @@ static void extremes_start_from_the_first_member(void **state)
     add_to_group("5", "min", PAPI_SDE_MIN);
     add_to_group("7", "min", PAPI_SDE_MIN);
     add_to_group("-4", "max", PAPI_SDE_MAX);
-    assert_reads(WATCH("min", "max"), 5, -4);
+    assert_reads(running_set_named("min", "max"), 5, -4);
 }
 
 static void a_double_makes_every_group_above_it_a_double(void **state)
 {
     double real = 0.5;
     long long two = 2;
-    OK(papi_sde_register_counter(library, "real", INSTANT, PAPI_SDE_double, &real));
+    assert_ok(papi_sde_register_counter(library, "real", INSTANT, PAPI_SDE_double, &real));
     add_variable("two", INSTANT, &two);
     add_to_group("real", "inner", PAPI_SDE_SUM);
     add_to_group("real", "inner", PAPI_SDE_SUM);
     add_to_group("two", "outer", PAPI_SDE_MAX);
     add_to_group("inner", "outer", PAPI_SDE_MAX);
-    int set = WATCH("outer");
+    int set = running_set_named("outer");
     assert_true(read_double(set) == 2.0);
     real = 1.25;
     assert_true(read_double(set) == 2.5);
@@ -38,12 +38,12 @@ static void start_and_reset_rebase_the_members_for_that_set_alone(void **state)
     add_variable("v", DELTA, &value);
     add_to_group("v", "inner", PAPI_SDE_SUM);
     add_to_group("inner", "outer", PAPI_SDE_SUM);
-    int first = WATCH("outer");
+    int first = running_set_named("outer");
     value += 1;
-    int second = WATCH("outer");
+    int second = running_set_named("outer");
     value += 2;
     assert_reads(first, 3);
-    OK(PAPI_reset(first));
+    assert_ok(PAPI_reset(first));
     assert_reads(first, 0);
     assert_reads(second, 2);
 }
@@ -51,7 +51,7 @@ static void start_and_reset_rebase_the_members_for_that_set_alone(void **state)
 static void a_placeholder_becomes_a_group_with_any_operation(void **state)
 {
     long long three = 3, nine = 9;
-    int set = WATCH("max", "min");
+    int set = running_set_named("max", "min");
     add_variable("3", INSTANT, &three);
     add_variable("9", INSTANT, &nine);
     add_to_group("3", "max", PAPI_SDE_MAX);
@@ -93,13 +93,13 @@ static void only_numbers_count_and_a_group_without_any_is_absent(void **state)
     const char *members[] = {"r", "r:MAX", "s", "later"};
     for (size_t i = 0; i < LENGTH(members); i++)
         add_to_group(members[i], "g", PAPI_SDE_SUM);
-    int set = WATCH("g");
+    int set = running_set_named("g");
     record(recorder, 500);
     assert_reads(set, 0);
-    assert_int_equal(quality_of(set).status, PAPILLON_ABSENT);
+    assert_int_equal(quality_of(set, 0).status, PAPILLON_ABSENT);
 
     add_to_group("r:CNT", "g", PAPI_SDE_SUM);
-    OK(papi_sde_inc_counter(new_counter("later", DELTA), 20));
+    assert_ok(papi_sde_inc_counter(new_counter("later", DELTA), 20));
     assert_reads(set, 21);
 }
 
@@ -114,7 +114,7 @@ static void groups_nest_64_deep(void **state)
         assert_int_equal(papi_sde_add_counter_to_group(library, inner, outer, PAPI_SDE_SUM),
                          depth <= 64 ? SDE_OK : SDE_EINVAL);
     }
-    int set = WATCH("64");
+    int set = running_set_named("64");
     assert_reads(set, 1);
 
     add_to_group("0", "below", PAPI_SDE_SUM);
@@ -221,14 +221,15 @@ static void random_groups_agree_with_a_model(void **state)
         snprintf(nodes[i].name, sizeof nodes[i].name, "n%d", i);
         names[i] = nodes[i].name;
     }
-    int sets[READERS] = {start(set_of_list(names)), start(set_of_list(names))};
+    int sets[READERS] = {started(add_names(empty_set(), names)),
+                         started(add_names(empty_set(), names))};
     uint64_t seed = 1;
     for (int step = 0; step < 5000; step++) {
         change_something(&seed);
         int reader = (int)(next_random(&seed) % READERS);
         bool accumulates = next_random(&seed) % 4 == 0;
         long long values[NODES] = {0}, expected;
-        OK((accumulates ? PAPI_accum : PAPI_read)(sets[reader], values));
+        assert_ok((accumulates ? PAPI_accum : PAPI_read)(sets[reader], values));
         for (int i = 0; i < NODES; i++) {
             model_value(i, reader, &expected);
             assert_int_equal(values[i], nodes[i].exists ? expected : -1);

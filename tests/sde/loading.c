@@ -1,13 +1,10 @@
 /* The production libpapi in a program without libsde. Each case has a new process. */
-#include "support/test.h"
+#include "support/tasks.h"
 
 #include <dlfcn.h>
 #include <papi.h>
 #include <papillon.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
-#define REQUIRE(condition) ((condition) ? (void)0 : (puts("not true: " #condition), exit(1)))
 #define EVENT "sde:::TaskPool::tasks"
 
 static void *taskpool;
@@ -80,9 +77,7 @@ static void in_new_process(void **state)
         PAPI_shutdown();
         exit(0);
     }
-    int status;
-    assert_int_equal(waitpid(child, &status, 0), child);
-    assert_int_equal(status, 0);
+    assert_child_succeeds(child);
 }
 
 #define CASE(function)                                                              \

@@ -1,8 +1,7 @@
 /* Names, descriptions and the listing; placeholders; removal; muting; bad arguments. */
-#include "fixture.h"
+#include "library.h"
 
 #include <sys/mman.h>
-#include <unistd.h>
 
 static void a_name_needs_the_component_and_a_library(void **state)
 {
@@ -18,10 +17,12 @@ static void names_may_hold_any_punctuation(void **state)
 {
     const char *names[] = {"a::b", "a:::b", "q=1/2", "vector<pair<a, b>>", "x:u=1", " spaced "};
     for (size_t i = 0; i < LENGTH(names); i++)
-        OK(papi_sde_inc_counter(new_counter(names[i], INSTANT), (long long)i + 1));
+        assert_ok(papi_sde_inc_counter(new_counter(names[i], INSTANT), (long long)i + 1));
     for (size_t i = 0; i < LENGTH(names); i++) {
-        assert_int_equal(read_now(names[i]), i + 1);
-        assert_string_equal(papillon_event_name(code_of(names[i])) + strlen("sde:::L::"), names[i]);
+        char whole[64];
+        snprintf(whole, sizeof whole, "sde:::L::%s", names[i]);
+        assert_int_equal(read_now(whole), i + 1);
+        assert_string_equal(papillon_event_name(code_of(whole)), whole);
     }
 }
 
@@ -30,7 +31,7 @@ static void the_longest_name_counts_and_a_longer_one_is_refused(void **state)
     char name[PAPILLON_MAX_NAME_LENGTH + 1] = "";
     size_t longest = PAPILLON_MAX_NAME_LENGTH - strlen("sde:::L::");
     memset(name, 'n', longest);
-    OK(papi_sde_inc_counter(new_counter(name, INSTANT), 8));
+    assert_ok(papi_sde_inc_counter(new_counter(name, INSTANT), 8));
     assert_int_equal(read_now(name), 8);
     assert_int_equal(strlen(papillon_event_name(code_of(name))), PAPILLON_MAX_NAME_LENGTH);
 
@@ -45,16 +46,16 @@ static void the_listing_follows_creation_and_has_one_code_for_each_event(void **
     new_counter("a", DELTA);
     int placeholder = code_of("later");
     new_recorder("r");
-    OK(papi_sde_create_recorder(library, "plain", 3, NULL, NULL));
+    assert_ok(papi_sde_create_recorder(library, "plain", 3, NULL, NULL));
     new_counter("gone", DELTA);
     code_of("gone");
     add_to_group("a", "g", PAPI_SDE_SUM);
-    OK(papi_sde_unregister_counter(library, "gone"));
+    assert_ok(papi_sde_unregister_counter(library, "gone"));
     assert_string_equal(listing(),
                         "a later r r:CNT r:MIN r:Q1 r:MED r:Q3 r:MAX plain plain:CNT g ");
 
     int code = code_of("a");
-    OK(PAPI_enum_event(&code, PAPI_ENUM_EVENTS));
+    assert_ok(PAPI_enum_event(&code, PAPI_ENUM_EVENTS));
     assert_int_equal(code, placeholder);
     assert_int_not_equal(PAPI_enum_event(&code, PAPI_NTV_ENUM_UMASKS), PAPI_OK);
 }
@@ -73,13 +74,13 @@ static void a_description_comes_back_whole(void **state)
     char text[600] = "";
     memset(text, 'd', sizeof text - 1);
     new_counting_set("a");
-    OK(PAPI_get_event_info(code_of("a"), &info));
+    assert_ok(PAPI_get_event_info(code_of("a"), &info));
     assert_string_equal(info.long_descr, "L::a");
     assert_string_equal(info.units, "address");
 
-    OK(papi_sde_describe_counter(library, "a", "first"));
-    OK(papi_sde_describe_counter(library, "a", text));
-    OK(PAPI_get_event_info(code_of("a"), &info));
+    assert_ok(papi_sde_describe_counter(library, "a", "first"));
+    assert_ok(papi_sde_describe_counter(library, "a", text));
+    assert_ok(PAPI_get_event_info(code_of("a"), &info));
     assert_string_equal(info.long_descr, text);
 }
 
@@ -98,25 +99,25 @@ static void the_first_definition_of_a_name_stays(void **state)
 
 static void a_placeholder_is_absent_until_it_is_registered(void **state)
 {
-    int set = WATCH("later");
+    int set = running_set_named("later");
     assert_reads(set, -1);
-    assert_int_equal(quality_of(set).status, PAPILLON_ABSENT);
+    assert_int_equal(quality_of(set, 0).status, PAPILLON_ABSENT);
     assert_null(papi_sde_get_counter_handle(library, "later"));
 
     long long value = 40;
     add_variable("later", DELTA, &value);
     assert_reads(set, 40);
-    assert_int_equal(quality_of(set).status, PAPILLON_EXACT);
-    OK(PAPI_reset(set));
+    assert_int_equal(quality_of(set, 0).status, PAPILLON_EXACT);
+    assert_ok(PAPI_reset(set));
     assert_reads(set, 0);
 }
 
 static void events_outlive_papi_and_placeholders_do_not(void **state)
 {
-    OK(papi_sde_inc_counter(new_counter("kept", INSTANT), 3));
-    WATCH("kept", "typo");
+    assert_ok(papi_sde_inc_counter(new_counter("kept", INSTANT), 3));
+    running_set_named("kept", "typo");
     PAPI_shutdown();
-    assert_int_equal(PAPI_library_init(PAPI_VER_CURRENT), PAPI_VER_CURRENT);
+    init_library();
     assert_string_equal(listing(), "kept ");
     assert_int_equal(read_now("kept"), 3);
 }
@@ -129,27 +130,27 @@ static void sets_go_on_and_stop_without_touching_what_was_removed(void **state)
     add_variable("v", INSTANT, page);
     add_callback("f", INSTANT, value_at, page);
     add_variable("other", INSTANT, &other);
-    int set = WATCH("v", "other"), callback = WATCH("f");
+    int set = running_set_named("v", "other"), callback = running_set_named("f");
     assert_reads(set, 0, 5);
     assert_reads(set, 0, 5);
 
-    OK(papi_sde_unregister_counter(library, "v"));
+    assert_ok(papi_sde_unregister_counter(library, "v"));
     assert_reads(set, -1, 5);
-    OK(papi_sde_shutdown(library));
+    assert_ok(papi_sde_shutdown(library));
     library = NULL;
-    OK(munmap(page, size));
+    assert_ok(munmap(page, size));
     assert_reads(callback, -1);
-    assert_int_equal(quality_of(callback).status, PAPILLON_ABSENT);
-    OK(PAPI_stop(set, values));
-    OK(PAPI_cleanup_eventset(set));
+    assert_int_equal(quality_of(callback, 0).status, PAPILLON_ABSENT);
+    assert_ok(PAPI_stop(set, values));
+    assert_ok(PAPI_cleanup_eventset(set));
 }
 
 static void a_name_that_is_registered_again_keeps_its_code(void **state)
 {
     long long before = 1000, after = 7;
     add_variable("v", DELTA, &before);
-    int code = code_of("v"), set = WATCH("v");
-    OK(papi_sde_shutdown(library));
+    int code = code_of("v"), set = running_set_named("v");
+    assert_ok(papi_sde_shutdown(library));
     library = papi_sde_init("L");
     add_variable("v", DELTA, &after);
     assert_int_equal(code_of("v"), code);
@@ -158,13 +159,13 @@ static void a_name_that_is_registered_again_keeps_its_code(void **state)
 
 static long long unregister_itself(void *unused)
 {
-    OK(papi_sde_unregister_counter(library, "once"));
+    assert_ok(papi_sde_unregister_counter(library, "once"));
     return 12;
 }
 
 static void a_callback_may_unregister_itself(void **state)
 {
-    int set = WATCH("once");
+    int set = running_set_named("once");
     add_callback("once", DELTA, unregister_itself, NULL);
     assert_reads(set, 12);
     assert_reads(set, -1);
@@ -179,7 +180,7 @@ static void papi_shutdown_calls_no_callback(void **state)
 {
     long long calls = 0;
     add_callback("f", DELTA, count_calls, &calls);
-    WATCH("f");
+    running_set_named("f");
     PAPI_shutdown();
     assert_int_equal(calls, 1);
 }
@@ -188,21 +189,21 @@ static void a_disabled_library_is_muted_but_can_be_read(void **state)
 {
     void *counter = new_counter("c", INSTANT), *recorder = new_recorder("r");
     void *made[3] = {made, made, made};
-    OK(papi_sde_inc_counter(counter, 1));
-    OK(papi_sde_disable(library));
+    assert_ok(papi_sde_inc_counter(counter, 1));
+    assert_ok(papi_sde_disable(library));
 
-    OK(papi_sde_inc_counter(counter, 10));
-    OK(papi_sde_reset_counter(counter));
+    assert_ok(papi_sde_inc_counter(counter, 10));
+    assert_ok(papi_sde_reset_counter(counter));
     record(recorder, 1);
-    OK(papi_sde_unregister_counter(library, "c"));
-    OK(papi_sde_create_counter(library, "x", DELTA, &made[0]));
-    OK(papi_sde_create_recorder(library, "y", 1, NULL, &made[1]));
-    OK(papi_sde_create_counting_set(library, "z", &made[2]));
+    assert_ok(papi_sde_unregister_counter(library, "c"));
+    assert_ok(papi_sde_create_counter(library, "x", DELTA, &made[0]));
+    assert_ok(papi_sde_create_recorder(library, "y", 1, NULL, &made[1]));
+    assert_ok(papi_sde_create_counting_set(library, "z", &made[2]));
     assert_true(!made[0] && !made[1] && !made[2]);
     assert_null(papi_sde_get_counter_handle(library, "c"));
-    assert_reads(WATCH("c", "r:CNT", "x"), 1, 0, -1);
+    assert_reads(running_set_named("c", "r:CNT", "x"), 1, 0, -1);
 
-    OK(papi_sde_shutdown(library));
+    assert_ok(papi_sde_shutdown(library));
     library = NULL;
     assert_int_equal(read_now("c"), -1);
 }
@@ -210,29 +211,29 @@ static void a_disabled_library_is_muted_but_can_be_read(void **state)
 static void disabling_all_is_apart_from_disabling_one(void **state)
 {
     void *counter = new_counter("c", INSTANT);
-    OK(papi_sde_disable(NULL));
+    assert_ok(papi_sde_disable(NULL));
     assert_null(papi_sde_init("other"));
-    OK(papi_sde_inc_counter(counter, 1));
-    OK(papi_sde_disable(library));
-    OK(papi_sde_enable(NULL));
-    OK(papi_sde_inc_counter(counter, 10));
-    OK(papi_sde_enable(library));
-    OK(papi_sde_inc_counter(counter, 100));
+    assert_ok(papi_sde_inc_counter(counter, 1));
+    assert_ok(papi_sde_disable(library));
+    assert_ok(papi_sde_enable(NULL));
+    assert_ok(papi_sde_inc_counter(counter, 10));
+    assert_ok(papi_sde_enable(library));
+    assert_ok(papi_sde_inc_counter(counter, 100));
     assert_int_equal(read_now("c"), 100);
 }
 
 static void calls_on_a_null_handle_do_nothing(void **state)
 {
     long long value = 0;
-    OK(papi_sde_shutdown(NULL));
-    OK(papi_sde_register_counter(NULL, "a", DELTA, PAPI_SDE_int, &value));
-    OK(papi_sde_describe_counter(NULL, "a", "text"));
-    OK(papi_sde_add_counter_to_group(NULL, "a", "g", PAPI_SDE_SUM));
-    OK(papi_sde_inc_counter(NULL, 1));
-    OK(papi_sde_record(NULL, sizeof value, &value));
-    OK(papi_sde_reset_recorder(NULL));
-    OK(papi_sde_counting_set_insert(NULL, 1, 1, &value, 0));
-    OK(papi_sde_counting_set_remove(NULL, 1, &value, 0));
+    assert_ok(papi_sde_shutdown(NULL));
+    assert_ok(papi_sde_register_counter(NULL, "a", DELTA, PAPI_SDE_int, &value));
+    assert_ok(papi_sde_describe_counter(NULL, "a", "text"));
+    assert_ok(papi_sde_add_counter_to_group(NULL, "a", "g", PAPI_SDE_SUM));
+    assert_ok(papi_sde_inc_counter(NULL, 1));
+    assert_ok(papi_sde_record(NULL, sizeof value, &value));
+    assert_ok(papi_sde_reset_recorder(NULL));
+    assert_ok(papi_sde_counting_set_insert(NULL, 1, 1, &value, 0));
+    assert_ok(papi_sde_counting_set_remove(NULL, 1, &value, 0));
     assert_string_equal(listing(), "");
 }
 

@@ -1,8 +1,5 @@
 /* The polling timer follows the scripted clock, so every count here is exact. */
-#include "fixture.h"
-
-#define MICROSECOND UINT64_C(1000)
-#define SECOND UINT64_C(1000000000)
+#include "library.h"
 
 static int calls;
 static long long last_vector, values_in_handler[70];
@@ -11,67 +8,67 @@ static void note_overflow(int set, void *address, long long vector, void *contex
 {
     calls++;
     last_vector = vector;
-    OK(PAPI_read(set, values_in_handler));
+    assert_ok(PAPI_read(set, values_in_handler));
 }
 
 static int armed(int set, const char *name, int threshold)
 {
     calls = 0;
-    OK(PAPI_overflow(set, code_of(name), threshold, 0, note_overflow));
+    assert_ok(PAPI_overflow(set, code_of(name), threshold, 0, note_overflow));
     return set;
 }
 
 static void a_created_counter_fires_inside_the_increment_that_passes_the_deadline(void **state)
 {
     void *counter = new_counter("c", DELTA), *other = new_counter("other", DELTA);
-    armed(SET_OF("other"), "other", 1);
-    int set = start(armed(SET_OF("other", "c"), "c", 10));
+    armed(set_named("other"), "other", 1);
+    int set = started(armed(set_named("other", "c"), "c", 10));
     for (int value = 1; value <= 1000; value++) {
-        OK(papi_sde_inc_counter(counter, 1));
-        OK(papi_sde_inc_counter(other, 1));
+        assert_ok(papi_sde_inc_counter(counter, 1));
+        assert_ok(papi_sde_inc_counter(other, 1));
         assert_int_equal(calls, (value - 1) / 10);
     }
     assert_int_equal(last_vector, 2);
     assert_int_equal(values_in_handler[1], 991);
 
-    OK(PAPI_reset(set));
-    OK(papi_sde_inc_counter(counter, 55));
+    assert_ok(PAPI_reset(set));
+    assert_ok(papi_sde_inc_counter(counter, 55));
     assert_int_equal(calls, 100);
-    OK(papi_sde_inc_counter(counter, 5));
+    assert_ok(papi_sde_inc_counter(counter, 5));
     assert_int_equal(calls, 100);
-    OK(papi_sde_inc_counter(counter, INT64_MAX - 1061));
-    OK(papi_sde_inc_counter(counter, 1));
+    assert_ok(papi_sde_inc_counter(counter, INT64_MAX - 1061));
+    assert_ok(papi_sde_inc_counter(counter, 1));
     assert_int_equal(calls, 101);
 }
 
 static void created_counters_need_no_timer_and_are_silent_when_stopped(void **state)
 {
     void *counter = new_counter("c", DELTA);
-    int set = start(armed(SET_OF("c"), "c", 10));
+    int set = started(armed(set_named("c"), "c", 10));
     uint64_t settings = papillon_sim_call_count(PAPILLON_SIM_TIMER_SET);
-    OK(papillon_sim_sleep(SECOND));
+    assert_ok(papillon_sim_sleep(SECOND));
     assert_int_equal(papillon_sim_call_count(PAPILLON_SIM_TIMER_SET), settings);
 
-    OK(PAPI_stop(set, NULL));
-    OK(papi_sde_inc_counter(counter, 100));
-    start(armed(set, "c", 0));
-    OK(papi_sde_inc_counter(counter, 100));
+    assert_ok(PAPI_stop(set, NULL));
+    assert_ok(papi_sde_inc_counter(counter, 100));
+    started(armed(set, "c", 0));
+    assert_ok(papi_sde_inc_counter(counter, 100));
     assert_int_equal(calls, 0);
 }
 
 static void *increment_by_100(void *counter)
 {
-    OK(papi_sde_inc_counter(counter, 100));
+    assert_ok(papi_sde_inc_counter(counter, 100));
     return NULL;
 }
 
 static void only_the_incrementing_threads_set_is_checked(void **state)
 {
     void *counter = new_counter("c", DELTA);
-    start(armed(SET_OF("c"), "c", 10));
+    started(armed(set_named("c"), "c", 10));
     join(spawn(increment_by_100, (intptr_t)counter));
     assert_int_equal(calls, 0);
-    OK(papi_sde_inc_counter(counter, 1));
+    assert_ok(papi_sde_inc_counter(counter, 1));
     assert_int_equal(calls, 1);
 }
 
@@ -80,28 +77,28 @@ static void a_variable_fires_at_the_first_poll_at_or_past_the_deadline(void **st
     long long value = 500;
     add_variable("v", DELTA, &value);
     new_counter("c", DELTA);
-    int set = start(armed(armed(SET_OF("c", "v"), "c", 1), "v", 10));
+    int set = started(armed(armed(set_named("c", "v"), "c", 1), "v", 10));
     value += 10;
-    OK(papillon_sim_sleep(99 * MICROSECOND));
+    assert_ok(papillon_sim_sleep(99 * MICROSECOND));
     assert_int_equal(calls, 0);
-    OK(papillon_sim_sleep(1 * MICROSECOND));
+    assert_ok(papillon_sim_sleep(1 * MICROSECOND));
     assert_true(calls == 1 && last_vector == 2 && values_in_handler[1] == 10);
 
     value += 25;
-    OK(papillon_sim_sleep(SECOND));
+    assert_ok(papillon_sim_sleep(SECOND));
     assert_int_equal(calls, 2);
-    OK(PAPI_reset(set));
+    assert_ok(PAPI_reset(set));
     value += 4;
-    OK(papillon_sim_sleep(SECOND));
+    assert_ok(papillon_sim_sleep(SECOND));
     assert_int_equal(calls, 2);
     value += 1;
-    OK(papillon_sim_sleep(SECOND));
+    assert_ok(papillon_sim_sleep(SECOND));
     assert_int_equal(calls, 3);
 
-    OK(PAPI_stop(set, NULL));
-    start(set);
+    assert_ok(PAPI_stop(set, NULL));
+    started(set);
     value += 10;
-    OK(papillon_sim_sleep(100 * MICROSECOND));
+    assert_ok(papillon_sim_sleep(100 * MICROSECOND));
     assert_int_equal(calls, 4);
 }
 
@@ -116,7 +113,7 @@ static long long count_polls(void *value)
 static long long polls_in(uint64_t nanoseconds)
 {
     polls = 0;
-    OK(papillon_sim_sleep(nanoseconds));
+    assert_ok(papillon_sim_sleep(nanoseconds));
     return polls;
 }
 
@@ -128,9 +125,9 @@ static void polling_slows_to_100_ms_and_quickens_to_100_us(void **state)
 {
     long long value = 0;
     add_callback("f", DELTA, count_polls, &value);
-    int set = SET_OF("f");
-    OK(PAPI_overflow(set, code_of("f"), 300, 0, ignore_overflow));
-    start(set);
+    int set = set_named("f");
+    assert_ok(PAPI_overflow(set, code_of("f"), 300, 0, ignore_overflow));
+    started(set);
 
     step = 20;
     assert_int_equal(polls_in(1000 * MICROSECOND), 10);
@@ -150,33 +147,33 @@ static void callbacks_groups_doubles_and_lengths_are_polled(void **state)
     double real = 0;
     add_callback("f", DELTA, value_at, &value);
     add_to_group("f", "g", PAPI_SDE_MAX);
-    OK(papi_sde_register_counter(library, "d", DELTA, PAPI_SDE_double, &real));
+    assert_ok(papi_sde_register_counter(library, "d", DELTA, PAPI_SDE_double, &real));
     void *recorder = new_recorder("r");
-    start(armed(armed(armed(armed(SET_OF("f", "g", "d", "r:CNT"), "f", 5), "g", 6), "d", 2),
-                "r:CNT", 1));
+    started(armed(armed(armed(armed(set_named("f", "g", "d", "r:CNT"), "f", 5), "g", 6), "d", 2),
+                  "r:CNT", 1));
     value = 5;
     real = 1.9;
-    OK(papillon_sim_sleep(SECOND));
+    assert_ok(papillon_sim_sleep(SECOND));
     assert_true(calls == 1 && last_vector == 1);
     value = 6;
     real = 1e300;
     record(recorder, 0);
-    OK(papillon_sim_sleep(100000 * MICROSECOND));
+    assert_ok(papillon_sim_sleep(100000 * MICROSECOND));
     assert_int_equal(last_vector, 2 | 4 | 8);
-    OK(papillon_sim_sleep(SECOND));
+    assert_ok(papillon_sim_sleep(SECOND));
     assert_int_equal(calls, 2);
 }
 
 static void a_placeholder_fires_as_whatever_it_becomes(void **state)
 {
     long long value = 10;
-    start(armed(armed(SET_OF("v", "c"), "v", 10), "c", 10));
-    OK(papillon_sim_sleep(SECOND));
+    started(armed(armed(set_named("v", "c"), "v", 10), "c", 10));
+    assert_ok(papillon_sim_sleep(SECOND));
     add_variable("v", DELTA, &value);
-    OK(papillon_sim_sleep(SECOND));
+    assert_ok(papillon_sim_sleep(SECOND));
     assert_true(calls == 1 && last_vector == 1);
-    OK(papi_sde_inc_counter(new_counter("c", DELTA), 11));
-    OK(papillon_sim_sleep(SECOND));
+    assert_ok(papi_sde_inc_counter(new_counter("c", DELTA), 11));
+    assert_ok(papillon_sim_sleep(SECOND));
     assert_true(calls == 2 && last_vector == 2);
 }
 
@@ -185,7 +182,7 @@ static void addresses_and_events_past_the_vector_cannot_be_armed(void **state)
     new_recorder("r");
     new_counting_set("s");
     const char *blocks[] = {"r", "r:MED", "s"};
-    int set = SET_OF("r", "r:MED", "s");
+    int set = set_named("r", "r:MED", "s");
     for (size_t i = 0; i < LENGTH(blocks); i++) {
         assert_int_equal(PAPI_overflow(set, code_of(blocks[i]), 1, 0, note_overflow), PAPI_EINVAL);
         assert_contains(papillon_last_error(), ":CNT");
@@ -193,7 +190,7 @@ static void addresses_and_events_past_the_vector_cannot_be_armed(void **state)
     char name[16];
     for (int i = 3; i <= 64; i++) {
         snprintf(name, sizeof name, "v%d", i);
-        OK(PAPI_add_event(set, code_of(name)));
+        assert_ok(PAPI_add_event(set, code_of(name)));
     }
     armed(set, "v63", 1);
     assert_int_not_equal(PAPI_overflow(set, code_of("v64"), 1, 0, note_overflow), PAPI_OK);
@@ -203,10 +200,10 @@ static void addresses_and_events_past_the_vector_cannot_be_armed(void **state)
 static void every_armed_set_of_the_thread_fires(void **state)
 {
     void *counter = new_counter("c", DELTA);
-    OK(PAPI_cleanup_eventset(armed(SET_OF("c"), "c", 1)));
+    assert_ok(PAPI_cleanup_eventset(armed(set_named("c"), "c", 1)));
     for (int threshold = 1; threshold <= 20; threshold++)
-        start(armed(SET_OF("c"), "c", threshold));
-    OK(papi_sde_inc_counter(counter, 16));
+        started(armed(set_named("c"), "c", threshold));
+    assert_ok(papi_sde_inc_counter(counter, 16));
     assert_int_equal(calls, 15);
 }
 

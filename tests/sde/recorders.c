@@ -1,4 +1,4 @@
-#include "fixture.h"
+#include "library.h"
 
 #include <math.h>
 
@@ -7,20 +7,20 @@
 static void a_read_gives_a_copy_in_order_and_only_the_library_empties_it(void **state)
 {
     void *recorder;
-    OK(papi_sde_create_recorder(library, "r", 3, NULL, &recorder));
-    OK(papi_sde_record(recorder, 3, "abc"));
-    int set = WATCH("r:CNT", "r");
-    OK(papi_sde_record(recorder, 3, "def"));
-    OK(PAPI_reset(set));
+    assert_ok(papi_sde_create_recorder(library, "r", 3, NULL, &recorder));
+    assert_ok(papi_sde_record(recorder, 3, "abc"));
+    int set = running_set_named("r:CNT", "r");
+    assert_ok(papi_sde_record(recorder, 3, "def"));
+    assert_ok(PAPI_reset(set));
     long long values[2];
-    OK(PAPI_read(set, values));
+    assert_ok(PAPI_read(set, values));
     assert_int_equal(values[0], 2);
     assert_memory_equal(block_of(values[1]), "abcdef", 6);
     free(block_of(values[1]));
 
-    OK(papi_sde_reset_recorder(recorder));
-    OK(papi_sde_reset_recorder(recorder));
-    OK(PAPI_read(set, values));
+    assert_ok(papi_sde_reset_recorder(recorder));
+    assert_ok(papi_sde_reset_recorder(recorder));
+    assert_ok(PAPI_read(set, values));
     assert_int_equal(values[0], 0);
     assert_non_null(block_of(values[1]));
     free(block_of(values[1]));
@@ -29,20 +29,20 @@ static void a_read_gives_a_copy_in_order_and_only_the_library_empties_it(void **
 static void a_reset_rewinds_a_long_series_and_another_size_is_refused(void **state)
 {
     void *recorder = new_recorder("r");
-    int set = WATCH("r:CNT", "r", "r:MIN");
+    int set = running_set_named("r:CNT", "r", "r:MIN");
     for (long long first = 0; first <= 10000; first += 10000) {
         for (long long i = 0; i < 5000; i++)
             record(recorder, first + i);
         assert_int_equal(papi_sde_record(recorder, sizeof(int), &first), SDE_EINVAL);
         assert_int_equal(papi_sde_record(recorder, sizeof first, NULL), SDE_EINVAL);
         long long values[3];
-        OK(PAPI_read(set, values));
+        assert_ok(PAPI_read(set, values));
         assert_int_equal(values[0], 5000);
         for (long long i = 0; i < 5000; i++)
             assert_int_equal(((long long *)block_of(values[1]))[i], first + i);
         free(block_of(values[1]));
         assert_int_equal(take_element(values[2]), first);
-        OK(papi_sde_reset_recorder(recorder));
+        assert_ok(papi_sde_reset_recorder(recorder));
     }
 }
 
@@ -57,18 +57,19 @@ static int count_and_compare(const void *a, const void *b)
 static void statistics_are_elements_and_unchanged_data_is_not_compared_again(void **state)
 {
     void *recorder;
-    OK(papi_sde_create_recorder(library, "r", sizeof(long long), count_and_compare, &recorder));
-    int set = WATCH(STATISTICS);
+    assert_ok(
+        papi_sde_create_recorder(library, "r", sizeof(long long), count_and_compare, &recorder));
+    int set = running_set_named(STATISTICS);
     assert_reads(set, 0, 0, 0, 0, 0);
     for (long long i = 0; i < 10; i++)
         record(recorder, 1 + i * 3 % 10);
-    OK(PAPI_reset(set));
+    assert_ok(PAPI_reset(set));
     assert_int_equal(comparisons, 0);
 
     for (int round = 0; round < 2; round++) {
         long long values[5], expected[] = {1, 3, 6, 8, 10};
         comparisons = 0;
-        OK(PAPI_read(set, values));
+        assert_ok(PAPI_read(set, values));
         for (int i = 0; i < 5; i++)
             assert_int_equal(take_element(values[i]), expected[i]);
     }
@@ -78,10 +79,10 @@ static void statistics_are_elements_and_unchanged_data_is_not_compared_again(voi
 static void unregistering_takes_the_suffixes_along(void **state)
 {
     record(new_recorder("r"), 1);
-    int set = WATCH("r", "r:CNT", "r:MED");
-    OK(papi_sde_unregister_counter(library, "r:Q1"));
+    int set = running_set_named("r", "r:CNT", "r:MED");
+    assert_ok(papi_sde_unregister_counter(library, "r:Q1"));
     assert_string_equal(listing(), "r r:CNT r:MIN r:MED r:Q3 r:MAX ");
-    OK(papi_sde_unregister_counter(library, "r"));
+    assert_ok(papi_sde_unregister_counter(library, "r"));
     assert_string_equal(listing(), "");
     assert_reads(set, 0, -1, 0);
 }
@@ -89,16 +90,16 @@ static void unregistering_takes_the_suffixes_along(void **state)
 static void every_read_of_a_stopped_set_gives_a_block_of_its_own(void **state)
 {
     void *recorder = new_recorder("r");
-    int set = WATCH("r", "r:CNT");
+    int set = running_set_named("r", "r:CNT");
     record(recorder, 4);
-    OK(PAPI_stop(set, NULL));
+    assert_ok(PAPI_stop(set, NULL));
     long long first[2], second[2];
-    OK(PAPI_read(set, first));
-    OK(PAPI_read(set, second));
+    assert_ok(PAPI_read(set, first));
+    assert_ok(PAPI_read(set, second));
     assert_true(first[0] != second[0] && first[1] == 1 && second[1] == 1);
     assert_int_equal(take_element(first[0]) + take_element(second[0]), 8);
 
-    OK(papi_sde_unregister_counter(library, "r"));
+    assert_ok(papi_sde_unregister_counter(library, "r"));
     assert_reads(set, 0, 0);
 }
 
@@ -124,7 +125,8 @@ static int compare_at_random(const void *a, const void *b)
 static void an_inconsistent_comparator_still_gives_some_element(void **state)
 {
     void *recorder;
-    OK(papi_sde_create_recorder(library, "r", sizeof(long long), compare_at_random, &recorder));
+    assert_ok(
+        papi_sde_create_recorder(library, "r", sizeof(long long), compare_at_random, &recorder));
     for (long long i = 1; i <= 2000; i++)
         record(recorder, i);
     assert_in_range(take_element(read_now("r:MED")), 1, 2000);
@@ -194,29 +196,30 @@ static void check_growing_series(int set, enum type type, enum shape shape, uint
 {
     static int keys[12000];
     void *recorder;
-    OK(papi_sde_create_recorder(library, "r", types[type].size, types[type].compare, &recorder));
+    assert_ok(
+        papi_sde_create_recorder(library, "r", types[type].size, types[type].compare, &recorder));
     for (int count = 0, longest = type == LONG_LONG ? 9000 : 1500; count < longest;) {
         for (int more = 1 + (int)(next_random(seed) % (uint64_t)(count / 3 + 1)); more > 0;
              more--, count++) {
             keys[count] = key_for(shape, count, seed);
             union element element = element_for(type, keys[count]);
-            OK(papi_sde_record(recorder, types[type].size, &element));
+            assert_ok(papi_sde_record(recorder, types[type].size, &element));
         }
         qsort(keys, (size_t)count, sizeof keys[0], by_value);
         long long values[5];
-        OK(PAPI_read(set, values));
+        assert_ok(PAPI_read(set, values));
         for (int i = 0; i < 5; i++) {
             union element expected = element_for(type, keys[i == 4 ? count - 1 : count * i / 4]);
             assert_memory_equal(block_of(values[i]), &expected, types[type].size);
             free(block_of(values[i]));
         }
     }
-    OK(papi_sde_unregister_counter(library, "r"));
+    assert_ok(papi_sde_unregister_counter(library, "r"));
 }
 
 static void statistics_of_growing_series_agree_with_sorting(void **state)
 {
-    int set = WATCH(STATISTICS);
+    int set = running_set_named(STATISTICS);
     uint64_t seed = 2;
     for (enum type type = 0; type < TYPES; type++)
         for (enum shape shape = 0; shape < SHAPES; shape++)
@@ -227,20 +230,21 @@ static void statistics_of_growing_series_agree_with_sorting(void **state)
 static void no_order_of_the_elements_makes_statistics_costly(void **state)
 {
     enum { RECORDS = 50000 };
-    int set = WATCH(STATISTICS);
+    int set = running_set_named(STATISTICS);
     uint64_t seed = 3;
     for (enum shape shape = 0; shape < SHAPES; shape++) {
         void *recorder;
-        OK(papi_sde_create_recorder(library, "r", sizeof(long long), count_and_compare, &recorder));
+        assert_ok(papi_sde_create_recorder(library, "r", sizeof(long long), count_and_compare,
+                                           &recorder));
         for (int i = 0; i < RECORDS; i++)
             record(recorder, key_for(shape, i, &seed));
         long long values[5];
         comparisons = 0;
-        OK(PAPI_read(set, values));
+        assert_ok(PAPI_read(set, values));
         assert_in_range(comparisons, RECORDS - 1, 12 * RECORDS);
         for (int i = 0; i < 5; i++)
             free(block_of(values[i]));
-        OK(papi_sde_unregister_counter(library, "r"));
+        assert_ok(papi_sde_unregister_counter(library, "r"));
     }
 }
 

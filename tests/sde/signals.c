@@ -1,5 +1,5 @@
 /* Signal handlers that interrupt libsde. A protected page stops a call at a known point. */
-#include "fixture.h"
+#include "library.h"
 
 #include <signal.h>
 #include <sys/mman.h>
@@ -19,14 +19,14 @@ static void set_trap(long long value, void (*action)(void))
     trap = mmap(NULL, sizeof *trap, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     *trap = value;
     in_handler = action;
-    OK(sigaction(SIGSEGV,
-                 &(struct sigaction){.sa_handler = on_fault, .sa_flags = (int)SA_RESETHAND}, NULL));
-    OK(mprotect(trap, sizeof *trap, PROT_NONE));
+    assert_ok(sigaction(
+        SIGSEGV, &(struct sigaction){.sa_handler = on_fault, .sa_flags = (int)SA_RESETHAND}, NULL));
+    assert_ok(mprotect(trap, sizeof *trap, PROT_NONE));
 }
 
 static void increment_and_record_2_and_3(void)
 {
-    OK(papi_sde_inc_counter(counter, 1000));
+    assert_ok(papi_sde_inc_counter(counter, 1000));
     record(recorder, 2);
     record(recorder, 3);
 }
@@ -41,12 +41,12 @@ static void a_handler_may_increment_and_record_in_the_middle_of_a_record(void **
 {
     counter = new_counter("c", DELTA);
     recorder = new_recorder("r");
-    int set = WATCH("c");
+    int set = running_set_named("c");
     for (int i = 0; i < 1000; i++)
-        OK(papi_sde_inc_counter(counter, 1));
+        assert_ok(papi_sde_inc_counter(counter, 1));
     record(recorder, 0);
     set_trap(1, increment_and_record_2_and_3);
-    OK(papi_sde_record(recorder, sizeof *trap, trap));
+    assert_ok(papi_sde_record(recorder, sizeof *trap, trap));
     record(recorder, 4);
     join(spawn(record_one, 5));
     record(recorder, 6);
@@ -67,9 +67,9 @@ static void use_the_counting_set(void)
 static void a_handler_gets_an_error_from_the_counting_set_that_it_interrupted(void **state)
 {
     elements = new_counting_set("s");
-    set_in_handler = WATCH("s");
+    set_in_handler = running_set_named("s");
     set_trap(1, use_the_counting_set);
-    OK(papi_sde_counting_set_insert(elements, sizeof *trap, 0, trap, 0));
+    assert_ok(papi_sde_counting_set_insert(elements, sizeof *trap, 0, trap, 0));
     for (size_t i = 0; i < LENGTH(results_in_handler); i++)
         assert_int_equal(results_in_handler[i], SDE_EMISC);
     assert_contains(papillon_last_error(), "signal handler");
@@ -88,7 +88,7 @@ static void note_thread_and_read(int set, void *address, long long vector, void 
 
 static void let_time_pass(void)
 {
-    OK(papillon_sim_sleep(1000000));
+    assert_ok(papillon_sim_sleep(1000000));
 }
 
 static void *sleep_on_another_thread(void *unused)
@@ -101,9 +101,9 @@ static void a_poll_comes_on_the_sets_thread_even_in_the_middle_of_a_registration
 {
     long long value = 0;
     add_variable("v", DELTA, &value);
-    int set = SET_OF("v");
-    OK(PAPI_overflow(set, code_of("v"), 10, 0, note_thread_and_read));
-    start(set);
+    int set = set_named("v");
+    assert_ok(PAPI_overflow(set, code_of("v"), 10, 0, note_thread_and_read));
+    started(set);
     value = 10;
     join(spawn(sleep_on_another_thread, 0));
 

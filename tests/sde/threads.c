@@ -1,12 +1,9 @@
 /* Threads and forks. What is asserted holds for every interleaving. */
-#include "fixture.h"
+#include "library.h"
 
-#include <pthread.h>
 #include <sched.h>
 #include <semaphore.h>
 #include <sys/mman.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 enum { WORKERS = 4, TURNS = 5000 };
 
@@ -36,9 +33,9 @@ static void *update_all(void *worker)
 {
     for (long long turn = 0; turn < TURNS; turn++) {
         long long key = turn % 50;
-        OK(papi_sde_inc_counter(counter, 3));
+        assert_ok(papi_sde_inc_counter(counter, 3));
         record(recorder, (intptr_t)worker * TURNS + turn);
-        OK(papi_sde_counting_set_insert(elements, sizeof key, sizeof key, &key, 0));
+        assert_ok(papi_sde_counting_set_insert(elements, sizeof key, sizeof key, &key, 0));
     }
     finish();
     return NULL;
@@ -55,7 +52,7 @@ static void check_each_workers_order(long long length, long long block)
 static void no_update_is_lost_as_threads_come_and_go_and_a_reader_accumulates(void **state)
 {
     make_events();
-    int totals = WATCH("c", "s"), series = WATCH("r", "r:CNT", "r:MED");
+    int totals = running_set_named("c", "s"), series = running_set_named("r", "r:CNT", "r:MED");
     long long increments = 0, inserts = 0, values[3];
     for (int wave = 0; wave < 3; wave++) {
         pthread_t threads[WORKERS];
@@ -64,10 +61,10 @@ static void no_update_is_lost_as_threads_come_and_go_and_a_reader_accumulates(vo
         for (bool is_last = false; !is_last; sched_yield()) {
             is_last = finished_so_far() == (wave + 1) * WORKERS;
             values[0] = values[1] = 0;
-            OK(PAPI_accum(totals, values));
+            assert_ok(PAPI_accum(totals, values));
             increments += values[0];
             inserts += take_list(values[1]);
-            OK(PAPI_read(series, values));
+            assert_ok(PAPI_read(series, values));
             check_each_workers_order(values[1], values[0]);
             free(block_of(values[2]));
         }
@@ -86,10 +83,10 @@ static long long next_in_relay;
 static void *run_relay(void *runner)
 {
     for (int leg = 0; leg < LEGS; leg++) {
-        OK(sem_wait(&batons[(intptr_t)runner]));
+        assert_ok(sem_wait(&batons[(intptr_t)runner]));
         for (intptr_t i = 0; i <= (intptr_t)runner % 3; i++)
             record(recorder, next_in_relay++);
-        OK(sem_post(&batons[((intptr_t)runner + 1) % RELAY]));
+        assert_ok(sem_post(&batons[((intptr_t)runner + 1) % RELAY]));
     }
     return NULL;
 }
@@ -99,7 +96,7 @@ static void threads_that_take_turns_keep_the_overall_order(void **state)
     make_events();
     pthread_t threads[RELAY];
     for (int i = 0; i < RELAY; i++)
-        OK(sem_init(&batons[i], 0, i == 0));
+        assert_ok(sem_init(&batons[i], 0, i == 0));
     for (int i = 0; i < RELAY; i++)
         threads[i] = spawn(run_relay, i);
     for (int i = 0; i < RELAY; i++)
@@ -110,13 +107,13 @@ static void threads_that_take_turns_keep_the_overall_order(void **state)
 static void a_recorder_can_be_reset_while_others_record_and_read(void **state)
 {
     make_events();
-    int set = WATCH("r:CNT", "r");
+    int set = running_set_named("r:CNT", "r");
     pthread_t thread = spawn(update_all, 0);
     while (!finished_so_far()) {
         long long values[2];
-        OK(papi_sde_reset_recorder(recorder));
+        assert_ok(papi_sde_reset_recorder(recorder));
         sched_yield();
-        OK(PAPI_read(set, values));
+        assert_ok(PAPI_read(set, values));
         long long *series = block_of(values[1]);
         for (long long i = 1; i < values[0]; i++)
             assert_int_equal(series[i], series[0] + i);
@@ -131,35 +128,34 @@ static void *create_the_same_events(void *unused)
         char name[16];
         void *set;
         snprintf(name, sizeof name, "s%d", i);
-        OK(papi_sde_create_counting_set(papi_sde_init("Shared"), name, &set));
-        OK(papi_sde_counting_set_insert(set, 1, 1, "x", 0));
+        assert_ok(papi_sde_create_counting_set(papi_sde_init("Shared"), name, &set));
+        assert_ok(papi_sde_counting_set_insert(set, 1, 1, "x", 0));
     }
     return NULL;
 }
 
 static void threads_that_create_the_same_events_share_them(void **state)
 {
-    int set = PAPI_NULL;
-    OK(PAPI_create_eventset(&set));
-    OK(PAPI_add_named_event(set, "sde:::Shared::s199"));
-    start(set);
+    int set = empty_set();
+    assert_ok(PAPI_add_named_event(set, "sde:::Shared::s199"));
+    started(set);
     pthread_t threads[WORKERS];
     for (int i = 0; i < WORKERS; i++)
         threads[i] = spawn(create_the_same_events, i);
     for (int i = 0; i < WORKERS; i++)
         join(threads[i]);
     assert_int_equal(take_list(read_one(set)), WORKERS);
-    OK(papi_sde_shutdown(papi_sde_init("Shared")));
+    assert_ok(papi_sde_shutdown(papi_sde_init("Shared")));
 }
 
 /* ---- Removal while others read ---- */
 
 static void *read_until_finished(void *name)
 {
-    for (int set = WATCH(name); !finished_so_far(); sched_yield())
+    for (int set = running_set_named(name); !finished_so_far(); sched_yield())
         for (int i = 0; i < 20; i++)
             assert_in_range(read_one(set) + 1, 0, 1);
-    OK(PAPI_unregister_thread());
+    assert_ok(PAPI_unregister_thread());
     return NULL;
 }
 
@@ -173,8 +169,8 @@ static void a_variable_can_be_unmapped_as_soon_as_it_is_unregistered(void **stat
         add_variable("v", DELTA, page);
         add_to_group("v", "g", PAPI_SDE_SUM);
         sched_yield();
-        OK(papi_sde_unregister_counter(library, "v"));
-        OK(munmap(page, sizeof *page));
+        assert_ok(papi_sde_unregister_counter(library, "v"));
+        assert_ok(munmap(page, sizeof *page));
     }
     finish();
     join(readers[0]);
@@ -185,25 +181,25 @@ static sem_t entered, may_return;
 
 static long long block_in_callback(void *unused)
 {
-    OK(sem_post(&entered));
-    OK(sem_wait(&may_return));
+    assert_ok(sem_post(&entered));
+    assert_ok(sem_wait(&may_return));
     finish();
     return 0;
 }
 
 static void *start_on(void *name)
 {
-    WATCH(name);
+    running_set_named(name);
     return NULL;
 }
 
 static pthread_t block_a_reader(void)
 {
-    OK(sem_init(&entered, 0, 0));
-    OK(sem_init(&may_return, 0, 0));
+    assert_ok(sem_init(&entered, 0, 0));
+    assert_ok(sem_init(&may_return, 0, 0));
     add_callback("f", INSTANT, block_in_callback, NULL);
     pthread_t reader = spawn(start_on, (intptr_t) "f");
-    OK(sem_wait(&entered));
+    assert_ok(sem_wait(&entered));
     return reader;
 }
 
@@ -211,7 +207,7 @@ static void *release_once_unregistered(void *unused)
 {
     while (papi_sde_get_counter_handle(library, "f"))
         sched_yield();
-    OK(sem_post(&may_return));
+    assert_ok(sem_post(&may_return));
     return NULL;
 }
 
@@ -219,11 +215,11 @@ static void unregistering_waits_for_its_own_callback_and_no_other(void **state)
 {
     make_events();
     pthread_t reader = block_a_reader();
-    OK(papi_sde_unregister_counter(library, "c"));
+    assert_ok(papi_sde_unregister_counter(library, "c"));
     assert_int_equal(finished_so_far(), 0);
 
     pthread_t releaser = spawn(release_once_unregistered, 0);
-    OK(papi_sde_unregister_counter(library, "f"));
+    assert_ok(papi_sde_unregister_counter(library, "f"));
     assert_int_equal(finished_so_far(), 1);
     join(reader);
     join(releaser);
@@ -245,19 +241,17 @@ static int use_everything_in_child(int set)
 static void a_child_can_use_everything_whatever_other_threads_were_doing(void **state)
 {
     make_events();
-    int set = WATCH("c", "r:CNT");
+    int set = running_set_named("c", "r:CNT");
     pthread_t reader = block_a_reader();
     for (int i = 0; i < 8; i++) {
         pthread_t worker = spawn(update_all, 0);
         pid_t child = fork();
         if (child == 0)
             _exit(use_everything_in_child(set));
-        int status;
-        assert_int_equal(waitpid(child, &status, 0), child);
-        assert_int_equal(status, 0);
+        assert_child_succeeds(child);
         join(worker);
     }
-    OK(sem_post(&may_return));
+    assert_ok(sem_post(&may_return));
     join(reader);
     assert_reads(set, 8LL * 3 * TURNS, 8LL * TURNS);
 }

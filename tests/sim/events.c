@@ -1,5 +1,5 @@
 /* What events count, how groups share the counters, and reads from user space. */
-#include "kit.h"
+#include "kernel.h"
 
 #define FP(kind, precision, width) \
     PAPILLON_SIM_FP(PAPILLON_SIM_FP_##kind, PAPILLON_SIM_##precision, PAPILLON_SIM_##width)
@@ -10,13 +10,11 @@
 
 static void run_sample(void)
 {
-    RUN([PAPILLON_SIM_CYCLES] = 9000, [PAPILLON_SIM_LOADS] = 1000,
-        [PAPILLON_SIM_OPERAND_LOADS] = 50, [PAPILLON_SIM_BRANCHES_TAKEN] = 30,
-        [PAPILLON_SIM_BRANCHES_NOT_TAKEN] = 20, [PAPILLON_SIM_CALLS] = 4,
-        [PAPILLON_SIM_LOADS_FROM_L2] = 7, [PAPILLON_SIM_LOADS_FROM_MEMORY] = 2,
-        [PAPILLON_SIM_MINOR_FAULTS] = 3, [FP(FMA, DOUBLE, 256_BITS)] = 100,
-        [FP(ADD, SINGLE, 512_BITS)] = 10, [FP(SQRT, DOUBLE, SCALAR)] = 1,
-        [FP(MOVE, DOUBLE, SCALAR)] = 5);
+    run(DO(CYCLES) = 9000, DO(LOADS) = 1000, DO(OPERAND_LOADS) = 50, DO(BRANCHES_TAKEN) = 30,
+        DO(BRANCHES_NOT_TAKEN) = 20, DO(CALLS) = 4, DO(LOADS_FROM_L2) = 7,
+        DO(LOADS_FROM_MEMORY) = 2, DO(MINOR_FAULTS) = 3, .count[FP(FMA, DOUBLE, 256_BITS)] = 100,
+        .count[FP(ADD, SINGLE, 512_BITS)] = 10, .count[FP(SQRT, DOUBLE, SCALAR)] = 1,
+        .count[FP(MOVE, DOUBLE, SCALAR)] = 5);
 }
 
 static void natives_are_sums_of_activity(void **state)
@@ -93,7 +91,7 @@ static void modes_are_filtered_as_by_the_kernel(void **state)
     int clock = open_event(ATTR(SOFTWARE(TASK_CLOCK), .exclude_kernel = 1));
     int switches = open_event(ATTR(SOFTWARE(CONTEXT_SWITCHES)));
     int user_switches = open_event(ATTR(SOFTWARE(CONTEXT_SWITCHES), .exclude_kernel = 1));
-    RUN([PAPILLON_SIM_LOADS] = 5, [PAPILLON_SIM_FORCED_SWITCHES] = 2);
+    run(DO(LOADS) = 5, DO(FORCED_SWITCHES) = 2);
     papillon_sim_run(&(papillon_sim_work_t){
         .count = {[PAPILLON_SIM_LOADS] = 3, [PAPILLON_SIM_NANOSECONDS] = 11}, .in_kernel = 1});
     assert_int_equal(count_of(user), 5);
@@ -193,7 +191,7 @@ static void pinned_group_without_room_reads_nothing(void **state)
 {
     int older = open_group(ATTR(INSTRUCTIONS, .pinned = 1, .disabled = 1), 4);
     int younger = open_group(ATTR(INSTRUCTIONS, .pinned = 1), 3);
-    RUN([PAPILLON_SIM_LOADS] = 10);
+    run(DO(LOADS) = 10);
     control(older, PERF_EVENT_IOC_ENABLE);
     assert_true(is_in_error(younger));
     assert_false(is_in_error(older));
@@ -202,7 +200,7 @@ static void pinned_group_without_room_reads_nothing(void **state)
     assert_true(is_in_error(older));
     assert_true(is_in_error(younger));
     control(younger, PERF_EVENT_IOC_ENABLE);
-    RUN([PAPILLON_SIM_LOADS] = 5);
+    run(DO(LOADS) = 5);
     assert_int_equal(count_of(younger), 15);
 }
 
@@ -211,14 +209,14 @@ static void flexible_groups_take_equal_turns(void **state)
     int fds[20], clock = open_event(ATTR(SOFTWARE(TASK_CLOCK)));
     for (size_t i = 0; i < LENGTH(fds); i++)
         fds[i] = open_event(ATTR(INSTRUCTIONS, WITH_TIMES));
-    RUN([PAPILLON_SIM_NANOSECONDS] = 100 * MS, [PAPILLON_SIM_LOADS] = 1000000);
+    run(DO(NANOSECONDS) = 100 * MILLISECOND, DO(LOADS) = 1000000);
     for (size_t i = 0; i < LENGTH(fds); i++) {
         struct reading reading = reading_of(fds[i]);
-        assert_int_equal(reading.enabled, 100 * MS);
-        assert_int_equal(reading.running, 30 * MS);
+        assert_int_equal(reading.enabled, 100 * MILLISECOND);
+        assert_int_equal(reading.running, 30 * MILLISECOND);
         assert_int_equal(reading.count, 300000);
     }
-    assert_int_equal(count_of(clock), 100 * MS);
+    assert_int_equal(count_of(clock), 100 * MILLISECOND);
 }
 
 static void core_of_another_kind_does_not_count(void **state)
@@ -280,17 +278,17 @@ static void user_page_gives_the_same_count(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        SCRIPTED_TEST(natives_are_sums_of_activity),
-        SCRIPTED_TEST(generic_events_agree_with_them),
-        SCRIPTED_TEST(every_listed_name_counts_something),
-        SCRIPTED_TEST(modes_are_filtered_as_by_the_kernel),
-        SCRIPTED_TEST(refusals_are_the_kernels),
-        SCRIPTED_TEST(group_is_checked_at_open),
-        SCRIPTED_TEST(group_follows_its_leader_and_reads_through_any_member),
-        SCRIPTED_TEST(pinned_group_without_room_reads_nothing),
-        SCRIPTED_TEST(flexible_groups_take_equal_turns),
-        SCRIPTED_TEST(core_of_another_kind_does_not_count),
-        SCRIPTED_TEST(user_page_gives_the_same_count),
+        machine_test(natives_are_sums_of_activity),
+        machine_test(generic_events_agree_with_them),
+        machine_test(every_listed_name_counts_something),
+        machine_test(modes_are_filtered_as_by_the_kernel),
+        machine_test(refusals_are_the_kernels),
+        machine_test(group_is_checked_at_open),
+        machine_test(group_follows_its_leader_and_reads_through_any_member),
+        machine_test(pinned_group_without_room_reads_nothing),
+        machine_test(flexible_groups_take_equal_turns),
+        machine_test(core_of_another_kind_does_not_count),
+        machine_test(user_page_gives_the_same_count),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

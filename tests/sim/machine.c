@@ -1,5 +1,5 @@
 /* Machines, clocks, files and faults. */
-#include "kit.h"
+#include "kernel.h"
 
 #include "hal/clock.h"
 #include "hal/files.h"
@@ -20,7 +20,7 @@ static void machines_describe_themselves(void **state)
                     {"POWER9", "simulated power9", 128, 3000, 3, 32768, 128},
                     {"bgq", "simulated bgq", 64, 1600, 2, 16384, 64}};
     for (size_t i = 0; i < LENGTH(machines); i++) {
-        assert_int_equal(papillon_sim_reset(machines[i].name, "scripted"), 0);
+        use_machine(machines[i].name);
         PAPI_hw_info_t info = {0};
         assert_int_equal(ppl_hal_hardware_info(&info), 0);
         assert_string_equal(info.model_string, machines[i].model);
@@ -38,7 +38,7 @@ static void machines_describe_themselves(void **state)
 
 static void unknown_names_leave_the_machine_alone(void **state)
 {
-    RUN([PAPILLON_SIM_LOADS] = 7);
+    run(DO(LOADS) = 7);
     assert_int_equal(papillon_sim_reset("vax", "scripted"), -EINVAL);
     assert_int_equal(papillon_sim_reset("linux", "guessed"), -EINVAL);
     assert_int_equal(papillon_sim_total(PAPILLON_SIM_LOADS), 7);
@@ -57,7 +57,7 @@ static void bad_setting_is_reported_with_the_choices(void **state)
             _exit(ppl_hal_machine_check(&why) != -EINVAL || !strstr(why, cases[i][0]) ||
                   !strstr(why, cases[i][1]) || !strstr(why, cases[i][2]));
         }
-        reap(child);
+        assert_child_succeeds(child);
     }
 }
 
@@ -70,7 +70,7 @@ static void *note_cpu(void *cpu)
 static void bgq_threads_take_idle_cores_and_give_them_back(void **state)
 {
     int first = -1, second = -1;
-    papillon_sim_reset("bgq", "scripted");
+    use_machine("bgq");
     assert_int_equal(ppl_hal_current_cpu(), 0);
     in_thread(note_cpu, &first);
     in_thread(note_cpu, &second);
@@ -82,11 +82,11 @@ static void bgq_threads_take_idle_cores_and_give_them_back(void **state)
 static void time_moves_only_when_told(void **state)
 {
     uint64_t real = ppl_hal_real_ns(), steady = ppl_hal_steady_ns(), cycles = ppl_hal_cycles();
-    RUN([PAPILLON_SIM_LOADS] = 1000000);
+    run(DO(LOADS) = 1000000);
     assert_int_equal(ppl_hal_steady_ns(), steady);
 
-    RUN([PAPILLON_SIM_CYCLES] = 2000);
-    RUN([PAPILLON_SIM_NANOSECONDS] = 500);
+    run(DO(CYCLES) = 2000);
+    run(DO(NANOSECONDS) = 500);
     assert_int_equal(papillon_sim_sleep(30), 0);
     assert_int_equal(ppl_hal_real_ns() - real, 1530);
     assert_int_equal(ppl_hal_steady_ns() - steady, 1530);
@@ -104,7 +104,7 @@ static void *fault_five_times(void *unused)
 
 static void usage_follows_the_script(void **state)
 {
-    RUN([PAPILLON_SIM_NANOSECONDS] = 70, [PAPILLON_SIM_MINOR_FAULTS] = 3);
+    run(DO(NANOSECONDS) = 70, DO(MINOR_FAULTS) = 3);
     papillon_sim_run(
         &(papillon_sim_work_t){.count = {[PAPILLON_SIM_NANOSECONDS] = 9}, .in_kernel = 1});
     in_thread(fault_five_times, NULL);
@@ -218,15 +218,15 @@ int main(void)
         cmocka_unit_test(bad_setting_is_reported_with_the_choices),
         cmocka_unit_test(machines_describe_themselves),
         cmocka_unit_test(bgq_threads_take_idle_cores_and_give_them_back),
-        SCRIPTED_TEST(unknown_names_leave_the_machine_alone),
-        SCRIPTED_TEST(time_moves_only_when_told),
-        SCRIPTED_TEST(usage_follows_the_script),
-        SCRIPTED_TEST(bad_scripts_are_refused),
-        SCRIPTED_TEST(only_the_nth_call_fails),
-        SCRIPTED_TEST(sweep_counts_calls_of_every_kind),
-        SCRIPTED_TEST(files_are_the_simulated_machines),
-        SCRIPTED_TEST(resources_are_counted),
-        SCRIPTED_TEST(events_obey_the_limit_on_descriptors),
+        machine_test(unknown_names_leave_the_machine_alone),
+        machine_test(time_moves_only_when_told),
+        machine_test(usage_follows_the_script),
+        machine_test(bad_scripts_are_refused),
+        machine_test(only_the_nth_call_fails),
+        machine_test(sweep_counts_calls_of_every_kind),
+        machine_test(files_are_the_simulated_machines),
+        machine_test(resources_are_counted),
+        machine_test(events_obey_the_limit_on_descriptors),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

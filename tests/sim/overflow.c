@@ -1,5 +1,5 @@
 /* Signals from counters and timers fall at exact points of scripted work. */
-#include "kit.h"
+#include "kernel.h"
 
 #include "hal/clock.h"
 #include "hal/timer.h"
@@ -16,7 +16,7 @@ static void note(const struct ppl_hal_signal *signal)
 {
     if (call_count < LENGTH(calls))
         calls[call_count] = (struct call){*signal, papillon_sim_total(PAPILLON_SIM_LOADS),
-                                          ppl_hal_steady_ns() - 1000 * MS};
+                                          ppl_hal_steady_ns() - 1000 * MILLISECOND};
     call_count++;
     if (in_handler)
         in_handler(signal->source);
@@ -26,7 +26,7 @@ static int set_up(void **state)
 {
     call_count = 0;
     in_handler = NULL;
-    return on_scripted_linux(state);
+    return fresh_machine(state);
 }
 
 static int open_sampling(const char *name, uint64_t period)
@@ -39,9 +39,9 @@ static int open_sampling(const char *name, uint64_t period)
 static void threshold_gives_floor_of_n_over_t_calls(void **state)
 {
     int fd = open_sampling("LOADS", 1009);
-    RUN([PAPILLON_SIM_LOADS] = 1008);
+    run(DO(LOADS) = 1008);
     assert_int_equal(call_count, 0);
-    RUN([PAPILLON_SIM_LOADS] = 500000, [PAPILLON_SIM_NANOSECONDS] = 7);
+    run(DO(LOADS) = 500000, DO(NANOSECONDS) = 7);
     assert_int_equal(call_count, 501008 / 1009);
     for (size_t i = 0; i < call_count; i++) {
         assert_int_equal(calls[i].loads, 1009 * (i + 1));
@@ -61,7 +61,7 @@ static void one_instruction_can_overflow_several_times(void **state)
 static void two_counters_overflow_at_one_point(void **state)
 {
     int loads = open_sampling("LOADS", 100), stores = open_sampling("STORES", 300);
-    RUN([PAPILLON_SIM_LOADS] = 150, [PAPILLON_SIM_STORES] = 450);
+    run(DO(LOADS) = 150, DO(STORES) = 450);
     assert_int_equal(call_count, 2);
     assert_int_equal(calls[0].signal.source, loads);
     assert_int_equal(calls[1].signal.source, stores);
@@ -90,7 +90,7 @@ static void handler_can_stop_the_counter(void **state)
 {
     int fd = open_sampling("LOADS", 10);
     in_handler = disable;
-    RUN([PAPILLON_SIM_LOADS] = 100);
+    run(DO(LOADS) = 100);
     assert_int_equal(call_count, 1);
     assert_int_equal(count_of(fd), 10);
     assert_int_equal(papillon_sim_total(PAPILLON_SIM_LOADS), 100);
@@ -105,7 +105,7 @@ static void work_in_a_handler_is_counted(void **state)
 {
     int fd = open_sampling("LOADS", 10);
     in_handler = load_twice;
-    RUN([PAPILLON_SIM_LOADS] = 27);
+    run(DO(LOADS) = 27);
     assert_int_equal(call_count, 3);
     assert_int_equal(count_of(fd), 33);
 }
@@ -130,11 +130,11 @@ static void reset_keeps_the_period_and_a_new_period_restarts_it(void **state)
 {
     uint64_t period = 10;
     int fd = open_sampling("LOADS", period);
-    RUN([PAPILLON_SIM_LOADS] = 7);
+    run(DO(LOADS) = 7);
     control(fd, PERF_EVENT_IOC_RESET);
-    RUN([PAPILLON_SIM_LOADS] = 7);
+    run(DO(LOADS) = 7);
     assert_int_equal(ppl_hal_perf_ioctl(fd, PERF_EVENT_IOC_PERIOD, (unsigned long)&period), 0);
-    RUN([PAPILLON_SIM_LOADS] = 10);
+    run(DO(LOADS) = 10);
     assert_int_equal(call_count, 2);
     assert_int_equal(calls[0].loads, 10);
     assert_int_equal(calls[1].loads, 24);
@@ -144,7 +144,7 @@ static void refresh_allows_so_many_overflows(void **state)
 {
     int fd = open_sampling("LOADS", 10);
     assert_int_equal(ppl_hal_perf_ioctl(fd, PERF_EVENT_IOC_REFRESH, 2), 0);
-    RUN([PAPILLON_SIM_LOADS] = 100);
+    run(DO(LOADS) = 100);
     assert_int_equal(call_count, 2);
     assert_int_equal(count_of(fd), 20);
 }
@@ -158,10 +158,10 @@ static void timers_follow_their_clocks(void **state)
     ppl_hal_timer_set(cpu, 40);
     ppl_hal_timer_set(real, 30);
     papillon_sim_sleep(35);
-    RUN([PAPILLON_SIM_NANOSECONDS] = 50, [PAPILLON_SIM_LOADS] = 100);
+    run(DO(NANOSECONDS) = 50, DO(LOADS) = 100);
     ppl_hal_timer_set(real, 0);
     ppl_hal_timer_close(cpu);
-    RUN([PAPILLON_SIM_NANOSECONDS] = 500);
+    run(DO(NANOSECONDS) = 500);
 
     static const uint64_t expected[][3] = {{REAL, 30, 0}, {REAL, 60, 50}, {CPU, 75, 80}};
     assert_int_equal(call_count, LENGTH(expected));
@@ -184,9 +184,9 @@ static void alarm_rings_at_a_weighted_sum(void **state)
     static const struct ppl_sim_meter meter = {.weight = {[PAPILLON_SIM_LOADS] = 3}};
     struct ppl_sim_alarm alarm = {.meter = &meter, .ring = ring_again};
     ppl_sim_alarm_set(&alarm, 15);
-    RUN([PAPILLON_SIM_LOADS] = 20);
+    run(DO(LOADS) = 20);
     ppl_sim_alarm_cancel(&alarm);
-    RUN([PAPILLON_SIM_LOADS] = 20);
+    run(DO(LOADS) = 20);
     assert_int_equal(call_count, 2);
     assert_int_equal(calls[0].loads, 5);
     assert_int_equal(calls[1].loads, 15);

@@ -1,6 +1,5 @@
 /* Threads, children, attach and inherit on the scripted source. */
-#include "kit.h"
-#include "support/emulator.h"
+#include "kernel.h"
 
 #include "machine/machine.h"
 
@@ -30,12 +29,12 @@ static void inherit_takes_in_later_threads_and_children(void **state)
     pid_t early = fork_waiting(&early_gate, load_and_fork);
     int own = open_event(ATTR(INSTRUCTIONS)), family = open_event(ATTR(INSTRUCTIONS, .inherit = 1));
     close(early_gate);
-    reap(early);
+    assert_child_succeeds(early);
     load((void *)1);
     in_thread(load, (void *)10);
     pid_t late = fork_waiting(&late_gate, load_and_fork);
     close(late_gate);
-    reap(late);
+    assert_child_succeeds(late);
     assert_int_equal(count_of(own), 1);
     assert_int_equal(count_of(family), 1111);
 }
@@ -55,12 +54,12 @@ static void existing_thread_is_attached_and_not_inherited(void **state)
 {
     pthread_t thread;
     pthread_barrier_init(&barrier, NULL, 2);
-    pthread_create(&thread, NULL, load_when_told, (void *)10);
+    thread = spawn(load_when_told, 10);
     pthread_barrier_wait(&barrier);
     int family = open_event(ATTR(INSTRUCTIONS, .inherit = 1));
     int attached = open_for(ATTR(INSTRUCTIONS), waiting_thread, -1, -1);
     pthread_barrier_wait(&barrier);
-    pthread_join(thread, NULL);
+    join(thread);
     load((void *)1);
     assert_int_equal(count_of(family), 1);
     assert_int_equal(count_of(attached), 10);
@@ -82,7 +81,7 @@ static void attached_child_is_counted_from_its_exec(void **state)
                              child, -1, -1);
     load((void *)1);
     close(gate);
-    reap(child);
+    assert_child_succeeds(child);
     assert_int_equal(count_of(all_along), 107);
     assert_int_equal(count_of(from_exec), 1100);
 }
@@ -115,7 +114,7 @@ static void child_stays_on_its_parents_cpu(void **state)
     papillon_sim_bind(5);
     pid_t child = fork_waiting(&gate, report_cpu);
     close(gate);
-    reap(child);
+    assert_child_succeeds(child);
 }
 
 static void child_stopped_at_birth_does_not_block_its_parent(void **state)
@@ -163,12 +162,12 @@ static void child_shares_events_but_not_their_pages(void **state)
     pid_t child = fork_waiting(&gate, read_and_close);
     load((void *)5);
     close(gate);
-    reap(child);
+    assert_child_succeeds(child);
     load((void *)5);
 
     child = fork_waiting(&gate, disable_parents_event);
     close(gate);
-    reap(child);
+    assert_child_succeeds(child);
     load((void *)5);
     assert_int_equal(count_of(shared_fd), 10);
     ppl_hal_perf_unmap(shared_page);
@@ -188,7 +187,7 @@ static void dead_child_holds_neither_the_lock_nor_counters(void **state)
     int gate;
     pid_t child = fork_waiting(&gate, take_cpu_and_die_in_the_lock);
     close(gate);
-    reap(child);
+    assert_child_succeeds(child);
     int fd = open_event(ATTR(INSTRUCTIONS, .pinned = 1));
     load((void *)5);
     assert_int_equal(count_of(fd), 5);
@@ -212,7 +211,7 @@ static void threads_count_apart_while_another_forks(void **state)
     pthread_t threads[8];
     int miscounts[LENGTH(threads)] = {0};
     for (size_t i = 0; i < LENGTH(threads); i++)
-        pthread_create(&threads[i], NULL, count_own_loads, &miscounts[i]);
+        threads[i] = spawn(count_own_loads, &miscounts[i]);
     for (int i = 0; i < 5; i++) {
         pid_t child = fork();
         if (child == 0) {
@@ -221,10 +220,10 @@ static void threads_count_apart_while_another_forks(void **state)
             /* Not _exit(), at which ThreadSanitizer would report the parent's threads as leaked. */
             syscall(SYS_exit_group, own != 0);
         }
-        reap(child);
+        assert_child_succeeds(child);
     }
     for (size_t i = 0; i < LENGTH(threads); i++) {
-        pthread_join(threads[i], NULL);
+        join(threads[i]);
         assert_int_equal(miscounts[i], 0);
     }
 }
@@ -245,16 +244,16 @@ static void ended_threads_make_room_for_new_ones(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        SCRIPTED_TEST(inherit_takes_in_later_threads_and_children),
-        SCRIPTED_TEST(existing_thread_is_attached_and_not_inherited),
-        SCRIPTED_TEST(attached_child_is_counted_from_its_exec),
-        SCRIPTED_TEST(cpu_event_counts_whoever_runs_there),
-        SCRIPTED_TEST(child_stays_on_its_parents_cpu),
-        SCRIPTED_TEST(child_stopped_at_birth_does_not_block_its_parent),
-        SCRIPTED_TEST(child_shares_events_but_not_their_pages),
-        SCRIPTED_TEST(dead_child_holds_neither_the_lock_nor_counters),
-        SCRIPTED_TEST(threads_count_apart_while_another_forks),
-        SCRIPTED_TEST(ended_threads_make_room_for_new_ones),
+        machine_test(inherit_takes_in_later_threads_and_children),
+        machine_test(existing_thread_is_attached_and_not_inherited),
+        machine_test(attached_child_is_counted_from_its_exec),
+        machine_test(cpu_event_counts_whoever_runs_there),
+        machine_test(child_stays_on_its_parents_cpu),
+        machine_test(child_stopped_at_birth_does_not_block_its_parent),
+        machine_test(child_shares_events_but_not_their_pages),
+        machine_test(dead_child_holds_neither_the_lock_nor_counters),
+        machine_test(threads_count_apart_while_another_forks),
+        machine_test(ended_threads_make_room_for_new_ones),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,6 @@
 /* The timed source. These tests spend CPU time by its own clock, so the host's load plays no part.
  */
-#include "kit.h"
+#include "kernel.h"
 
 #include "hal/clock.h"
 #include "machine/machine.h"
@@ -24,10 +24,10 @@ static void counts_are_cpu_time_times_the_mix(void **state)
     int cycles = open_for(ATTR(.config = PERF_COUNT_HW_CPU_CYCLES), 0, -1, clock);
     int instructions = open_for(ATTR(INSTRUCTIONS), 0, -1, clock);
     control(clock, PERF_EVENT_IOC_ENABLE);
-    spend(5 * MS);
+    spend(5 * MILLISECOND);
     control(clock, PERF_EVENT_IOC_DISABLE);
     uint64_t ns = count_of(clock);
-    assert_in_range(ns, 5 * MS, ppl_hal_cpu_ns(0) - before);
+    assert_in_range(ns, 5 * MILLISECOND, ppl_hal_cpu_ns(0) - before);
     assert_int_equal(count_of(cycles), 2 * ns);
     assert_in_range(count_of(instructions), ns * 18 / 10 - 100, ns * 18 / 10 + 100);
 }
@@ -57,7 +57,7 @@ static void overflows_interrupt_the_program_at_their_counts(void **state)
 {
     int fd = start_sampling(200000);
     while (signals < 100)
-        spend(MS);
+        spend(MILLISECOND);
     control(fd, PERF_EVENT_IOC_DISABLE);
     assert_int_equal(signals, count_of(fd) / period);
     assert_int_equal(misplaced, 0);
@@ -67,7 +67,7 @@ static void tiny_threshold_is_throttled(void **state)
 {
     int fd = start_sampling(1);
     while (signals < 100)
-        spend(MS);
+        spend(MILLISECOND);
     control(fd, PERF_EVENT_IOC_DISABLE);
     assert_in_range(signals, 100, count_of(fd) / 10000);
 }
@@ -81,7 +81,7 @@ static void sleep_is_not_interrupted(void **state)
 
 static void *spend_10_ms(void *unused)
 {
-    spend(10 * MS);
+    spend(10 * MILLISECOND);
     return unused;
 }
 
@@ -92,7 +92,7 @@ static void run_a_shell(void)
 
 static void spend_and_exit(void)
 {
-    spend(10 * MS);
+    spend(10 * MILLISECOND);
     _exit(0);
 }
 
@@ -116,7 +116,7 @@ static void command_without_the_library_is_counted_from_its_exec(void **state)
     uint64_t count = count_of(instructions);
     assert_true(count > 0);
     assert_true(count_of(faults) > 0);
-    reap(child);
+    assert_child_succeeds(child);
     assert_int_equal(count_of(instructions), count);
 }
 
@@ -127,9 +127,9 @@ static void child_is_counted_unless_it_has_yet_to_exec(void **state)
     int clock = open_for(ATTR(SOFTWARE(TASK_CLOCK)), child, -1, -1);
     int waiting = open_for(ATTR(SOFTWARE(TASK_CLOCK), FROM_EXEC), child, -1, -1);
     wait_for_zombie(child, gate);
-    assert_true(count_of(clock) >= 9 * MS);
+    assert_true(count_of(clock) >= 9 * MILLISECOND);
     assert_int_equal(count_of(waiting), 0);
-    reap(child);
+    assert_child_succeeds(child);
 }
 
 static void inherit_takes_in_threads_and_reaped_children(void **state)
@@ -139,9 +139,9 @@ static void inherit_takes_in_threads_and_reaped_children(void **state)
     in_thread(spend_10_ms, NULL);
     pid_t child = fork_waiting(&gate, spend_and_exit);
     close(gate);
-    reap(child);
+    assert_child_succeeds(child);
     uint64_t own_ns = count_of(own);
-    assert_true(count_of(family) >= own_ns + 19 * MS);
+    assert_true(count_of(family) >= own_ns + 19 * MILLISECOND);
 }
 
 static void load_takes_in_children_before_they_are_reaped(void **state)
@@ -152,8 +152,8 @@ static void load_takes_in_children_before_they_are_reaped(void **state)
     pid_t child = fork_waiting(&gate, spend_and_exit);
     wait_for_zombie(child, gate);
     uint64_t busy = ppl_sim_busy_ns();
-    reap(child);
-    assert_true(busy >= 10 * MS);
+    assert_child_succeeds(child);
+    assert_true(busy >= 10 * MILLISECOND);
 }
 
 #define TEST(test) cmocka_unit_test_setup(test, set_up)

@@ -1,7 +1,7 @@
 #include "likeness.h"
 
-#include "cli/shell.h"
 #include "corrections.h"
+#include "support/printed.h"
 
 #include <stdbool.h>
 

@@ -139,7 +139,7 @@ static int play(const struct scenario *scenario)
 /* @return whether the scenario made that many calls. */
 static int play_with_fault(const struct scenario *scenario, unsigned nth, int lasts)
 {
-    assert_int_equal(papillon_sim_reset(scenario->machine, "scripted"), 0);
+    use_machine(scenario->machine);
     (lasts ? papillon_sim_fail_from : papillon_sim_fail)(PAPILLON_SIM_ANY_CALL, nth, 0);
     int result = play(scenario);
     unsigned faults = papillon_sim_clear_faults();

@@ -1,5 +1,5 @@
 /* The Linux HAL's files, memory, clocks, tasks and symbols, on the real system. */
-#include "support/test.h"
+#include "support/tasks.h"
 
 #include "hal/clock.h"
 #include "hal/environment.h"
@@ -12,11 +12,8 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
-#include <pthread.h>
 #include <sys/syscall.h>
-#include <sys/wait.h>
 #include <time.h>
-#include <unistd.h>
 
 #define SYSROOT FIXTURES "/sysroot"
 
@@ -148,9 +145,7 @@ static void the_task_id_is_right_on_threads_and_throughout_a_fork(void **state)
     waitpid(child, &status, 0);
     assert_int_equal(status, 0);
 
-    pthread_t thread;
-    pthread_create(&thread, NULL, check_id_on_thread, NULL);
-    pthread_join(thread, NULL);
+    in_thread(check_id_on_thread, NULL);
     assert_int_equal(wrong_ids, 0);
 }
 

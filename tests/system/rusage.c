@@ -1,24 +1,16 @@
 /* The rusage component on the simulated machine, where every count is known. */
-#include "support/test.h"
+#include "support/scripted.h"
 
 #include <errno.h>
-#include <papi.h>
-#include <papillon.h>
-#include <papillon_sim.h>
 
 static int set;
 
 static int set_up(void **state)
 {
-    set = PAPI_NULL;
-    papillon_sim_reset("linux", "scripted");
+    use_machine("linux");
     papillon_sim_set_paranoid(3);
-    return PAPI_library_init(PAPI_VER_CURRENT) < 0 || PAPI_create_eventset(&set);
-}
-
-static int tear_down(void **state)
-{
-    PAPI_shutdown();
+    init_library();
+    set = empty_set();
     return 0;
 }
 
@@ -114,7 +106,7 @@ static void each_refusal_has_its_code_and_remedy(void **state)
     assert_int_equal(PAPI_start(set), PAPI_OK);
 }
 
-#define set_test(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
+#define set_test(name) cmocka_unit_test_setup_teardown(name, set_up, shut_down)
 
 int main(void)
 {

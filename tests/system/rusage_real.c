@@ -1,51 +1,24 @@
 /* The rusage component on the real kernel, held against getrusage() and wait4(). */
-#include "support/test.h"
+#include "support/sets.h"
+#include "support/tasks.h"
 
-#include <papi.h>
-#include <papillon.h>
-#include <pthread.h>
 #include <stdbool.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 enum { FAULTS, CPU_TIME, SWITCHES, PEAK, EVENTS };
 enum { PAGES = 2000, TICK_NS = 10000000 };
 
-static int start_library(void **state)
-{
-    return PAPI_library_init(PAPI_VER_CURRENT) < 0;
-}
-
-static int stop_library(void **state)
-{
-    PAPI_shutdown();
-    return 0;
-}
-
 static int started_set(pid_t task, bool inherit)
 {
-    static const char *const names[EVENTS] = {"rusage:::minor_faults", "rusage:::cpu_time",
-                                              "rusage:::context_switches", "rusage:::peak_memory"};
-    int set = PAPI_NULL;
-    assert_int_equal(PAPI_create_eventset(&set), PAPI_OK);
-    for (int i = 0; i < EVENTS; i++)
-        assert_int_equal(PAPI_add_named_event(set, names[i]), PAPI_OK);
+    int set = set_named("rusage:::minor_faults", "rusage:::cpu_time", "rusage:::context_switches",
+                        "rusage:::peak_memory");
     if (task)
         assert_int_equal(PAPI_attach(set, task), PAPI_OK);
     PAPI_option_t option = {.inherit = {.eventset = set, .inherit = inherit}};
     assert_int_equal(PAPI_set_opt(PAPI_INHERIT, &option), PAPI_OK);
-    assert_int_equal(PAPI_start(set), PAPI_OK);
-    return set;
-}
-
-static papillon_status_t status_of(int set, int event)
-{
-    papillon_quality_t qualities[EVENTS];
-    assert_int_equal(papillon_get_quality(set, qualities), PAPI_OK);
-    return qualities[event].status;
+    return started(set);
 }
 
 /* A sanitizer's own memory would fault too. */
@@ -62,9 +35,7 @@ __attribute__((no_sanitize("address", "thread"))) static void *touch_pages(void 
 
 static void touch_pages_on_a_thread_and_in_a_child(void)
 {
-    pthread_t thread;
-    pthread_create(&thread, NULL, touch_pages, NULL);
-    pthread_join(thread, NULL);
+    in_thread(touch_pages, NULL);
     if (fork() == 0)
         _exit(touch_pages(NULL) != NULL);
     wait(NULL);
@@ -152,7 +123,7 @@ static void an_ended_family_gives_what_only_waiting_reveals(void **state)
 {
     long long values[EVENTS], alone[EVENTS];
     pid_t child = stopped_child(touch_pages_on_a_thread_and_in_a_child);
-    int set = started_set(child, true), thread_set = started_set(child, false);
+    int set = started_set(child, true), thread_elsewhere = started_set(child, false);
     resume_until(child, WSTOPPED);
     int late_set = started_set(child, true);
     assert_int_equal(PAPI_read(set, values), PAPI_OK);
@@ -163,7 +134,7 @@ static void an_ended_family_gives_what_only_waiting_reveals(void **state)
     resume_until(child, WEXITED);
     assert_int_equal(PAPI_stop(late_set, values), PAPI_OK);
     assert_int_equal(status_of(late_set, SWITCHES), PAPILLON_ABSENT);
-    assert_int_equal(PAPI_stop(thread_set, alone), PAPI_OK);
+    assert_int_equal(PAPI_stop(thread_elsewhere, alone), PAPI_OK);
     assert_true(alone[FAULTS] < PAGES);
     assert_int_equal(PAPI_stop(set, values), PAPI_OK);
     assert_int_equal(status_of(set, PEAK), PAPILLON_EXACT);
@@ -175,7 +146,7 @@ static void an_ended_family_gives_what_only_waiting_reveals(void **state)
     assert_true(values[PEAK] >= usage.ru_maxrss * 1024);
 }
 
-static void *read_set(void *set)
+static void *read_elsewhere(void *set)
 {
     static long long values[EVENTS];
     return PAPI_read(*(int *)set, values) == PAPI_OK ? values : NULL;
@@ -187,9 +158,7 @@ static void a_coarser_reading_from_another_thread_does_not_go_backwards(void **s
         long long first[EVENTS], *second;
         int set = started_set(0, inherit);
         assert_int_equal(PAPI_read(set, first), PAPI_OK);
-        pthread_t thread;
-        pthread_create(&thread, NULL, read_set, &set);
-        pthread_join(thread, (void **)&second);
+        second = in_thread(read_elsewhere, &set);
         assert_non_null(second);
         for (int i = 0; i < EVENTS; i++)
             assert_true(second[i] >= first[i]);

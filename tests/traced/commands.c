@@ -1,5 +1,5 @@
 /* The traced source through the papillon command. */
-#include "cli/shell.h"
+#include "support/printed.h"
 
 #define TRACED "papillon --source traced "
 #define STAT TRACED "stat --format json "

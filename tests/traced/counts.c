@@ -1,10 +1,6 @@
 /* Counts of loops in assembly, on the linux machine. */
 #include "measure.h"
 
-#include <pthread.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
 struct expectation {
     kernel *work;
     const char *event;
@@ -71,7 +67,7 @@ static void fused_multiply_add_counts_two_in_each_lane(void **state)
 /* It runs first, so the loader has yet to bind PAPI_read and PAPI_stop. */
 static void the_library_is_left_out(void **state)
 {
-    int set = set_of("PAPI_TOT_INS");
+    int set = set_named("PAPI_TOT_INS");
     long long first, last;
     PAPI_start(set);
     PAPI_read(set, &first);
@@ -132,7 +128,7 @@ static void what_the_tool_cannot_see_is_refused(void **state)
         assert_int_not_equal(PAPI_query_named_event(events[i]), PAPI_OK);
         assert_contains(papillon_last_error(), "traced source");
     }
-    int set = set_of("PAPI_TOT_INS");
+    int set = set_named("PAPI_TOT_INS");
     assert_int_not_equal(PAPI_attach(set, (unsigned long)getppid()), PAPI_OK);
     discard(set);
 }
@@ -150,10 +146,10 @@ static void each_thread_counts_its_own(void **state)
     pthread_t threads[LENGTH(values)];
     assert_ok(PAPI_thread_init(pthread_self));
     for (size_t i = 0; i < LENGTH(values); i++)
-        pthread_create(&threads[i], NULL, count_in_thread, &values[i]);
+        threads[i] = spawn(count_in_thread, &values[i]);
     assert_int_equal(count("PAPI_DP_OPS", vectors, 400000, NULL), 800000);
     for (size_t i = 0; i < LENGTH(values); i++)
-        pthread_join(threads[i], NULL);
+        join(threads[i]);
     assert_int_equal(values[0], 600000);
     assert_int_equal(values[1], 1000000);
 }
@@ -170,7 +166,7 @@ static void in_a_child(long turns, void *memory)
 static void children_count_only_if_inherited(void **state)
 {
     assert_int_equal(count("PAPI_DP_OPS", in_a_child, 1000, NULL), 0);
-    int set = set_of("PAPI_DP_OPS");
+    int set = set_named("PAPI_DP_OPS");
     assert_ok(PAPI_set_opt(PAPI_INHERIT, &(PAPI_option_t){.inherit = {set, PAPI_INHERIT_ALL}}));
     assert_int_equal(count_with(set, in_a_child, 1000, NULL), 2000);
 }

@@ -23,7 +23,7 @@ static void note_overflow(int set, void *address, long long vector, void *contex
 
 static int overflowing_set(const char *event, int threshold, int flags)
 {
-    int set = set_of(event), code;
+    int set = set_named(event), code;
     assert_ok(PAPI_event_name_to_code(event, &code));
     assert_ok(PAPI_overflow(set, code, threshold, flags, note_overflow));
     overflows.count = 0;

@@ -3,17 +3,10 @@
 #define TESTS_TRACED_MEASURE_H
 
 #include "kernels.h"
-#include "support/test.h"
+#include "support/sets.h"
+#include "support/tasks.h"
 
-#include <papi.h>
-#include <papillon.h>
 #include <sys/mman.h>
-
-#define assert_ok(call)                            \
-    do {                                           \
-        if ((call) != PAPI_OK)                     \
-            fail_msg("%s", papillon_last_error()); \
-    } while (0)
 
 #define assert_within_a_percent(value, expected) \
     assert_in_range(value, (expected) - (expected) / 100, (expected) + (expected) / 100)
@@ -22,20 +15,6 @@
 static inline void *fresh_memory(size_t size)
 {
     return mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-}
-
-static inline int set_of(const char *event)
-{
-    int set = PAPI_NULL;
-    assert_ok(PAPI_create_eventset(&set));
-    assert_ok(PAPI_add_named_event(set, event));
-    return set;
-}
-
-static inline void discard(int set)
-{
-    assert_ok(PAPI_cleanup_eventset(set));
-    assert_ok(PAPI_destroy_eventset(&set));
 }
 
 /** Runs the kernel under the set, which has one event, and discards the set. */
@@ -51,12 +30,7 @@ static inline long long count_with(int set, kernel *work, long turns, void *memo
 
 static inline long long count(const char *event, kernel *work, long turns, void *memory)
 {
-    return count_with(set_of(event), work, turns, memory);
-}
-
-static inline int start_library(void **state)
-{
-    return PAPI_library_init(PAPI_VER_CURRENT) != PAPI_VER_CURRENT;
+    return count_with(set_named(event), work, turns, memory);
 }
 
 #endif

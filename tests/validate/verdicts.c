@@ -1,14 +1,12 @@
 /* What papillon-validate says of sound machines, of broken ones, and of those that lack things. */
-#include "support/test.h"
+#include "support/machine.h"
+#include "support/tasks.h"
 
 #include "checks.h"
 
 #include <errno.h>
 #include <fnmatch.h>
-#include <papillon_sim.h>
 #include <papillon_sim_occ.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 /* The machine counts this percentage of one activity. */
 static struct miscount {
@@ -28,34 +26,27 @@ int __wrap_papillon_sim_run(const papillon_sim_work_t *work)
 
 static char output[1 << 15];
 
-/* In a child, which starts with the test's machine and leaves it alone. */
-static int run(char **argv)
+static void dispatch(void *arguments)
 {
-    FILE *file = tmpfile();
-    assert_non_null(file);
-    fflush(NULL);
-    pid_t child = fork();
-    if (child == 0) {
-        int argc = 0;
-        while (argv[argc])
-            argc++;
-        dup2(fileno(file), STDOUT_FILENO);
-        dup2(fileno(file), STDERR_FILENO);
-        exit(cli_dispatch(&validate_command, argv[0], argc, argv));
-    }
-    int status;
-    assert_int_equal(waitpid(child, &status, 0), child);
-    rewind(file);
-    output[fread(output, 1, sizeof output - 1, file)] = '\0';
-    fclose(file);
+    char **argv = arguments;
+    int argc = 0;
+    while (argv[argc])
+        argc++;
+    exit(cli_dispatch(&validate_command, argv[0], argc, argv));
+}
+
+/* In a child, which starts with the test's machine and leaves it alone. */
+static int validate(char **argv)
+{
+    int status = run_apart(dispatch, argv, output, sizeof output);
     assert_true(WIFEXITED(status));
     return WEXITSTATUS(status);
 }
 
-#define assert_exit(status, ...)                                                   \
-    do {                                                                           \
-        if (run((char *[]){"papillon-validate", ##__VA_ARGS__, NULL}) != (status)) \
-            fail_msg("the status is not %d:\n%s", status, output);                 \
+#define assert_exit(status, ...)                                                        \
+    do {                                                                                \
+        if (validate((char *[]){"papillon-validate", ##__VA_ARGS__, NULL}) != (status)) \
+            fail_msg("the status is not %d:\n%s", status, output);                      \
     } while (0)
 
 static int lines_like(const char *pattern)
@@ -74,10 +65,10 @@ static int lines_like(const char *pattern)
             fail_msg("not %d lines like %s:\n%s", count, pattern, output); \
     } while (0)
 
-static void use_machine(const char *name)
+static void use_sound_machine(const char *name)
 {
     miscount = (struct miscount){0};
-    assert_int_equal(papillon_sim_reset(name, "scripted"), 0);
+    use_machine(name);
 }
 
 static void sound_machines_pass(void **state)
@@ -92,7 +83,7 @@ static void sound_machines_pass(void **state)
     };
     for (size_t i = 0; i < LENGTH(machines); i++) {
         char line[64];
-        use_machine(machines[i].name);
+        use_sound_machine(machines[i].name);
         assert_exit(0);
         snprintf(line, sizeof line, "# machine: simulated %s", machines[i].name);
         assert_lines(line, 1);
@@ -109,7 +100,7 @@ static void one_percent_of_the_loads_missing_fails_the_events_that_count_them(vo
 {
     static const char *const machines[] = {"linux", "power9", "bgq"};
     for (size_t i = 0; i < LENGTH(machines); i++) {
-        use_machine(machines[i]);
+        use_sound_machine(machines[i]);
         miscount = (struct miscount){PAPILLON_SIM_LOADS, 99};
         assert_exit(1);
         assert_lines("not ok * - PAPI_LD_INS *: 990000, expected 1000000", 1);
@@ -122,7 +113,7 @@ static void one_percent_of_the_loads_missing_fails_the_events_that_count_them(vo
 
 static void too_many_faults_fail_the_counts_and_the_overflow(void **state)
 {
-    use_machine("linux");
+    use_sound_machine("linux");
     miscount = (struct miscount){PAPILLON_SIM_MINOR_FAULTS, 120};
     assert_exit(1);
     assert_lines("not ok * - rusage:::minor_faults *: 480, expected 400", 1);
@@ -132,7 +123,7 @@ static void too_many_faults_fail_the_counts_and_the_overflow(void **state)
 
 static void a_slow_cycle_counter_fails(void **state)
 {
-    use_machine("linux");
+    use_sound_machine("linux");
     miscount = (struct miscount){PAPILLON_SIM_CYCLES, 10};
     assert_exit(1, "--skip", "multiplexed*");
     assert_lines("not ok * - PAPI_TOT_CYC *: 560000,*", 1);
@@ -145,7 +136,7 @@ static void lose_the_stores(void *unused)
 
 static void an_estimate_that_departs_from_the_plain_count_fails(void **state)
 {
-    use_machine("linux");
+    use_sound_machine("linux");
     /* With the other checks skipped, the plain set is the first to be opened. */
     papillon_sim_during(PAPILLON_SIM_PERF_OPEN, 5, lose_the_stores, NULL);
     assert_exit(1, "--skip", "[!m]*");
@@ -154,7 +145,7 @@ static void an_estimate_that_departs_from_the_plain_count_fails(void **state)
 
 static void a_frozen_occ_fails_and_its_neighbour_passes(void **state)
 {
-    use_machine("power9");
+    use_sound_machine("power9");
     assert_int_equal(papillon_sim_occ_freeze(1, 1), 0);
     assert_exit(1);
     assert_lines("not ok * - *:occ=1 advances: stale*", 3);
@@ -164,7 +155,7 @@ static void a_frozen_occ_fails_and_its_neighbour_passes(void **state)
 
 static void an_impossible_temperature_fails(void **state)
 {
-    use_machine("power9");
+    use_sound_machine("power9");
     assert_int_equal(papillon_sim_occ_pin(0, "TEMPNEST", 255), 0);
     assert_exit(1);
     assert_lines("not ok * - TEMPNEST:occ=0 is plausible*", 1);
@@ -175,7 +166,7 @@ static void a_damaged_sensor_file_is_a_failure_and_no_skip(void **state)
 {
     static const uint64_t lengths[] = {100, 200000};
     for (size_t i = 0; i < LENGTH(lengths); i++) {
-        use_machine("power9");
+        use_sound_machine("power9");
         assert_int_equal(papillon_sim_occ_truncate(lengths[i]), 0);
         assert_exit(1);
         assert_lines("not ok * - sensors_ppc reads every OCC: ?*", 1);
@@ -184,7 +175,7 @@ static void a_damaged_sensor_file_is_a_failure_and_no_skip(void **state)
 
 static void a_failing_call_is_a_failure_and_no_skip(void **state)
 {
-    use_machine("linux");
+    use_sound_machine("linux");
     papillon_sim_fail_from(PAPILLON_SIM_PERF_IOCTL, 1, EIO);
     assert_exit(1);
     assert_lines("not ok * - perf::PAGE-FAULTS *: error -*", 1);
@@ -192,14 +183,14 @@ static void a_failing_call_is_a_failure_and_no_skip(void **state)
 
 static void what_the_machine_lacks_is_skipped_with_the_reason(void **state)
 {
-    use_machine("linux");
+    use_sound_machine("linux");
     papillon_sim_set_pmu(0);
     assert_exit(0);
     assert_lines("ok * - PAPI_TOT_INS * # SKIP *no hardware counters*", 1);
     assert_lines("ok * - perf::PAGE-FAULTS *: 400,*", 1);
     assert_lines("# no hardware counter was checked", 1);
 
-    use_machine("linux");
+    use_sound_machine("linux");
     papillon_sim_set_paranoid(3);
     assert_exit(0);
     assert_lines("ok * - perf::PAGE-FAULTS * # SKIP *perf_event_paranoid*", 1);
@@ -208,7 +199,7 @@ static void what_the_machine_lacks_is_skipped_with_the_reason(void **state)
 
 static void checking_nothing_is_no_pass(void **state)
 {
-    use_machine("power9");
+    use_sound_machine("power9");
     assert_exit(1, "--skip", "*");
     assert_lines("Bail out! nothing could be checked", 1);
     assert_int_equal(lines_like("ok *"), lines_like("ok * # SKIP by request"));
@@ -216,7 +207,7 @@ static void checking_nothing_is_no_pass(void **state)
 
 static void a_library_that_cannot_start_bails_out(void **state)
 {
-    use_machine("linux");
+    use_sound_machine("linux");
     papillon_sim_fail_from(PAPILLON_SIM_ANY_CALL, 1, 0);
     assert_exit(1);
     assert_lines("Bail out! ?*", 1);

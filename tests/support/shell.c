@@ -5,7 +5,6 @@
 #include <unistd.h>
 
 struct outcome last;
-static json_t *parsed;
 static char folder[] = "/tmp/papillon-test-XXXXXX";
 
 char *read_whole(const char *path)
@@ -22,13 +21,18 @@ char *read_whole(const char *path)
     return text;
 }
 
+static char *stream(const char *name)
+{
+    char path[sizeof folder + 8];
+    snprintf(path, sizeof path, "%s/%s", folder, name);
+    return read_whole(path);
+}
+
 static void forget_outcome(void)
 {
     free(last.out);
     free(last.err);
-    json_decref(parsed);
-    parsed = NULL;
-    last = (struct outcome){0};
+    last = (struct outcome){.number = last.number + 1};
 }
 
 int sh(const char *format, ...)
@@ -38,45 +42,15 @@ int sh(const char *format, ...)
     va_start(arguments, format);
     vsnprintf(command, sizeof command, format, arguments);
     va_end(arguments);
-    snprintf(line, sizeof line, "mkdir -p work; (cd work; %s) >out 2>err </dev/null", command);
+    snprintf(line, sizeof line, "cd %s; mkdir -p work; (cd work; %s) >out 2>err </dev/null", folder,
+             command);
     forget_outcome();
     int status = system(line);
-    last = (struct outcome){WEXITSTATUS(status), read_whole("out"), read_whole("err")};
+    last = (struct outcome){WEXITSTATUS(status), stream("out"), stream("err"), last.number};
     /* A sanitizer's report must not pass for an expected failure. */
     if (strstr(last.err, "Sanitizer") || strstr(last.err, "runtime error"))
         fail_msg("%s", last.err);
     return last.status;
-}
-
-json_t *out_json(void)
-{
-    json_error_t error;
-    if (!parsed && !(parsed = json_loads(last.out, 0, &error)))
-        fail_msg("%s in: %s", error.text, last.out);
-    return parsed;
-}
-
-const char *text_of(json_t *object, const char *key)
-{
-    const char *text = json_string_value(json_object_get(object, key));
-    return text ? text : "(none)";
-}
-
-json_t *named(const char *list, const char *name)
-{
-    json_t *items = json_object_get(out_json(), list);
-    for (size_t i = 0; i < json_array_size(items); i++)
-        if (!strcmp(text_of(json_array_get(items, i), "name"), name))
-            return json_array_get(items, i);
-    return NULL;
-}
-
-double value_of(const char *event)
-{
-    json_t *value = json_object_get(named("events", event), "value");
-    if (!json_is_number(value))
-        fail_msg("no value for %s in: %s", event, last.out);
-    return json_number_value(value);
 }
 
 int enter_scratch_folder(void **state)
@@ -89,9 +63,15 @@ int enter_scratch_folder(void **state)
     /* A test that runs in the background comes with this ignored. */
     signal(SIGINT, SIG_DFL);
     char path[8192];
-    snprintf(path, sizeof path, "%s/bin:%s:%s", BUILD_FOLDER, FIXTURE_FOLDER, getenv("PATH"));
+    snprintf(path, sizeof path, "%s/bin:%s/tests/cli:%s", BUILD_FOLDER, BUILD_FOLDER,
+             getenv("PATH"));
     return setenv("PATH", path, 1) || setenv("BUILD", BUILD_FOLDER, 1) ||
            setenv("SOURCE", SOURCE_FOLDER, 1) || !mkdtemp(folder) || chdir(folder);
+}
+
+int empty_the_folder(void **state)
+{
+    return chdir(folder) || system("rm -rf work");
 }
 
 int leave_scratch_folder(void **state)
