@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Check format and run clang-tidy and ShellCheck: lint [--fix] [PATH...]
+# Check format and layers, and run clang-tidy and ShellCheck: lint [--fix] [PATH...]
 source "$(dirname "$0")/common.bash"
 
 format=(--dry-run --Werror)
@@ -22,4 +22,6 @@ files '\.(c|cpp)$' | grep -Ff <(sed -n "s|^ *\"file\": \"$root/\([^\"]*\)\".*|\1
     build/release/compile_commands.json) |
     xargs -r -n 4 -P "$(nproc)" clang-tidy --quiet -p build/release \
         --extra-arg=-Wno-unknown-warning-option 2> >(grep -v ' generated\.$' >&2)
+# A circle has no one place, so this looks at the whole tree.
+bash scripts/layers.sh
 echo "lint: clean"
