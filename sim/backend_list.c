@@ -2,9 +2,10 @@
 #include "backends/all.h"
 #include "machine/machine.h"
 
-const struct ppl_backend_ops *const *ppl_linked_backends(void)
+static struct ppl_component on_linux[] = {PPL_LINUX_BACKENDS(PPL_COMPONENT){.ops = NULL}};
+static struct ppl_component on_bgq[] = {PPL_BGQ_BACKENDS(PPL_COMPONENT){.ops = NULL}};
+
+struct ppl_component *ppl_linked_components(void)
 {
-    static const struct ppl_backend_ops *const on_linux[PPL_MAX_COMPONENTS] = {PPL_LINUX_BACKENDS};
-    static const struct ppl_backend_ops *const on_bgq[PPL_MAX_COMPONENTS] = {PPL_BGQ_BACKENDS};
     return ppl_sim_machine()->kind == PPL_SIM_BGQ ? on_bgq : on_linux;
 }

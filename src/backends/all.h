@@ -1,21 +1,35 @@
-/* Every component, for the lists that say which of them a link holds. */
+/* Each system's components. A place in a list is an index that programs see: add at the end. */
 #ifndef PPL_BACKENDS_ALL_H
 #define PPL_BACKENDS_ALL_H
 
 #include "backends/backend.h"
 
-extern const struct ppl_backend_ops ppl_perf_backend, ppl_rusage_backend;
-extern const struct ppl_backend_ops ppl_occ_backend, ppl_powercap_backend;
-extern const struct ppl_backend_ops ppl_sde_backend, ppl_sysdetect_backend;
-extern const struct ppl_backend_ops ppl_bgq_cpu_backend, ppl_bgq_l2_backend, ppl_bgq_io_backend,
-    ppl_bgq_network_backend, ppl_bgq_cnk_backend;
+/* clang-format off */
+#define PPL_LINUX_BACKENDS(EACH) \
+    EACH(ppl_perf_backend) \
+    EACH(ppl_rusage_backend) \
+    EACH(ppl_occ_backend) \
+    EACH(ppl_powercap_backend) \
+    EACH(ppl_sde_backend) \
+    EACH(ppl_sysdetect_backend) \
+    /* the end */
 
-#define PPL_LINUX_BACKENDS                                                           \
-    &ppl_perf_backend, &ppl_rusage_backend, &ppl_occ_backend, &ppl_powercap_backend, \
-        &ppl_sde_backend, &ppl_sysdetect_backend
+#define PPL_BGQ_BACKENDS(EACH) \
+    EACH(ppl_bgq_cpu_backend) \
+    EACH(ppl_bgq_l2_backend) \
+    EACH(ppl_bgq_io_backend) \
+    EACH(ppl_bgq_network_backend) \
+    EACH(ppl_bgq_cnk_backend) \
+    EACH(ppl_sde_backend) \
+    EACH(ppl_sysdetect_backend) \
+    /* the end */
+/* clang-format on */
 
-#define PPL_BGQ_BACKENDS                                                                      \
-    &ppl_bgq_cpu_backend, &ppl_bgq_l2_backend, &ppl_bgq_io_backend, &ppl_bgq_network_backend, \
-        &ppl_bgq_cnk_backend, &ppl_sde_backend, &ppl_sysdetect_backend
+#define PPL_DECLARE_BACKEND(table) extern const struct ppl_backend_ops table;
+PPL_LINUX_BACKENDS(PPL_DECLARE_BACKEND)
+PPL_BGQ_BACKENDS(PPL_DECLARE_BACKEND)
+
+/** A row for ppl_linked_components(). It must stand outside any function. */
+#define PPL_COMPONENT(table) {.ops = &(table), .info = &(PAPI_component_info_t){.CmpIdx = 0}},
 
 #endif

@@ -187,10 +187,15 @@ struct ppl_backend_ops {
     uint64_t (*poll)(void *group, uint64_t *period_ns);
 };
 
-enum { PPL_MAX_COMPONENTS = 8 };
+/** A backend in a link's list, with room for what the core learns of it. */
+struct ppl_component {
+    const struct ppl_backend_ops *ops;
+    PAPI_component_info_t *info; /* apart, so that its page is untouched until the first use */
+    int index;
+    bool is_disabled, is_probed, is_inspected, has_counted_presets;
+};
 
-/** PPL_MAX_COMPONENTS entries, the unused ones NULL: this link and machine's components, CPU first.
- */
-const struct ppl_backend_ops *const *ppl_linked_backends(void);
+/** This link and machine's components, CPU first, up to a row without ops. */
+struct ppl_component *ppl_linked_components(void);
 
 #endif

@@ -1,8 +1,9 @@
 /* The components of the production library on Linux. */
 #include "backends/all.h"
 
-const struct ppl_backend_ops *const *ppl_linked_backends(void)
+static struct ppl_component components[] = {PPL_LINUX_BACKENDS(PPL_COMPONENT){.ops = NULL}};
+
+struct ppl_component *ppl_linked_components(void)
 {
-    static const struct ppl_backend_ops *const backends[PPL_MAX_COMPONENTS] = {PPL_LINUX_BACKENDS};
-    return backends;
+    return components;
 }

@@ -1,8 +1,9 @@
 /* The components of a real compute node. */
 #include "backends/all.h"
 
-const struct ppl_backend_ops *const *ppl_linked_backends(void)
+static struct ppl_component components[] = {PPL_BGQ_BACKENDS(PPL_COMPONENT){.ops = NULL}};
+
+struct ppl_component *ppl_linked_components(void)
 {
-    static const struct ppl_backend_ops *const backends[PPL_MAX_COMPONENTS] = {PPL_BGQ_BACKENDS};
-    return backends;
+    return components;
 }

@@ -1,5 +1,4 @@
 /* The five components of a Blue Gene/Q node, under PAPI's names. */
-#include "backends/all.h"
 #include "backends/bgq/bgq.h"
 
 #include <spi/include/kernel/location.h>

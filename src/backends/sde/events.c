@@ -1,5 +1,4 @@
 /* Finding libsde, and naming and describing its events. */
-#include "backends/all.h"
 #include "backends/sde/component.h"
 #include "common/error.h"
 #include "common/trace.h"

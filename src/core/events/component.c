@@ -6,25 +6,15 @@
 
 #include <stdio.h>
 
-static struct ppl_component components[PPL_MAX_COMPONENTS];
+static struct ppl_component *components;
 static int component_count;
-
-/* Apart from the above, so that the pages of an unused component are never touched. */
-static PAPI_component_info_t infos[PPL_MAX_COMPONENTS];
-
-static const struct ppl_backend_ops *disabled_by_program[PPL_MAX_COMPONENTS];
 
 int ppl_component_count(void)
 {
-    if (component_count == 0) {
-        const struct ppl_backend_ops *const *linked = ppl_linked_backends();
-        for (size_t i = 0; i < PPL_MAX_COMPONENTS; i++) {
-            int next = component_count;
-            if (linked[i])
-                components[component_count++] =
-                    (struct ppl_component){.ops = linked[i], .info = &infos[next], .index = next};
-        }
-    }
+    if (component_count == 0)
+        for (components = ppl_linked_components(); components[component_count].ops;
+             component_count++)
+            components[component_count].index = component_count;
     return component_count;
 }
 
@@ -44,7 +34,7 @@ int ppl_component_find(int index, int code, struct ppl_component **out)
 
 static int refuse_name(int code, const char *name, size_t length)
 {
-    char names[PPL_MAX_COMPONENTS * PAPI_MIN_STR_LEN] = "";
+    char names[PAPI_HUGE_STR_LEN] = "";
     for (int i = 0; i < ppl_component_count(); i++) {
         size_t used = strlen(names);
         snprintf(names + used, sizeof names - used, "%s%s", i ? ", " : "", components[i].ops->name);
@@ -107,7 +97,7 @@ static int attempt(struct ppl_component *component,
 static void probe(struct ppl_component *component)
 {
     describe(component);
-    if (disabled_by_program[component->index] == component->ops) {
+    if (component->is_disabled) {
         component->info->disabled = 1;
         PPL_SET_TEXT(component->info->disabled_reason,
                      "the program disabled it; leave out the call to PAPI_disable_component");
@@ -160,7 +150,7 @@ int ppl_component_disable(int index)
     struct ppl_component *component = NULL;
     int result = ppl_component_find(index, PAPI_ENOCMP, &component);
     if (result == PAPI_OK) {
-        disabled_by_program[index] = component->ops;
+        component->is_disabled = true;
         probe(component);
     }
     return result;
@@ -176,8 +166,9 @@ void ppl_components_thread_exit(void)
 void ppl_components_reset(void)
 {
     while (component_count > 0) {
-        const struct ppl_component *component = &components[--component_count];
+        struct ppl_component *component = &components[--component_count];
         if (component->is_probed && component->ops->shutdown)
             component->ops->shutdown(component->ops);
+        component->is_probed = component->is_inspected = component->has_counted_presets = false;
     }
 }

@@ -4,13 +4,6 @@
 
 #include "backends/backend.h"
 
-struct ppl_component {
-    const struct ppl_backend_ops *ops;
-    PAPI_component_info_t *info;
-    int index;
-    bool is_probed, is_inspected, has_counted_presets;
-};
-
 int ppl_component_count(void);
 
 /** NULL for a bad index. Does not start it. */

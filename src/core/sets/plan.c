@@ -18,15 +18,16 @@ static void *carve(char **room, size_t count, size_t size)
 }
 
 /* One block, with what a read touches at its front. */
-static struct ppl_plan *allocate(size_t members, size_t slots)
+static struct ppl_plan *allocate(size_t members, size_t slots, size_t groups)
 {
     struct ppl_plan *plan = NULL;
     size_t for_slot = 2 * sizeof *plan->samples + sizeof *plan->counts + sizeof *plan->slots +
                       sizeof *plan->counters;
-    plan = ppl_hal_alloc(1, sizeof *plan + slots * for_slot + members * sizeof *plan->members);
+    plan = ppl_hal_alloc(1, sizeof *plan + groups * sizeof *plan->groups + slots * for_slot +
+                                members * sizeof *plan->members);
     if (!plan)
         return NULL;
-    char *room = (char *)(plan + 1);
+    char *room = (char *)(plan->groups + groups);
     plan->samples = carve(&room, slots, sizeof *plan->samples);
     plan->baselines = carve(&room, slots, sizeof *plan->baselines);
     plan->counts = carve(&room, slots, sizeof *plan->counts);
@@ -40,9 +41,8 @@ static struct ppl_plan *allocate(size_t members, size_t slots)
 static void copy_members(struct ppl_plan *plan, const struct ppl_plan *old,
                          const struct ppl_edit *edit)
 {
-    size_t old_count = old ? old->member_count : 0;
-    for (size_t i = 0; i <= old_count; i++) {
-        const struct ppl_member *member = i < old_count ? &old->members[i] : NULL;
+    for (size_t i = 0; i <= old->member_count; i++) {
+        const struct ppl_member *member = i < old->member_count ? &old->members[i] : NULL;
         if (edit && edit->at == i)
             member = edit->member;
         if (member)
@@ -96,10 +96,11 @@ static void assign_slots(struct ppl_plan *plan)
 
 int ppl_plan_lay_out(const struct ppl_plan *old, const struct ppl_edit *edit, struct ppl_plan **out)
 {
-    size_t most_members = (old ? old->member_count : 0) + 1;
-    size_t most_slots =
-        (old ? old->slot_count : 0) + (edit && edit->member ? ppl_member_natives(edit->member) : 0);
-    struct ppl_plan *plan = allocate(most_members, most_slots);
+    static const struct ppl_plan empty;
+    old = old ? old : &empty;
+    size_t more = edit && edit->member ? ppl_member_natives(edit->member) : 0;
+    struct ppl_plan *plan =
+        allocate(old->member_count + 1, old->slot_count + more, old->group_count + more);
     if (!plan)
         return ppl_out_of_memory();
     copy_members(plan, old, edit);

@@ -86,10 +86,10 @@ struct ppl_plan {
     struct ppl_slot *slots;
     struct ppl_counter *counters;
     struct ppl_member *members;
-    struct ppl_group groups[PPL_MAX_COMPONENTS];
     uint64_t serial;
     uint64_t tick_ns;
     struct ppl_ticker interval_ticker, poll_ticker;
+    struct ppl_group groups[];
 };
 
 /** Member @p at becomes @p member: appended if it is one past the end, removed for NULL. */
