@@ -99,33 +99,23 @@ static int get_of_component(const struct question *question)
 
 /* ---- Sets ---- */
 
-static int get_domain(const struct question *question)
-{
-    struct ppl_options options;
-    int result = ppl_options_get(question->value->domain.eventset, false, &options);
-    if (result == PAPI_OK)
-        question->value->domain.domain = options.domain;
-    return result;
-}
-
-static int get_granularity(const struct question *question)
-{
-    struct ppl_options options;
-    int result = ppl_options_get(question->value->granularity.eventset, false, &options);
-    if (result == PAPI_OK)
-        question->value->granularity.granularity = options.granularity;
-    return result;
-}
-
-/* The options that any set has, bound or not. Each of their structs begins with the handle. */
+/* In their structs, the handle follows the component if there is one, and otherwise comes first. */
 static int get_of_set(const struct question *question)
 {
     PAPI_option_t *value = question->value;
     struct ppl_options options;
-    int result = ppl_options_get(value->attach.eventset, true, &options);
+    bool needs_component = question->option == PAPI_DOMAIN || question->option == PAPI_GRANUL;
+    int result = ppl_options_get(needs_component ? value->domain.eventset : value->attach.eventset,
+                                 !needs_component, &options);
     if (result != PAPI_OK)
         return result;
     switch (question->option) {
+    case PAPI_DOMAIN:
+        value->domain.domain = options.domain;
+        return PAPI_OK;
+    case PAPI_GRANUL:
+        value->granularity.granularity = options.granularity;
+        return PAPI_OK;
     case PAPI_MULTIPLEX:
         value->multiplex.ns = options.slice_ns ? (int)options.slice_ns : ppl_interval_timer.ns;
         value->multiplex.flags =
@@ -167,8 +157,8 @@ static const struct getter {
     [PAPI_MAX_MPX_CTRS] = {get_of_component, 0},
     [PAPI_DEFDOM] = {get_of_component, 0},
     [PAPI_DEFGRN] = {get_of_component, 0},
-    [PAPI_DOMAIN] = {get_domain, NEEDS_VALUE},
-    [PAPI_GRANUL] = {get_granularity, NEEDS_VALUE},
+    [PAPI_DOMAIN] = {get_of_set, NEEDS_VALUE},
+    [PAPI_GRANUL] = {get_of_set, NEEDS_VALUE},
     [PAPI_MULTIPLEX] = {get_of_set, NEEDS_VALUE},
     [PAPI_INHERIT] = {get_of_set, NEEDS_VALUE},
     [PAPI_CPU_ATTACH] = {get_of_set, NEEDS_VALUE},

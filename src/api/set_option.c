@@ -22,6 +22,8 @@ static int set_default(int (*apply)(struct ppl_component *, int), int index, int
 {
     struct ppl_component *component = NULL;
     int result = ppl_component_find(index, PAPI_ENOCMP, &component);
+    if (result == PAPI_OK)
+        result = ppl_component_use(component);
     return result == PAPI_OK ? apply(component, setting) : result;
 }
 
@@ -68,11 +70,15 @@ static int set_timer(PAPI_itimer_option_t *timer)
 
 static int set_multiplex(const PAPI_multiplex_option_t *multiplex)
 {
+    struct ppl_option_change wanted = {PAPI_MULTIPLEX, possible_period(multiplex->ns),
+                                       multiplex->flags & PAPI_MULTIPLEX_FORCE_SW};
     int result = check_period(multiplex->ns);
-    return result == PAPI_OK ? ppl_options_multiplex(multiplex->eventset,
-                                                     multiplex->flags & PAPI_MULTIPLEX_FORCE_SW,
-                                                     (uint64_t)possible_period(multiplex->ns))
-                             : result;
+    return result == PAPI_OK ? ppl_options_change(multiplex->eventset, wanted) : result;
+}
+
+static int change(int set, int option, long long value)
+{
+    return ppl_options_change(set, (struct ppl_option_change){option, .value = value});
 }
 
 static int set_option(int option, PAPI_option_t *value)
@@ -91,21 +97,19 @@ static int set_option(int option, PAPI_option_t *value)
     case PAPI_DEF_MPX_NS:
         return set_period(&value->multiplex.ns);
     case PAPI_DOMAIN:
-        return ppl_options_set_domain(value->domain.eventset, value->domain.domain);
+        return change(value->domain.eventset, option, value->domain.domain);
     case PAPI_GRANUL:
-        return ppl_options_set_granularity(value->granularity.eventset,
-                                           value->granularity.granularity);
+        return change(value->granularity.eventset, option, value->granularity.granularity);
     case PAPI_MULTIPLEX:
         return set_multiplex(&value->multiplex);
     case PAPI_ATTACH:
-        return ppl_options_attach(value->attach.eventset, value->attach.tid);
+        return change(value->attach.eventset, option, (long long)value->attach.tid);
     case PAPI_DETACH:
-        return ppl_options_detach(value->attach.eventset);
+        return change(value->attach.eventset, option, 0);
     case PAPI_CPU_ATTACH:
-        return ppl_options_attach_cpu(value->cpu.eventset, value->cpu.cpu_num);
+        return change(value->cpu.eventset, option, value->cpu.cpu_num);
     case PAPI_INHERIT:
-        return ppl_options_inherit(value->inherit.eventset,
-                                   value->inherit.inherit != PAPI_INHERIT_NONE);
+        return change(value->inherit.eventset, option, value->inherit.inherit != PAPI_INHERIT_NONE);
     case PAPI_USER_EVENTS_FILE: /* as in PAPI, only the variable of that name has an effect */
         return PAPI_OK;
     case PAPI_DATA_ADDRESS:
@@ -159,15 +163,15 @@ int PAPI_multiplex_init(void)
 
 int PAPI_set_multiplex(int set)
 {
-    return PPL_CALL(ppl_options_multiplex(set, false, 0), "set %d", set);
+    return PPL_CALL(change(set, PAPI_MULTIPLEX, 0), "set %d", set);
 }
 
 int PAPI_attach(int set, unsigned long tid)
 {
-    return PPL_CALL(ppl_options_attach(set, tid), "set %d, task %lu", set, tid);
+    return PPL_CALL(change(set, PAPI_ATTACH, (long long)tid), "set %d, task %lu", set, tid);
 }
 
 int PAPI_detach(int set)
 {
-    return PPL_CALL(ppl_options_detach(set), "set %d", set);
+    return PPL_CALL(change(set, PAPI_DETACH, 0), "set %d", set);
 }

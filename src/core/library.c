@@ -32,7 +32,6 @@ static void release_everything(void)
     ppl_components_reset();
     ppl_machine_forget();
     ppl_warnings_forget();
-    ppl_ticker_restore_defaults();
 }
 
 void ppl_library_shutdown(void)
@@ -72,6 +71,7 @@ static int bring_up(void)
     ppl_hook_add(&forked);
     ppl_hook_add(&leaves);
     ppl_signal_hooks = &ppl_dispatch_hooks;
+    ppl_ticker_restore_defaults();
 
     /* The machine and the environment may have changed since a look before init. */
     ppl_components_reset();

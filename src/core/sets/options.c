@@ -7,33 +7,6 @@
 
 #include <limits.h>
 
-/* Changes a copy of the options, which takes effect only if the set's groups accept it. */
-struct change {
-    int (*apply)(struct ppl_options *options, const struct change *change);
-    bool takes_unbound;
-    long long number;
-    bool flag;
-};
-
-static int run_change(struct ppl_set *set, void *argument)
-{
-    const struct change *change = argument;
-    struct ppl_options options = set->options;
-    int result = change->takes_unbound ? PAPI_OK : ppl_set_require_bound(set);
-    if (result == PAPI_OK)
-        result = ppl_set_require_stopped(set);
-    if (result == PAPI_OK)
-        result = change->apply(&options, change);
-    if (result == PAPI_OK && options.bound)
-        result = ppl_plan_check_options(options.bound, &options);
-    return result == PAPI_OK ? ppl_set_replan(set, NULL, &options) : result;
-}
-
-static int make(int handle, struct change change)
-{
-    return ppl_set_modify(handle, run_change, &change);
-}
-
 int ppl_options_get(int handle, bool even_unbound, struct ppl_options *options)
 {
     struct ppl_claim claim;
@@ -82,24 +55,17 @@ static int choose_domain(struct ppl_component *component, int domain, int out_of
     return PAPI_OK;
 }
 
-static int apply_domain(struct ppl_options *options, const struct change *change)
+static int apply_domain(struct ppl_options *options, struct ppl_option_change change)
 {
-    options->chosen_domain = (int)change->number;
+    options->chosen_domain = (int)change.value;
     return choose_domain(options->bound, options->chosen_domain, PAPI_EINVAL_DOM, PAPI_EINVAL_DOM,
                          &options->domain);
 }
 
-int ppl_options_set_domain(int handle, int domain)
-{
-    return make(handle, (struct change){apply_domain, .number = domain});
-}
-
 int ppl_options_default_domain(struct ppl_component *component, int domain)
 {
-    int result = ppl_component_use(component);
-    return result == PAPI_OK ? choose_domain(component, domain, PAPI_EINVAL, PAPI_ENOSUPP,
-                                             &component->info->default_domain)
-                             : result;
+    return choose_domain(component, domain, PAPI_EINVAL, PAPI_ENOSUPP,
+                         &component->info->default_domain);
 }
 
 static int choose_granularity(const struct ppl_component *component, int granularity, int *chosen)
@@ -112,38 +78,24 @@ static int choose_granularity(const struct ppl_component *component, int granula
     return PAPI_OK;
 }
 
-static int apply_granularity(struct ppl_options *options, const struct change *change)
+static int apply_granularity(struct ppl_options *options, struct ppl_option_change change)
 {
-    return choose_granularity(options->bound, (int)change->number, &options->granularity);
-}
-
-int ppl_options_set_granularity(int handle, int granularity)
-{
-    return make(handle, (struct change){apply_granularity, .number = granularity});
+    return choose_granularity(options->bound, (int)change.value, &options->granularity);
 }
 
 int ppl_options_default_granularity(struct ppl_component *component, int granularity)
 {
-    int result = ppl_component_use(component);
-    return result == PAPI_OK
-               ? choose_granularity(component, granularity, &component->info->default_granularity)
-               : result;
+    return choose_granularity(component, granularity, &component->info->default_granularity);
 }
 
-static int apply_multiplex(struct ppl_options *options, const struct change *change)
+static int apply_multiplex(struct ppl_options *options, struct ppl_option_change change)
 {
     if (options->multiplex)
         return ppl_fail(PAPI_EINVAL, "the set is multiplexed already; ask for it once");
     options->multiplex = true;
-    options->force_software = change->flag;
-    options->slice_ns = (uint64_t)change->number;
+    options->force_software = change.force_software;
+    options->slice_ns = (uint64_t)change.value;
     return PAPI_OK;
-}
-
-int ppl_options_multiplex(int handle, bool force_software, uint64_t slice_ns)
-{
-    return make(handle,
-                (struct change){apply_multiplex, true, (long long)slice_ns, force_software});
 }
 
 static int refuse_on_cpu(void)
@@ -152,13 +104,13 @@ static int refuse_on_cpu(void)
                     "a set that is attached to a CPU cannot follow a task; use another set");
 }
 
-static int apply_attach(struct ppl_options *options, const struct change *change)
+static int apply_attach(struct ppl_options *options, struct ppl_option_change change)
 {
     if (options->has_cpu)
         return refuse_on_cpu();
     if (options->task)
         return ppl_fail(PAPI_EINVAL, "the set is attached already; call PAPI_detach first");
-    options->task = change->number ? (long)change->number : ppl_hal_task_id();
+    options->task = change.value ? (long)change.value : ppl_hal_task_id();
     if (options->bound->info->attach &&
         (options->task < 0 || options->task > INT_MAX || ppl_hal_task_check(options->task) < 0))
         return ppl_fail(PAPI_ESYS,
@@ -168,12 +120,7 @@ static int apply_attach(struct ppl_options *options, const struct change *change
     return PAPI_OK;
 }
 
-int ppl_options_attach(int handle, unsigned long task)
-{
-    return make(handle, (struct change){apply_attach, .number = (long long)task});
-}
-
-static int apply_detach(struct ppl_options *options, const struct change *change)
+static int apply_detach(struct ppl_options *options, struct ppl_option_change change)
 {
     (void)change;
     if (options->has_cpu)
@@ -184,35 +131,47 @@ static int apply_detach(struct ppl_options *options, const struct change *change
     return PAPI_OK;
 }
 
-int ppl_options_detach(int handle)
-{
-    return make(handle, (struct change){.apply = apply_detach});
-}
-
-static int apply_cpu(struct ppl_options *options, const struct change *change)
+static int apply_cpu(struct ppl_options *options, struct ppl_option_change change)
 {
     if (options->task)
         return ppl_fail(PAPI_EINVAL, "the set is attached to a task; call PAPI_detach first");
-    if (change->number > INT_MAX)
+    if (change.value > INT_MAX)
         return ppl_fail(PAPI_EINVAL, "there is no CPU %lld; they are numbered from 0",
-                        change->number);
+                        change.value);
     options->has_cpu = true;
-    options->cpu = (int)change->number;
+    options->cpu = (int)change.value;
     return PAPI_OK;
 }
 
-int ppl_options_attach_cpu(int handle, unsigned cpu)
+static int apply_inherit(struct ppl_options *options, struct ppl_option_change change)
 {
-    return make(handle, (struct change){apply_cpu, .number = cpu});
-}
-
-static int apply_inherit(struct ppl_options *options, const struct change *change)
-{
-    options->inherit = change->flag;
+    options->inherit = change.value != 0;
     return options->has_cpu ? refuse_on_cpu() : PAPI_OK;
 }
 
-int ppl_options_inherit(int handle, bool inherit)
+/* Each changes a copy of the options, which takes effect only if the set's groups accept it. */
+static int (*const appliers[])(struct ppl_options *options, struct ppl_option_change change) = {
+    [PAPI_DOMAIN] = apply_domain,       [PAPI_GRANUL] = apply_granularity,
+    [PAPI_MULTIPLEX] = apply_multiplex, [PAPI_ATTACH] = apply_attach,
+    [PAPI_DETACH] = apply_detach,       [PAPI_CPU_ATTACH] = apply_cpu,
+    [PAPI_INHERIT] = apply_inherit,
+};
+
+static int run_change(struct ppl_set *set, void *argument)
 {
-    return make(handle, (struct change){apply_inherit, .flag = inherit});
+    const struct ppl_option_change *change = argument;
+    struct ppl_options options = set->options;
+    int result = change->option == PAPI_MULTIPLEX ? PAPI_OK : ppl_set_require_bound(set);
+    if (result == PAPI_OK)
+        result = ppl_set_require_stopped(set);
+    if (result == PAPI_OK)
+        result = appliers[change->option](&options, *change);
+    if (result == PAPI_OK && options.bound)
+        result = ppl_plan_check_options(options.bound, &options);
+    return result == PAPI_OK ? ppl_set_replan(set, NULL, &options) : result;
+}
+
+int ppl_options_change(int handle, struct ppl_option_change change)
+{
+    return ppl_set_modify(handle, run_change, &change);
 }

@@ -8,15 +8,16 @@
 int ppl_options_get(int handle, bool even_unbound, struct ppl_options *options);
 
 int ppl_options_assign(int handle, int component);
-int ppl_options_set_domain(int handle, int domain);
-int ppl_options_set_granularity(int handle, int granularity);
-int ppl_options_multiplex(int handle, bool force_software, uint64_t slice_ns);
-int ppl_options_attach(int handle, unsigned long task);
-int ppl_options_detach(int handle);
-int ppl_options_attach_cpu(int handle, unsigned cpu);
-int ppl_options_inherit(int handle, bool inherit);
 
-/* These two need the library's lock. */
+struct ppl_option_change {
+    int option;          /* one of PAPI's options that are about a set */
+    long long value;     /* for PAPI_MULTIPLEX the slice in ns, or 0 */
+    bool force_software; /* for that too */
+};
+
+int ppl_options_change(int handle, struct ppl_option_change change);
+
+/* These two need the library's lock, and the component started. */
 int ppl_options_default_domain(struct ppl_component *component, int domain);
 int ppl_options_default_granularity(struct ppl_component *component, int granularity);
 

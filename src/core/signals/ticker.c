@@ -6,16 +6,12 @@
 #include <errno.h>
 #include <sys/time.h>
 
-#define DEFAULT_INTERVAL_TIMER                                           \
-    {                                                                    \
-        .itimer_num = ITIMER_PROF, .itimer_sig = SIGPROF, .ns = 10000000 \
-    }
-
-PAPI_itimer_option_t ppl_interval_timer = DEFAULT_INTERVAL_TIMER;
+PAPI_itimer_option_t ppl_interval_timer;
 
 void ppl_ticker_restore_defaults(void)
 {
-    ppl_interval_timer = (PAPI_itimer_option_t)DEFAULT_INTERVAL_TIMER;
+    ppl_interval_timer =
+        (PAPI_itimer_option_t){.itimer_num = ITIMER_PROF, .itimer_sig = SIGPROF, .ns = 10000000};
 }
 
 static int refuse(int status)
