@@ -1,3 +1,3 @@
-if(PAPILLON_SYSTEM STREQUAL linux)
-    papillon_objects(linux_backend_list LINKS shared static SOURCES linux_list.c)
-endif()
+papillon_objects(backend_list LINKS shared static SOURCES list.c)
+target_compile_definitions(backend_list PRIVATE
+    PPL_BACKENDS=$<IF:$<STREQUAL:${PAPILLON_SYSTEM},cnk>,PPL_BGQ_BACKENDS,PPL_LINUX_BACKENDS>)

@@ -1,7 +1,6 @@
 # One source for both: against IBM's headers for a compute node, against the mock's otherwise.
 if(PAPILLON_SYSTEM STREQUAL cnk)
     set(link static)
-    papillon_objects(cnk_backend_list LINKS static SOURCES cnk_list.c)
 else()
     set(link sim)
     set(node ../../hal/cnk/node.c)
