@@ -1,4 +1,4 @@
-/* A hardware counter, as a view of the machine's activity. */
+/* A hardware counter, worked out from the machine's activity. */
 #include "mock.h"
 
 static uint64_t activity(const struct bgpm_counter *counter)

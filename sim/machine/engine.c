@@ -221,14 +221,14 @@ void ppl_sim_catch_up_with(struct ppl_sim_task *task)
 void ppl_sim_replan(void)
 {
     struct ppl_sim_task *self = ppl_sim_self();
-    if (!ppl_sim_source()->watch || self->ended || self->delivering)
+    if (!ppl_sim_source()->set_goals || self->ended || self->delivering)
         return;
     struct ppl_sim_goals goals;
     goals.count = 0;
     add_goals(self, &goals);
     if (self->family)
         add_goals(self->family, &goals);
-    ppl_sim_source()->watch(&goals);
+    ppl_sim_source()->set_goals(&goals);
 }
 
 void ppl_sim_catch_up(void)

@@ -43,7 +43,7 @@ struct ppl_sim_source {
      * These are now the goals of the calling thread, counted from its latest sample, and there may
      * be none. At or soon after the first, the source calls ppl_sim_interrupt() on that thread.
      */
-    void (*watch)(const struct ppl_sim_goals *goals);
+    void (*set_goals)(const struct ppl_sim_goals *goals);
 
     /** As papillon_models(). Needs no lock. */
     const char *(*models)(void);

@@ -242,7 +242,7 @@ static void in_child(void)
 }
 
 /* Before anyone else, so that a child has left its parent's task when other fork handlers run. */
-__attribute__((constructor(101))) static void watch_threads(void)
+__attribute__((constructor(101))) static void follow_threads(void)
 {
     pthread_key_create(&exit_key, thread_exits);
     pthread_atfork(before_fork, NULL, in_child);

@@ -160,7 +160,7 @@ static void on_tick(const struct ppl_hal_signal *signal)
     pthread_sigmask(SIG_SETMASK, &ours, NULL);
 }
 
-static void watch(const struct ppl_sim_goals *goals)
+static void set_goals(const struct ppl_sim_goals *goals)
 {
     tick_is_wanted = false;
     for (size_t i = 0; i < goals->count; i++)
@@ -182,7 +182,7 @@ const struct ppl_sim_source ppl_sim_timed_source = {
     .lumps_families = true,
     .throttle_ns = 10000, /* the kernel's default perf_event_max_sample_rate */
     .sample = sample,
-    .watch = watch,
+    .set_goals = set_goals,
     .thread_exit = stop_ticking,
 };
 

@@ -48,7 +48,7 @@ void ppl_trace_restate(const struct ppl_sim_goal *goal, const uint64_t *sampled,
                        struct ppl_trace_goal *restated)
 {
     const uint8_t *weight = (goal->meter ? goal->meter : &ppl_sim_cpu_time)->weight;
-    /* Time is the one total that is no whole multiple of the counts, so it is watched as cycles. */
+    /* Time is the one total that is no whole multiple of the counts, so its goal is in cycles. */
     bool is_time = weight[PAPILLON_SIM_NANOSECONDS];
     uint32_t per_cycle = is_time ? 1 : weight[PAPILLON_SIM_CYCLES];
     uint64_t distance = goal->distance < UINT64_MAX / 16 ? goal->distance : UINT64_MAX / 16;

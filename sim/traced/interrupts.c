@@ -28,7 +28,7 @@ static void on_goal(const struct ppl_trace_interruption *interruption)
     PPL_TRACE_ASK(PPL_TRACE_RESUME, 0, 0, 0);
 }
 
-void ppl_trace_watch(const struct ppl_sim_goals *goals)
+void ppl_trace_set_goals(const struct ppl_sim_goals *goals)
 {
     /* Under the machine's lock, and too large for the stack of a signal handler. */
     static struct ppl_trace_goal restated[PPL_SIM_MAX_GOALS];
@@ -40,5 +40,5 @@ void ppl_trace_watch(const struct ppl_sim_goals *goals)
             ppl_trace_restate(goal, ppl_sim_self()->sampled.count[PPL_SIM_USER],
                               &restated[count++]);
     }
-    PPL_TRACE_ASK(PPL_TRACE_WATCH, restated, any_delivers ? count : 0, on_goal);
+    PPL_TRACE_ASK(PPL_TRACE_SET_GOALS, restated, any_delivers ? count : 0, on_goal);
 }

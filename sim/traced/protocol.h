@@ -66,7 +66,7 @@ typedef void (*ppl_trace_handler)(const struct ppl_trace_interruption *interrupt
 enum ppl_trace_request {
     PPL_TRACE_GET_LEDGER = VG_USERREQ_TOOL_BASE('P', 'N'),
     PPL_TRACE_GET_RECORD, /* of the calling thread, and up to date */
-    PPL_TRACE_WATCH,      /* (goals, count, handler): replaces the calling thread's goals */
+    PPL_TRACE_SET_GOALS,  /* (goals, count, handler): replaces the calling thread's goals */
     PPL_TRACE_RESUME,     /* goes back to the interrupted work */
 };
 

@@ -80,5 +80,5 @@ const struct ppl_sim_source ppl_sim_traced_source = {
     .sample = sample,
     .admit = admit,
     .models = models,
-    .watch = ppl_trace_watch,
+    .set_goals = ppl_trace_set_goals,
 };

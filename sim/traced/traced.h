@@ -30,6 +30,6 @@ void ppl_trace_restate(const struct ppl_sim_goal *goal, const uint64_t *sampled,
 
 /* ---- interrupts.c ---- */
 
-void ppl_trace_watch(const struct ppl_sim_goals *goals);
+void ppl_trace_set_goals(const struct ppl_sim_goals *goals);
 
 #endif

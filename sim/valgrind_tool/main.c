@@ -29,7 +29,7 @@ static Bool serve_request(ThreadId tid, UWord *words, UWord *result)
     case PPL_TRACE_GET_RECORD:
         *result = (UWord)running->record;
         return True;
-    case PPL_TRACE_WATCH:
+    case PPL_TRACE_SET_GOALS:
         set_goals((const struct ppl_trace_goal *)words[1], words[2], words[3]);
         *result = 1;
         return True;

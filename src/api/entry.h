@@ -12,20 +12,20 @@
 /** Traces the result, and with @p report prints a failure if the user asked for that. */
 int ppl_api_leave(const char *file, const char *function, int line, bool report, int result);
 
-#define PPL_WATCHED_CALL(report, result, ...)                        \
+#define PPL_VERBOSE_CALL(report, result, ...)                        \
     __extension__({                                                  \
         PPL_TRACE("ENTER: " __VA_ARGS__);                            \
         ppl_api_leave(__FILE__, __func__, __LINE__, report, result); \
     })
 
-/** The value of @p result; what follows it prints the arguments. Unwatched, it is a tail call. */
+/** The value of @p result; what follows it prints the arguments. In silence, it is a tail call. */
 #define PPL_CALL(result, ...)                                                                     \
-    (PPL_TRACING(PPL_TRACE_API | PPL_TRACE_VERBOSE) ? PPL_WATCHED_CALL(true, result, __VA_ARGS__) \
+    (PPL_TRACING(PPL_TRACE_API | PPL_TRACE_VERBOSE) ? PPL_VERBOSE_CALL(true, result, __VA_ARGS__) \
                                                     : (result))
 
 /** The same for a call whose failure is an ordinary answer, such as the end of a listing. */
 #define PPL_QUESTION(result, ...) \
-    (PPL_TRACING(PPL_TRACE_API) ? PPL_WATCHED_CALL(false, result, __VA_ARGS__) : (result))
+    (PPL_TRACING(PPL_TRACE_API) ? PPL_VERBOSE_CALL(false, result, __VA_ARGS__) : (result))
 
 /** @p result, unless @p pointer is NULL. */
 #define PPL_GIVEN(pointer, result) \

@@ -66,7 +66,7 @@ static int bring_up(void)
     ppl_library_read_debug_variables();
     if (ppl_hal_machine_check(&why) < 0)
         return ppl_fail(PAPI_EINVAL, "%s", why);
-    if (!ppl_watch_forks())
+    if (!ppl_handle_forks())
         return ppl_out_of_memory();
     ppl_hook_add(&forked);
     ppl_hook_add(&leaves);

@@ -1,4 +1,4 @@
-/* The device queries: another view of PAPI_get_hardware_info(). */
+/* The device queries: answered from PAPI_get_hardware_info(). */
 #include "backends/sysdetect/numa.h"
 #include "common/error.h"
 

@@ -14,7 +14,7 @@ static ppl_spin holder;
 static unsigned reentries;
 
 static long process;
-static bool watching_forks, fork_was_noticed;
+static bool handles_forks, fork_was_noticed;
 
 /* Semaphores, because PAPI lets any thread unlock. */
 static struct user_lock {
@@ -70,20 +70,20 @@ static void resume_in_child(void)
     ppl_unlock();
 }
 
-bool ppl_watch_forks(void)
+bool ppl_handle_forks(void)
 {
-    if (PPL_UNLIKELY(!watching_forks)) {
+    if (PPL_UNLIKELY(!handles_forks)) {
         __atomic_store_n(&process, ppl_hal_process_id(), __ATOMIC_RELAXED);
-        watching_forks = ppl_hal_on_fork(prepare_fork, ppl_unlock, resume_in_child) == 0;
+        handles_forks = ppl_hal_on_fork(prepare_fork, ppl_unlock, resume_in_child) == 0;
     }
-    return watching_forks;
+    return handles_forks;
 }
 
 /* At load, since a fork that overtook the first call would leave the child a lock that is held. */
-__attribute__((constructor)) static void watch_forks_from_the_start(void)
+__attribute__((constructor)) static void handle_forks_from_the_start(void)
 {
     ppl_lock();
-    ppl_watch_forks();
+    ppl_handle_forks();
     ppl_unlock();
 }
 

@@ -46,8 +46,8 @@ static inline int ppl_unlock_with(int result)
     return result;
 }
 
-/** Whether forks are being watched, which fails only for lack of memory. Needs the lock. */
-bool ppl_watch_forks(void);
+/** Whether the fork handlers are in place, which fails only for lack of memory. Needs the lock. */
+bool ppl_handle_forks(void);
 
 /**
  * For a child that our fork handler has not reached: one made by _Fork() or clone(), or one that

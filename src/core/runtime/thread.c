@@ -43,7 +43,7 @@ static void drop_record(void)
     free(thread);
 }
 
-static void retire(void)
+static void leave(void)
 {
     struct ppl_thread *thread = ppl_self.record;
     if (ppl_thread_epoch()) {
@@ -60,7 +60,7 @@ static void on_thread_exit(void *round)
     if (round == &exit_key && pthread_setspecific(exit_key, &has_exit_key) == 0)
         return;
     ppl_lock();
-    retire();
+    leave();
     ppl_unlock();
 }
 
@@ -107,7 +107,7 @@ int ppl_thread_unregister(void)
     ppl_lock();
     int result = PAPI_OK;
     if (ppl_thread_epoch())
-        retire();
+        leave();
     else
         result = ppl_fail(PAPI_EMISC, "this thread is not registered, so there is nothing to undo");
     return ppl_unlock_with(result);

@@ -7,10 +7,10 @@
 
 #include <stdlib.h>
 
-enum { MAX_LANES = 32 };
+enum { MAX_CONTENDERS = 32 };
 
-/* One event, alone in a group of the wrapped backend. */
-struct lane {
+/* One event that takes turns on the counters, alone in a group of the wrapped backend. */
+struct contender {
     void *group;
     struct ppl_sample sample;
     bool has_turn;
@@ -25,14 +25,14 @@ struct rotation {
     bool is_whole; /* every event got a counter at the start, so there is nothing to share */
     uint64_t seen_time, enabled;
     size_t count, next;
-    struct lane lanes[];
+    struct contender contenders[];
 };
 
 static void rotation_close(void *group)
 {
     struct rotation *rotation = group;
     for (size_t i = 0; i < rotation->count; i++)
-        rotation->inner->close(rotation->lanes[i].group);
+        rotation->inner->close(rotation->contenders[i].group);
     free(rotation);
 }
 
@@ -40,15 +40,16 @@ static int rotation_configure(const struct ppl_backend_ops *inner, void **group,
                               const struct ppl_group_config *config,
                               const struct ppl_counter *counters, size_t count)
 {
-    if (count > MAX_LANES)
+    if (count > MAX_CONTENDERS)
         return ppl_fail(PAPI_ECOUNT,
                         "software multiplexing takes at most %d events; count fewer, or "
                         "leave out PAPI_MULTIPLEX_FORCE_SW",
-                        MAX_LANES);
+                        MAX_CONTENDERS);
     if (config->on_exec)
         return ppl_fail(PAPI_ENOSUPP, "software multiplexing cannot wait for an exec; leave out "
                                       "PAPI_MULTIPLEX_FORCE_SW");
-    struct rotation *rotation = ppl_hal_alloc(1, sizeof *rotation + count * sizeof(struct lane));
+    struct rotation *rotation =
+        ppl_hal_alloc(1, sizeof *rotation + count * sizeof(struct contender));
     if (!rotation)
         return ppl_out_of_memory();
     rotation->inner = inner;
@@ -58,7 +59,7 @@ static int rotation_configure(const struct ppl_backend_ops *inner, void **group,
     struct ppl_group_config alone = *config;
     alone.multiplex = false;
     for (; rotation->count < count; rotation->count++) {
-        int result = inner->configure(inner, &rotation->lanes[rotation->count].group, &alone,
+        int result = inner->configure(inner, &rotation->contenders[rotation->count].group, &alone,
                                       &counters[rotation->count], 1);
         if (result != PAPI_OK) {
             rotation_close(rotation);
@@ -76,7 +77,7 @@ static void rotation_forked(void *group)
     struct rotation *rotation = group;
     rotation->is_inherited = true;
     for (size_t i = 0; rotation->inner->forked && i < rotation->count; i++)
-        rotation->inner->forked(rotation->lanes[i].group);
+        rotation->inner->forked(rotation->contenders[i].group);
 }
 
 static uint64_t now(const struct rotation *rotation)
@@ -91,39 +92,41 @@ static int begin_turn(struct rotation *rotation)
     int result = PAPI_OK;
     size_t started = 0;
     for (size_t tried = 0; tried < rotation->count; tried++) {
-        struct lane *lane = &rotation->lanes[rotation->next];
-        result = rotation->inner->start(lane->group, &lane->sample);
+        struct contender *contender = &rotation->contenders[rotation->next];
+        result = rotation->inner->start(contender->group, &contender->sample);
         if (result != PAPI_OK && started > 0)
             break;
         rotation->next = (rotation->next + 1) % rotation->count;
-        lane->has_turn = result == PAPI_OK;
-        lane->seen_value = lane->sample.value;
-        lane->seen_time = now(rotation);
-        started += lane->has_turn;
+        contender->has_turn = result == PAPI_OK;
+        contender->seen_value = contender->sample.value;
+        contender->seen_time = now(rotation);
+        started += contender->has_turn;
     }
     return started > 0 ? PAPI_OK : result;
 }
 
-/* Brings the totals up to date. A lane that fails loses that stretch of time with its count. */
+/* Brings the totals up to date. A contender that fails loses that stretch of time with its count.
+ */
 static int collect(struct rotation *rotation, bool end_turn)
 {
     int first_failure = PAPI_OK;
     uint64_t time = now(rotation);
-    for (struct lane *lane = rotation->lanes; lane < rotation->lanes + rotation->count; lane++) {
-        if (!lane->has_turn)
+    for (struct contender *contender = rotation->contenders;
+         contender < rotation->contenders + rotation->count; contender++) {
+        if (!contender->has_turn)
             continue;
         int result = (end_turn ? rotation->inner->stop : rotation->inner->read)(
-            lane->group, &lane->sample, PPL_READ_REPORT);
-        lane->has_turn = !end_turn;
+            contender->group, &contender->sample, PPL_READ_REPORT);
+        contender->has_turn = !end_turn;
         if (result != PAPI_OK) {
             first_failure = first_failure == PAPI_OK ? result : first_failure;
             continue;
         }
         time = now(rotation);
-        lane->value += lane->sample.value - lane->seen_value;
-        lane->running += time - lane->seen_time;
-        lane->seen_value = lane->sample.value;
-        lane->seen_time = time;
+        contender->value += contender->sample.value - contender->seen_value;
+        contender->running += time - contender->seen_time;
+        contender->seen_value = contender->sample.value;
+        contender->seen_time = time;
     }
     rotation->enabled += time - rotation->seen_time;
     rotation->seen_time = time;
@@ -133,7 +136,7 @@ static int collect(struct rotation *rotation, bool end_turn)
 static bool all_have_turns(const struct rotation *rotation)
 {
     for (size_t i = 0; i < rotation->count; i++)
-        if (!rotation->lanes[i].has_turn)
+        if (!rotation->contenders[i].has_turn)
             return false;
     return true;
 }
@@ -141,12 +144,12 @@ static bool all_have_turns(const struct rotation *rotation)
 static void report(const struct rotation *rotation, struct ppl_sample *samples)
 {
     for (size_t i = 0; i < rotation->count; i++) {
-        const struct lane *lane = &rotation->lanes[i];
-        samples[i] =
-            (struct ppl_sample){.value = lane->value,
-                                .status = lane->sample.status,
-                                .enabled = rotation->enabled,
-                                .running = rotation->is_whole ? rotation->enabled : lane->running};
+        const struct contender *contender = &rotation->contenders[i];
+        samples[i] = (struct ppl_sample){.value = contender->value,
+                                         .status = contender->sample.status,
+                                         .enabled = rotation->enabled,
+                                         .running = rotation->is_whole ? rotation->enabled
+                                                                       : contender->running};
     }
 }
 

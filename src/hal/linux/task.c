@@ -12,7 +12,7 @@
 /* Nothing is cached during a fork, so other fork handlers get the right id in any order. */
 enum { UNKNOWN = 0, FORKING = -1 };
 static PPL_THREAD_LOCAL long cached_id;
-static bool watching_forks;
+static bool handles_forks;
 static void (*prepare_hook)(void), (*parent_hook)(void), (*child_hook)(void);
 
 void ppl_hal_task_forget(void)
@@ -25,7 +25,7 @@ long ppl_hal_task_id(void)
     if (PPL_LIKELY(cached_id > 0))
         return cached_id;
     long id = syscall(SYS_gettid);
-    if (cached_id == UNKNOWN && __atomic_load_n(&watching_forks, __ATOMIC_RELAXED))
+    if (cached_id == UNKNOWN && __atomic_load_n(&handles_forks, __ATOMIC_RELAXED))
         cached_id = id;
     return id;
 }
@@ -72,6 +72,6 @@ int ppl_hal_on_fork(void (*prepare)(void), void (*parent)(void), void (*child)(v
     parent_hook = parent;
     child_hook = child;
     int status = -pthread_atfork(before_fork, in_parent, in_child);
-    __atomic_store_n(&watching_forks, status == 0, __ATOMIC_RELAXED);
+    __atomic_store_n(&handles_forks, status == 0, __ATOMIC_RELAXED);
     return status;
 }
