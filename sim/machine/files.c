@@ -5,18 +5,49 @@
 #include "machine/wrap.h"
 
 #include <errno.h>
+#include <limits.h>
 
 enum { SYSFS_FILE_SIZE = 4096 };
 
+/* The files of all parts, in turn. */
+#define EACH_FILE(each)      \
+    PPL_SIM_EACH_PART (part) \
+        for (size_t index = 0; (*part)->file && ((each) = (*part)->file(index)); index++)
+
+/* What follows @p folder in @p path, which is "" for the folder itself; NULL if it is elsewhere. */
+static const char *below(const char *folder, const char *path)
+{
+    size_t length = strlen(folder);
+    length -= length > 0 && folder[length - 1] == '/';
+    if (strncmp(path, folder, length) != 0 || (path[length] && path[length] != '/'))
+        return NULL;
+    return path + length + (path[length] == '/');
+}
+
+static bool is_the_machines(const char *path)
+{
+    return below("/sys", path) || below("/proc", path);
+}
+
+static const struct ppl_sim_file *find_file(const char *path)
+{
+    const struct ppl_sim_file *file;
+    EACH_FILE(file)
+    {
+        if (strcmp(file->path, path) == 0)
+            return file;
+    }
+    return NULL;
+}
+
 static int open_simulated(const char *path, bool writable)
 {
-    const struct ppl_sim_file *file = NULL;
-    int result = -ENOENT;
-    PPL_SIM_EACH_PART (part)
-        if (result == -ENOENT && (*part)->open_file)
-            result = (*part)->open_file(path, writable, &file);
-    if (result)
-        return result;
+    const struct ppl_sim_file *file = find_file(path);
+    if (!file)
+        return -ENOENT;
+    int refusal = file->open ? file->open(writable) : 0;
+    if (refusal)
+        return refusal;
     if (writable && !file->write)
         return -EACCES;
     return ppl_sim_descriptor_open((struct ppl_sim_descriptor){.file = file, .writable = writable});
@@ -30,7 +61,7 @@ int __wrap_ppl_hal_file_open(const char *path, bool writable)
     ppl_sim_lock();
     fd = open_simulated(path, writable);
     ppl_sim_unlock();
-    if (fd != -ENOENT || strncmp(path, "/sys/", strlen("/sys/")) == 0)
+    if (fd != -ENOENT || below("/sys", path))
         return fd;
     fd = __real_ppl_hal_file_open(path, writable);
     ppl_sim_lock();
@@ -99,4 +130,59 @@ void __wrap_ppl_hal_file_close(int fd)
         PPL_SIM_HOLD(descriptors, -1);
     }
     ppl_sim_unlock();
+}
+
+/* By the calls above, so that it meets their faults. */
+long __wrap_ppl_hal_file_text(const char *path, char *text, size_t size)
+{
+    if (!is_the_machines(path))
+        return __real_ppl_hal_file_text(path, text, size);
+    int fd = __wrap_ppl_hal_file_open(path, false);
+    long length = fd < 0 ? fd : ppl_hal_file_read_all(fd, text, size - 1, 0);
+    if (fd >= 0)
+        __wrap_ppl_hal_file_close(fd);
+    text[length < 0 ? 0 : length] = '\0';
+    return length;
+}
+
+/* Moves @p name on to the folder's next entry in the alphabet. 0, or why there is none. */
+static int next_entry(const char *folder, char name[NAME_MAX + 1])
+{
+    char least[NAME_MAX + 1] = "", entry[NAME_MAX + 1];
+    const struct ppl_sim_file *file;
+    ppl_sim_lock();
+    int none = find_file(folder) ? -ENOTDIR : -ENOENT;
+    EACH_FILE(file)
+    {
+        const char *rest = below(folder, file->path);
+        PPL_SET_TEXT(entry, rest ? rest : "");
+        entry[strcspn(entry, "/")] = '\0';
+        if (strcmp(entry, name) > 0 && (!least[0] || strcmp(entry, least) < 0))
+            PPL_SET_TEXT(least, entry);
+    }
+    ppl_sim_unlock();
+    ppl_copy_text(name, sizeof least, least);
+    return least[0] ? 0 : none;
+}
+
+/* To the faults it is an open and a read. Outside /sys, the host's folder comes first. */
+int __wrap_ppl_hal_folder_list(const char *path, ppl_hal_entry_fn visit, void *argument)
+{
+    if (!is_the_machines(path))
+        return __real_ppl_hal_folder_list(path, visit, argument);
+    int result = ppl_sim_fault(PAPILLON_SIM_FILE_OPEN);
+    if (!result)
+        result = ppl_sim_fault(PAPILLON_SIM_FILE_READ);
+    if (result)
+        return result;
+    result = below("/sys", path) ? -ENOENT : __real_ppl_hal_folder_list(path, visit, argument);
+    if (result != -ENOENT)
+        return result;
+
+    char name[NAME_MAX + 1] = "";
+    result = next_entry(path, name);
+    for (bool has_more = result == 0; has_more; has_more = next_entry(path, name) == 0)
+        if (visit(name, argument))
+            return 1;
+    return result;
 }

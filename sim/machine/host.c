@@ -4,21 +4,12 @@
 #include "hal/linux/lines.h"
 #include "machine/wrap.h"
 
-/* snprintf() is not safe in a signal handler. */
-static char *append_id(char *to, const char *prefix, long id)
-{
-    char digits[24], *first = digits + sizeof digits - 1;
-    *first = '\0';
-    for (; id > 0; id /= 10)
-        *--first = (char)('0' + id % 10);
-    return stpcpy(stpcpy(to, prefix), first);
-}
-
 static void read_proc(long tid, const char *file, char text[PPL_LINE_SIZE])
 {
-    char path[80];
-    stpcpy(append_id(append_id(path, "/proc/", tid), "/task/", tid), file);
-    ppl_read_text(path, text);
+    char path[96];
+    char *end = ppl_put_decimal(stpcpy(path, "/proc/"), (uint64_t)tid);
+    stpcpy(ppl_put_decimal(stpcpy(end, "/task/"), (uint64_t)tid), file);
+    ppl_read_text(path, text, PPL_LINE_SIZE);
 }
 
 /* Only the children of each process's first thread are found. */

@@ -10,11 +10,14 @@ struct ppl_sim_goals;
 /** A simulated file. Its calls run under the machine's lock, and give a negative errno on failure.
  */
 struct ppl_sim_file {
+    const char *path;
     long (*read)(const struct ppl_sim_file *file, void *bytes, size_t size, uint64_t offset);
     /** Optional: without it, opening for writing gives EACCES. */
     long (*write)(const struct ppl_sim_file *file, const void *bytes, size_t size, uint64_t offset);
     /** Optional: without it the size is a page, as in sysfs. */
     int64_t (*size)(const struct ppl_sim_file *file);
+    /** Optional: runs at each open, and gives 0 or a refusal. */
+    int (*open)(bool writable);
 };
 
 /** Every slot is optional, and runs under the machine's lock. */
@@ -26,8 +29,9 @@ struct ppl_sim_part {
      */
     void (*forked)(void);
 
-    /** Gives 0 and a lasting *file, -ENOENT for a path that is not this part's, or a refusal. */
-    int (*open_file)(const char *path, bool writable, const struct ppl_sim_file **file);
+    /** Its lasting files on this machine, by @p index from 0; NULL after the last. Their paths make
+     * the folders. */
+    const struct ppl_sim_file *(*file)(size_t index);
 
     /** Adds the points at which the next work of @p task must pause. */
     void (*plan)(struct ppl_sim_task *task, struct ppl_sim_goals *goals);

@@ -23,6 +23,8 @@ PPL_SIM_WRAP(ppl_hal_copy_text);
 PPL_SIM_WRAP(ppl_hal_map_pages);
 PPL_SIM_WRAP(ppl_hal_unmap_pages);
 PPL_SIM_WRAP(ppl_hal_env_set);
+PPL_SIM_WRAP(ppl_hal_file_text);
+PPL_SIM_WRAP(ppl_hal_folder_list);
 PPL_SIM_WRAP(ppl_hal_file_open);
 PPL_SIM_WRAP(ppl_hal_file_read);
 PPL_SIM_WRAP(ppl_hal_file_write);

@@ -103,7 +103,6 @@ static bool master_is_down(void)
 
 struct occ_file {
     struct ppl_sim_file file;
-    const char *path;
     unsigned watts; /* 0 for the cap in force */
 };
 
@@ -112,11 +111,9 @@ static long read_cap(const struct ppl_sim_file *file, void *bytes, size_t size, 
     if (master_is_down())
         return -EIO;
     unsigned fixed = ((const struct occ_file *)file)->watts;
-    char text[8], *first = text + sizeof text;
-    *--first = '\n';
-    for (unsigned watts = fixed ? fixed : occs.node.cap; watts > 0; watts /= 10)
-        *--first = (char)('0' + watts % 10);
-    return copy_out(bytes, size, offset, first, (size_t)(text + sizeof text - first));
+    char text[16];
+    char *end = stpcpy(ppl_put_decimal(text, fixed ? fixed : occs.node.cap), "\n");
+    return copy_out(bytes, size, offset, text, (size_t)(end - text));
 }
 
 /* As the kernel does, this takes a leading 0 to mean octal. */
@@ -138,30 +135,29 @@ static long write_cap(const struct ppl_sim_file *file, const void *bytes, size_t
     return (long)size;
 }
 
+/* The first open starts the OCCs. */
+static int open_file(bool writable)
+{
+    return ppl_sim_occs()->forbids_capping && writable ? -EACCES : 0;
+}
+
 #define CAP_FILE(name) "/sys/firmware/opal/powercap/system-powercap/powercap-" name
 
 static const struct occ_file files[] = {
-    {{.read = read_sensors, .size = size_of_sensors},
-     "/sys/firmware/opal/exports/occ_inband_sensors",
+    {{"/sys/firmware/opal/exports/occ_inband_sensors", read_sensors, .size = size_of_sensors,
+      .open = open_file},
      0},
-    {{.read = read_cap}, CAP_FILE("min"), PPL_BLOCKGEN_MIN_CAP},
-    {{.read = read_cap}, CAP_FILE("max"), PPL_BLOCKGEN_MAX_CAP},
-    {{.read = read_cap, .write = write_cap}, CAP_FILE("current"), 0},
+    {{CAP_FILE("min"), read_cap, .open = open_file}, PPL_BLOCKGEN_MIN_CAP},
+    {{CAP_FILE("max"), read_cap, .open = open_file}, PPL_BLOCKGEN_MAX_CAP},
+    {{CAP_FILE("current"), read_cap, write_cap, .open = open_file}, 0},
 };
 
-static int open_file(const char *path, bool writable, const struct ppl_sim_file **file)
+static const struct ppl_sim_file *file_at(size_t index)
 {
-    for (size_t i = 0; i < PPL_COUNT_OF(files); i++) {
-        if (strcmp(path, files[i].path) != 0 || !ppl_sim_occs())
-            continue;
-        if (writable && occs.forbids_capping)
-            return -EACCES;
-        *file = &files[i].file;
-        return 0;
-    }
-    return -ENOENT;
+    return index < PPL_COUNT_OF(files) && ppl_sim_machine()->kind == PPL_SIM_POWER9
+               ? &files[index].file
+               : NULL;
 }
 
-static const struct ppl_sim_part occ_part = {
-    .reset = reset, .open_file = open_file, .count = count};
+static const struct ppl_sim_part occ_part = {.reset = reset, .file = file_at, .count = count};
 PPL_SIM_JOIN(occ_part);

@@ -27,15 +27,14 @@ static long read_paranoid(const struct ppl_sim_file *file, void *bytes, size_t s
     return (long)size;
 }
 
-static int open_file(const char *path, bool writable, const struct ppl_sim_file **file)
+static const struct ppl_sim_file *file_at(size_t index)
 {
-    (void)writable;
-    static const struct ppl_sim_file paranoid = {.read = read_paranoid};
-    *file = &paranoid;
-    return strcmp(path, "/proc/sys/kernel/perf_event_paranoid") == 0 ? 0 : -ENOENT;
+    static const struct ppl_sim_file paranoid = {"/proc/sys/kernel/perf_event_paranoid",
+                                                 .read = read_paranoid};
+    return index == 0 ? &paranoid : NULL;
 }
 
-static const struct ppl_sim_part kernel_part = {.reset = boot, .open_file = open_file};
+static const struct ppl_sim_part kernel_part = {.reset = boot, .file = file_at};
 PPL_SIM_JOIN(kernel_part);
 
 /* Work done so far counts under the old settings. The caller ends with ppl_sim_unlock_events(). */

@@ -31,4 +31,14 @@ static inline void ppl_copy_text(char *to, size_t size, const char *text)
 
 #define PPL_SET_TEXT(array, text) ppl_copy_text(array, sizeof(array), text)
 
+/** As stpcpy() for a number's digits. Unlike snprintf(), it is safe in a signal handler. */
+static inline char *ppl_put_decimal(char *to, uint64_t number)
+{
+    if (number >= 10)
+        to = ppl_put_decimal(to, number / 10);
+    *to++ = (char)('0' + number % 10);
+    *to = '\0';
+    return to;
+}
+
 #endif

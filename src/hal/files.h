@@ -1,4 +1,9 @@
-/* Bytes of files. Descriptors are close-on-exec, and interrupted calls are retried. */
+/*
+ * Files and folders. Descriptors are close-on-exec, and interrupted calls are retried.
+ *
+ * A path under /sys or /proc is the machine's, so PAPILLON_SYSROOT or a simulator may answer for
+ * it. Only ppl_hal_file_load() waits for a FIFO, or is unsafe in a signal handler.
+ */
 #ifndef PPL_HAL_FILES_H
 #define PPL_HAL_FILES_H
 
@@ -7,13 +12,33 @@
 #include <stdint.h>
 
 /**
- * Opens a file of the machine, by its path under /sys or /proc, and gives a descriptor. This is
- * the call that PAPILLON_SYSROOT and the simulators redirect.
+ * Reads a small file, cut to @p size - 1 bytes, and terminates it; @p text is "" after a failure.
+ * @return its length.
  */
+long ppl_hal_file_text(const char *path, char *text, size_t size);
+
+/** Gives true to end the listing. It may call the HAL. */
+typedef bool (*ppl_hal_entry_fn)(const char *name, void *argument);
+
+/** Visits a folder's entries but "." and "..", in any order. @return 1 if @p visit ended it, or 0.
+ */
+int ppl_hal_folder_list(const char *path, ppl_hal_entry_fn visit, void *argument);
+
+/** Gives a descriptor, for a file that is read again and again, or written. */
 int ppl_hal_file_open(const char *path, bool writable);
 
-/** One pread(): it may give fewer bytes than asked. Safe in a signal handler. */
+/** One pread(): it may give fewer bytes than asked, and sysfs gives at most a page. */
 long ppl_hal_file_read(int fd, void *bytes, size_t size, uint64_t offset);
+
+/** Gives fewer than @p size bytes only at the end of the file. */
+static inline long ppl_hal_file_read_all(int fd, void *bytes, size_t size, uint64_t offset)
+{
+    long done = 0, got = 1;
+    for (; got > 0 && (size_t)done < size; done += got)
+        got =
+            ppl_hal_file_read(fd, (char *)bytes + done, size - (size_t)done, offset + (size_t)done);
+    return got < 0 ? got : done;
+}
 
 long ppl_hal_file_write(int fd, const void *bytes, size_t size, uint64_t offset);
 int64_t ppl_hal_file_size(int fd);
@@ -23,7 +48,7 @@ struct ppl_hal_file_id {
     uint64_t device, inode;
 };
 
-/** Which file is behind @p fd; zeros if none is. Safe in a signal handler. */
+/** Which file is behind @p fd; zeros if none is. */
 struct ppl_hal_file_id ppl_hal_file_identify(int fd);
 
 /**
@@ -32,7 +57,7 @@ struct ppl_hal_file_id ppl_hal_file_identify(int fd);
  */
 long ppl_hal_file_load(const char *path, size_t limit, char **text);
 
-/** Writes to standard error in one piece. Safe in a signal handler. */
+/** Writes to standard error in one piece. */
 void ppl_hal_print_error(const char *text, size_t length);
 
 #endif

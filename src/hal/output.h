@@ -5,7 +5,6 @@
 #ifndef PPL_HAL_OUTPUT_H
 #define PPL_HAL_OUTPUT_H
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -15,9 +14,6 @@ struct ppl_hal_path_info {
 };
 
 int ppl_hal_path_describe(const char *path, struct ppl_hal_path_info *info);
-
-/** Reads up to @p size bytes from the start of a file, and gives their number. */
-long ppl_hal_path_peek(const char *path, void *bytes, size_t size);
 
 /** As rename(): it replaces a file or an empty folder. */
 int ppl_hal_path_move(const char *from, const char *to);
@@ -33,10 +29,6 @@ int ppl_hal_folder_make(const char *path);
 
 /** 0 if the caller may make files in the folder. */
 int ppl_hal_folder_check(const char *path);
-
-/** Calls @p visit for each entry until that gives true. @return whether it did. */
-bool ppl_hal_folder_find(const char *path, bool (*visit)(const char *name, void *argument),
-                         void *argument);
 
 /** Makes a file that must not exist yet, and gives a descriptor. */
 int ppl_hal_output_create(const char *path);

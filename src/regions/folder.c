@@ -1,6 +1,7 @@
 #include "regions/folder.h"
 
 #include "hal/environment.h"
+#include "hal/files.h"
 #include "hal/output.h"
 #include "hal/process.h"
 #include "hal/task.h"
@@ -137,7 +138,7 @@ static bool read_run_id(const char *name, void *argument)
     char path[PATH_MAX], start[sizeof PPL_REPORT_START - 1 + RUN_SIZE] = "";
     if (strncmp(name, "rank_", strlen("rank_")) != 0)
         return false;
-    ppl_hal_path_peek(make_path(path, "%s/%s", seen->path, name), start, sizeof start - 1);
+    ppl_hal_file_text(make_path(path, "%s/%s", seen->path, name), start, sizeof start);
     const char *run = start + strlen(PPL_REPORT_START);
     if (strncmp(start, PPL_REPORT_START, strlen(PPL_REPORT_START)) == 0 && is_run_id(run))
         PPL_SET_TEXT(seen->run, run);
@@ -150,7 +151,7 @@ static bool look(const struct ppl_folder *folder, const char *name, struct sight
     make_path(seen->path, "%s/%s", folder->parent, name);
     if (ppl_hal_path_describe(seen->path, &seen->info) < 0)
         return false;
-    ppl_hal_folder_find(seen->path, read_run_id, seen);
+    ppl_hal_folder_list(seen->path, read_run_id, seen);
     return true;
 }
 
@@ -273,8 +274,8 @@ static int begin_run(struct ppl_folder *folder)
 
 static bool is_entry(const char *name, void *argument)
 {
-    (void)argument;
-    return strcmp(name, ".") != 0 && strcmp(name, "..") != 0;
+    (void)name, (void)argument;
+    return true;
 }
 
 static int try_to_publish(struct ppl_folder *folder)
@@ -283,12 +284,12 @@ static int try_to_publish(struct ppl_folder *folder)
     bool exists = look(folder, LATEST, &seen);
     struct search search = {folder, exists ? join(folder, &seen) : NOT_OURS};
     if (search.status == NOT_OURS)
-        ppl_hal_folder_find(folder->parent, join_if_moved, &search);
+        ppl_hal_folder_list(folder->parent, join_if_moved, &search);
     if (search.status != NOT_OURS)
         return search.status;
 
     bool empty = !exists || (ppl_hal_folder_check(seen.path) == 0 &&
-                             !ppl_hal_folder_find(seen.path, is_entry, NULL));
+                             ppl_hal_folder_list(seen.path, is_entry, NULL) <= 0);
     int status = empty ? 0 : move_aside(folder, &seen);
     return status < 0 ? status : begin_run(folder);
 }

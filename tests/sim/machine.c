@@ -6,6 +6,7 @@
 #include "hal/memory.h"
 #include "hal/system.h"
 #include "machine/machine.h"
+#include "machine/part.h"
 
 #include <sys/resource.h>
 
@@ -184,6 +185,90 @@ static void files_are_the_simulated_machines(void **state)
     ppl_hal_file_close(fd);
 }
 
+static void a_text_is_whole_however_short_the_reads_or_else_empty(void **state)
+{
+    char text[8];
+    papillon_sim_shorten_reads(PAPILLON_SIM_FILE_READ, 1);
+    assert_int_equal(ppl_hal_file_text(paranoid_file, text, sizeof text), 3);
+    assert_string_equal(text, "-1\n");
+    assert_int_equal(ppl_hal_file_text(paranoid_file, text, 2), 1);
+    assert_string_equal(text, "-");
+
+    papillon_sim_fail(PAPILLON_SIM_FILE_READ, 2, EIO);
+    assert_int_equal(ppl_hal_file_text(paranoid_file, text, sizeof text), -EIO);
+    assert_string_equal(text, "");
+    papillon_sim_fail(PAPILLON_SIM_FILE_OPEN, 1, EACCES);
+    assert_int_equal(ppl_hal_file_text(paranoid_file, strcpy(text, "old"), sizeof text), -EACCES);
+    assert_string_equal(text, "");
+    assert_int_equal(ppl_hal_file_text("/sys/devices/system/cpu/online", text, sizeof text),
+                     -ENOENT);
+    assert_int_equal(papillon_sim_resources().descriptors, 0);
+}
+
+static long read_nothing(const struct ppl_sim_file *file, void *bytes, size_t size, uint64_t offset)
+{
+    return 0;
+}
+
+static const struct ppl_sim_file *device_file(size_t index)
+{
+    static const struct ppl_sim_file files[] = {
+        {"/sys/class/toy/b/name", read_nothing}, {"/sys/class/toy/ab", read_nothing},
+        {"/sys/class/toy/a/name", read_nothing}, {"/sys/class/toy/b/input", read_nothing},
+        {"/sys/class/toys/c", read_nothing},     {"/proc/toy/d", read_nothing}};
+    return index < LENGTH(files) ? &files[index] : NULL;
+}
+
+static const struct ppl_sim_part toy_part = {.file = device_file};
+PPL_SIM_JOIN(toy_part);
+
+/* It reads a file, as a walk does, which would hang under the machine's lock. */
+static bool note_name(const char *name, void *names)
+{
+    char text[8];
+    assert_int_equal(ppl_hal_file_text("/sys/class/toy/ab", text, sizeof text), 0);
+    strcat(strcat(names, name), " ");
+    return strcmp(name, "input") == 0;
+}
+
+static void assert_lists(const char *folder, int result, const char *expected)
+{
+    char names[64] = "";
+    assert_int_equal(ppl_hal_folder_list(folder, note_name, names), result);
+    assert_string_equal(names, expected);
+}
+
+static bool is_named(const char *name, void *wanted)
+{
+    return strcmp(name, wanted) == 0;
+}
+
+static void folders_hold_the_files_of_the_parts(void **state)
+{
+    assert_lists("/sys/class/toy", 0, "a ab b ");
+    assert_lists("/sys/class/toy/", 0, "a ab b ");
+    assert_lists("/sys/class/toy/b", 1, "input ");
+    assert_lists("/proc/toy", 0, "d ");
+    assert_lists("/sys/class/to", -ENOENT, "");
+    assert_lists("/sys/class/toy/ab", -ENOTDIR, "");
+    assert_lists("/sys/devices/system", -ENOENT, "");
+    assert_int_equal(ppl_hal_folder_list("/proc/self", is_named, "stat"), 1);
+
+    papillon_sim_fail(PAPILLON_SIM_FILE_OPEN, 1, EACCES);
+    assert_lists("/sys/class/toy", -EACCES, "");
+    papillon_sim_fail(PAPILLON_SIM_FILE_READ, 1, EIO);
+    assert_lists("/sys/class/toy", -EIO, "");
+}
+
+static void a_users_texts_and_folders_meet_no_faults(void **state)
+{
+    char text[8];
+    papillon_sim_fail_from(PAPILLON_SIM_ANY_CALL, 1, 0);
+    assert_int_equal(ppl_hal_file_text("/dev/zero", text, sizeof text), 7);
+    assert_int_equal(ppl_hal_folder_list("/", is_named, "proc"), 1);
+    assert_int_equal(papillon_sim_clear_faults(), 0);
+}
+
 static void resources_are_counted(void **state)
 {
     int file = ppl_hal_file_open("/proc/self/stat", false), event = open_event(ATTR(INSTRUCTIONS));
@@ -225,6 +310,9 @@ int main(void)
         machine_test(only_the_nth_call_fails),
         machine_test(sweep_counts_calls_of_every_kind),
         machine_test(files_are_the_simulated_machines),
+        machine_test(a_text_is_whole_however_short_the_reads_or_else_empty),
+        machine_test(folders_hold_the_files_of_the_parts),
+        machine_test(a_users_texts_and_folders_meet_no_faults),
         machine_test(resources_are_counted),
         machine_test(events_obey_the_limit_on_descriptors),
     };

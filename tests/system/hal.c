@@ -12,6 +12,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <time.h>
 
@@ -58,6 +59,62 @@ static void the_sysroot_moves_firmware_files_and_no_others(void **state)
     setenv("PAPILLON_SYSROOT", memset(too_long, '/', sizeof too_long - 1), 1);
     assert_int_equal(ppl_hal_file_open("/sys/firmware/greeting", false), -ENAMETOOLONG);
     unsetenv("PAPILLON_SYSROOT");
+}
+
+static bool note_name(const char *name, void *names)
+{
+    strcat(names, name);
+    return false;
+}
+
+static void texts_and_folders_follow_the_sysroot(void **state)
+{
+    char text[16], names[64] = "";
+    setenv("PAPILLON_SYSROOT", SYSROOT, 1);
+    assert_int_equal(ppl_hal_file_text("/sys/firmware/greeting", text, sizeof text), 6);
+    assert_string_equal(text + 1, "ello\n");
+    assert_int_equal(ppl_hal_file_text("/sys/firmware/greeting", text, 4), 3);
+    assert_string_equal(text + 1, "el");
+    assert_int_equal(ppl_hal_file_text("/sys/firmware", text, sizeof text), -EISDIR);
+    assert_string_equal(text, "");
+
+    assert_int_equal(ppl_hal_folder_list("/sys/firmware", note_name, names), 0);
+    assert_string_equal(names, "greeting");
+    assert_int_equal(ppl_hal_folder_list("/sys/firmware/greeting", note_name, names), -ENOTDIR);
+    assert_int_equal(ppl_hal_folder_list("/sys/firmware/none", note_name, names), -ENOENT);
+
+    char too_long[PATH_MAX] = "";
+    setenv("PAPILLON_SYSROOT", memset(too_long, '/', sizeof too_long - 1), 1);
+    assert_int_equal(ppl_hal_file_text("/sys/firmware/greeting", text, sizeof text), -ENAMETOOLONG);
+    unsetenv("PAPILLON_SYSROOT");
+}
+
+enum { ENTRIES = 300 };
+
+static bool remove_numbered(const char *name, void *sum)
+{
+    *(long *)sum += strtol(name, NULL, 10);
+    return unlink(name) != 0;
+}
+
+static void a_long_folder_is_listed_whole_and_its_fifos_hold_nothing_up(void **state)
+{
+    char folder[] = "hal.XXXXXX", text[16];
+    assert_int_equal(chdir(mkdtemp(folder)), 0);
+    for (int i = 1; i <= ENTRIES; i++) {
+        snprintf(text, sizeof text, "%d", i);
+        assert_int_equal(mkfifo(text, 0600), 0);
+    }
+    assert_int_equal(ppl_hal_file_text("1", text, sizeof text), 0);
+    int fd = ppl_hal_file_open("1", false);
+    assert_int_equal(ppl_hal_file_read(fd, text, sizeof text, 0), -ESPIPE);
+    ppl_hal_file_close(fd);
+
+    long sum = 0;
+    assert_int_equal(ppl_hal_folder_list(".", remove_numbered, &sum), 0);
+    assert_int_equal(sum, ENTRIES * (ENTRIES + 1) / 2);
+    assert_int_equal(chdir(".."), 0);
+    assert_int_equal(rmdir(folder), 0);
 }
 
 static long load_from_pipe(size_t length, size_t limit, char **text)
@@ -180,6 +237,8 @@ int main(void)
         cmocka_unit_test(sizes_that_overflow_are_refused_and_empty_blocks_are_not),
         cmocka_unit_test(an_empty_variable_names_no_file),
         cmocka_unit_test(the_sysroot_moves_firmware_files_and_no_others),
+        cmocka_unit_test(texts_and_folders_follow_the_sysroot),
+        cmocka_unit_test(a_long_folder_is_listed_whole_and_its_fifos_hold_nothing_up),
         cmocka_unit_test(a_file_is_loaded_whole_up_to_the_limit),
         cmocka_unit_test(clocks_agree_with_the_c_library),
         cmocka_unit_test(the_task_id_is_right_on_threads_and_throughout_a_fork),

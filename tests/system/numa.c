@@ -16,21 +16,13 @@ static const char *const files[][2] = {
     {"node/node8/meminfo", NULL},
 };
 
-int ppl_hal_file_open(const char *path, bool writable)
+long ppl_hal_file_text(const char *path, char *text, size_t size)
 {
+    text[0] = '\0';
     for (size_t i = 0; i < LENGTH(files); i++)
         if (strcmp(path + strlen("/sys/devices/system/"), files[i][0]) == 0)
-            return (int)i;
+            return files[i][1] ? snprintf(text, size, "%s", files[i][1]) : -EIO;
     return -ENOENT;
-}
-
-long ppl_hal_file_read(int fd, void *bytes, size_t size, uint64_t offset)
-{
-    return files[fd][1] ? snprintf(bytes, size, "%s", files[fd][1]) : -EIO;
-}
-
-void ppl_hal_file_close(int fd)
-{
 }
 
 static void nodes_and_threads_are_numbered_without_gaps(void **state)

@@ -15,12 +15,7 @@ long papillon_read_opal_file(const char *name, void *bytes, size_t size)
     int fd = ppl_hal_file_open(path, false);
     if (fd < 0)
         return ppl_opal_fail("open", path, fd);
-    size_t length = 0;
-    long got = 1;
-    while (got > 0 && length < size) {
-        got = ppl_hal_file_read(fd, (char *)bytes + length, size - length, length);
-        length += got > 0 ? (size_t)got : 0;
-    }
+    long length = ppl_hal_file_read_all(fd, bytes, size, 0);
     ppl_hal_file_close(fd);
-    return got < 0 ? ppl_opal_fail("read", path, got) : (long)length;
+    return length < 0 ? ppl_opal_fail("read", path, length) : length;
 }

@@ -16,16 +16,11 @@ struct ppl_occ_node ppl_occ_node;
 int ppl_occ_read_bytes(unsigned occ, uint32_t offset, uint8_t *bytes, size_t size)
 {
     uint64_t start = (uint64_t)occ * PPL_OCC_BLOCK_BYTES + offset;
-    /* sysfs gives at most a page for each call. */
-    for (size_t done = 0; done < size;) {
-        long got = ppl_hal_file_read(ppl_occ_node.file.fd, bytes + done, size - done, start + done);
-        if (got < 0)
-            return ppl_opal_fail("read", SENSOR_FILE, got);
-        if (got == 0)
-            return ppl_fail(PAPI_ESYS, "the sensor file now ends inside OCC %u's block; " REMEDY,
-                            occ);
-        done += (size_t)got;
-    }
+    long got = ppl_hal_file_read_all(ppl_occ_node.file.fd, bytes, size, start);
+    if (got < 0)
+        return ppl_opal_fail("read", SENSOR_FILE, got);
+    if ((size_t)got < size)
+        return ppl_fail(PAPI_ESYS, "the sensor file now ends inside OCC %u's block; " REMEDY, occ);
     return PAPI_OK;
 }
 

@@ -107,19 +107,16 @@ static int configure(const struct ppl_backend_ops *self, void **handle,
     return PAPI_OK;
 }
 
-/* Reads up to the end of the line, as each further call would ask the firmware again. */
+/* The kernel asks the firmware only at offset 0, so looking for the end costs little. */
 static int read_watts(enum limit limit, uint64_t *watts)
 {
     int status = ppl_opal_check(&files[limit]);
     if (status != PAPI_OK)
         return status;
     char text[32] = "";
-    long got = 1;
-    for (size_t length = 0; got > 0 && !strchr(text, '\n'); length += (size_t)got) {
-        got = ppl_hal_file_read(files[limit].fd, text + length, sizeof text - 1 - length, length);
-        if (got < 0)
-            return ppl_opal_fail("read", limits[limit].path, got);
-    }
+    long got = ppl_hal_file_read_all(files[limit].fd, text, sizeof text - 1, 0);
+    if (got < 0)
+        return ppl_opal_fail("read", limits[limit].path, got);
     /* In a capture, the end of a longer number may follow the line that was written last. */
     text[strcspn(text, "\n")] = '\0';
     size_t digits = strspn(text, "0123456789");
@@ -165,19 +162,12 @@ static int check_cap(long long watts)
 /* The file is opened for writing only here, so that users who may not write can still read. */
 static int write_cap(uint64_t watts)
 {
-    char text[MAX_DIGITS + 1];
-    size_t first = sizeof text;
-    text[--first] = '\n';
-    do {
-        text[--first] = (char)('0' + watts % 10);
-        watts /= 10;
-    } while (watts > 0);
-
+    char text[MAX_DIGITS + sizeof "\n"];
+    long size = stpcpy(ppl_put_decimal(text, watts), "\n") - text;
     int fd = ppl_hal_file_open(limits[CURRENT].path, true);
     if (fd < 0)
         return ppl_opal_fail("write", limits[CURRENT].path, fd);
-    long size = (long)(sizeof text - first);
-    long written = ppl_hal_file_write(fd, text + first, (size_t)size, 0);
+    long written = ppl_hal_file_write(fd, text, (size_t)size, 0);
     ppl_hal_file_close(fd);
     if (written != size)
         return ppl_opal_fail("write", limits[CURRENT].path, written < 0 ? written : -EIO);

@@ -49,12 +49,8 @@ int ppl_perf_try(const struct ppl_perf_request *request)
 
 bool ppl_perf_read_setting(const char *path, long *value)
 {
-    int fd = ppl_hal_file_open(path, false);
-    if (fd < 0)
-        return false;
-    char text[16] = "", *end;
-    ppl_hal_file_read(fd, text, sizeof text - 1, 0);
-    ppl_hal_file_close(fd);
+    char text[16], *end;
+    ppl_hal_file_text(path, text, sizeof text);
     *value = strtol(text, &end, 10);
     return end != text;
 }

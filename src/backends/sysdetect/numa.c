@@ -11,19 +11,6 @@
 
 enum { TEXT_SIZE = 4096, NO_MEMBER = -1 };
 
-/* "" if there is no such file. */
-static char *read_text(const char *path, char text[TEXT_SIZE])
-{
-    long length = 0;
-    int fd = ppl_hal_file_open(path, false);
-    if (fd >= 0) {
-        length = ppl_hal_file_read(fd, text, TEXT_SIZE - 1, 0);
-        ppl_hal_file_close(fd);
-    }
-    text[length > 0 ? length : 0] = '\0';
-    return text;
-}
-
 /* The first member above @p after of an ascending list such as "0-3,8". */
 static long member_after(char *list, long after)
 {
@@ -39,18 +26,21 @@ static long member_after(char *list, long after)
 static long nth_member(const char *path, int index)
 {
     char list[TEXT_SIZE];
-    long member = member_after(read_text(path, list), NO_MEMBER);
+    ppl_hal_file_text(path, list, sizeof list);
+    long member = member_after(list, NO_MEMBER);
     while (index-- && member != NO_MEMBER)
         member = member_after(list, member);
     return member;
 }
 
+/* "" if there is no such file. */
 static char *read_node_file(int node, const char *file, char text[TEXT_SIZE])
 {
     char path[PAPI_MAX_STR_LEN];
     snprintf(path, sizeof path, SYSTEM "node/node%ld/%s", nth_member(SYSTEM "node/has_cpu", node),
              file);
-    return read_text(path, text);
+    ppl_hal_file_text(path, text, TEXT_SIZE);
+    return text;
 }
 
 int ppl_numa_node_of_thread(const PAPI_hw_info_t *hardware, int thread)

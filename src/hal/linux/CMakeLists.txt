@@ -1,5 +1,5 @@
 # Each part is an object library of its own, so that other links can reuse some of them.
-# usage, process and hardware need lines.
+# files, usage, process and hardware need lines.
 foreach(part memory environment files clock task signals timer symbols lines usage process hardware)
     papillon_objects(hal_linux_${part} LAYER SUBSTRATE LINKS shared static SOURCES ${part}.c)
 endforeach()

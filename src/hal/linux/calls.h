@@ -3,6 +3,7 @@
 #define PPL_HAL_LINUX_CALLS_H
 
 #include <errno.h>
+#include <fcntl.h>
 #include <pthread.h>
 #include <unistd.h>
 
@@ -13,6 +14,11 @@ static inline long ppl_or_errno(long result)
 
 /** For a call that a signal can interrupt. */
 #define PPL_RETRYING(call) ppl_or_errno(TEMP_FAILURE_RETRY(call))
+
+static inline int ppl_open(const char *path, int flags)
+{
+    return (int)PPL_RETRYING(open(path, flags | O_CLOEXEC | O_NOCTTY, 0644));
+}
 
 /* Around a cancellation point that is reached while a set is claimed, which it would then stay. */
 static inline int ppl_forbid_cancel(void)

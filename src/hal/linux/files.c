@@ -2,31 +2,64 @@
 
 #include "hal/environment.h"
 #include "hal/linux/calls.h"
+#include "hal/linux/lines.h"
 #include "hal/memory.h"
 
-#include <fcntl.h>
+#include <dirent.h>
 #include <limits.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 
-static int open_path(const char *path, bool writable)
+/* PAPILLON_SYSROOT replays this folder alone, so that the CPUs remain the host's. */
+static const char replayed[] = "/sys/firmware";
+
+static int open_located(const char *path, int flags)
 {
-    return (int)PPL_RETRYING(open(path, (writable ? O_RDWR : O_RDONLY) | O_CLOEXEC | O_NOCTTY));
+    size_t length = strlen(replayed);
+    bool is_replayed =
+        strncmp(path, replayed, length) == 0 && (!path[length] || path[length] == '/');
+    const char *root = is_replayed ? ppl_hal_env_path("PAPILLON_SYSROOT") : NULL;
+    if (!root)
+        return ppl_open(path, flags | O_NONBLOCK);
+    if (strlen(root) + strlen(path) >= PATH_MAX)
+        return -ENAMETOOLONG;
+    char moved[strlen(root) + strlen(path) + 1];
+    stpcpy(stpcpy(moved, root), path);
+    return ppl_open(moved, flags | O_NONBLOCK);
+}
+
+long ppl_hal_file_text(const char *path, char *text, size_t size)
+{
+    return ppl_take_text(open_located(path, O_RDONLY), text, size);
+}
+
+/* By system call, because opendir() allocates. */
+int ppl_hal_folder_list(const char *path, ppl_hal_entry_fn visit, void *argument)
+{
+    int fd = open_located(path, O_RDONLY | O_DIRECTORY);
+    if (fd < 0)
+        return fd;
+    struct dirent64 entries[8];
+    bool is_ended = false;
+    long length = 0;
+    while (!is_ended &&
+           (length = PPL_RETRYING(syscall(SYS_getdents64, fd, entries, sizeof entries))) > 0) {
+        for (long at = 0; !is_ended && at < length;) {
+            const struct dirent64 *entry = (const void *)((const char *)entries + at);
+            if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
+                is_ended = visit(entry->d_name, argument);
+            at += entry->d_reclen;
+        }
+    }
+    close(fd);
+    return is_ended ? 1 : (int)length;
 }
 
 int ppl_hal_file_open(const char *path, bool writable)
 {
-    static const char firmware[] = "/sys/firmware/";
-    const char *root = ppl_hal_env_path("PAPILLON_SYSROOT");
-    if (!root || strncmp(path, firmware, sizeof firmware - 1) != 0)
-        return open_path(path, writable);
-
-    char moved[PATH_MAX];
-    if ((size_t)snprintf(moved, sizeof moved, "%s%s", root, path) >= sizeof moved)
-        return -ENAMETOOLONG;
-    return open_path(moved, writable);
+    return open_located(path, writable ? O_RDWR : O_RDONLY);
 }
 
 long ppl_hal_file_read(int fd, void *bytes, size_t size, uint64_t offset)
@@ -90,7 +123,7 @@ static long read_to_end(int fd, size_t limit, char **block)
 
 long ppl_hal_file_load(const char *path, size_t limit, char **text)
 {
-    int fd = open_path(path, false);
+    int fd = ppl_open(path, O_RDONLY);
     if (fd < 0)
         return fd;
     char *block = NULL;

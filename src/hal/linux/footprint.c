@@ -8,9 +8,9 @@
 int ppl_hal_memory_info(PAPI_dmem_info_t *info)
 {
     char pages[PPL_LINE_SIZE];
-    int result = ppl_read_text("/proc/self/statm", pages);
-    if (result)
-        return result;
+    long length = ppl_read_text("/proc/self/statm", pages, sizeof pages);
+    if (length < 0)
+        return (int)length;
     const char *cursor = pages;
     ppl_next_number(&cursor); /* size */
     ppl_next_number(&cursor); /* resident */
@@ -23,7 +23,7 @@ int ppl_hal_memory_info(PAPI_dmem_info_t *info)
     struct ppl_numbered_line wanted[FIGURES + 1] = {{NULL, NULL}};
     for (size_t i = 0; i < FIGURES; i++)
         wanted[i] = (struct ppl_numbered_line){keys[i], &kib[i]};
-    result = ppl_read_numbers("/proc/self/status", wanted);
+    int result = ppl_read_numbers("/proc/self/status", wanted);
 
     long page_size = sysconf(_SC_PAGESIZE);
     *info = (PAPI_dmem_info_t){.peak = (long long)kib[PEAK],

@@ -1,6 +1,7 @@
 #include "hal/linux/hardware.h"
 
 #include "common/base.h"
+#include "hal/files.h"
 #include "hal/linux/lines.h"
 #include "hal/system.h"
 
@@ -32,7 +33,7 @@ static const char *text_in(const char *folder, const char *file, char text[PPL_L
 {
     char path[PATH_SIZE];
     snprintf(path, sizeof path, "%s/%s", folder, file);
-    ppl_read_text(path, text);
+    ppl_hal_file_text(path, text, PPL_LINE_SIZE);
     return text;
 }
 
@@ -125,8 +126,8 @@ void ppl_describe_from_sysfs(const char *folder, PAPI_hw_info_t *info)
 int ppl_hal_hardware_info(PAPI_hw_info_t *info)
 {
     /* A file that is missing is an answer, but one that cannot be opened just now is none. */
-    char text[PPL_LINE_SIZE];
-    int status = ppl_read_text("/proc/cpuinfo", text);
+    char start[2];
+    int status = (int)ppl_hal_file_text("/proc/cpuinfo", start, sizeof start);
     if (status == -EMFILE || status == -ENFILE || status == -ENOMEM)
         return status;
     ppl_describe_from_cpuinfo("/proc/cpuinfo", info);

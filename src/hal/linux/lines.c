@@ -2,13 +2,7 @@
 
 #include "hal/linux/calls.h"
 
-#include <fcntl.h>
 #include <string.h>
-
-static int open_text(const char *path)
-{
-    return (int)PPL_RETRYING(open(path, O_RDONLY | O_CLOEXEC));
-}
 
 static int split_lines(int fd, ppl_line_fn take, void *data)
 {
@@ -32,7 +26,7 @@ static int split_lines(int fd, ppl_line_fn take, void *data)
 
 int ppl_read_lines(const char *path, ppl_line_fn take, void *data)
 {
-    int fd = open_text(path);
+    int fd = ppl_open(path, O_RDONLY);
     if (fd < 0)
         return fd;
     int result = split_lines(fd, take, data);
@@ -40,18 +34,20 @@ int ppl_read_lines(const char *path, ppl_line_fn take, void *data)
     return result;
 }
 
-int ppl_read_text(const char *path, char text[PPL_LINE_SIZE])
+long ppl_take_text(int fd, char *text, size_t size)
 {
-    text[0] = '\0';
-    int fd = open_text(path);
-    if (fd < 0)
-        return fd;
-    long got = PPL_RETRYING(read(fd, text, PPL_LINE_SIZE - 1));
-    close(fd);
-    if (got < 0)
-        return (int)got;
-    text[got] = '\0';
-    return 0;
+    long length = 0, got = fd < 0 ? fd : 1;
+    for (; got > 0 && (size_t)length < size - 1; length += got)
+        got = PPL_RETRYING(read(fd, text + length, size - 1 - (size_t)length));
+    if (fd >= 0)
+        close(fd);
+    text[got < 0 ? 0 : length] = '\0';
+    return got < 0 ? got : length;
+}
+
+long ppl_read_text(const char *path, char *text, size_t size)
+{
+    return ppl_take_text(ppl_open(path, O_RDONLY), text, size);
 }
 
 const char *ppl_value_of(const char *line, const char *key)

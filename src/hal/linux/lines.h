@@ -1,4 +1,7 @@
-/* Reads the text files of /proc and /sys: no heap, no locale, and safe in a signal handler. */
+/*
+ * The host's own text files in /proc and /sys, for the HAL itself: no simulator answers for them.
+ * No heap, no locale, and safe in a signal handler.
+ */
 #ifndef PPL_HAL_LINUX_LINES_H
 #define PPL_HAL_LINUX_LINES_H
 
@@ -14,8 +17,9 @@ typedef bool (*ppl_line_fn)(char *line, void *data);
 /** Passes each line, cut to PPL_LINE_SIZE - 1 bytes. @return 0 or a negative errno. */
 int ppl_read_lines(const char *path, ppl_line_fn take, void *data);
 
-/** Reads up to PPL_LINE_SIZE - 1 bytes and terminates them; @p text is "" after a failure. */
-int ppl_read_text(const char *path, char text[PPL_LINE_SIZE]);
+/** As ppl_hal_file_text(), from what an open gave, which it closes; or from a path. */
+long ppl_take_text(int fd, char *text, size_t size);
+long ppl_read_text(const char *path, char *text, size_t size);
 
 /** If @p line is "KEY: VALUE", with blanks around the colon or not, the value; otherwise NULL. */
 const char *ppl_value_of(const char *line, const char *key);

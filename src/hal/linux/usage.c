@@ -74,24 +74,13 @@ static bool add_ended_child(struct ppl_hal_usage *usage, long task)
     return true;
 }
 
-/* snprintf() is not safe in a signal handler. */
-static char *append_number(char *to, long number)
-{
-    long power = 1;
-    while (number / power >= 10)
-        power *= 10;
-    for (; power; power /= 10)
-        *to++ = (char)('0' + number / power % 10);
-    return to;
-}
-
 enum { PATH_SIZE = 64 };
 
 static const char *proc_path(char path[PATH_SIZE], long task, bool process, const char *file)
 {
-    char *end = append_number(stpcpy(path, "/proc/"), task);
+    char *end = ppl_put_decimal(stpcpy(path, "/proc/"), (uint64_t)task);
     if (!process)
-        end = append_number(stpcpy(end, "/task/"), task);
+        end = ppl_put_decimal(stpcpy(end, "/task/"), (uint64_t)task);
     stpcpy(end, file);
     return path;
 }
@@ -99,11 +88,11 @@ static const char *proc_path(char path[PATH_SIZE], long task, bool process, cons
 static int read_columns(long task, bool process, uint64_t columns[COLUMNS])
 {
     char path[PATH_SIZE], text[PPL_LINE_SIZE];
-    int result = ppl_read_text(proc_path(path, task, process, "/stat"), text);
+    long result = ppl_read_text(proc_path(path, task, process, "/stat"), text, sizeof text);
     /* The program's name, in brackets, may hold any character. */
     const char *cursor = strrchr(text, ')');
     if (!cursor)
-        return result ? result : -ESRCH;
+        return result < 0 ? (int)result : -ESRCH;
     for (int i = PARENT; i < COLUMNS; i++)
         columns[i] = ppl_next_number(&cursor);
     return 0;

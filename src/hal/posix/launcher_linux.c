@@ -5,7 +5,7 @@
 #include "hal/process.h"
 
 #include "common/base.h"
-#include "hal/output.h"
+#include "hal/linux/lines.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -18,11 +18,8 @@ static size_t read_process_file(long pid, const char *file, char *text, size_t s
 {
     char path[64];
     snprintf(path, sizeof path, "/proc/%ld/%s", pid, file);
-    long length = ppl_hal_path_peek(path, text, size - 1);
-    if (length < 0)
-        length = 0;
-    text[length] = '\0';
-    return (size_t)length;
+    long length = ppl_read_text(path, text, size);
+    return length < 0 ? 0 : (size_t)length;
 }
 
 long ppl_hal_launcher_rank(void)

@@ -1,7 +1,7 @@
 #include "hal/process.h"
 
 #include "common/base.h"
-#include "hal/output.h"
+#include "hal/linux/lines.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -37,15 +37,14 @@ void ppl_hal_host_name(char *name, size_t size)
 
 void ppl_hal_command_line(char *line, size_t size)
 {
-    long length = ppl_hal_path_peek("/proc/self/cmdline", line, size);
+    long length = ppl_read_text("/proc/self/cmdline", line, size);
     if (length <= 0) {
         ppl_copy_text(line, size, program_invocation_name);
         return;
     }
-    for (long i = 0; i < length; i++)
+    for (long i = 0; i < length - 1; i++)
         if (line[i] == '\0')
             line[i] = ' ';
-    line[length - 1] = '\0';
 }
 
 int ppl_hal_working_folder(char *path, size_t size)
