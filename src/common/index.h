@@ -24,15 +24,15 @@ struct ppl_index {
     size_t limit; /* the count at which it grows */
 };
 
-/** As calloc(). */
-typedef void *(*ppl_allocator)(size_t count, size_t size);
+/** As malloc(). */
+typedef void *(*ppl_allocator)(size_t bytes);
 
 __attribute__((noinline, unused)) static bool ppl_index_grow(struct ppl_index *index,
                                                              ppl_allocator allocate)
 {
     enum { SMALLEST = 16, LARGEST_SPARSE = 8192 };
     size_t capacity = index->capacity ? 2 * index->capacity : SMALLEST;
-    struct ppl_bucket *buckets = allocate(capacity, sizeof *buckets);
+    struct ppl_bucket *buckets = allocate(capacity * sizeof *buckets);
     if (!buckets)
         return false;
     memset(buckets, 0xff, capacity * sizeof *buckets);

@@ -90,7 +90,7 @@ SDE_RARE static bool grow_entries(struct sde_multiset *set)
 /** The element is @p size bytes from the key's on. @return SDE_OK, or an error with no change. */
 SDE_INLINE int sde_multiset_add(struct sde_multiset *set, struct sde_key key, uint32_t size)
 {
-    if (!ppl_index_reserve(&set->index, calloc))
+    if (!ppl_index_reserve(&set->index, malloc))
         return SDE_ENOMEM;
     struct ppl_bucket *bucket = probe(set, key);
     if (bucket->position != PPL_VACANT) {

@@ -107,7 +107,7 @@ static struct sde_event *find_or_make(const char *name)
 
 struct sde_event *ppl_sde_hold_event(const char *name)
 {
-    struct sde_event *event = ppl_index_reserve(&names, calloc) ? find_or_make(name) : NULL;
+    struct sde_event *event = ppl_index_reserve(&names, malloc) ? find_or_make(name) : NULL;
     if (event)
         event->holds++;
     else

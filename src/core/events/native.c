@@ -49,6 +49,11 @@ int ppl_native_listed(const char *name)
     return position == PPL_VACANT ? 0 : code_at(position);
 }
 
+static void *allocate(size_t bytes)
+{
+    return ppl_hal_alloc(1, bytes);
+}
+
 static void discard(struct ppl_native *native)
 {
     free(native->event.data);
@@ -66,7 +71,7 @@ static int enter(struct ppl_native *native, int *code)
     }
     struct ppl_native **place =
         ppl_table_reserve(&by_code, native_count, sizeof(struct ppl_native *));
-    if (!place || !ppl_index_reserve(&by_name, ppl_hal_alloc)) {
+    if (!place || !ppl_index_reserve(&by_name, allocate)) {
         discard(native);
         return ppl_out_of_memory();
     }
