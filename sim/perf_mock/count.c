@@ -13,7 +13,7 @@ static void plan(struct ppl_sim_task *task, struct ppl_sim_goals *goals)
                          (struct ppl_sim_goal){&ppl_sim_cpu_time,
                                                PPL_SIM_SLICE_NS - used % PPL_SIM_SLICE_NS, false});
     }
-    /* One that waits for its turn has a goal too, so that the source stays alert. */
+    /* One that waits for its turn has a goal too, so that the source calls back. */
     PPL_SIM_EACH_EVENT (event)
         if (event->attr.sample_period && ppl_sim_event_follows(event, task))
             ppl_sim_add_goal(goals, (struct ppl_sim_goal){

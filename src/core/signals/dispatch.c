@@ -88,24 +88,24 @@ static int poll_groups(struct ppl_set *set, void *address, uint64_t *vector)
 }
 
 /* An overflow that was queued during the stop still counts; a late tick does not. */
-static uint64_t apply(struct ppl_set *set, const struct ppl_notice *notice)
+static uint64_t apply(struct ppl_set *set, const struct ppl_alert *alert)
 {
     uint64_t vector = 0;
-    if (!set->plan || set->is_borrowed || (notice->is_tick && !set->is_running))
+    if (!set->plan || set->is_borrowed || (alert->is_tick && !set->is_running))
         return 0;
-    if (!notice->is_tick) {
-        size_t first_slot = notice->source & SLOT_MASK;
-        if (notice->source == (uint32_t)ppl_plan_cookie(0, set->plan->serial, first_slot))
-            vector = fire_counters(set, first_slot, notice->counters, notice->address);
-    } else if (notice->source == PPL_TICK_INTERVAL) {
-        vector = on_interval(set, notice->address);
+    if (!alert->is_tick) {
+        size_t first_slot = alert->source & SLOT_MASK;
+        if (alert->source == (uint32_t)ppl_plan_cookie(0, set->plan->serial, first_slot))
+            vector = fire_counters(set, first_slot, alert->counters, alert->address);
+    } else if (alert->source == PPL_TICK_INTERVAL) {
+        vector = on_interval(set, alert->address);
     } else {
-        poll_groups(set, notice->address, &vector);
+        poll_groups(set, alert->address, &vector);
     }
     return vector;
 }
 
-static void deliver(const struct ppl_notice *notice, void *context)
+static void deliver(const struct ppl_alert *alert, void *context)
 {
     struct ppl_claim claim;
     uint64_t vector = 0;
@@ -113,8 +113,8 @@ static void deliver(const struct ppl_notice *notice, void *context)
     bool is_late = false;
     ppl_hold_handlers();
     ppl_trial_begin();
-    if (ppl_set_claim(notice->handle, PPL_TO_CHANGE, &claim) == PAPI_OK) {
-        vector = apply(claim.set, notice);
+    if (ppl_set_claim(alert->handle, PPL_TO_CHANGE, &claim) == PAPI_OK) {
+        vector = apply(claim.set, alert);
         handler = claim.set->handler;
         is_late = !claim.set->is_running;
         ppl_set_release(claim, PAPI_OK);
@@ -122,23 +122,23 @@ static void deliver(const struct ppl_notice *notice, void *context)
     ppl_trial_end();
     ppl_allow_handlers();
     if (vector && handler) {
-        PPL_TRACE_TOPIC(PPL_TRACE_OVERFLOW, "set %d, vector %#llx, at %p", notice->handle,
-                        (unsigned long long)vector, notice->address);
+        PPL_TRACE_TOPIC(PPL_TRACE_OVERFLOW, "set %d, vector %#llx, at %p", alert->handle,
+                        (unsigned long long)vector, alert->address);
         /* A handler that stops and starts its set must not undo the program's own stop. */
         int outer = ppl_self.stopping;
-        ppl_self.stopping = is_late ? notice->handle + 1 : outer;
-        handler(notice->handle, notice->address, (long long)vector, context);
+        ppl_self.stopping = is_late ? alert->handle + 1 : outer;
+        handler(alert->handle, alert->address, (long long)vector, context);
         ppl_self.stopping = outer;
     }
 }
 
 static void drain(const struct ppl_hal_signal *signal)
 {
-    struct ppl_notice notice;
+    struct ppl_alert alert;
     ppl_self.deliver_backlog = NULL;
     /* A handler may end the thread's record, so it is looked up each time. */
-    while (ppl_self.record && ppl_backlog_take(&ppl_self.record->backlog, &notice))
-        deliver(&notice, signal->context);
+    while (ppl_self.record && ppl_backlog_take(&ppl_self.record->backlog, &alert))
+        deliver(&alert, signal->context);
 }
 
 static void deliver_backlog(void)
@@ -146,26 +146,26 @@ static void deliver_backlog(void)
     ppl_hal_signal_imitate(drain);
 }
 
-static void dispatch(const struct ppl_notice *notice, void *context)
+static void dispatch(const struct ppl_alert *alert, void *context)
 {
     if (ppl_self.holds == 0) {
-        deliver(notice, context);
+        deliver(alert, context);
     } else if (ppl_self.record) {
-        ppl_backlog_add(&ppl_self.record->backlog, notice);
+        ppl_backlog_add(&ppl_self.record->backlog, alert);
         ppl_self.deliver_backlog = deliver_backlog;
     }
 }
 
 static void on_overflow(uint64_t cookie, uint64_t counters, void *address, void *context)
 {
-    dispatch(&(struct ppl_notice){(int)(cookie >> 32), false, (uint32_t)cookie, counters, address},
+    dispatch(&(struct ppl_alert){(int)(cookie >> 32), false, (uint32_t)cookie, counters, address},
              context);
 }
 
 static void on_tick(const struct ppl_hal_signal *signal)
 {
-    dispatch(&(struct ppl_notice){signal->source / PPL_TICK_KINDS, true,
-                                  (uint32_t)(signal->source % PPL_TICK_KINDS), 0, signal->address},
+    dispatch(&(struct ppl_alert){signal->source / PPL_TICK_KINDS, true,
+                                 (uint32_t)(signal->source % PPL_TICK_KINDS), 0, signal->address},
              signal->context);
 }
 
