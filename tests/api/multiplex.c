@@ -154,6 +154,30 @@ static void a_preset_that_subtracts_estimates_stays_at_zero(void **state)
     assert_true(qualities[0].share == 0.5);
 }
 
+static void an_estimate_is_the_nearest_whole_number(void **state)
+{
+    int set = started(add_named(pair_taking_turns(PAPI_LD_INS), "PAPI_SR_INS"));
+    run(DO(LOADS) = 1, DO(NANOSECONDS) = MILLISECOND);
+    run(DO(NANOSECONDS) = 10 * MILLISECOND);
+    run(DO(STORES) = 1, DO(NANOSECONDS) = MILLISECOND);
+    run(DO(NANOSECONDS) = 12 * MILLISECOND);
+    assert_reads(set, 2, 2); /* 24 / 14 and 24 / 10 */
+}
+
+/* PAPI_BR_PRC is the conditional branches less the mispredictions. Either may have the first turn.
+ */
+static void a_derived_event_has_the_least_share_of_its_operands(void **state)
+{
+    static const int first_turns[] = {PAPI_BR_CN, PAPI_BR_MSP};
+    for (size_t i = 0; i < LENGTH(first_turns); i++) {
+        int set = started(add_named(pair_taking_turns(first_turns[i]), "PAPI_BR_PRC"));
+        run(DO(NANOSECONDS) = 16 * MILLISECOND);
+        assert_stops(set, 0, 0);
+        assert_near(quality_of(set, 0).share, 10.0 / 16, 0);
+        assert_near(quality_of(set, 1).share, 6.0 / 16, 0);
+    }
+}
+
 static void software_estimates_never_fall_and_keep_every_bit(void **state)
 {
     const long long many = (1LL << 60) + 1;
@@ -270,6 +294,8 @@ int main(void)
         scripted_test(events_that_fit_are_exact),
         scripted_test(an_event_that_had_no_turn_is_absent),
         scripted_test(a_preset_that_subtracts_estimates_stays_at_zero),
+        scripted_test(an_estimate_is_the_nearest_whole_number),
+        scripted_test(a_derived_event_has_the_least_share_of_its_operands),
         scripted_test(software_estimates_never_fall_and_keep_every_bit),
         scripted_test(multiplexing_leaves_other_sets_alone),
         scripted_test(a_rotated_event_overflows_by_its_estimate),

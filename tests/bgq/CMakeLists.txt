@@ -3,7 +3,7 @@ target_link_libraries(bgq_test_node PUBLIC papi_sim bgpm_headers cmocka)
 
 papillon_test(mock SOURCES mock_library.c mock_punit.c mock_units.c LIBRARIES bgq_test_node)
 papillon_test(recorded SOURCES recorded.c LIBRARIES bgq_test_node)
-papillon_test(backend SOURCES events.c overflow.c sharing.c threads.c units.c
+papillon_test(backend SOURCES events.c overflow.c presets.c sharing.c threads.c units.c
               LIBRARIES bgq_test_node)
 
 # The compute node's own clocks and timer, on the mock's kernel calls.

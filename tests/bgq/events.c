@@ -1,4 +1,4 @@
-/* Components, names, presets and the node's description, through PAPI. */
+/* Components, names and the node's description, through PAPI. */
 #include "node.h"
 
 static const struct {
@@ -49,80 +49,6 @@ static void names_take_any_case_and_either_prefix(void **state)
     assert_refused(try_set(NAMES("L2Unit:::PEVT_CYCLES"), 0), PAPI_ENOEVNT, "leave out the prefix");
     assert_refused(try_set(NAMES("nonsense"), 0), PAPI_ENOEVNT, "Blue Gene/Q has no event");
     assert_refused(try_set(NAMES("PEVT_CYCLES:1"), 0), PAPI_ENOEVNT, "no qualifier");
-}
-
-#define FP(kind, width) PAPILLON_SIM_FP(PAPILLON_SIM_FP_##kind, PAPILLON_SIM_DOUBLE, width)
-#define A(activity) [PAPILLON_SIM_##activity]
-
-static const papillon_sim_work_t workload = {{
-    A(CYCLES) = 100000,
-    A(BACKEND_STALLS) = 7000,
-    A(INTEGER_ADDS) = 5000,
-    A(INTEGER_DIVIDES) = 60,
-    A(LOADS) = 3000,
-    A(VECTOR_LOADS) = 400,
-    A(STORES) = 2000,
-    A(VECTOR_STORES) = 100,
-    A(BRANCHES_TAKEN) = 900,
-    A(BRANCHES_NOT_TAKEN) = 80,
-    A(CALLS) = 7,
-    A(WRONG_DIRECTIONS) = 30,
-    A(WRONG_TARGETS) = 2,
-    A(BARRIERS) = 4,
-    A(ATOMICS) = 50,
-    A(FAILED_ATOMICS) = 6,
-    [FP(ADD, 0)] = 1000,
-    [FP(MULTIPLY, 0)] = 200,
-    [FP(FMA, 0)] = 30,
-    [FP(DIVIDE, 0)] = 4,
-    [FP(SQRT, 0)] = 5,
-    [FP(MOVE, 0)] = 600,
-    [FP(ADD, PAPILLON_SIM_256_BITS)] = 70,
-    [FP(FMA, PAPILLON_SIM_256_BITS)] = 8,
-    A(LOADS_FROM_L2) = 300,
-    A(STORES_FROM_MEMORY) = 20,
-    A(FETCHES_FROM_L2) = 1,
-    A(LOAD_TLB_MISSES) = 40,
-    A(FETCH_TLB_MISSES) = 3,
-    A(INTERRUPTS) = 9,
-}};
-
-/* The integer unit has 11607 of the instructions, and the floating-point unit 1917. */
-static const struct {
-    int code;
-    long long value;
-} presets[] = {
-    {PAPI_BR_CN, 980},     {PAPI_BR_INS, 987},    {PAPI_BR_MSP, 30},      {PAPI_BR_NTK, 80},
-    {PAPI_BR_PRC, 950},    {PAPI_BR_TKN, 900},    {PAPI_BR_UCN, 7},       {PAPI_BTAC_M, 2},
-    {PAPI_CSR_FAL, 6},     {PAPI_CSR_SUC, 50},    {PAPI_CSR_TOT, 56},     {PAPI_FAD_INS, 1070},
-    {PAPI_FDV_INS, 4},     {PAPI_FMA_INS, 38},    {PAPI_FML_INS, 200},    {PAPI_FP_INS, 1917},
-    {PAPI_FP_OPS, 1613},   {PAPI_FP_STAL, 7000},  {PAPI_FSQ_INS, 5},      {PAPI_FXU_IDL, 88393},
-    {PAPI_HW_INT, 9},      {PAPI_INT_INS, 5060},  {PAPI_TOT_CYC, 100000}, {PAPI_TOT_IIS, 13524},
-    {PAPI_TOT_INS, 13524}, {PAPI_VEC_INS, 578},   {PAPI_L1_DCM, 320},     {PAPI_L1_DCR, 3400},
-    {PAPI_L1_DCW, 2100},   {PAPI_L1_ICM, 1},      {PAPI_L1_ICR, 13524},   {PAPI_L1_LDM, 301},
-    {PAPI_L1_STM, 20},     {PAPI_LD_INS, 3400},   {PAPI_RES_STL, 7000},   {PAPI_SR_INS, 2100},
-    {PAPI_STL_CCY, 86476}, {PAPI_STL_ICY, 86476}, {PAPI_SYC_INS, 4},      {PAPI_TLB_DM, 40},
-    {PAPI_TLB_IM, 3},      {PAPI_TLB_SD, 0},      {PAPI_TLB_TL, 43},
-};
-
-static void each_of_the_43_presets_counts_what_its_name_says(void **state)
-{
-    int set = empty_set(), code = PAPI_PRESET_MASK, available = 0;
-    for (size_t i = 0; i < LENGTH(presets); i++) {
-        long long value = -1;
-        assert_ok(PAPI_add_event(set, presets[i].code));
-        assert_ok(PAPI_start(set));
-        assert_ok(papillon_sim_run(&workload));
-        assert_ok(PAPI_stop(set, &value));
-        if (value != presets[i].value)
-            fail_msg("%s is %lld", papillon_event_name(presets[i].code), value);
-        assert_ok(PAPI_cleanup_eventset(set));
-    }
-    do
-        available += PAPI_query_event(code) == PAPI_OK;
-    while (PAPI_enum_event(&code, PAPI_ENUM_EVENTS) == PAPI_OK);
-    assert_int_equal(available, 43);
-    assert_int_equal(LENGTH(presets), 43);
 }
 
 static void a_mask_event_has_one_code_and_keeps_its_name(void **state)
@@ -245,7 +171,6 @@ int main(void)
     const struct CMUnitTest tests[] = {
         PAPI_TEST(every_listed_event_is_described_and_can_be_counted),
         PAPI_TEST(names_take_any_case_and_either_prefix),
-        PAPI_TEST(each_of_the_43_presets_counts_what_its_name_says),
         PAPI_TEST(a_mask_event_has_one_code_and_keeps_its_name),
         PAPI_TEST(a_bad_mask_is_refused_and_shifts_no_position),
         PAPI_TEST(reset_works_while_running_and_write_does_not),
@@ -255,6 +180,6 @@ int main(void)
         PAPI_TEST(shutdown_leaves_bgpm_as_it_was_found),
         PAPI_TEST(bgpm_never_prints_or_exits),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL) + test_overflow() + test_sharing() +
-           test_threads() + test_units();
+    return cmocka_run_group_tests(tests, NULL, NULL) + test_overflow() + test_presets() +
+           test_sharing() + test_threads() + test_units();
 }

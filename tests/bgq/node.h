@@ -56,6 +56,7 @@ int arm(int set, const char *name, int threshold);
 int work_steadily(unsigned ms);
 
 int test_overflow(void);
+int test_presets(void);
 int test_sharing(void);
 int test_threads(void);
 int test_units(void);

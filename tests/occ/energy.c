@@ -181,6 +181,16 @@ static void a_restart_is_no_wrap_and_makes_energy_an_estimate(void **state)
     assert_int_equal(read_set(set).quality[0].status, PAPILLON_EXACT);
 }
 
+/* An OCC takes 0.19 % fewer samples than it advertises, and those are not missing. */
+static void the_share_after_a_restart_allows_for_the_slow_tick(void **state)
+{
+    int set = running_set_named("PWRSYS:occ=0:energy");
+    idle(400 * SECOND);
+    assert_ok(papillon_sim_occ_restart(0, "op920", 1));
+    idle(600 * SECOND);
+    assert_near(read_set(set).quality[0].share, 0.6, 0.0003);
+}
+
 static void energy_never_falls_or_leaps_while_an_occ_restarts(void **state)
 {
     int set = running_set_named("PWRSYS:occ=0:energy");
@@ -276,6 +286,7 @@ int run_energy_tests(void)
         TEST(each_set_has_its_own_events_and_baseline),
         TEST(a_set_may_mix_energy_with_cpu_events),
         TEST(a_restart_is_no_wrap_and_makes_energy_an_estimate),
+        TEST(the_share_after_a_restart_allows_for_the_slow_tick),
         TEST(energy_never_falls_or_leaps_while_an_occ_restarts),
         TEST(a_restart_is_seen_though_the_new_accumulator_has_overtaken_the_old),
         TEST(a_pause_makes_energy_stale_and_afterwards_an_estimate),
