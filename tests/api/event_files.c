@@ -114,6 +114,17 @@ static void an_operand_may_be_an_earlier_event(void **state)
     assert_refused(PAPI_query_named_event("TWISE"), PAPI_ENOEVNT, "did you mean TWICE?");
 }
 
+/* Only a preset is known to count things. */
+static void a_difference_of_estimates_may_be_negative(void **state)
+{
+    load_line("EVENT,SURPLUS,DERIVED_SUB,LOADS,STORES");
+    papillon_sim_take_counters(5);
+    int set = started(multiplexed_set_named("SURPLUS"));
+    run(DO(LOADS) = 1000, DO(STORES) = 3000, DO(NANOSECONDS) = 100 * MILLISECOND);
+    assert_reads(set, -2000);
+    assert_int_equal(status_of(set, 0), PAPILLON_SCALED);
+}
+
 static void a_file_as_people_save_it_reads_like_a_clean_one(void **state)
 {
     static const char *const variants[] = {
@@ -306,6 +317,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         scripted_test(each_derivation_gives_its_value),
         scripted_test(an_operand_may_be_an_earlier_event),
+        scripted_test(a_difference_of_estimates_may_be_negative),
         scripted_test(a_file_as_people_save_it_reads_like_a_clean_one),
         scripted_test(a_bad_line_is_named_and_the_rest_loads),
         scripted_test(input_past_a_limit_is_refused),

@@ -73,6 +73,21 @@ static void an_interval_may_be_longer_than_the_tags_range(void **state)
     assert_int_equal(reading.quality[1].status, PAPILLON_EXACT);
 }
 
+/* In 30 days the tag wraps once. This OCC takes 0.02 % more samples in them than is usual. */
+static void a_wrap_is_found_though_the_occ_runs_fast(void **state)
+{
+    const uint64_t days_30 = SECOND * 86400 * 30, extra = 1000000;
+    int set = running_set_named("PWRSYS:occ=0:energy");
+    idle(days_30);
+    papillon_sim_occ_record_t record = published(0, "PWRSYS");
+    assert_ok(papillon_sim_occ_set_totals(0, "PWRSYS", record.accumulator + 554 * extra,
+                                          record.tag + extra));
+    idle(SETTLE);
+    struct set_reading reading = read_set(set);
+    assert_near(reading.value[0], microjoules(554, (double)days_30), 1e-6);
+    assert_int_equal(reading.quality[0].status, PAPILLON_EXACT);
+}
+
 static void energy_follows_the_load(void **state)
 {
     int set = running_set_named("PWRSYS:occ=0:energy");
@@ -279,6 +294,7 @@ int run_energy_tests(void)
         TEST(energy_is_the_integral_of_power_whatever_rate_is_advertised),
         TEST(energy_is_the_integral_of_power_across_a_tag_wrap),
         TEST(an_interval_may_be_longer_than_the_tags_range),
+        TEST(a_wrap_is_found_though_the_occ_runs_fast),
         TEST(energy_follows_the_load),
         TEST(without_an_update_energy_is_stale_and_the_mean_is_the_sample),
         TEST(cleared_extremes_are_no_update),

@@ -63,6 +63,23 @@ static void ints_are_sign_extended_and_floats_travel_as_doubles(void **state)
     assert_int_equal(info.data_type, PAPI_DATATYPE_FP64);
 }
 
+static void accum_adds_doubles_whether_the_set_runs_or_has_stopped(void **state)
+{
+    double real = 0, sum;
+    long long total = 0;
+    assert_ok(papi_sde_register_counter(library, "real", DELTA, PAPI_SDE_double, &real));
+    int set = running_set_named("real");
+    real += 1.5;
+    assert_ok(PAPI_accum(set, &total));
+    real += 0.25;
+    assert_ok(PAPI_accum(set, &total));
+    real += 4;
+    assert_ok(PAPI_stop(set, &(long long){0}));
+    assert_ok(PAPI_accum(set, &total));
+    memcpy(&sum, &total, sizeof sum);
+    assert_near(sum, 5.75, 0);
+}
+
 static void callbacks_give_the_bits_of_their_type(void **state)
 {
     long long minus_two = 0x55fffffffeLL, float_1_5 = 0x3fc00000, double_1_5 = 0x3ff8000000000000;
@@ -210,6 +227,7 @@ int test_counters(void)
         SDE_TEST(delta_counts_from_the_start_and_instant_does_not),
         SDE_TEST(each_set_has_its_own_baseline),
         SDE_TEST(ints_are_sign_extended_and_floats_travel_as_doubles),
+        SDE_TEST(accum_adds_doubles_whether_the_set_runs_or_has_stopped),
         SDE_TEST(callbacks_give_the_bits_of_their_type),
         SDE_TEST(a_callback_may_call_libsde_and_papi),
         SDE_TEST(a_created_counter_stays_exact_as_it_gets_busy),

@@ -32,6 +32,17 @@ static void a_double_makes_every_group_above_it_a_double(void **state)
     assert_true(isnan(read_double(set)));
 }
 
+static void a_negative_integer_keeps_its_sign_beside_a_double(void **state)
+{
+    double real = 0.5;
+    long long minus_four = -4;
+    assert_ok(papi_sde_register_counter(library, "real", INSTANT, PAPI_SDE_double, &real));
+    add_variable("-4", INSTANT, &minus_four);
+    add_to_group("real", "sum", PAPI_SDE_SUM);
+    add_to_group("-4", "sum", PAPI_SDE_SUM);
+    assert_near(read_double(running_set_named("sum")), -3.5, 0);
+}
+
 static void start_and_reset_rebase_the_members_for_that_set_alone(void **state)
 {
     long long value = 100;
@@ -244,6 +255,7 @@ int test_groups(void)
     const struct CMUnitTest groups[] = {
         SDE_TEST(extremes_start_from_the_first_member),
         SDE_TEST(a_double_makes_every_group_above_it_a_double),
+        SDE_TEST(a_negative_integer_keeps_its_sign_beside_a_double),
         SDE_TEST(start_and_reset_rebase_the_members_for_that_set_alone),
         SDE_TEST(a_placeholder_becomes_a_group_with_any_operation),
         SDE_TEST(a_group_cannot_contain_itself_or_change_its_kind),

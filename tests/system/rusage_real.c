@@ -165,7 +165,16 @@ static void a_coarser_reading_from_another_thread_does_not_go_backwards(void **s
     }
 }
 
-#define library_test(name) cmocka_unit_test_setup_teardown(name, start_library, stop_library)
+/* Another thread learns the total exactly, but the kernel's part only in whole ticks. */
+static void system_time_read_from_another_thread_does_not_go_backwards(void **state)
+{
+    int set = running_set_named("rusage:::system_time");
+    for (int round = 0; round < 10; round++) {
+        touch_pages(NULL);
+        long long own = read_one(set), *coarse = in_thread(read_elsewhere, &set);
+        assert_true(coarse && coarse[0] >= own);
+    }
+}
 
 int main(void)
 {
@@ -174,6 +183,7 @@ int main(void)
         library_test(another_process_is_followed_to_its_end),
         library_test(an_ended_family_gives_what_only_waiting_reveals),
         library_test(a_coarser_reading_from_another_thread_does_not_go_backwards),
+        library_test(system_time_read_from_another_thread_does_not_go_backwards),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
