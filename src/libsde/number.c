@@ -49,7 +49,7 @@ static uint64_t in_force(const struct sde_baselines *baselines, const struct bas
 
 uint64_t ppl_sde_baseline_of(const struct sde_baselines *baselines, const struct sde_source *source)
 {
-    if (!baselines)
+    if (baselines->are_shared)
         return SDE_PEEK(source->shared_baseline);
     struct sde_baseline_table *table = SDE_LOAD(baselines->table);
     return table ? in_force(baselines, probe(table, sde_serial(source))) : 0;
@@ -87,7 +87,7 @@ static int move_baseline(struct sde_reading *reading, struct sde_source *source,
                          uint64_t *baseline)
 {
     struct sde_baselines *baselines = reading->baselines;
-    if (!baselines) {
+    if (baselines->are_shared) {
         *baseline = SDE_SWAP(source->shared_baseline, *value);
         return SDE_OK;
     }

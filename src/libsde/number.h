@@ -7,6 +7,7 @@
 /** One reader's baselines, by the serial of the source. All zero is a start; a missing one is 0. */
 struct sde_baselines {
     struct sde_baseline_table *table;
+    bool are_shared;         /* it has none of its own, and uses those of all users of sde_ti_* */
     uint64_t last_rebase;    /* numbers each attempt to move them */
     uint64_t settled_rebase; /* the last that went through; others have no effect */
 };
@@ -14,9 +15,9 @@ struct sde_baselines {
 /** One pass over a reader's events, in a section. */
 struct sde_reading {
     struct sde_thread *self;
-    struct sde_baselines *baselines; /* NULL for the ones that all users of sde_ti_* share */
-    uint64_t rebase;                 /* 0 to leave the baselines alone */
-    const char *problem;             /* after SDE_EINVAL */
+    struct sde_baselines *baselines;
+    uint64_t rebase;     /* 0 to leave the baselines alone */
+    const char *problem; /* after SDE_EINVAL */
 };
 
 struct sde_number {

@@ -1,34 +1,25 @@
 #include "libsde/reader.h"
 
-struct owned_reader {
-    struct sde_reader reader;
-    struct sde_baselines baselines;
-    struct sde_reader_entry entries[]; /* and after them the traits */
-};
-
 struct ppl_sde_reader *ppl_sde_reader_open(const uint32_t *ids, size_t count)
 {
-    struct owned_reader *owned =
-        calloc(1, sizeof *owned +
-                      count * (sizeof(struct sde_reader_entry) + sizeof(struct ppl_sde_traits)));
-    if (!owned)
+    /* The entries and the traits follow it in one block. */
+    struct sde_reader *reader = calloc(
+        1, sizeof *reader + count * (sizeof *reader->entries + sizeof *reader->shown.traits));
+    if (!reader)
         return NULL;
-    owned->reader = (struct sde_reader){
-        .shown.traits = (struct ppl_sde_traits *)&owned->entries[count],
-        .entries = owned->entries,
-        .count = count,
-        .baselines = &owned->baselines,
-    };
+    reader->count = count;
+    reader->entries = (struct sde_reader_entry *)(reader + 1);
+    reader->shown.traits = (struct ppl_sde_traits *)(reader->entries + count);
     ppl_sde_lock_for_tool();
     for (size_t i = 0; i < count; i++)
-        owned->entries[i].event = ppl_sde_event_with_id(ids[i]);
+        reader->entries[i].event = ppl_sde_event_with_id(ids[i]);
     ppl_sde_unlock_for_tool();
-    return &owned->reader.shown;
+    return &reader->shown;
 }
 
 void ppl_sde_reader_close(struct ppl_sde_reader *shown)
 {
-    ppl_sde_baselines_free(((struct sde_reader *)shown)->baselines);
+    ppl_sde_baselines_free(&((struct sde_reader *)shown)->baselines);
     free(shown);
 }
 
@@ -96,7 +87,7 @@ static int read_numbers(struct pass *pass, struct sde_reading *reading)
         pass->is_plain &= source && source->kind->address && source->type == PAPI_SDE_long_long;
         if (pass->is_plain) {
             entry->variable = source->kind->address(source);
-            entry->baseline = ppl_sde_baseline_of(reader->baselines, source);
+            entry->baseline = ppl_sde_baseline_of(&reader->baselines, source);
         }
     }
     return SDE_OK;
@@ -170,9 +161,8 @@ static int read_blocks(const struct pass *pass)
 int ppl_sde_reader_read_in(struct sde_reader *reader, struct sde_thread *self, uint64_t *values,
                            size_t stride, unsigned reasons)
 {
-    struct sde_baselines unused = {.table = NULL};
-    struct sde_baselines *baselines = reader->baselines ? reader->baselines : &unused;
-    struct sde_reading reading = {.self = self, .baselines = reader->baselines};
+    struct sde_baselines *baselines = &reader->baselines;
+    struct sde_reading reading = {.self = self, .baselines = baselines};
     if (reasons & PPL_SDE_REBASE)
         reading.rebase = ++baselines->last_rebase;
     bool blocks_only = reasons & PPL_SDE_BLOCKS_ONLY;

@@ -21,7 +21,7 @@ struct sde_reader {
     struct sde_reader_entry *entries;
     size_t count;
     uint64_t plain_epoch; /* while this lasts, every entry has its variable; 0 for never */
-    struct sde_baselines *baselines;
+    struct sde_baselines baselines;
 };
 
 /** As in struct ppl_sde_tool. */

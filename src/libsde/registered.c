@@ -69,7 +69,12 @@ static const void *address_of(const struct sde_source *source)
 }
 
 static const struct sde_kind variable_kind = {
-    .name = "variable", .address = address_of, .number = read_variable, .store = write_variable};
+    .name = "variable",
+    .address = address_of,
+    .number = read_variable,
+    .store = write_variable,
+    .found_armed = ppl_sde_ask_for_timer,
+};
 
 static const struct sde_kind callback_kind = {.name = "callback", .number = call};
 
@@ -91,18 +96,7 @@ static int define(papi_handle_t handle, const char *name, int mode, int type,
     made->source.type = (unsigned)type < SDE_UNKNOWN_TYPE ? (uint8_t)type : SDE_UNKNOWN_TYPE;
     made->callback = callback;
     made->address = address;
-
-    struct sde_source *source;
-    ppl_sde_lock();
-    status = ppl_sde_attach(handle, name, &(struct sde_part){&made->source, ""}, 1, &source);
-    bool is_used = source == &made->source;
-    bool needs_timer = is_used && kind == &variable_kind && source->event->armed_when_empty;
-    ppl_sde_unlock();
-    if (!is_used)
-        free(made);
-    if (needs_timer)
-        ppl_sde_ask_for_timer();
-    return status;
+    return ppl_sde_define(handle, name, &made->source, NULL);
 }
 
 int papi_sde_register_counter(papi_handle_t handle, const char *event_name, int cntr_mode,

@@ -121,10 +121,14 @@ int ppl_sde_define_parts(struct sde_library *library, const char *name,
     struct sde_source *fresh = parts[0].source, *source;
     ppl_sde_lock();
     int status = ppl_sde_attach(library, name, parts, count, &source);
+    void (*found_armed)(void) =
+        source == fresh && source->event->armed_when_empty ? source->kind->found_armed : NULL;
     ppl_sde_unlock();
     if (source != fresh)
         free(fresh);
     sde_give_handle(out, source);
+    if (found_armed)
+        found_armed();
     return status;
 }
 

@@ -28,6 +28,9 @@ struct sde_kind {
     /** Around a fork, so that the child finds it neither half-changed nor locked. */
     void (*set_locked)(struct sde_source *source, bool is_locked);
 
+    /** Without the lock: it has been put behind a placeholder that a stock PAPI had armed. */
+    void (*found_armed)(void);
+
     /** Under the lock: it is being removed. */
     void (*detached)(struct sde_source *source);
 

@@ -43,7 +43,8 @@ static int access_event(uint32_t id, long long *value, unsigned reasons)
         return SDE_ENOMEM;
     struct ppl_sde_traits traits;
     struct sde_reader_entry entry = {.event = ppl_sde_event_with_id(id)};
-    struct sde_reader reader = {.shown.traits = &traits, .entries = &entry, .count = 1};
+    struct sde_reader reader = {
+        .shown.traits = &traits, .entries = &entry, .count = 1, .baselines.are_shared = true};
     uint64_t bits = (uint64_t)*value;
     int result;
     if (!entry.event)

@@ -7,20 +7,10 @@
 #include "common/base.h"
 #include "hal/linux/lines.h"
 
-#include <stdio.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 /* Wrapper scripts and tools may stand between the proxy and the rank. */
 enum { MAX_GENERATIONS = 8 };
-
-static size_t read_process_file(long pid, const char *file, char *text, size_t size)
-{
-    char path[64];
-    snprintf(path, sizeof path, "/proc/%ld/%s", pid, file);
-    long length = ppl_read_text(path, text, size);
-    return length < 0 ? 0 : (size_t)length;
-}
 
 long ppl_hal_launcher_rank(void)
 {
@@ -30,18 +20,20 @@ long ppl_hal_launcher_rank(void)
 void ppl_hal_launcher_job(char *name, size_t size)
 {
     static const char option[] = "--control-port";
-    char text[1024];
+    char path[64], text[1024];
     name[0] = '\0';
-    long pid = getppid();
+    uint64_t pid = (uint64_t)getppid();
     for (int generation = 0; generation < MAX_GENERATIONS && pid > 1; generation++) {
-        size_t length = read_process_file(pid, "cmdline", text, sizeof text);
-        const char *found = memmem(text, length, option, sizeof option);
+        char *file = ppl_put_decimal(stpcpy(path, "/proc/"), pid);
+        stpcpy(file, "/cmdline");
+        long length = ppl_read_text(path, text, sizeof text);
+        const char *found = length > 0 ? memmem(text, (size_t)length, option, sizeof option) : NULL;
         if (found) {
             ppl_copy_text(name, size, found + sizeof option);
             return;
         }
-        read_process_file(pid, "status", text, sizeof text);
-        const char *parent = strstr(text, "\nPPid:");
-        pid = parent ? strtol(parent + strlen("\nPPid:"), NULL, 10) : 0;
+        stpcpy(file, "/status");
+        pid = 0;
+        ppl_read_numbers(path, (struct ppl_numbered_line[]){{"PPid", &pid}, {NULL, NULL}});
     }
 }
