@@ -198,7 +198,8 @@ static void a_text_is_whole_however_short_the_reads_or_else_empty(void **state)
     assert_int_equal(ppl_hal_file_text(paranoid_file, text, sizeof text), -EIO);
     assert_string_equal(text, "");
     papillon_sim_fail(PAPILLON_SIM_FILE_OPEN, 1, EACCES);
-    assert_int_equal(ppl_hal_file_text(paranoid_file, strcpy(text, "old"), sizeof text), -EACCES);
+    assert_int_equal(
+        ppl_hal_file_text(paranoid_file, memcpy(text, "old", sizeof "old"), sizeof text), -EACCES);
     assert_string_equal(text, "");
     assert_int_equal(ppl_hal_file_text("/sys/devices/system/cpu/online", text, sizeof text),
                      -ENOENT);
@@ -227,7 +228,7 @@ static bool note_name(const char *name, void *names)
 {
     char text[8];
     assert_int_equal(ppl_hal_file_text("/sys/class/toy/ab", text, sizeof text), 0);
-    strcat(strcat(names, name), " ");
+    stpcpy(stpcpy(strchr(names, 0), name), " ");
     return strcmp(name, "input") == 0;
 }
 

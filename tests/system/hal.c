@@ -63,7 +63,7 @@ static void the_sysroot_moves_firmware_files_and_no_others(void **state)
 
 static bool note_name(const char *name, void *names)
 {
-    strcat(names, name);
+    stpcpy(strchr(names, 0), name);
     return false;
 }
 
