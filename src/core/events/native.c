@@ -18,22 +18,20 @@ static struct ppl_table by_code;
 static unsigned native_count;
 static struct ppl_index by_name; /* whose positions are those in by_code */
 
-struct ppl_native *ppl_native_at(int code)
+static struct ppl_native *native_in(uint32_t position)
 {
-    unsigned index = (unsigned)code - PAPI_NATIVE_MASK;
-    if (index >= __atomic_load_n(&native_count, __ATOMIC_ACQUIRE))
-        return NULL;
-    return *(struct ppl_native **)ppl_table_at(&by_code, index, sizeof(struct ppl_native *));
+    return *(struct ppl_native **)ppl_table_at(&by_code, position, sizeof(struct ppl_native *));
 }
 
-static int code_at(uint32_t position)
+struct ppl_native *ppl_native_at(int code)
 {
-    return (int)(PAPI_NATIVE_MASK + position);
+    unsigned position = (unsigned)code - PAPI_NATIVE_MASK;
+    return position < __atomic_load_n(&native_count, __ATOMIC_ACQUIRE) ? native_in(position) : NULL;
 }
 
 static bool has_name(const void *name, uint32_t position)
 {
-    return strcmp(ppl_native_at(code_at(position))->name, name) == 0;
+    return strcmp(native_in(position)->name, name) == 0;
 }
 
 static uint32_t hash_of(const char *name)
@@ -46,7 +44,7 @@ int ppl_native_listed(const char *name)
     uint32_t position = by_name.count
                             ? ppl_index_probe(&by_name, hash_of(name), has_name, name)->position
                             : PPL_VACANT;
-    return position == PPL_VACANT ? 0 : code_at(position);
+    return position == PPL_VACANT ? 0 : native_in(position)->code;
 }
 
 static void *allocate(size_t bytes)
@@ -75,7 +73,7 @@ static int enter(struct ppl_native *native, int *code)
         discard(native);
         return ppl_out_of_memory();
     }
-    *code = native->code = code_at(native_count);
+    *code = native->code = (int)(PAPI_NATIVE_MASK + native_count);
     *place = native;
     uint32_t hash = hash_of(native->name);
     ppl_index_fill(&by_name, ppl_index_probe(&by_name, hash, has_name, native->name), hash,
@@ -154,7 +152,7 @@ int ppl_native_next(struct ppl_component *component, const struct ppl_native *af
 void ppl_natives_forget(void)
 {
     for (unsigned i = 0; i < native_count; i++)
-        discard(ppl_native_at(code_at(i)));
+        discard(native_in(i));
     __atomic_store_n(&native_count, 0, __ATOMIC_RELAXED);
     ppl_table_clear(&by_code);
     ppl_index_clear(&by_name);
