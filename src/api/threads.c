@@ -23,14 +23,14 @@ int PAPI_register_thread(void)
 
 int PAPI_unregister_thread(void)
 {
-    return PPL_CALL(ppl_thread_unregister(), "");
+    return PPL_CALL(PPL_LOCKED_ANY_TIME(ppl_thread_unregister()), "");
 }
 
 static int list(unsigned long *ids, void **data, int tag, int *count)
 {
     if ((ids || data) && *count <= 0)
         return ppl_fail(PAPI_EINVAL, "the capacity is %d; pass the array's length", *count);
-    return ppl_threads_list(ids, data, tag, count);
+    return PPL_LOCKED(ppl_threads_list(ids, data, tag, count));
 }
 
 int PAPI_list_threads(unsigned long *ids, int *count)

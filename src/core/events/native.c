@@ -61,23 +61,22 @@ static void discard(struct ppl_native *native)
 /* Takes over @p native. Its name may turn out to be known, now that the backend has trimmed it. */
 static int enter(struct ppl_native *native, int *code)
 {
-    int known = ppl_native_listed(native->name);
-    if (known) {
-        *code = known;
-        discard(native);
-        return PAPI_OK;
-    }
     struct ppl_native **place =
         ppl_table_reserve(&by_code, native_count, sizeof(struct ppl_native *));
     if (!place || !ppl_index_reserve(&by_name, allocate)) {
         discard(native);
         return ppl_out_of_memory();
     }
+    uint32_t hash = hash_of(native->name);
+    struct ppl_bucket *bucket = ppl_index_probe(&by_name, hash, has_name, native->name);
+    if (bucket->position != PPL_VACANT) {
+        *code = native_in(bucket->position)->code;
+        discard(native);
+        return PAPI_OK;
+    }
     *code = native->code = (int)(PAPI_NATIVE_MASK + native_count);
     *place = native;
-    uint32_t hash = hash_of(native->name);
-    ppl_index_fill(&by_name, ppl_index_probe(&by_name, hash, has_name, native->name), hash,
-                   native_count);
+    ppl_index_fill(&by_name, bucket, hash, native_count);
     __atomic_store_n(&native_count, native_count + 1, __ATOMIC_RELEASE);
     PPL_TRACE("code %#x is %s", (unsigned)native->code, native->name);
     return PAPI_OK;

@@ -104,13 +104,10 @@ int ppl_thread_register(void)
 
 int ppl_thread_unregister(void)
 {
-    ppl_lock();
-    int result = PAPI_OK;
-    if (ppl_thread_epoch())
-        leave();
-    else
-        result = ppl_fail(PAPI_EMISC, "this thread is not registered, so there is nothing to undo");
-    return ppl_unlock_with(result);
+    if (!ppl_thread_epoch())
+        return ppl_fail(PAPI_EMISC, "this thread is not registered, so there is nothing to undo");
+    leave();
+    return PAPI_OK;
 }
 
 int ppl_threads_identify_by(ppl_thread_id_fn identify)
@@ -126,9 +123,6 @@ int ppl_threads_identify_by(ppl_thread_id_fn identify)
 
 int ppl_threads_list(unsigned long *ids, void **specific, int tag, int *count)
 {
-    int result = ppl_library_enter();
-    if (result != PAPI_OK)
-        return result;
     int found = 0;
     for (const struct ppl_thread *thread = registered; thread; thread = thread->next, found++) {
         if ((ids || specific) && found == *count)
@@ -139,7 +133,7 @@ int ppl_threads_list(unsigned long *ids, void **specific, int tag, int *count)
             specific[found] = __atomic_load_n(&thread->specific[tag], __ATOMIC_ACQUIRE);
     }
     *count = found;
-    return ppl_unlock_with(PAPI_OK);
+    return PAPI_OK;
 }
 
 /* Other threads may be looking at their records, so each frees its own. */

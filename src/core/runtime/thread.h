@@ -24,9 +24,6 @@ int ppl_thread_register(void);
 /** The same without asking for its id, under the lock. */
 int ppl_thread_enlist(void);
 
-/** Destroys the caller's sets and its record. */
-int ppl_thread_unregister(void);
-
 /**
  * 0 while the caller is unregistered. Otherwise a number that changes when its sets are destroyed
  * for it, and in a forked child: hidden sets are then to be forgotten. Safe in a signal handler.
@@ -39,10 +36,14 @@ int ppl_threads_identify_by(ppl_thread_id_fn identify);
 /** NULL before that call. */
 ppl_thread_id_fn ppl_threads_identifier(void);
 
+/* The rest needs the library's lock. */
+
+/** Destroys the caller's sets and its record. */
+int ppl_thread_unregister(void);
+
 /** Fills those of the arrays that are not NULL. With both NULL, *count becomes the total. */
 int ppl_threads_list(unsigned long *ids, void **specific, int tag, int *count);
 
-/* Under the lock. */
 void ppl_threads_forget(void);
 void ppl_threads_forked(void);
 

@@ -316,7 +316,7 @@ int ppl_set_qualities(int handle, papillon_quality_t *qualities)
 
 /* ---- Writing ---- */
 
-static int write_values(struct ppl_set *set, const long long *values)
+static int write_values(struct ppl_set *set, void *values)
 {
     struct ppl_plan *plan = set->plan;
     if (!set->is_running)
@@ -332,7 +332,7 @@ static int write_values(struct ppl_set *set, const long long *values)
             return ppl_fail(PAPI_ECMP,
                             "a derived event cannot be written; put the others in a set of "
                             "their own");
-        plan->counts[ppl_member_slot(&plan->members[i])] = values[i];
+        plan->counts[ppl_member_slot(&plan->members[i])] = ((const long long *)values)[i];
     }
     int result = PAPI_OK;
     for (const struct ppl_group *group = plan->groups; group < ppl_groups_end(plan); group++)
@@ -341,9 +341,7 @@ static int write_values(struct ppl_set *set, const long long *values)
     return result;
 }
 
-int ppl_set_write(int handle, const long long *values)
+int ppl_set_write(int handle, long long *values)
 {
-    struct ppl_claim claim;
-    int result = ppl_set_claim(handle, PPL_TO_CHANGE, &claim);
-    return result == PAPI_OK ? ppl_set_release(claim, write_values(claim.set, values)) : result;
+    return ppl_set_act(handle, PPL_TO_CHANGE, write_values, values);
 }

@@ -10,7 +10,7 @@ int ppl_set_start_on_exec(int handle);
 int ppl_set_read(int handle, long long *values);
 int ppl_set_accumulate(int handle, long long *values);
 int ppl_set_reset(int handle);
-int ppl_set_write(int handle, const long long *values);
+int ppl_set_write(int handle, long long *values);
 
 /** @p values may be NULL. The set stops even if this fails. */
 int ppl_set_stop(int handle, long long *values);
