@@ -1,7 +1,7 @@
 # What papillon shares with the papi_* utilities, which do without jansson.
 add_library(cli_support STATIC
-    support/base.c support/child.c support/events.c support/machine.c support/metrics.c
-    support/options.c support/output.c support/sde_library.c support/table.c support/text.c
+    support/base.c support/child.c support/events.c support/json.c support/machine.c
+    support/memory.c support/options.c support/output.c support/sde_library.c support/table.c support/text.c
     support/tracing.c support/units.c)
 set_target_properties(cli_support PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_definitions(cli_support PRIVATE PAPI_SONAME="libpapi.so.${PAPI_ABI_VERSION}")
@@ -50,10 +50,9 @@ endif()
 
 # Subfolders add their commands with target_sources(cli_commands PRIVATE ...).
 add_library(cli_commands OBJECT
-    main.c support/json.c events/explain.c events/formula.c events/list.c
-    stat/command.c stat/counters.c stat/formats.c stat/results.c stat/selection.c)
-target_include_directories(cli_commands SYSTEM PRIVATE ${JANSSON_INCLUDE_DIR})
-target_link_libraries(cli_commands PUBLIC cli_support ${JANSSON_LIBRARY})
+    main.c support/manifest.c events/explain.c events/formula.c events/list.c
+    stat/command.c stat/counters.c stat/selection.c)
+target_link_libraries(cli_commands PUBLIC cli_results)
 papillon_add_parts(src/cli/*)
 
 cli_program(papillon cli_commands)

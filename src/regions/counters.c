@@ -13,7 +13,8 @@ bool ppl_counters_init(struct ppl_counters *counters, struct ppl_arena *arena)
 {
     size_t count = ppl_metrics.count;
     struct ppl_reading *reading = &counters->reading;
-    return (counters->metric_of = ppl_arena_take(arena, count * sizeof(unsigned))) &&
+    counters->core = -1;
+    return (counters->position = ppl_arena_take(arena, count * sizeof(int))) &&
            (counters->raw = ppl_arena_take(arena, count * sizeof(long long))) &&
            (counters->raw_qualities = ppl_arena_take(arena, count * sizeof(papillon_quality_t))) &&
            (reading->values = ppl_arena_take(arena, count * sizeof(union ppl_value))) &&
@@ -26,17 +27,31 @@ static void destroy_set(struct ppl_counters *counters)
     PAPI_destroy_eventset(&counters->set);
 }
 
+/* The event's position in the set, which may hold it already as an operand; or -1. */
+static int add_to_set(struct ppl_counters *counters, const char *name)
+{
+    int codes[PPL_MAX_REGION_EVENTS], count = PPL_MAX_REGION_EVENTS, code = 0, position = 0;
+    papillon_scope_t scope;
+    if (PAPI_list_events(counters->set, codes, &count) != PAPI_OK ||
+        PAPI_event_name_to_code(name, &code) != PAPI_OK ||
+        papillon_get_scope(code, &scope) != PAPI_OK)
+        return -1;
+    if (scope.kind == PAPILLON_CORE)
+        counters->core = scope.instance;
+    while (position < count && codes[position] != code)
+        position++;
+    return position < count || PAPI_add_event(counters->set, code) == PAPI_OK ? position : -1;
+}
+
 static int start_set(struct ppl_counters *counters)
 {
     int status = ppl_metrics_new_set(&counters->set);
     if (status != PAPI_OK)
         return status;
-    counters->count = 0;
     for (unsigned metric = PPL_FIRST_EVENT; metric < ppl_metrics.count; metric++) {
-        const char *name = ppl_metrics.items[metric].name;
-        if (PAPI_add_named_event(counters->set, name) == PAPI_OK)
-            counters->metric_of[counters->count++] = metric;
-        else
+        const char *name = ppl_metrics.items[metric].counted;
+        counters->position[metric] = name ? add_to_set(counters, name) : -1;
+        if (name && counters->position[metric] < 0)
             ppl_note(PPL_NOTE_BOTH, "a thread does not count '%.100s': %s", name,
                      papillon_last_error());
     }
@@ -69,15 +84,18 @@ void ppl_counters_start(struct ppl_counters *counters)
 
 static void take_events(struct ppl_counters *counters)
 {
-    for (unsigned i = 0; i < counters->count; i++) {
+    for (unsigned metric = PPL_FIRST_EVENT; metric < ppl_metrics.count; metric++) {
+        int i = counters->position[metric];
+        if (i < 0)
+            continue;
         const papillon_quality_t *quality = &counters->raw_qualities[i];
         union ppl_value value = {.whole = counters->raw[i]};
         if (quality->status == PAPILLON_ABSENT || (quality->is_double && !isfinite(value.real)))
             continue;
         if (quality->is_double)
             value.real += 0.0;
-        counters->reading.values[counters->metric_of[i]] = value;
-        counters->reading.qualities[counters->metric_of[i]] = *quality;
+        counters->reading.values[metric] = value;
+        counters->reading.qualities[metric] = *quality;
     }
 }
 

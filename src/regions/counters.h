@@ -21,8 +21,8 @@ struct ppl_counters {
     enum { PPL_COUNTERS_IDLE, PPL_COUNTERS_RUNNING, PPL_COUNTERS_CLOCKS_ONLY } state;
     int set;
     unsigned epoch; /* of the thread when the set was made */
-    unsigned count;
-    unsigned *metric_of; /* each event of the set */
+    int core;       /* that its events of a whole core cover; -1 without any */
+    int *position;  /* of each metric in the set; -1 if it is not there */
     long long *raw;
     papillon_quality_t *raw_qualities;
     struct ppl_reading reading; /* the latest */

@@ -1,5 +1,6 @@
 #include "regions/document.h"
 
+#include "common/quality.h"
 #include "hal/task.h"
 #include "regions/events.h"
 #include "regions/json.h"
@@ -10,7 +11,7 @@
 enum { FORMAT_VERSION = 1 };
 
 /* The parts of a record's values in aggregate mode. */
-enum part { VALUE, MINIMUM, MAXIMUM };
+enum part { VALUE, MINIMUM, MAXIMUM, LAST_END };
 
 static struct ppl_json json;
 static struct ppl_json_label metric_labels[PPL_FIRST_EVENT + PPL_MAX_REGION_EVENTS];
@@ -58,8 +59,9 @@ static long long rounded(double number)
                                          : number + (number < 0 ? -0.5 : 0.5));
 }
 
-static inline union ppl_value part_of(const struct ppl_log *log, const struct ppl_record *record,
-                                      enum part part, unsigned metric)
+static inline union ppl_value stored_part(const struct ppl_log *log,
+                                          const struct ppl_record *record, enum part part,
+                                          unsigned metric)
 {
     union ppl_value value = record->values[part * ppl_metrics.count + metric];
     if (part != VALUE || !log->aggregate || !ppl_metrics.items[metric].instant ||
@@ -69,6 +71,17 @@ static inline union ppl_value part_of(const struct ppl_log *log, const struct pp
     if (!is_real(log, metric))
         value.whole = rounded(value.real);
     return value;
+}
+
+static inline union ppl_value part_of(const struct ppl_log *log, const struct ppl_record *record,
+                                      enum part part, unsigned metric)
+{
+    if (!ppl_metrics.items[metric].formula || part != VALUE || !log->aggregate)
+        return stored_part(log, record, part, metric);
+    union ppl_value operands[PAPI_MAX_INFO_TERMS];
+    for (unsigned i = 0; i < ppl_metrics.items[metric].operand_count; i++)
+        operands[i] = stored_part(log, record, VALUE, metric + 1 + i);
+    return ppl_log_apply_formula(log, metric, operands);
 }
 
 /* ---- PAPI's members ---- */
@@ -83,7 +96,7 @@ static void put_metric(const struct ppl_log *log, const struct ppl_record *recor
 {
     union ppl_value value = part_of(log, record, VALUE, metric);
     bool real = is_real(log, metric);
-    if (ppl_is_absent(value))
+    if (ppl_is_absent(value) || ppl_metrics.items[metric].is_operand)
         return;
     if (log->aggregate || !record->interims) {
         ppl_json_whole_member(&json, &metric_labels[metric], as_whole(value, real));
@@ -111,14 +124,14 @@ static void put_regions(const struct ppl_document *document, const struct ppl_re
     ppl_json_label(&parent_key, "parent_region_id");
     open_object("regions");
     for (const struct ppl_record *record = log->first; record; record = record->next) {
-        const struct ppl_record *view = ppl_log_view(log, record);
+        const struct ppl_record *closed = ppl_log_as_closed(log, record);
         open_numbered(position++);
-        if (name.text != view->name)
-            ppl_json_label(&name, view->name);
+        if (name.text != closed->name)
+            ppl_json_label(&name, closed->name);
         ppl_json_text_member(&json, &name_key, &name);
-        ppl_json_whole_member(&json, &parent_key, view->parent);
+        ppl_json_whole_member(&json, &parent_key, closed->parent);
         for (unsigned metric = 0; metric < ppl_metrics.count; metric++)
-            put_metric(log, view, metric);
+            put_metric(log, closed, metric);
         ppl_json_close(&json);
     }
     ppl_json_close(&json);
@@ -150,6 +163,8 @@ static void put_papi_members(const struct ppl_document *document)
     open_object("event_definitions");
     for (unsigned i = PPL_FIRST_EVENT; i < ppl_metrics.count; i++) {
         const struct ppl_metric *event = &ppl_metrics.items[i];
+        if (event->is_operand)
+            continue;
         open_object(event->name);
         put_text("component", event->component);
         put_text("type", event->instant ? "instant" : "delta");
@@ -164,19 +179,20 @@ static void put_papi_members(const struct ppl_document *document)
 /* ---- Our member. What it says of regions is in lists, since PAPI's readers would take any
  * further member of a region for an event. ---- */
 
-static void put_part(const struct ppl_log *log, const char *key, enum part part)
+static void put_part(const struct ppl_log *log, const char *key, enum part part, bool of_operands)
 {
     bool opened = false;
     for (unsigned metric = 0; metric < ppl_metrics.count; metric++) {
         bool real = is_real(log, metric);
-        if (part == VALUE && !real)
+        if (ppl_metrics.items[metric].is_operand != of_operands ||
+            (part == VALUE && !real && !of_operands))
             continue;
         if (!opened)
             open_object(key);
         opened = true;
         open_list(ppl_metrics.items[metric].name);
         for (const struct ppl_record *record = log->first; record; record = record->next) {
-            union ppl_value value = part_of(log, ppl_log_view(log, record), part, metric);
+            union ppl_value value = part_of(log, ppl_log_as_closed(log, record), part, metric);
             if (ppl_is_absent(value))
                 ppl_json_text(&json, "");
             else if (real)
@@ -190,59 +206,83 @@ static void put_part(const struct ppl_log *log, const char *key, enum part part)
         ppl_json_close(&json);
 }
 
+static void put_column(const struct ppl_log *log, const char *key, size_t offset, long long origin)
+{
+    open_list(key);
+    for (const struct ppl_record *record = log->first; record; record = record->next) {
+        long long number;
+        memcpy(&number, (const char *)ppl_log_as_closed(log, record) + offset, sizeof number);
+        ppl_json_whole(&json, number - origin);
+    }
+    ppl_json_close(&json);
+}
+
 static void put_thread_details(const struct ppl_document *document,
                                const struct ppl_region_thread *thread)
 {
     const struct ppl_log *log = &thread->log;
-    long long unfinished = 0;
+    long long origin = (long long)document->steady_ns;
     put_whole("task", thread->task);
-    open_list(log->aggregate ? "visits" : "starts");
-    for (const struct ppl_record *record = log->first; record; record = record->next) {
-        const struct ppl_record *view = ppl_log_view(log, record);
-        ppl_json_whole(&json, log->aggregate ? view->visits
-                                             : view->start_ns - (long long)document->steady_ns);
-        unfinished += view->unfinished;
-    }
-    ppl_json_close(&json);
-    if (unfinished) {
-        open_list("unfinished");
-        for (const struct ppl_record *record = log->first; record; record = record->next)
-            ppl_json_whole(&json, ppl_log_view(log, record)->unfinished);
-        ppl_json_close(&json);
-    }
-    put_part(log, "unrounded", VALUE);
+    if (thread->counters.core >= 0)
+        put_whole("core", thread->counters.core);
+    put_column(log, log->aggregate ? "first_starts" : "starts",
+               offsetof(struct ppl_record, start_ns), origin);
+    const struct ppl_record *unfinished = log->first;
+    while (unfinished && !unfinished->open && !unfinished->unfinished)
+        unfinished = unfinished->next;
+    if (unfinished)
+        put_column(log, "unfinished", offsetof(struct ppl_record, unfinished), 0);
+    put_part(log, "unrounded", VALUE, false);
+    put_part(log, "operands", VALUE, true);
     if (log->aggregate) {
-        put_part(log, "minima", MINIMUM);
-        put_part(log, "maxima", MAXIMUM);
+        size_t last_end = (size_t)LAST_END * ppl_metrics.count * sizeof(union ppl_value);
+        put_column(log, "last_ends", offsetof(struct ppl_record, values) + last_end, origin);
+        put_column(log, "visits", offsetof(struct ppl_record, visits), 0);
+        put_part(log, "minima", MINIMUM, false);
+        put_part(log, "maxima", MAXIMUM, false);
     }
 }
 
 /* Absent only if no thread has a value. */
 static papillon_quality_t worst_quality(const struct ppl_document *document, unsigned metric)
 {
-    papillon_quality_t worst = {.status = PAPILLON_ABSENT};
-    for (const struct ppl_region_thread *thread = document->first; thread; thread = thread->next) {
-        const papillon_quality_t *own = &thread->log.latest.qualities[metric];
-        bool worse =
-            own->status == worst.status ? own->share < worst.share : own->status > worst.status;
-        if (own->status != PAPILLON_ABSENT && (worse || worst.status == PAPILLON_ABSENT))
-            worst = *own;
+    const struct ppl_metric *event = &ppl_metrics.items[metric];
+    papillon_quality_t worst = {.status = event->formula ? PAPILLON_EXACT : PAPILLON_ABSENT,
+                                .share = 1};
+    for (const struct ppl_region_thread *thread = document->first; thread; thread = thread->next)
+        if (!event->formula)
+            ppl_quality_include(&worst, &thread->log.latest.qualities[metric]);
+    for (unsigned i = 0; i < event->operand_count; i++) {
+        papillon_quality_t operand = worst_quality(document, metric + 1 + i);
+        ppl_quality_worsen(&worst, &operand);
     }
     return worst;
 }
 
-static void put_events(const struct ppl_document *document)
+static void put_events(const struct ppl_document *document, const char *key, bool of_operands)
 {
-    open_object("events");
+    open_object(key);
     for (unsigned metric = PPL_FIRST_EVENT; metric < ppl_metrics.count; metric++) {
+        const struct ppl_metric *event = &ppl_metrics.items[metric];
+        if (event->is_operand != of_operands)
+            continue;
         papillon_quality_t quality = worst_quality(document, metric);
-        open_object(ppl_metrics.items[metric].name);
-        put_text("unit", ppl_metrics.items[metric].unit);
-        put_text("quality", papillon_quality_name(&quality));
+        open_object(event->name);
+        put_text("unit", event->unit);
+        if (event->is_operand)
+            put_text("type", event->instant ? "instant" : "delta");
+        put_text("quality", ppl_quality_name(&quality));
+        put_text("status", ppl_status_names[quality.status]);
         if (quality.status == PAPILLON_SCALED) {
             ppl_json_key(&json, "share");
             ppl_json_real(&json, quality.share);
         }
+        put_text("scope", ppl_scope_names[event->scope.kind]);
+        if (event->scope.kind == PAPILLON_SOCKET || event->scope.kind == PAPILLON_DEVICE)
+            put_whole("instance", event->scope.instance);
+        char formula[4 * PAPI_2MAX_STR_LEN]; /* each # has become a number */
+        if (event->formula && ppl_formula_print(event->formula, formula, sizeof formula))
+            put_text("formula", formula);
         ppl_json_close(&json);
     }
     ppl_json_close(&json);
@@ -265,7 +305,11 @@ static void put_our_member(const struct ppl_document *document, const char *run,
     put_whole("start_ns", (long long)document->calendar_ns);
     put_text("ended", ended);
     put_text("clock_quality", papillon_quality_name(&clocks));
-    put_events(document);
+    put_text("origin", ppl_origin_names[clocks.origin]);
+    put_text("models", papillon_models());
+    put_text("domain", ppl_metrics.domain);
+    put_events(document, "events", false);
+    put_events(document, "operands", true);
     open_list("warnings");
     for (unsigned i = 0; i < PPL_MAX_NOTES && ppl_note_at(i); i++)
         ppl_json_text(&json, ppl_note_at(i));

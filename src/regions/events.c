@@ -1,12 +1,13 @@
 #include "regions/events.h"
 
 #include "common/error.h"
+#include "common/quality.h"
 #include "core/events/component.h"
 #include "hal/environment.h"
 #include "hal/memory.h"
+#include "regions/arena.h"
 #include "regions/notes.h"
 
-#include <papillon.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <strings.h>
@@ -54,11 +55,54 @@ static int check_event(const char *name, const PAPI_event_info_t *info)
                  : PAPI_OK;
 }
 
+/* Lasts as long as the process. */
+struct derivation {
+    struct ppl_formula formula;
+    char names[PAPI_MAX_INFO_TERMS][PAPI_2MAX_STR_LEN + sizeof " N11"];
+    char natives[PAPI_MAX_INFO_TERMS][PAPILLON_MAX_NAME_LENGTH + 1];
+};
+
+/* Leaves alone an event that is a plain count of one scope, as nearly all presets are. */
+static int add_operands(struct ppl_metric *metric, const PAPI_event_info_t *info)
+{
+    static struct ppl_formula formula;
+    const PAPI_hw_info_t *hardware = PAPI_get_hardware_info();
+    papillon_scope_t scopes[PAPI_MAX_INFO_TERMS];
+    ppl_formula_of_event(&formula, info, hardware ? hardware->cpu_max_mhz : 0);
+    bool is_count = ppl_formula_shape(&formula) == PPL_WHOLE_MULTIPLES;
+    for (unsigned i = 0; i < info->count; i++) {
+        papillon_get_scope((int)info->code[i], &scopes[i]);
+        is_count = is_count && scopes[i].kind == scopes[0].kind;
+    }
+    if (is_count)
+        return PAPI_OK;
+    if (ppl_metrics.count + info->count >= PPL_FIRST_EVENT + PPL_MAX_REGION_EVENTS)
+        return ppl_fail(PAPI_ECOUNT, "its operands are past the limit of %d events",
+                        PPL_MAX_REGION_EVENTS);
+    static struct ppl_arena arena;
+    struct derivation *kept = ppl_arena_take(&arena, sizeof *kept);
+    if (!kept)
+        return ppl_out_of_memory();
+    for (unsigned i = 0; i < info->count; i++) {
+        snprintf(kept->names[i], sizeof kept->names[i], "%.255s N%u", metric->name, i);
+        PPL_SET_TEXT(kept->natives[i], papillon_event_name((int)info->code[i]));
+        metric[1 + i] = (struct ppl_metric){kept->names[i], kept->natives[i], .scope = scopes[i],
+                                            .instant = metric->instant, .is_operand = true};
+    }
+    kept->formula = formula;
+    metric->formula = &kept->formula;
+    metric->operand_count = info->count;
+    metric->counted = NULL;
+    return PAPI_OK;
+}
+
 static int add_event(struct choice *choice, const char *name, bool instant)
 {
     /* The kernel's event would share its key with the clock. */
     if (strcmp(name, "cycles") == 0)
         name = "perf::cycles";
+    struct ppl_metric *metric = &ppl_metrics.items[ppl_metrics.count];
+    *metric = (struct ppl_metric){.name = name, .counted = name, .instant = instant};
     int code, status = PAPI_event_name_to_code(name, &code);
     if (status == PAPI_OK)
         status = PAPI_get_event_info(code, &choice->info);
@@ -66,15 +110,20 @@ static int add_event(struct choice *choice, const char *name, bool instant)
         status = check_event(name, &choice->info);
     if (status == PAPI_OK)
         status = PAPI_add_event(choice->set, code);
+    if (status == PAPI_OK)
+        status = papillon_get_scope(code, &metric->scope);
+    if (status == PAPI_OK && !IS_NATIVE(code))
+        status = add_operands(metric, &choice->info);
     if (status != PAPI_OK)
         return status;
 
-    struct ppl_metric *metric = &ppl_metrics.items[ppl_metrics.count++];
-    *metric =
-        (struct ppl_metric){.name = name, .code = choice->info.event_code, .instant = instant};
+    ppl_metrics.count += 1 + metric->operand_count;
+    metric->code = choice->info.event_code;
     /* Not from PAPI_get_component_info(), which would list every event of the CPU. */
     metric->component = ppl_component_at(choice->info.component_index)->ops->name;
     PPL_SET_TEXT(metric->unit, choice->info.units);
+    if (choice->info.component_index == 0)
+        ppl_metrics.domain = ppl_domain_name(PAPI_get_cmp_opt(PAPI_DEFDOM, NULL, 0));
     return PAPI_OK;
 }
 
@@ -147,6 +196,7 @@ static int choose(struct choice *choice, char *list)
     ppl_metrics.items[PPL_CYCLES].name = "cycles";
     ppl_metrics.items[PPL_REAL_TIME].name = "real_time_nsec";
     ppl_metrics.count = PPL_FIRST_EVENT;
+    ppl_metrics.domain = "";
 
     ppl_trial_begin();
     add_list(choice, list);
@@ -157,7 +207,8 @@ static int choose(struct choice *choice, char *list)
     ppl_trial_end();
 
     for (unsigned i = PPL_FIRST_EVENT; i < ppl_metrics.count; i++)
-        ppl_note_verbose("counting %s", ppl_metrics.items[i].name);
+        if (ppl_metrics.items[i].counted)
+            ppl_note_verbose("counting %s", ppl_metrics.items[i].counted);
     return PAPI_OK;
 }
 

@@ -2,23 +2,31 @@
 #ifndef PPL_REGIONS_EVENTS_H
 #define PPL_REGIONS_EVENTS_H
 
-#include "common/base.h"
+#include "common/formula.h"
 
-#include <papi.h>
+#include <papillon.h>
 
-/* A metric is one of the two clocks, or an event. */
+/* A metric is one of the two clocks, an event, or an operand of one. */
 enum { PPL_CYCLES, PPL_REAL_TIME, PPL_FIRST_EVENT, PPL_MAX_REGION_EVENTS = 384 };
 
 struct ppl_metric {
-    const char *name; /* as the user spelled it */
-    unsigned code;    /* when it was chosen; a shutdown changes the codes */
-    bool instant;     /* its value is the reading at the end, not the change */
+    const char *name;    /* as the user spelled it; an operand is "EVENT N0" */
+    const char *counted; /* the event that a set counts for it; NULL if it has a formula */
+    unsigned code;       /* when it was chosen; a shutdown changes the codes */
+    bool instant;        /* its value is the reading at the end, not the change */
+    bool is_operand;
     const char *component;
+    papillon_scope_t scope;
     char unit[PAPI_MIN_STR_LEN];
+
+    /* A ratio's readings cannot be subtracted, so its operands are recorded. They follow it. */
+    const struct ppl_formula *formula;
+    unsigned operand_count;
 };
 
 struct ppl_metrics {
     unsigned count;
+    const char *domain; /* the modes that the CPU's events count in; "" without any */
     struct ppl_metric *items;
 };
 

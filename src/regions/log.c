@@ -1,6 +1,9 @@
 #include "regions/log.h"
 
+#include "common/quality.h"
 #include "regions/events.h"
+
+#include <math.h>
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>
@@ -23,7 +26,8 @@ static size_t values_size(void)
 
 static size_t record_size(const struct ppl_log *log)
 {
-    return sizeof(struct ppl_record) + (log->aggregate ? 3 : 1) * values_size();
+    return sizeof(struct ppl_record) +
+           (log->aggregate ? 3 * values_size() + sizeof(union ppl_value) : values_size());
 }
 
 bool ppl_log_init(struct ppl_log *log, const struct ppl_arena *arena, bool aggregate)
@@ -31,13 +35,14 @@ bool ppl_log_init(struct ppl_log *log, const struct ppl_arena *arena, bool aggre
     *log = (struct ppl_log){.arena = *arena, .aggregate = aggregate, .next_record = &log->first};
     size_t qualities_size = ppl_metrics.count * sizeof(papillon_quality_t);
     if (!(log->top = ppl_arena_take(&log->arena, sizeof *log->top)) ||
-        !(log->view = ppl_arena_take(&log->arena, record_size(log))) ||
+        !(log->preview = ppl_arena_take(&log->arena, record_size(log))) ||
         !(log->latest.values = ppl_arena_take(&log->arena, values_size())) ||
         !(log->latest.qualities = ppl_arena_take(&log->arena, qualities_size)))
         return false;
     log->top->position = -1;
     for (unsigned i = PPL_FIRST_EVENT; i < ppl_metrics.count; i++)
-        log->latest.qualities[i].status = PAPILLON_ABSENT;
+        log->latest.qualities[i] = (papillon_quality_t){
+            .status = PAPILLON_ABSENT, .is_double = ppl_metrics.items[i].formula != NULL};
     return true;
 }
 
@@ -125,9 +130,12 @@ static void take_reading(struct ppl_log *log, const struct ppl_reading *reading,
         /* A sensor that has not moved since the start is a sound place to count from. */
         if (opening && quality.status == PAPILLON_STALE && reading->values[i].whole == 0)
             quality.status = PAPILLON_EXACT;
-        if (!ppl_is_absent(reading->values[i]) &&
-            (worst->status == PAPILLON_ABSENT || quality.status >= worst->status))
-            *worst = quality;
+        if (ppl_is_absent(reading->values[i]))
+            continue;
+        /* A share is of the time since the start, so the latest stands for all. */
+        worst->share = quality.share;
+        worst->is_double = quality.is_double;
+        ppl_quality_include(worst, &quality);
     }
 }
 
@@ -169,7 +177,7 @@ static union ppl_value share_by_time(const struct ppl_log *log, const struct ppl
     return (union ppl_value){.whole = (long long)(share * (double)total.whole)};
 }
 
-static union ppl_value value_so_far(const struct ppl_log *log, const struct ppl_frame *frame,
+static union ppl_value count_so_far(const struct ppl_log *log, const struct ppl_frame *frame,
                                     unsigned metric)
 {
     union ppl_value now = log->latest.values[metric];
@@ -183,6 +191,29 @@ static union ppl_value value_so_far(const struct ppl_log *log, const struct ppl_
         log->latest.qualities[metric].status == PAPILLON_SCALED)
         return share_by_time(log, frame, now);
     return change;
+}
+
+union ppl_value ppl_log_apply_formula(const struct ppl_log *log, unsigned metric,
+                                      const union ppl_value *operands)
+{
+    double reals[PAPI_MAX_INFO_TERMS];
+    for (unsigned i = 0; i < ppl_metrics.items[metric].operand_count; i++)
+        reals[i] = ppl_is_absent(operands[i])
+                       ? NAN
+                       : ppl_as_real(operands[i], is_real(log, metric + 1 + i));
+    double value = ppl_formula_value(ppl_metrics.items[metric].formula, reals);
+    return isfinite(value) ? (union ppl_value){.real = value + 0.0} : PPL_ABSENT;
+}
+
+static union ppl_value value_so_far(const struct ppl_log *log, const struct ppl_frame *frame,
+                                    unsigned metric)
+{
+    if (PPL_LIKELY(!ppl_metrics.items[metric].formula))
+        return count_so_far(log, frame, metric);
+    union ppl_value operands[PAPI_MAX_INFO_TERMS];
+    for (unsigned i = 0; i < ppl_metrics.items[metric].operand_count; i++)
+        operands[i] = count_so_far(log, frame, metric + 1 + i);
+    return ppl_log_apply_formula(log, metric, operands);
 }
 
 bool ppl_log_interim(struct ppl_log *log)
@@ -208,18 +239,23 @@ static void accumulate(struct ppl_record *record, unsigned metric, union ppl_val
 {
     union ppl_value *sum = &record->values[metric];
     union ppl_value *least = sum + ppl_metrics.count, *most = least + ppl_metrics.count;
-    /* A sum that lacks one visit would be a wrong value. */
-    if (ppl_is_absent(value) || ppl_is_absent(*sum)) {
+    if (record->visits == 0)
+        *least = *most = value;
+    if (ppl_metrics.items[metric].formula) {
+        /* It has no sum, and a visit that divides by 0 leaves the others alone. */
+        value = ppl_is_absent(value) ? *least : value;
+    } else if (ppl_is_absent(value) || ppl_is_absent(*sum)) {
+        /* A sum that lacks one visit would be a wrong value. */
         *sum = *least = *most = PPL_ABSENT;
         return;
-    }
-    if (ppl_metrics.items[metric].instant)
+    } else if (ppl_metrics.items[metric].instant) {
         sum->real += ppl_as_real(value, real);
-    else
+    } else {
         *sum = ppl_value_add(*sum, 1, value, real);
-    if (record->visits == 0 || is_less(value, *least, real))
+    }
+    if (ppl_is_absent(*least) || is_less(value, *least, real))
         *least = value;
-    if (record->visits == 0 || is_less(*most, value, real))
+    if (ppl_is_absent(*most) || is_less(*most, value, real))
         *most = value;
 }
 
@@ -232,8 +268,10 @@ static void end_visit(const struct ppl_log *log, struct ppl_record *record, bool
         else
             record->values[i] = value;
     }
-    if (log->aggregate)
+    if (log->aggregate) {
         record->visits++;
+        record->values[3 * (size_t)ppl_metrics.count] = log->latest.values[PPL_REAL_TIME];
+    }
     record->unfinished += !finished;
     record->open = NULL;
 }
@@ -254,7 +292,7 @@ const struct ppl_frame *ppl_frame_find(const struct ppl_frame *top, const char *
 
 const struct ppl_record *ppl_log_preview(const struct ppl_log *log, const struct ppl_record *record)
 {
-    memcpy(log->view, record, record_size(log));
-    end_visit(log, log->view, false);
-    return log->view;
+    memcpy(log->preview, record, record_size(log));
+    end_visit(log, log->preview, false);
+    return log->preview;
 }

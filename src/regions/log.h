@@ -27,8 +27,8 @@ struct ppl_record {
     };
     long long start_ns;   /* of the first visit, on the steady clock */
     long long unfinished; /* visits that had no end of their own */
-    /* One for each metric. In aggregate mode the sums, then the minima, then the maxima; the sum
-     * of an instant event is a double. */
+    /* One for each metric. In aggregate mode the sums, then the minima, the maxima, and when the
+     * last visit ended; the sum of an instant event is a double. */
     union ppl_value values[];
 };
 
@@ -49,7 +49,7 @@ struct ppl_log {
     long long record_count;
     struct ppl_frame *top;         /* the innermost open region; or the base, which has no record */
     struct ppl_reading latest;     /* its qualities are the worst of all readings */
-    struct ppl_record *view;       /* room for ppl_log_preview() */
+    struct ppl_record *preview;    /* room for ppl_log_preview() */
     struct ppl_name **names;       /* a hash table */
     size_t name_count, name_slots; /* the latter is a power of two */
 };
@@ -71,6 +71,10 @@ bool ppl_log_interim(struct ppl_log *log);
 
 void ppl_log_close(struct ppl_log *log, bool finished);
 
+/** The value of a metric that has a formula, from those of the operands that follow it. */
+union ppl_value ppl_log_apply_formula(const struct ppl_log *log, unsigned metric,
+                                      const union ppl_value *operands);
+
 /** The innermost of @p top and the frames around it that has this name, or NULL. */
 const struct ppl_frame *ppl_frame_find(const struct ppl_frame *top, const char *name);
 
@@ -78,8 +82,8 @@ const struct ppl_frame *ppl_frame_find(const struct ppl_frame *top, const char *
 const struct ppl_record *ppl_log_preview(const struct ppl_log *log,
                                          const struct ppl_record *record);
 
-static inline const struct ppl_record *ppl_log_view(const struct ppl_log *log,
-                                                    const struct ppl_record *record)
+static inline const struct ppl_record *ppl_log_as_closed(const struct ppl_log *log,
+                                                         const struct ppl_record *record)
 {
     return record->open ? ppl_log_preview(log, record) : record;
 }

@@ -199,7 +199,7 @@ static int set_up_process(void)
 
     describe_machine();
     document.aggregate = wants_aggregate();
-    document.calendar_ns = ppl_hal_calendar_ns();
+    document.calendar_ns = ppl_hal_real_ns();
     document.steady_ns = ppl_hal_steady_ns();
     status = ppl_folder_prepare(&folder, &document.identity);
     if (status < 0)

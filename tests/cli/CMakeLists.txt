@@ -1,5 +1,6 @@
 # The library without the strict warnings that come with it.
 papillon_test(support SOURCES support.c LIBRARIES $<TARGET_FILE:cli_support>)
+add_dependencies(test_cli_support cli_support)
 target_include_directories(test_cli_support PRIVATE ${PROJECT_SOURCE_DIR}/src)
 
 if(NOT TARGET papillon)

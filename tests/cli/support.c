@@ -1,7 +1,6 @@
 /* The text, numbers and tables that all commands share. */
 #include "support/test.h"
 
-#include "cli/support/metrics.h"
 #include "cli/support/table.h"
 #include "cli/support/text.h"
 #include "cli/support/units.h"
@@ -62,17 +61,13 @@ static void markup_and_shell_words_are_escaped(void **state)
 static void tables_align_wide_characters_and_drop_empty_columns(void **state)
 {
     static const char *const cells[] = {"漢字", "", "1", "x", "a", "", "1000", ""};
-    struct cli_table *table = cli_table_new();
-    cli_table_column(table, "id", CLI_LEFT);
-    cli_table_column(table, "unused", CLI_LEFT);
-    cli_table_column(table, "n", CLI_RIGHT);
+    struct cli_table *table = cli_table_new("<id|<unused|>n");
     cli_table_column(table, "note", CLI_LEFT);
     for (size_t i = 0; i < LENGTH(cells); i++)
         cli_table_cell(table, "%s", cells[i]);
     FILE *out = capture();
-    cli_table_print(table, out);
+    cli_table_finish(table, out);
     fclose(out);
-    cli_table_free(table);
     assert_string_equal(printed, "id       n  note\n漢字     1  x\na     1000\n");
 }
 
@@ -102,41 +97,6 @@ static void quantities_get_a_unit_that_suits_them(void **state)
     assert_string_equal(cli_plain(INT64_MAX).text, "9223372036854775807");
 }
 
-static void every_metric_finds_its_events_and_has_the_right_scale(void **state)
-{
-    /* The event counts 3e9, and its partner or the clock 2e9. */
-    static const struct {
-        const char *name, *events[2];
-        double value;
-    } cases[] = {
-        {"cpus_used", {"perf::task-clock", ""}, 1.5},
-        {"ipc", {"perf_event:::perf::INSTRUCTIONS", "PAPI_tot_cyc"}, 1.5},
-        {"branch_miss_rate", {"PAPI_BR_MSP", "branches"}, 150},
-        {"l1d_miss_rate", {"PAPI_L1_DCM", "PAPI_LST_INS"}, 150},
-        {"l1d_load_miss_rate", {"L1-dcache-load-misses", "L1-dcache-loads"}, 150},
-        {"l2d_miss_rate", {"PAPI_L2_DCM", "PAPI_L2_DCA"}, 150},
-        {"l2_miss_rate", {"PAPI_L2_TCM", "PAPI_L2_TCA"}, 150},
-        {"l3_miss_rate", {"PAPI_L3_TCM", "PAPI_L3_TCA"}, 150},
-        {"cache_miss_rate", {"cache-misses", "cache-references"}, 150},
-        {"flop_rate", {"PAPI_FP_OPS", ""}, 1500},
-        {"dp_flop_rate", {"PAPI_DP_OPS", ""}, 1500},
-        {"sp_flop_rate", {"PAPI_SP_OPS", ""}, 1500},
-        {"node_power", {"sensors_ppc:::PWRSYS:occ=1:energy", ""}, 1500},
-    };
-    struct cli_operands at;
-    for (size_t i = 0; i < LENGTH(cases); i++) {
-        assert_string_equal(cli_metrics[i].name, cases[i].name);
-        assert_true(cli_metric_operands(&cli_metrics[i], cases[i].events, 2, &at));
-        assert_int_equal(at.dividend, 0);
-        assert_int_equal(at.divisor, *cases[i].events[1] ? 1 : CLI_ELAPSED);
-        assert_float_equal(cli_metric_value(&cli_metrics[i], 3e9, 2e9), cases[i].value, 1e-6);
-        assert_true(isnan(cli_metric_value(&cli_metrics[i], 3e9, 0)));
-    }
-    assert_null(cli_metrics[LENGTH(cases)].name);
-    assert_false(
-        cli_metric_operands(&cli_metrics[1], (const char *[]){"instructions:u", "cycles"}, 2, &at));
-}
-
 int main(void)
 {
     if (!setlocale(LC_CTYPE, "C.UTF-8"))
@@ -148,7 +108,6 @@ int main(void)
         cmocka_unit_test(markup_and_shell_words_are_escaped),
         cmocka_unit_test(tables_align_wide_characters_and_drop_empty_columns),
         cmocka_unit_test(quantities_get_a_unit_that_suits_them),
-        cmocka_unit_test(every_metric_finds_its_events_and_has_the_right_scale),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -4,16 +4,19 @@
  *   workload faults N        N page faults: half here, a quarter in a thread, a quarter in a child
  *   workload spin MS         that much CPU time
  *   workload no-perf CMD...  runs CMD where perf_event_open is forbidden, as in many containers
+ *   workload peak CMD...     runs CMD, and prints its peak memory in KiB on stderr
  */
 #include <errno.h>
 #include <linux/filter.h>
 #include <linux/seccomp.h>
 #include <pthread.h>
 #include <stddef.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <time.h>
@@ -68,12 +71,23 @@ static int run_without_perf(char **command)
     return 77;
 }
 
+static int print_peak(char **command)
+{
+    int status;
+    struct rusage usage;
+    if (fork() == 0)
+        _exit(execvp(command[0], command));
+    return wait3(&status, 0, &usage) < 0 || status || fprintf(stderr, "%ld\n", usage.ru_maxrss) < 0;
+}
+
 int main(int argc, char **argv)
 {
     if (argc < 3)
         return 2;
     if (!strcmp(argv[1], "no-perf"))
         return run_without_perf(argv + 2);
+    if (!strcmp(argv[1], "peak"))
+        return print_peak(argv + 2);
     long amount = strtol(argv[2], NULL, 10);
     return strcmp(argv[1], "faults") == 0 ? fault((size_t)amount) : spin(amount);
 }

@@ -26,7 +26,7 @@
 
 static __thread int status;
 static __thread long turn;
-static sem_t arrived;
+static sem_t arrived, resumed[8];
 static char **at_exit;
 static double level;
 
@@ -221,6 +221,8 @@ static void call_papi(const char *what)
     long long instructions;
     if (!strcmp(what, "shutdown"))
         PAPI_shutdown();
+    else if (!strcmp(what, "all-modes") && PAPI_library_init(PAPI_VER_CURRENT) > 0)
+        status = PAPI_set_domain(PAPI_DOM_ALL);
     else if (!strcmp(what, "unregister"))
         status = PAPI_unregister_thread();
     else
@@ -238,6 +240,46 @@ static void set_level(const char *text)
         papi_sde_create_recorder(library, "series", sizeof level, NULL, &recorder);
     }
     level = strtod(text, NULL);
+}
+
+/* sde:::Actor::tasks is a counter. */
+static void add_tasks(const char *count)
+{
+    static void *counter;
+    if (!counter)
+        papi_sde_create_counter(papi_sde_init("Actor"), "tasks", PAPI_SDE_DELTA, &counter);
+    papi_sde_inc_counter(counter, number(count));
+}
+
+/* Time and cycles pass, without instructions. */
+static void stall(const char *ns)
+{
+    status =
+        papillon_sim_run(&(papillon_sim_work_t){.count[PAPILLON_SIM_NANOSECONDS] = number(ns)});
+}
+
+static void take_interrupts(const char *count)
+{
+    status =
+        papillon_sim_run(&(papillon_sim_work_t){.count[PAPILLON_SIM_INTERRUPTS] = number(count)});
+}
+
+static void bind_to(const char *cpu)
+{
+    status = papillon_sim_bind(number(cpu));
+}
+
+/* A stuck thread lets its parent go on, until that resumes it by the same number. */
+static void yield(const char *slot)
+{
+    sem_post(&arrived);
+    sem_wait(&resumed[number(slot)]);
+}
+
+static void resume(const char *slot)
+{
+    sem_post(&resumed[number(slot)]);
+    sem_wait(&arrived);
 }
 
 static void run_shell(const char *command)
@@ -273,14 +315,28 @@ static const struct word {
     const char *name;
     void (*act)(const char *argument);
 } table[] = {
-    {"on-term", set_disposition}, {"raise", raise_signal},
-    {"kill-parent", kill_parent}, {"during-read", during_read},
-    {"fail-read", fail_read},     {"fail-allocation", fail_allocation},
-    {"fail-open", fail_open},     {"machine", set_machine},
-    {"count", count_own},         {"papi", call_papi},
-    {"level", set_level},         {"sh", run_shell},
-    {"cd", change_folder},        {"limit", limit_files},
-    {"print", print_figure},      {"exit", leave},
+    {"on-term", set_disposition},
+    {"raise", raise_signal},
+    {"kill-parent", kill_parent},
+    {"during-read", during_read},
+    {"fail-read", fail_read},
+    {"fail-allocation", fail_allocation},
+    {"fail-open", fail_open},
+    {"machine", set_machine},
+    {"count", count_own},
+    {"papi", call_papi},
+    {"level", set_level},
+    {"sh", run_shell},
+    {"cd", change_folder},
+    {"limit", limit_files},
+    {"print", print_figure},
+    {"exit", leave},
+    {"add", add_tasks},
+    {"stall", stall},
+    {"interrupts", take_interrupts},
+    {"bind", bind_to},
+    {"yield", yield},
+    {"resume", resume},
 };
 
 static char **act_once(char **words)
@@ -330,6 +386,8 @@ int main(int argc, char **argv)
 {
     (void)argc;
     sem_init(&arrived, 0, 0);
+    for (size_t i = 0; i < sizeof resumed / sizeof *resumed; i++)
+        sem_init(&resumed[i], 0, 0);
     papillon_sim_reset(NULL, "scripted");
     act(argv + 1);
     return 0;

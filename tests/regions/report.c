@@ -34,15 +34,17 @@ static void ranks_and_threads_are_merged(void **state)
     assert_at("250", PATH(1) "values/real_time_nsec/ranks/mean");
     assert_at("60", PATH(1) "values/real_time_nsec/ranks/imbalance");
     assert_at("0.5", PATH(1) "derived/ipc");
-    assert_at("1550", PATH(1) "derived/flop_rate");
+    /* Some thread is in b from 20 ns until the last rank's second thread ends, at 480 ns. */
+    assert_near(json_number_value(at(PATH(1) "derived/flop_rate")), 1000 * 620.0 / 460, 1e-12);
 
     assert_runs("papillon report");
     assert_contains(last.out, "4 ranks, 8 threads");
     assert_contains(last.out, "  b       4   100 ns  250 ns   400 ns     60.0 %  rank 3\n");
     assert_contains(last.out, "rank 3, thread 0\n");
     assert_runs("papillon report --format csv | cut -d, -f2-");
-    assert_contains(last.out, "\na/b,b,real_time_nsec,ns,simulated,1,0,8,0,1240,1240,60,400,"
-                              "8,60,155,400,158.064516129032,4,100,250,400,60\n");
+    assert_contains(last.out,
+                    "\na/b,b,real_time_nsec,ns,simulated,1,0,8,0,1240,1240,60,400,"
+                    "8,60,155,400,158.064516129032,4,100,250,400,60,exact,simulated,thread\n");
     assert_contains(last.out, "\na/b,b,ipc,,simulated,1,0,8,0,0.5,,");
     assert_runs("rm papi_hl_output/rank_000002.json; papillon report . papi_hl_output/*0.json");
     assert_contains(last.out, "only 3 of the job's 4 ranks");

@@ -5,14 +5,18 @@
 
 /*
  * The first row whose four patterns match applies. A value is spelt as in CSV: "" is also JSON's
- * null, and "(none)" says that the row or member is gone. For example:
- *
- *     {{"regions/threads*", "*", "cpus_used", "@(inclusive|old|new)"}, "1"},
+ * null, and "(none)" says that the row or member is gone.
  */
 static const struct correction {
     struct place where;
     const char *now;
 } corrections[] = {
+    /* Threads that ran one after the other were taken to have run at once. */
+    {{"regions/threads", "work", "cpus_used", "@(inclusive|old|new)"}, "1"},
+    {{"regions/threads", "work", "flop_rate", "@(inclusive|old|new)"}, "500"},
+    {{"regions/double-threads", "a", "sde:*", "@(??clusive|old|new|rank_m*)"}, "3.25"},
+    /* A run that a signal ended passed for a whole one. */
+    {{"regions/terminated", "*", "*", "verdict"}, "not comparable"},
     {{NULL}, NULL},
 };
 

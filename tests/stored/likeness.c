@@ -110,7 +110,7 @@ static void compare(struct place place, json_t *old, json_t *now)
     json_t *member;
     char column[64];
     if (json_is_object(old)) {
-        json_object_foreach(old, key, member)
+        json_object_foreach (old, key, member)
             compare(place_of_member(place, key, column), member, json_object_get(now, key));
     } else if (json_is_array(old) && json_is_array(now)) {
         compare_lists(place, old, now);

@@ -198,7 +198,9 @@ static void the_task_id_is_right_on_threads_and_throughout_a_fork(void **state)
     check_id();
     if (child == 0)
         _exit(wrong_ids + (ppl_hal_process_id() != ppl_hal_task_id()));
-    assert_child_succeeds(child);
+    int status;
+    waitpid(child, &status, 0);
+    assert_int_equal(status, 0);
 
     in_thread(check_id_on_thread, NULL);
     assert_int_equal(wrong_ids, 0);

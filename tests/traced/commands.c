@@ -31,6 +31,24 @@ static void stat_gives_a_papi_program_the_simulated_library(void **state)
     assert_contains(last.out, "traced");
 }
 
+static void the_gate_refuses_other_models_and_other_origins(void **state)
+{
+#define WITH(models, file) TRACED models " stat --format json -e PAPI_TOT_INS -o " file " true; "
+    assert_runs(WITH("--models none", "none") WITH("--models all", "all")
+                    WITH("", "needed") "papillon diff --fail-above 2 all all && papillon diff "
+                                       "--fail-above 2 all needed");
+    assert_status(1, "papillon diff --fail-above 2 all none");
+    assert_contains(last.err, "differ in the models: all, then none");
+
+    assert_runs("for m in none all; do " TRACED "--models $m run -q -e PAPI_DP_OPS -d $m.d " MARKED
+                "; done");
+    assert_status(1, "papillon diff --fail-above 2 all.d none.d");
+    assert_contains(last.err, "differ in the models: all, then none");
+    assert_status(
+        1, "sed 's/traced/measured/; /models/d' all >real; papillon diff --fail-above 2 real all");
+    assert_contains(last.out, "not comparable");
+}
+
 static void runs_repeat_exactly(void **state)
 {
     assert_runs(STAT "-r 3 -- " PLAIN "sort 3000");
@@ -131,6 +149,7 @@ int main(void)
         cmocka_unit_test(stat_counts_threads_children_and_execs),
         cmocka_unit_test(stat_counts_a_command_that_is_killed),
         cmocka_unit_test(stat_gives_a_papi_program_the_simulated_library),
+        cmocka_unit_test(the_gate_refuses_other_models_and_other_origins),
         cmocka_unit_test(runs_repeat_exactly),
         cmocka_unit_test(the_environment_does_not_move_the_stack),
         cmocka_unit_test(a_command_is_found_without_path),

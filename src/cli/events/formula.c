@@ -3,7 +3,6 @@
 #include "cli/support/base.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 enum binding { SUM, PRODUCT, ATOM };
 
@@ -12,78 +11,40 @@ struct term {
     enum binding binding;
 };
 
-static struct term atom(const char *text)
-{
-    return (struct term){cli_copy(text), ATOM};
-}
-
-static struct term clock_rate(void)
-{
-    return atom("(cycles per second)");
-}
-
 /* Takes over both terms. Operators group to the left. */
-static struct term join(struct term left, char sign, struct term right)
+static struct term join(struct term left, struct ppl_term sign, struct term right)
 {
-    enum binding binding = sign == '+' || sign == '-' ? SUM : PRODUCT;
+    enum binding binding = sign.kind == '+' || sign.kind == '-' ? SUM : PRODUCT;
+    bool is_function = sign.kind == PPL_TERM_MIN || sign.kind == PPL_TERM_MAX;
     bool wrap_left = left.binding < binding, wrap_right = right.binding <= binding;
     char *text =
-        cli_print("%s%s%s %c %s%s%s", wrap_left ? "(" : "", left.text, wrap_left ? ")" : "", sign,
-                  wrap_right ? "(" : "", right.text, wrap_right ? ")" : "");
+        is_function
+            ? cli_print("%s(%s, %s)", ppl_term_text(sign).text, left.text, right.text)
+            : cli_print("%s%s%s %c %s%s%s", wrap_left ? "(" : "", left.text, wrap_left ? ")" : "",
+                        sign.kind, wrap_right ? "(" : "", right.text, wrap_right ? ")" : "");
     free(left.text);
     free(right.text);
-    return (struct term){text, binding};
-}
-
-static struct term chain(const PAPI_event_info_t *info, unsigned first, char sign)
-{
-    struct term term = atom(info->name[first]);
-    for (unsigned i = first + 1; i < info->count; i++)
-        term = join(term, sign, atom(info->name[i]));
-    return term;
-}
-
-static struct term operand(const PAPI_event_info_t *info, const char *token)
-{
-    unsigned long index = token[0] == 'N' ? strtoul(token + 1, NULL, 10) : info->count;
-    if (index < info->count)
-        return atom(info->name[index]);
-    return token[0] == '#' ? clock_rate() : atom(token);
-}
-
-static char *from_postfix(const PAPI_event_info_t *info)
-{
-    struct term stack[sizeof info->postfix / 2];
-    size_t depth = 0;
-    char *tokens = cli_copy(info->postfix), *rest;
-    for (char *token = strtok_r(tokens, "|", &rest); token; token = strtok_r(NULL, "|", &rest)) {
-        if (strchr("+-*/", token[0]) && depth >= 2) {
-            depth--;
-            stack[depth - 1] = join(stack[depth - 1], token[0], stack[depth]);
-        } else {
-            stack[depth++] = operand(info, token);
-        }
-    }
-    free(tokens);
-    bool is_whole = depth == 1 && strlen(info->postfix) < sizeof info->postfix - 1;
-    char *text = is_whole ? cli_copy(stack[0].text) : cli_print("%s... (postfix)", info->postfix);
-    while (depth > 0)
-        free(stack[--depth].text);
-    return text;
+    return (struct term){text, is_function ? ATOM : binding};
 }
 
 char *cli_formula_text(const PAPI_event_info_t *info)
 {
-    const char *kind = info->derived;
-    if (!strcmp(kind, "DERIVED_POSTFIX"))
-        return from_postfix(info);
-    if (!strcmp(kind, "DERIVED_ADD"))
-        return chain(info, 0, '+').text;
-    if (!strcmp(kind, "DERIVED_SUB"))
-        return chain(info, 0, '-').text;
-    if (!strcmp(kind, "DERIVED_PS") || !strcmp(kind, "DERIVED_ADD_PS")) {
-        struct term count = strstr(kind, "ADD") ? chain(info, 1, '+') : atom(info->name[1]);
-        return join(join(count, '*', clock_rate()), '/', atom(info->name[0])).text;
+    struct ppl_formula formula;
+    struct term stack[PPL_MAX_TERMS] = {0};
+    size_t depth = 0;
+    ppl_formula_of_event(&formula, info, 0);
+    for (const struct ppl_term *term = formula.terms; term < formula.terms + formula.length;
+         term++) {
+        if (ppl_term_is_operator(*term)) {
+            depth--;
+            stack[depth - 1] = join(stack[depth - 1], *term, stack[depth]);
+        } else {
+            stack[depth++] =
+                (struct term){cli_copy(term->kind == PPL_TERM_OPERAND  ? info->name[term->value]
+                                       : term->kind == PPL_TERM_NUMBER ? ppl_term_text(*term).text
+                                                                       : "(cycles per second)"),
+                              ATOM};
+        }
     }
-    return cli_copy(info->name[0]);
+    return stack[0].text;
 }

@@ -1,7 +1,7 @@
 #ifndef CLI_EVENTS_FORMULA_H
 #define CLI_EVENTS_FORMULA_H
 
-#include <papi.h>
+#include "common/formula.h"
 
 /** How a preset or user-defined event with operands is computed, in ordinary notation. Use free().
  */

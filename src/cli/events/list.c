@@ -6,7 +6,9 @@
 #include "cli/support/table.h"
 #include "cli/support/text.h"
 
+#include <limits.h>
 #include <papillon.h>
+#include <stdlib.h>
 #include <string.h>
 
 static const char help[] =
@@ -29,7 +31,7 @@ struct listing {
     const char *sde_library;
 
     struct cli_table *table; /* of the current section */
-    json_t *events;
+    struct cli_json json;
     size_t shown, hidden;
 };
 
@@ -65,12 +67,15 @@ static void show(struct listing *listing, const char *name, const PAPI_event_inf
                              info->units, info->long_descr, error ? error : ""};
         cli_csv_row(stdout, row, CLI_COUNT_OF(row));
     } else {
-        json_array_append_new(listing->events,
-                              json_pack("{so ss sb so so so*}", "name", cli_json_text(name),
-                                        "component", component, "available", !error, "unit",
-                                        cli_json_text(info->units), "description",
-                                        cli_json_text(info->long_descr), "error",
-                                        error ? cli_json_text(error) : NULL));
+        cli_json_object(&listing->json, NULL);
+        cli_json_text(&listing->json, "name", name);
+        cli_json_text(&listing->json, "component", component);
+        cli_json_truth(&listing->json, "available", !error);
+        cli_json_text(&listing->json, "unit", info->units);
+        cli_json_text(&listing->json, "description", info->long_descr);
+        if (error)
+            cli_json_text(&listing->json, "error", error);
+        cli_json_close(&listing->json);
     }
 }
 
@@ -94,11 +99,9 @@ static void list_section(struct listing *listing, const char *heading, int first
                          const char *component)
 {
     size_t shown_before = listing->shown;
-    listing->table = cli_table_new();
-    cli_table_column(listing->table, heading, CLI_LEFT);
-    cli_table_column(listing->table, "available", CLI_LEFT);
-    cli_table_column(listing->table, "unit", CLI_LEFT);
-    cli_table_column(listing->table, "description", CLI_LEFT);
+    char *columns = cli_print("<%s|<available|<unit|<description", heading);
+    listing->table = cli_table_new(columns);
+    free(columns);
     for (int code = first; code; code = cli_next_event(code)) {
         consider(listing, code, component);
         /* A unit mask makes another event; a qualifier with a value is only a setting. */
@@ -108,8 +111,7 @@ static void list_section(struct listing *listing, const char *heading, int first
     }
     if (listing->format == TABLE && shown_before && listing->shown > shown_before)
         putchar('\n');
-    cli_table_print(listing->table, stdout);
-    cli_table_free(listing->table);
+    cli_table_finish(listing->table, stdout);
 }
 
 static void list_component(struct listing *listing, int index)
@@ -138,16 +140,17 @@ static void print_listing(struct listing *listing)
         cli_warn("these are the events of the simulated %s machine", cli_simulated_machine());
     if (listing->format == CSV)
         puts("name,component,available,unit,description,error");
-    listing->events = cli_need(json_array());
+    if (listing->format == JSON) {
+        listing->json = cli_json_begin(stdout, false);
+        cli_json_text(&listing->json, "machine", cli_machine_model());
+        cli_json_list(&listing->json, "events");
+    }
     if (listing->sde_library)
         list_component(listing, PAPI_get_component_index("sde"));
     else
         list_everything(listing);
     if (listing->format == JSON)
-        cli_json_print(stdout,
-                       json_pack("{si so sO}", "format", 1, "machine",
-                                 cli_json_text(cli_machine_model()), "events", listing->events));
-    json_decref(listing->events);
+        cli_json_end(&listing->json);
 
     fflush(stdout);
     if (listing->hidden)

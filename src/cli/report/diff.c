@@ -1,209 +1,81 @@
 /* papillon diff */
-#include "cli/report/comparison.h"
-#include "cli/report/formats.h"
-#include "cli/support/json.h"
+#include "cli/report/runs.h"
+#include "cli/report/saved.h"
 #include "cli/support/options.h"
-#include "cli/support/table.h"
-#include "cli/support/units.h"
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 static const char help[] =
     "Usage: papillon diff [OPTION...] OLD NEW\n"
     "\n"
     "Compares two region reports by the inclusive values of each call path, or two results\n"
     "of 'stat --format json'. A report is a region file, a folder of them, or the output of\n"
-    "'report --format json'.\n"
+    "'report --format json'. Either file may be a pipe, or - for standard input.\n"
     "\n"
     "Options:\n"
     "      --fail-above PERCENT  exit with 1 if an event rose by more than PERCENT, or\n"
     "                            cannot be checked. Time is checked only if -e names it\n"
-    "                            or there are no events, since it varies from run to run\n"
+    "                            or there are no events, since it varies from run to run.\n"
+    "                            Both runs must be whole, and taken in the same way\n"
     "  -e, --events LIST         compare only these events; 'time' is the elapsed time\n"
     "      --format FORMAT       table (default), csv or json\n"
     "  -h, --help                show this help\n";
 
-enum { TABLE, CSV, JSON };
 static const char *const format_names[] = {"table", "csv", "json", NULL};
+static const struct format *const formats[] = {&table_format, &csv_format, &json_format};
 
 struct settings {
     double limit; /* NAN without one */
     char *wanted; /* ",name,name,"; or NULL for all */
     int format;
-    bool checks_clocks;
 };
 
-struct verdict {
-    const char *text;
-    bool checked, fails;
-};
-
-struct outcome {
-    size_t compared, checked, failures;
-    struct cli_table *table;
-    json_t *rows;
-};
-
-static const char *title_of(const struct pair *pair)
+static struct result *merge_one_run(const char *path)
 {
-    return pair->kind == PAIR_CLOCK ? "time" : pair->metric;
-}
-
-static bool lists(const char *list, const char *name)
-{
-    char *item = cli_print(",%s,", name);
-    bool found = strcasestr(list, item);
-    free(item);
-    return found;
-}
-
-static bool is_wanted(const struct settings *settings, const struct pair *pair)
-{
-    return !settings->wanted || lists(settings->wanted, pair->metric) ||
-           lists(settings->wanted, title_of(pair));
-}
-
-/* In percent. Infinite for a change from 0. */
-static double change_of(const struct pair *pair)
-{
-    double before = pair->values[OLD], after = pair->values[NEW];
-    return before == after ? 0 : 100 * (after - before) / fabs(before);
-}
-
-static bool is_modelled(const char *quality)
-{
-    return strcmp(quality, "simulated") == 0 || strcmp(quality, "traced") == 0;
-}
-
-static struct verdict judge(const struct settings *settings, const struct place *place,
-                            const struct pair *pair)
-{
-    bool checked = !isnan(settings->limit) && pair->kind != PAIR_DERIVED &&
-                   (pair->kind == PAIR_EVENT || settings->checks_clocks);
-    const char *before = pair->qualities[OLD], *after = pair->qualities[NEW];
-    if (!place->exists[NEW])
-        return (struct verdict){"only in old", false, false};
-    if (isnan(pair->values[OLD]))
-        return (struct verdict){isnan(pair->values[NEW]) ? "" : "only in new", false, false};
-    if (isnan(pair->values[NEW]))
-        return (struct verdict){"not counted in new", checked, checked};
-    if ((is_modelled(before) || is_modelled(after)) && strcmp(before, after) != 0)
-        return (struct verdict){"not comparable", checked, checked};
-    bool above = checked && change_of(pair) > settings->limit;
-    return (struct verdict){above ? "above the limit" : "", checked, above};
-}
-
-static void put_values(struct cli_table *table, const struct pair *pair)
-{
-    format_quantity_cell(table, pair->values[OLD], pair->unit);
-    format_quantity_cell(table, pair->values[NEW], pair->unit);
-    double change = change_of(pair);
-    if (isfinite(change))
-        cli_table_cell(table, change == 0 ? "%.0f %%" : "%+.2f %%", change);
-    else
-        cli_table_cell(table, isnan(change) ? "-" : "from 0");
-}
-
-static char *quality_text(const struct pair *pair)
-{
-    const char *before = pair->qualities[OLD], *after = pair->qualities[NEW];
-    if (before && after && strcmp(before, after) != 0)
-        return cli_print("%s, then %s", before, after);
-    return cli_copy(before ? before : after);
-}
-
-static void add_row(struct outcome *outcome, int format, const char *path, const struct pair *pair,
-                    const char *verdict)
-{
-    struct cli_table *table = outcome->table;
-    char *quality = quality_text(pair);
-    if (format == JSON) {
-        json_array_append_new(
-            outcome->rows,
-            json_pack("{so ss ss so so so ss ss}", "path", cli_json_text(path), "metric",
-                      pair->metric, "unit", pair->unit, "old", cli_json_number(pair->values[OLD]),
-                      "new", cli_json_number(pair->values[NEW]), "change",
-                      cli_json_number(change_of(pair)), "quality", quality, "verdict", verdict));
-    } else {
-        cli_table_cell(table, "%s", path);
-        cli_table_cell(table, "%s", format == CSV ? pair->metric : title_of(pair));
-        cli_table_cell(table, "%s", format == CSV ? pair->unit : "");
-        if (format == CSV) {
-            cli_table_cell(table, "%s", cli_plain(pair->values[OLD]).text);
-            cli_table_cell(table, "%s", cli_plain(pair->values[NEW]).text);
-            cli_table_cell(table, "%s", cli_plain(change_of(pair)).text);
-        } else {
-            put_values(table, pair);
-        }
-        cli_table_cell(table, "%s", quality);
-        cli_table_cell(table, "%s", verdict);
+    struct sources sources = {0};
+    struct result *result = NULL;
+    size_t runs = 0;
+    sources_add(&sources, path);
+    sources_sort(&sources);
+    for (size_t first = 0, count; first < sources.count; first += count, runs++) {
+        count = sources_run_length(&sources, first);
+        result_free(result);
+        result = runs_merge(&sources, first, count, false);
     }
-    free(quality);
-}
-
-static void compare_place(const struct settings *settings, const struct place *place,
-                          struct outcome *outcome)
-{
-    const char *path = place->path;
-    for (const struct pair *pair = place->first; pair; pair = pair->next) {
-        if (!is_wanted(settings, pair))
-            continue;
-        struct verdict verdict = judge(settings, place, pair);
-        outcome->compared += isnan(change_of(pair)) ? 0 : 1;
-        outcome->checked += verdict.checked;
-        outcome->failures += verdict.fails;
-        add_row(outcome, settings->format, path, pair, verdict.text);
-        if (settings->format == TABLE)
-            path = "";
+    if (!sources.failed && runs != 1)
+        cli_warn(SAVED_NOT_ONE_RUN, path, runs);
+    if (sources.failed || runs != 1) {
+        result_free(result);
+        result = NULL;
     }
+    sources_free(&sources);
+    return result;
 }
 
-static struct outcome print_comparison(const struct settings *settings,
-                                       const struct comparison *comparison)
+/* NULL, with a message. */
+static struct result *load(const char *path)
 {
-    static const char *const headings[] = {"path", "metric", "unit",    "old",
-                                           "new",  "change", "quality", "verdict"};
-    struct outcome outcome = {.table = cli_table_new(), .rows = json_array()};
-    for (size_t i = 0; i < CLI_COUNT_OF(headings); i++)
-        cli_table_column(outcome.table, headings[i], i >= 3 && i <= 5 ? CLI_RIGHT : CLI_LEFT);
-    for (size_t i = 0; i < comparison->count; i++)
-        compare_place(settings, &comparison->places[i], &outcome);
-
-    if (settings->format == JSON)
-        cli_json_print(stdout, json_pack("{si sI sO}", "format", 1, "failures",
-                                         (json_int_t)outcome.failures, "values", outcome.rows));
-    else if (settings->format == CSV)
-        cli_table_print_csv(outcome.table, stdout);
-    else
-        cli_table_print(outcome.table, stdout);
-    fflush(stdout);
-    cli_table_free(outcome.table);
-    json_decref(outcome.rows);
-    return outcome;
-}
-
-/* Whether OLD has a value of the metric that @p list names; of any event, if that is NULL. */
-static bool old_has(const struct comparison *comparison, char *list)
-{
-    struct settings filter = {.wanted = list};
-    for (size_t i = 0; i < comparison->count; i++)
-        for (const struct pair *pair = comparison->places[i].first; pair; pair = pair->next)
-            if (!isnan(pair->values[OLD]) &&
-                (list ? is_wanted(&filter, pair) : pair->kind == PAIR_EVENT))
-                return true;
-    return false;
+    struct mapping mapping;
+    mapping_drain(path);
+    bool is_saved = !mapping_open(&mapping, path) && saved_is_result(&mapping);
+    struct result *result = is_saved ? saved_read(&mapping, path) : merge_one_run(path);
+    mapping_close(&mapping);
+    if (result)
+        result_drop_parts(result);
+    for (size_t i = 0; result && result->kind == RESULT_OF_PATHS && i < result->note_count; i++)
+        cli_warn("%s: note: %s", path, result->notes[i]);
+    return result;
 }
 
 /* A misspelt name must not leave a gate open. */
-static bool check_names(const struct comparison *comparison, const char *wanted, const char *path)
+static bool check_names(const struct comparison *comparison, const char *path)
 {
     bool known = true;
-    for (const char *at = wanted; known && at && at[1]; at = strchr(at + 1, ',')) {
+    for (const char *at = comparison->wanted; known && at && at[1]; at = strchr(at + 1, ',')) {
         int length = (int)strcspn(at + 1, ",");
         char *item = cli_print(",%.*s,", length, at + 1);
-        known = length == 0 || old_has(comparison, item);
+        known = length == 0 || comparison_old_has(comparison, item);
         if (!known)
             cli_warn("%s has no value of '%.*s'", path, length, at + 1);
         free(item);
@@ -211,21 +83,41 @@ static bool check_names(const struct comparison *comparison, const char *wanted,
     return known;
 }
 
-static int compare(struct settings *settings, const struct comparison *comparison, char **paths)
+static int conclude(const struct comparison *comparison, const struct format *format, char **paths)
 {
-    if (!check_names(comparison, settings->wanted, paths[OLD]))
+    bool is_gate = !isnan(comparison->limit);
+    format->print_changes(stdout, comparison);
+    fflush(stdout);
+    for (size_t i = 0; i < comparison->obstacle_count; i++)
+        cli_warn("not comparable: %s", comparison->obstacles[i]);
+    if (is_gate && comparison->obstacle_count)
         return CLI_FAILURE;
-    settings->checks_clocks = settings->wanted || !old_has(comparison, NULL);
-    struct outcome outcome = print_comparison(settings, comparison);
-    if (outcome.failures)
+    if (comparison->failures)
         return cli_fail("%zu of %zu values rose by more than %g %% or cannot be checked",
-                        outcome.failures, outcome.checked, settings->limit);
-    if (outcome.compared == 0 || (!isnan(settings->limit) && outcome.checked == 0))
+                        comparison->failures, comparison->checked, comparison->limit);
+    if (comparison->compared == 0 || (is_gate && comparison->checked == 0))
         return cli_fail("%s and %s have no count in common", paths[OLD], paths[NEW]);
-    if (outcome.checked && settings->format == TABLE)
-        printf("\nNone of the %zu values checked rose by more than %g %%.%s\n", outcome.checked,
-               settings->limit, settings->checks_clocks ? "" : " '-e time' checks the time.");
+    if (comparison->checked && format == &table_format)
+        printf("\nNone of the %zu values checked rose by more than %g %%.%s\n", comparison->checked,
+               comparison->limit, comparison->checks_clocks ? "" : " '-e time' checks the time.");
     return CLI_OK;
+}
+
+static int compare(const struct settings *settings, char **paths)
+{
+    struct result *old = load(paths[OLD]), *new = old ? load(paths[NEW]) : NULL;
+    struct comparison comparison = {{old, new}, settings->limit, .wanted = settings->wanted};
+    int status = CLI_FAILURE;
+    if (new && old->kind != new->kind) {
+        cli_warn("a region report and a result of stat cannot be compared");
+    } else if (new &&check_names(&comparison, paths[OLD])) {
+        comparison_begin(&comparison);
+        status = conclude(&comparison, formats[settings->format], paths);
+        comparison_end(&comparison);
+    }
+    result_free(old);
+    result_free(new);
+    return status;
 }
 
 static bool parse_limit(const char *text, double *limit)
@@ -275,14 +167,8 @@ static bool read_options(int argc, char **argv, struct settings *settings)
 static int diff(int argc, char **argv)
 {
     struct settings settings = {.limit = NAN};
-    int status = CLI_USAGE;
-    if (read_options(argc, argv, &settings)) {
-        struct comparison comparison;
-        status = comparison_read(&comparison, argv + optind)
-                     ? compare(&settings, &comparison, argv + optind)
-                     : CLI_FAILURE;
-        comparison_free(&comparison);
-    }
+    int status =
+        read_options(argc, argv, &settings) ? compare(&settings, argv + optind) : CLI_USAGE;
     free(settings.wanted);
     return status;
 }

@@ -1,6 +1,5 @@
 /* papillon report */
-#include "cli/report/formats.h"
-#include "cli/support/base.h"
+#include "cli/report/runs.h"
 #include "cli/support/options.h"
 #include "cli/support/output.h"
 
@@ -21,16 +20,18 @@ static const char help[] =
     "\n"
     "A file that cannot be read is named, the others are reported, and the exit status is 1.\n";
 
+/* A trace is of the files themselves, and so has no format of results. */
 static const char *const format_names[] = {"table", "csv", "json", "trace", "html", NULL};
-static const struct format *const formats[] = {&table_format, &csv_format, &json_format,
-                                               &trace_format, &html_format};
+static const struct format *const formats[] = {&table_format, &csv_format, &json_format, NULL,
+                                               &html_format};
 
 static int print_report(struct sources *sources, const struct format *format, const char *path)
 {
     struct cli_output output;
     if (!cli_output_open(&output, path))
         return CLI_FAILURE;
-    if (!format_print(format, &(struct printer){.out = output.stream}, sources)) {
+    if (!(format ? runs_print(sources, format, output.stream)
+                 : runs_print_trace(sources, output.stream))) {
         cli_output_discard(&output);
         return CLI_FAILURE;
     }

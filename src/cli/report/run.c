@@ -1,13 +1,11 @@
 /* papillon run */
-#include "cli/report/formats.h"
-#include "cli/support/base.h"
+#include "cli/report/ending.h"
+#include "cli/report/runs.h"
 #include "cli/support/child.h"
 #include "cli/support/machine.h"
 #include "cli/support/options.h"
 
 #include <stdlib.h>
-#include <string.h>
-#include <time.h>
 #include <unistd.h>
 
 static const char help[] =
@@ -39,16 +37,19 @@ static const struct launcher {
     {"PMIX_RANK", NULL, false},
 };
 
-static bool is_one_of_many_ranks(void)
+/* -1 unless this is one of many. */
+static long own_rank(void)
 {
     for (size_t i = 0; i < CLI_COUNT_OF(launchers); i++) {
         const char *rank = getenv(launchers[i].rank);
         const char *size = launchers[i].size ? getenv(launchers[i].size) : NULL;
-        if (rank && *rank)
-            return size ? strcmp(size, "1") != 0
-                        : !launchers[i].size_required || strcmp(rank, "0") != 0;
+        if (!rank || !*rank)
+            continue;
+        bool is_alone =
+            size ? !strcmp(size, "1") : launchers[i].size_required && !strcmp(rank, "0");
+        return is_alone ? -1 : labs(strtol(rank, NULL, 10));
     }
-    return false;
+    return -1;
 }
 
 /* Takes over @p value. */
@@ -76,19 +77,23 @@ static void set_tag(const struct timespec *now)
                  cli_print("run-%07d-%lld.%09ld", getpid(), (long long)now->tv_sec, now->tv_nsec));
 }
 
-static void print_report(const struct timespec *start)
+/* False if the folder could pass for a whole report of this run, and is none. */
+static bool finish(const char *directory, const char *folder, time_t start, int status, bool quiet)
 {
-    const char *directory = getenv("PAPI_OUTPUT_DIRECTORY");
     struct sources sources = {0};
-    sources_add_tagged(&sources, directory ? directory : ".", getenv("PAPILLON_RUN_ID"),
-                       start->tv_sec);
+    sources_add_tagged(&sources, directory, getenv("PAPILLON_RUN_ID"), start);
     sources_sort(&sources);
-    if (sources.count)
-        putchar('\n');
-    else if (isatty(STDERR_FILENO))
+    struct region_header earlier;
+    if (!sources.count && !quiet && isatty(STDERR_FILENO) && !sources_peek(folder, &earlier))
         cli_warn("the command left no region report; 'papillon stat' counts a whole program");
-    format_print(&table_format, &(struct printer){.out = stdout}, &sources);
+    bool is_sound =
+        sources.count ? ending_note(&sources, status, cli_interruption()) : ending_clear(folder);
+    if (sources.count && !quiet) {
+        putchar('\n');
+        runs_print(&sources, &table_format, stdout);
+    }
     sources_free(&sources);
+    return is_sound;
 }
 
 static bool read_options(int argc, char **argv, bool *quiet)
@@ -127,7 +132,8 @@ static bool read_options(int argc, char **argv, bool *quiet)
 
 static int run(int argc, char **argv)
 {
-    bool quiet = false, is_rank = is_one_of_many_ranks();
+    bool quiet = false;
+    long rank = own_rank();
     if (!read_options(argc, argv, &quiet))
         return CLI_USAGE;
     if (optind == argc)
@@ -136,19 +142,29 @@ static int run(int argc, char **argv)
     struct timespec start;
     clock_gettime(CLOCK_REALTIME, &start);
     /* Ranks have their launcher's name for the run, which all of them share. */
-    if (!is_rank)
+    if (rank < 0)
         set_tag(&start);
     set_variable("PAPILLON_SAVE_ON_SIGNAL", cli_copy("1"));
     fix_directory();
 
+    const char *directory = getenv("PAPI_OUTPUT_DIRECTORY");
+    directory = directory ? directory : ".";
+    char *folder = cli_print("%s/" SOURCES_FOLDER, directory);
+    char *own_file = cli_print("%s/rank_%06ld.json", folder, rank);
+    struct stat before = {0};
+    stat(own_file, &before);
+
     struct cli_child child = {.argv = argv + optind};
-    if (!cli_preload_library() || !cli_child_spawn(&child))
-        return CLI_FAILURE;
-    bool started = cli_child_release(&child);
-    int status = cli_child_reap(&child);
-    if (started && !quiet && !is_rank)
-        print_report(&start);
-    return status;
+    int status = CLI_FAILURE;
+    if (cli_preload_library() && cli_child_spawn(&child)) {
+        quiet |= !cli_child_release(&child);
+        status = cli_child_reap(&child);
+    }
+    bool is_sound = rank < 0 ? finish(directory, folder, start.tv_sec, status, quiet)
+                             : ending_clear_for_rank(folder, own_file, &before);
+    free(own_file);
+    free(folder);
+    return status || is_sound ? status : CLI_FAILURE;
 }
 
 const struct cli_command cli_run_command = {"run", "run a program and report on its regions", help,

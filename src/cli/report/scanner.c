@@ -6,12 +6,19 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
-void scanner_begin(struct scanner *scanner, const char *bytes, size_t length)
+enum { KEPT_BYTES = 4 << 20 };
+
+void scanner_begin(struct scanner *scanner, const struct mapping *mapping)
 {
-    *scanner = (struct scanner){bytes, bytes, bytes + length, .text = cli_copy(""), .room = 1};
+    const char *bytes = mapping->bytes;
+    size_t length = mapping->length;
+    *scanner = (struct scanner){
+        bytes,    bytes, bytes + length, mapping->is_of_file ? bytes : NULL, .text = cli_copy(""),
+        .room = 1};
     size_t mark = strlen(BYTE_ORDER_MARK);
     if (length >= mark && memcmp(bytes, BYTE_ORDER_MARK, mark) == 0)
         scanner->at += mark;
@@ -78,6 +85,9 @@ void scanner_list(struct scanner *scanner)
 
 static bool has_more(struct scanner *scanner, char closer)
 {
+    for (; scanner->kept && scanner->at - scanner->kept > 2L * KEPT_BYTES;
+         scanner->kept += KEPT_BYTES)
+        madvise((void *)scanner->kept, KEPT_BYTES, MADV_DONTNEED);
     bool first = scanner->opened;
     scanner->opened = false;
     if (!first && scanner_peek(scanner) != closer && !accept(scanner, ','))
@@ -186,9 +196,13 @@ long long scanner_whole_key(struct scanner *scanner)
     char *end;
     errno = 0;
     long long number = strtoll(scanner->text, &end, 10);
-    if (*end || end == scanner->text || errno)
-        scanner_fail(scanner, "'%.40s' is not a whole number", scanner->text);
-    return number;
+    if (!*end && end > scanner->text && !errno)
+        return number;
+    long double real = strtold(scanner->text, &end);
+    if (!*end && end > scanner->text && fabsl(real) < 0x1p63L && real == truncl(real))
+        return (long long)real;
+    scanner_fail(scanner, "'%.40s' is not a whole number", scanner->text);
+    return 0;
 }
 
 long long scanner_whole(struct scanner *scanner)
@@ -216,4 +230,63 @@ static void skip(struct scanner *scanner, unsigned depth)
 void scanner_skip(struct scanner *scanner)
 {
     skip(scanner, 1);
+}
+
+void scanner_expect_end(struct scanner *scanner, const char *cause)
+{
+    if (scanner_peek(scanner) || scanner->at < scanner->end)
+        scanner_fail(scanner, "%s", cause);
+}
+
+bool scanner_seek(struct scanner *scanner, const char *at)
+{
+    if (!at || scanner->error)
+        return false;
+    scanner->at = at;
+    if (scanner->kept && at < scanner->kept)
+        scanner->kept = at - (at - scanner->start) % KEPT_BYTES;
+    return true;
+}
+
+bool scanner_list_at(struct scanner *scanner, const char *at)
+{
+    bool found = scanner_seek(scanner, at);
+    if (found)
+        scanner_list(scanner);
+    return found;
+}
+
+static void read_member(struct scanner *scanner, const struct member_place *place)
+{
+    switch (place->kind) {
+    case MEMBER_TEXT:
+        snprintf(place->to, place->size, "%s", scanner_text(scanner));
+        break;
+    case MEMBER_COPY:
+        free(*(char **)place->to);
+        *(char **)place->to = cli_copy(scanner_text(scanner));
+        break;
+    case MEMBER_WHOLE:
+        *(long long *)place->to = scanner_whole(scanner);
+        break;
+    case MEMBER_NUMBER:
+        *(double *)place->to = scanner_number(scanner);
+        break;
+    case MEMBER_LATER:
+        *(const char **)place->to = scanner->at;
+        scanner_skip(scanner);
+    }
+}
+
+void scanner_read(struct scanner *scanner, const struct member_place *places)
+{
+    for (scanner_object(scanner); scanner_member(scanner);) {
+        const struct member_place *place = places;
+        while (place->key && !scanner_key_is(scanner, place->key))
+            place++;
+        if (place->key)
+            read_member(scanner, place);
+        else
+            scanner_skip(scanner);
+    }
 }

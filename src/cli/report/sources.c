@@ -1,18 +1,11 @@
 #include "cli/report/sources.h"
 
-#include "cli/support/base.h"
-
 #include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <fnmatch.h>
 #include <stdlib.h>
-#include <string.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-#define MAX_FILE_BYTES (2LL << 30)
 
 enum {
     /* PAPI numbers a serial run's file at random, below a million. Ranks are denser. */
@@ -20,35 +13,6 @@ enum {
     FEWEST_FILES_FOR_PROGRESS = 50,
     CLOCK_SKEW_SECONDS = 3600, /* between this machine and a file server */
 };
-
-const char *mapping_open(struct mapping *mapping, const char *path)
-{
-    *mapping = (struct mapping){"", 0};
-    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    if (fd < 0)
-        return strerror(errno);
-    struct stat status;
-    const char *problem = NULL;
-    if (fstat(fd, &status) < 0 || !S_ISREG(status.st_mode)) {
-        problem = "not a regular file";
-    } else if (status.st_size > MAX_FILE_BYTES) {
-        problem = "larger than the limit of 2 GiB; PAPILLON_REGIONS=aggregate keeps files small";
-    } else if (status.st_size > 0) {
-        void *bytes = mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_PRIVATE, fd, 0);
-        if (bytes == MAP_FAILED)
-            problem = strerror(errno);
-        else
-            *mapping = (struct mapping){bytes, (size_t)status.st_size};
-    }
-    close(fd);
-    return problem;
-}
-
-void mapping_close(struct mapping *mapping)
-{
-    if (mapping->length)
-        munmap((void *)mapping->bytes, mapping->length);
-}
 
 static bool progress_shown;
 
@@ -76,18 +40,22 @@ void sources_reject(struct sources *sources, const char *path, const char *cause
 }
 
 /* What is wrong with the file comes out when it is loaded. */
+static void read_header(struct region_header *header, const char *path)
+{
+    struct mapping mapping;
+    mapping_open(&mapping, path);
+    region_file_read_header(header, &mapping);
+    mapping_close(&mapping);
+}
+
 static void add_file(struct sources *sources, const char *path, const char *tag)
 {
     struct source source = {0};
-    struct mapping mapping;
-    mapping_open(&mapping, path);
-    profile_read_header(&source.header, mapping.bytes, mapping.length);
-    mapping_close(&mapping);
+    read_header(&source.header, path);
     if (tag && strcmp(tag, source.header.tag) != 0)
         return;
     source.path = cli_copy(path);
-    if (!(sources->count & (sources->count - 1)))
-        sources->files = cli_resize(sources->files, 2 * sources->count + 1, sizeof source);
+    sources->files = cli_grow(sources->files, sources->count, sizeof source);
     sources->files[sources->count++] = source;
 }
 
@@ -126,6 +94,7 @@ void sources_add(struct sources *sources, const char *path)
 {
     char *inner = cli_print("%s/" SOURCES_FOLDER, path);
     if (!is_folder(path)) {
+        mapping_drain(path);
         add_file(sources, path, NULL);
     } else {
         int count = add_folder(sources, is_folder(inner) ? inner : path, NULL);
@@ -155,17 +124,29 @@ void sources_add_tagged(struct sources *sources, const char *parent, const char 
     closedir(folder);
 }
 
-#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+bool sources_peek(const char *path, struct region_header *header)
+{
+    struct dirent **entries = NULL;
+    int count = scandir(path, &entries, is_json, NULL);
+    char *file = count > 0 ? cli_print("%s/%s", path, entries[0]->d_name) : cli_copy(path);
+    bool exists = count > 0 || (count < 0 && errno == ENOTDIR);
+    read_header(header, file);
+    while (count > 0)
+        free(entries[--count]);
+    free(entries);
+    free(file);
+    return exists;
+}
 
 static int by_rank(const void *a, const void *b)
 {
     const struct source *first = a, *second = b;
-    const struct profile_header *one = &first->header, *two = &second->header;
+    const struct region_header *one = &first->header, *two = &second->header;
     int order = strcmp(first->run, second->run);
-    order = order ? order : COMPARE(one->rank, two->rank);
+    order = order ? order : CLI_ORDER(one->rank, two->rank);
     order = order ? order : strcmp(one->host, two->host);
-    order = order ? order : COMPARE(one->pid, two->pid);
-    return order ? order : COMPARE(one->start_ns, two->start_ns);
+    order = order ? order : CLI_ORDER(one->pid, two->pid);
+    return order ? order : CLI_ORDER(one->start_ns, two->start_ns);
 }
 
 static int by_host(const void *a, const void *b)
@@ -173,7 +154,7 @@ static int by_host(const void *a, const void *b)
     const struct source *first = a, *second = b;
     int order = strcmp(first->run, second->run);
     order = order ? order : strcmp(first->header.host, second->header.host);
-    return order ? order : COMPARE(first->place, second->place);
+    return order ? order : CLI_ORDER(first->place, second->place);
 }
 
 static void sort(struct sources *sources, int (*compare)(const void *, const void *))
@@ -272,32 +253,42 @@ bool sources_include(const struct sources *sources, const char *path)
     return false;
 }
 
-bool sources_load(struct sources *sources, size_t index, struct profile *profile)
+long long sources_earliest_start(const struct sources *sources, size_t first, size_t count)
 {
-    const char *path = sources->files[index].path;
-    show_progress("reading", index, sources->count);
+    long long earliest = 0;
+    for (const struct source *source = &sources->files[first]; count-- > 0; source++)
+        if (source->header.start_ns > 0 && (source->header.start_ns < earliest || !earliest))
+            earliest = source->header.start_ns;
+    return earliest;
+}
+
+bool sources_load(struct sources *sources, const struct source *source, struct region_file *file)
+{
+    const char *path = source->path;
+    show_progress("reading", (size_t)(source - sources->files), sources->count);
     struct mapping mapping;
     const char *problem = mapping_open(&mapping, path);
     if (problem) {
         sources_reject(sources, path, problem);
         return false;
     }
-    char *error = profile_read(profile, mapping.bytes, mapping.length);
+    char *error = region_file_read(file, &mapping);
     mapping_close(&mapping);
     if (!error)
         return true;
     sources_reject(sources, path, error);
     free(error);
-    profile_free(profile);
+    region_file_free(file);
     return false;
 }
 
-char *source_label(const struct source *source)
+void source_label(const struct source *source, char *text, size_t size)
 {
-    const struct profile_header *header = &source->header;
-    return header->rank >= 0  ? cli_print("rank %lld", header->rank)
-           : header->pid >= 0 ? cli_print("pid %lld", header->pid)
-                              : cli_copy("process");
+    const struct region_header *header = &source->header;
+    if (header->rank >= 0)
+        snprintf(text, size, "rank %lld", header->rank);
+    else
+        snprintf(text, size, header->pid >= 0 ? "pid %lld" : "process", header->pid);
 }
 
 void sources_free(struct sources *sources)

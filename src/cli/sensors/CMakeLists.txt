@@ -1,1 +1,1 @@
-target_sources(cli_commands PRIVATE capture.c command.c logs.c manifest.c node.c table.c)
+target_sources(cli_commands PRIVATE capture.c command.c node.c)

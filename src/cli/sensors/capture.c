@@ -1,6 +1,6 @@
 /* papillon capture */
-#include "cli/sensors/manifest.h"
 #include "cli/support/base.h"
+#include "cli/support/manifest.h"
 #include "cli/support/options.h"
 #include "cli/support/output.h"
 #include "cli/support/text.h"

@@ -1,6 +1,6 @@
 /* papillon sensors */
-#include "cli/sensors/formats.h"
-#include "cli/support/base.h"
+#include "cli/results/formats.h"
+#include "cli/sensors/node.h"
 #include "cli/support/options.h"
 #include "cli/support/output.h"
 
@@ -27,15 +27,8 @@ static const char help[] =
 
 static const char *const format_names[] = {"table", "csv", "json", "prometheus", NULL};
 
-static const struct format {
-    void (*print)(const struct sensor_report *report);
-    bool is_log;
-} formats[] = {
-    {sensors_print_table, false},
-    {sensors_print_csv, true},
-    {sensors_print_json, true},
-    {sensors_print_prometheus, false},
-};
+static const struct format *const formats[] = {&table_format, &csv_format, &json_format,
+                                               &prometheus_format};
 
 /* The brackets make each a whole name. */
 static const char *const main_sensors[] = {"[P]WRSYS",  "[P]WRPROC", "[P]WRMEM", "[P]WRGPU",
@@ -86,7 +79,7 @@ static bool parse_option(int option, struct request *request)
         return true;
     case 'f': {
         int choice = cli_parse_choice("--format", optarg, format_names);
-        request->format = &formats[choice < 0 ? 0 : choice];
+        request->format = formats[choice < 0 ? 0 : choice];
         return choice >= 0;
     }
     default:
@@ -94,33 +87,39 @@ static bool parse_option(int option, struct request *request)
     }
 }
 
-static bool append(const struct request *request, struct sensor_report report)
+static void print(const struct request *request, const struct result *result, FILE *out,
+                  bool is_first)
+{
+    struct printer printer = {out, !is_first, request->interval_ns > 0,
+                              .with_absent = request->with_absent};
+    format_print(request->format, &printer, result);
+    format_end(request->format, &printer);
+}
+
+static bool append(const struct request *request, const struct result *result)
 {
     /* Opened anew each time, so that the log can be rotated. */
-    report.out = fopen(request->path, "ae");
-    if (report.out) {
-        report.is_first = ftell(report.out) <= 0;
-        request->format->print(&report);
-        bool has_failed = ferror(report.out);
-        if (fclose(report.out) == 0 && !has_failed)
+    FILE *out = fopen(request->path, "ae");
+    if (out) {
+        print(request, result, out, ftell(out) <= 0);
+        bool has_failed = ferror(out);
+        if (fclose(out) == 0 && !has_failed)
             return true;
     }
     cli_warn("cannot write %s: %s", request->path, strerror(errno));
     return false;
 }
 
-static bool publish(const struct request *request, const struct sensor_node *node, bool is_first)
+static bool publish(const struct request *request, const struct result *result, bool is_first)
 {
-    struct sensor_report report = {.node = node, .is_watching = request->interval_ns > 0};
     bool is_stdout = cli_output_is_stdout(request->path);
-    if (report.is_watching && request->format->is_log && !is_stdout)
-        return append(request, report);
+    bool is_log = request->format == &csv_format || request->format == &json_format;
+    if (request->interval_ns > 0 && is_log && !is_stdout)
+        return append(request, result);
     struct cli_output output;
     if (!cli_output_open(&output, request->path))
         return false;
-    report.out = output.stream;
-    report.is_first = is_first || !is_stdout;
-    request->format->print(&report);
+    print(request, result, output.stream, is_first || !is_stdout);
     return cli_output_commit(&output);
 }
 
@@ -128,13 +127,6 @@ static void interrupt(int signal)
 {
     (void)signal;
     is_interrupted = 1;
-}
-
-static int64_t steady_ns(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return now.tv_sec * INT64_C(1000000000) + now.tv_nsec;
 }
 
 static bool sleep_until(int64_t nanoseconds)
@@ -157,16 +149,16 @@ static int report(const struct request *request, struct sensor_node *node)
         sigaction(SIGTERM, &action, NULL);
     }
     bool is_whole = true;
-    int64_t due_ns = steady_ns() + settling_ns;
+    int64_t due_ns = cli_steady_ns() + settling_ns;
     for (long done = 0; (request->count == 0 || done < request->count) && sleep_until(due_ns);
          done++) {
         is_whole = sensor_node_read(node);
-        if (!publish(request, node, done == 0))
+        if (!publish(request, node->result, done == 0))
             return CLI_FAILURE;
         /* Reports that were missed, as while the command was suspended, are not made up for. */
         due_ns += request->interval_ns;
-        if (due_ns < steady_ns())
-            due_ns = steady_ns() + request->interval_ns;
+        if (due_ns < cli_steady_ns())
+            due_ns = cli_steady_ns() + request->interval_ns;
     }
     return is_whole && !node->is_partial ? CLI_OK : CLI_FAILURE;
 }
@@ -178,7 +170,7 @@ static int sensors(int argc, char **argv)
         {"count", required_argument, NULL, 'n'},  {"format", required_argument, NULL, 'f'},
         {"output", required_argument, NULL, 'o'}, {0},
     };
-    struct request request = {.format = formats};
+    struct request request = {.format = &table_format};
     for (int option; (option = cli_next_option(argc, argv, "aw:n:o:", options)) != -1;) {
         if (!parse_option(option, &request))
             return CLI_USAGE;
@@ -191,12 +183,12 @@ static int sensors(int argc, char **argv)
         return CLI_FAILURE;
 
     const char *const *patterns = (const char *const *)argv + optind;
-    if (!*patterns && is_watching && request.format == formats && !request.with_absent)
+    if (!*patterns && is_watching && request.format == &table_format && !request.with_absent)
         patterns = main_sensors;
-    struct sensor_node node = {.with_absent = request.with_absent};
+    struct sensor_node node = {0};
     int status =
         sensor_node_open(&node, patterns, is_watching) ? report(&request, &node) : CLI_FAILURE;
-    sensor_node_close(&node);
+    result_free(node.result);
     return status;
 }
 

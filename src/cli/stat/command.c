@@ -1,5 +1,7 @@
+#include "cli/results/formats.h"
+#include "cli/results/merge.h"
+#include "cli/results/metrics.h"
 #include "cli/stat/counters.h"
-#include "cli/stat/formats.h"
 #include "cli/stat/selection.h"
 #include "cli/support/child.h"
 #include "cli/support/machine.h"
@@ -7,9 +9,9 @@
 #include "cli/support/output.h"
 #include "cli/support/tracing.h"
 
+#include <math.h>
+#include <papillon_sim.h>
 #include <stdlib.h>
-#include <string.h>
-#include <time.h>
 
 static const char help[] =
     "Usage: papillon stat [OPTION...] [--] COMMAND [ARGUMENT...]\n"
@@ -26,16 +28,14 @@ static const char help[] =
     "output then goes to stderr, so that a script reads only the report.\n";
 
 enum { MOST_RUNS = 1000000 };
-enum { TABLE, CSV, JSON };
 
 static const char *const format_names[] = {"table", "csv", "json", NULL};
-static void (*const printers[])(const struct stat_results *, FILE *) = {
-    [TABLE] = stat_print_table, [CSV] = stat_print_csv, [JSON] = stat_print_json};
+static const struct format *const formats[] = {&table_format, &csv_format, &json_format};
 
 struct request {
     char *events; /* NULL for the usual ones */
     long runs;
-    int format;
+    int format; /* 0 for the table */
     const char *path;
 };
 
@@ -80,100 +80,168 @@ static bool read_request(struct request *request, int argc, char **argv)
     return optind < argc;
 }
 
-static long long now_ns(void)
+/* Each run has a value of its own, for the spread. */
+static void record_formulas(const struct stat_events *events)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return now.tv_sec * 1000000000LL + now.tv_nsec;
+    EACH_QUANTITY (event, events->result) {
+        double operands[PAPI_MAX_INFO_TERMS];
+        for (size_t i = 0; i < event->operand_count; i++)
+            operands[i] = events->items[event->operands[i]->index - 1].latest;
+        if (event->formula)
+            series_add(&value_edit_parts(place_edit(events->result->places[0], event))->visits,
+                       ppl_formula_value(event->formula, operands), 0);
+    }
 }
 
 /* False if the command did not start. */
-static bool count_child(struct stat_results *results, struct cli_child *child)
+static bool count_child(struct stat_events *events, struct cli_child *child)
 {
-    struct stat_counters *counters = stat_counters_new(results, child->pid);
-    for (size_t i = 0; i < results->row_count; i++)
+    struct place *whole = events->result->places[0];
+    struct stat_counters *counters = stat_counters_new(events, child->pid);
+    for (size_t i = 0; i < events->count; i++)
         stat_counters_add(counters, i);
     stat_counters_start(counters);
-    long long start = now_ns();
+    long long start = cli_steady_ns();
     bool started = cli_child_release(child);
     cli_child_wait(child);
     started = started && !cli_tracing_missed(child->pid);
     /* A run that was cut short would pull down the mean of the whole ones. */
-    if (started && !(cli_interruption() && results->elapsed_ns.count)) {
-        stat_series_add(&results->elapsed_ns, now_ns() - start);
+    if (started && !(cli_interruption() && whole->visits > 0)) {
+        /* The host's clock, whatever machine is simulated. */
+        merge_repeat(whole, events->result->quantities[0], (long)++whole->visits,
+                     cli_steady_ns() - start, (papillon_quality_t){.share = 1});
         stat_counters_record(counters);
+        record_formulas(events);
     }
     stat_counters_free(counters);
     return started;
 }
 
-static void run_all(struct stat_results *results, const struct request *request)
+static void run_all(struct stat_events *events, const struct request *request)
 {
-    bool reports_to_stdout = request->format != TABLE && cli_output_is_stdout(request->path);
-    struct cli_child child = {.argv = results->command, .stdout_to_stderr = reports_to_stdout};
+    struct result *result = events->result;
+    struct conditions *conditions = &result->conditions;
+    bool reports_to_stdout = request->format && cli_output_is_stdout(request->path);
+    struct cli_child child = {.argv = result->words, .stdout_to_stderr = reports_to_stdout};
     bool going = true;
     for (long run = 0; going && run < request->runs; run++) {
         int status = CLI_FAILURE;
         going = cli_child_spawn(&child);
         if (going) {
-            going = count_child(results, &child) && !cli_interruption();
+            going = count_child(events, &child) && !cli_interruption();
             status = cli_child_reap(&child);
         }
-        if (!results->exit_status)
-            results->exit_status = status;
+        if (conditions->exit_status <= 0)
+            conditions->exit_status = status;
+        int signal = cli_signal_of(status) ? cli_signal_of(status) : cli_interruption();
+        if (signal || !*conditions->ended)
+            snprintf(conditions->ended, sizeof conditions->ended, signal ? "signal %d" : "exit",
+                     signal);
     }
-    if (results->elapsed_ns.count < request->runs)
-        stat_add_note(results, cli_print("stopped after %ld of %ld runs", results->elapsed_ns.count,
-                                         request->runs));
-    if (results->exit_status)
-        stat_add_note(results, cli_print("the command ended with status %d", results->exit_status));
+    if (result->places[0]->visits < (double)request->runs)
+        result_note(result, cli_print("stopped after %.0f of %ld runs", result->places[0]->visits,
+                                      request->runs));
+    if (conditions->exit_status)
+        result_note(result,
+                    cli_print("the command ended with status %lld", conditions->exit_status));
 }
 
-static bool report(const struct stat_results *results, const struct request *request)
+static void conclude_event(struct place *whole, const struct stat_event *item)
 {
-    if (request->format == TABLE && !request->path) {
-        stat_print_table(results, stderr);
-        return true;
+    struct quantity *event = item->quantity;
+    for (size_t i = 0; i < event->operand_count; i++)
+        if (event->operands[i]->error)
+            stat_fail(event, event->operands[i]->error);
+    if (isnan(place_value(whole, event)->amount) && !event->error)
+        stat_fail(event, event->formula ? "its formula divides by 0" : item->why_absent);
+    if (event->error) {
+        struct value *value = place_edit(whole, event);
+        free(value->parts);
+        *value = (struct value){NAN, PAPILLON_ABSENT, NULL};
+        ppl_quality_worsen(&event->quality, &(papillon_quality_t){.status = PAPILLON_ABSENT});
     }
-    stat_warn(results);
-    struct cli_output output;
-    if (cli_output_open(&output, request->path)) {
-        printers[request->format](results, output.stream);
-        if (cli_output_commit(&output))
-            return true;
+}
+
+static void conclude(struct stat_events *events)
+{
+    struct result *result = events->result;
+    /* Backwards, since operands follow their event. */
+    for (size_t i = events->count; i-- > 0;) {
+        if (events->items[i].quantity->formula && !events->items[i].quantity->error)
+            merge_apply_formula(result, events->items[i].quantity);
+        conclude_event(result->places[0], &events->items[i]);
     }
-    /* The run may have taken hours. */
-    stat_print_table(results, stderr);
-    return false;
+    /* A traced command's elapsed time is Valgrind's. */
+    if (result->origin != PAPILLON_TRACED)
+        result->busy = result->busy_on_hosts = result->quantities[0];
+    metrics_derive(result);
+    EACH_QUANTITY (metric, result)
+        if (metric->role == ROLE_METRIC && !metric->error &&
+            isnan(place_value(result->places[0], metric)->amount))
+            metric->role = ROLE_OPERAND;
+
+    const char *source = cli_simulated_machine() ? getenv("PAPILLON_SIM_SOURCE") : NULL;
+    if (source && !strcmp(source, "scripted"))
+        result_note(result, cli_copy("no script drives a counted command; try --source timed"));
+    PPL_SET_TEXT(result->conditions.machine, cli_machine_model());
+    result->notice = cli_origin_notice() ? cli_copy(cli_origin_notice()) : NULL;
+}
+
+static void print(const struct format *format, const struct result *result, FILE *out)
+{
+    struct printer printer = {.out = out};
+    format_print(format, &printer, result);
+    format_end(format, &printer);
+}
+
+static bool report(const struct result *result, const struct request *request)
+{
+    if (request->format || request->path) {
+        format_warn(result);
+        struct cli_output output;
+        if (cli_output_open(&output, request->path)) {
+            print(formats[request->format], result, output.stream);
+            if (cli_output_commit(&output))
+                return true;
+        }
+    }
+    /* Also if the file cannot be written, since the run may have taken hours. */
+    print(&table_format, result, stderr);
+    return !request->format && !request->path;
 }
 
 /* A command that uses PAPI itself gets the simulated library, and may ask it for any event. */
-static bool prepare_tracing(const struct stat_results *results)
+static bool prepare_tracing(const struct stat_events *events)
 {
-    if (papillon_origin() != PAPILLON_TRACED)
+    struct result *result = events->result;
+    if (result->origin != PAPILLON_TRACED)
         return true;
-    if (cli_tracing_finds_papi_in(results->command[0]))
-        return cli_preload_library();
-    unsigned needs = 0;
-    for (size_t i = 0; i < results->row_count; i++)
-        needs |= results->rows[i].error ? 0 : cli_tracing_needs(results->rows[i].code);
-    cli_tracing_limit_models(needs);
-    return true;
+    bool uses_papi = cli_tracing_finds_papi_in(result->words[0]);
+    unsigned needs = uses_papi ? PAPILLON_SIM_ALL_MODELS : 0;
+    for (size_t i = 0; i < events->count; i++)
+        needs |= events->items[i].quantity->error ? 0 : cli_tracing_needs(events->items[i].code);
+    if (cli_tracing_limit_models(needs))
+        PPL_SET_TEXT(result->conditions.models, papillon_models());
+    return !uses_papi || cli_preload_library();
 }
 
-static int count_command(const struct request *request, struct stat_results *results)
+static int count_command(const struct request *request, struct stat_events *events)
 {
-    if (!cli_output_check(request->path) || !cli_start_library() ||
-        !stat_select_events(results, request->events) || !prepare_tracing(results))
+    struct result *result = events->result;
+    if (!cli_output_check(request->path) || !cli_start_library())
         return CLI_FAILURE;
-    run_all(results, request);
-    if (!results->elapsed_ns.count)
-        return results->exit_status;
-    stat_conclude(results);
-    const char *source = cli_simulated_machine() ? getenv("PAPILLON_SIM_SOURCE") : NULL;
-    if (source && !strcmp(source, "scripted"))
-        stat_add_note(results, cli_copy("no script drives a counted command; try --source timed"));
-    return report(results, request) ? results->exit_status : CLI_FAILURE;
+    result_add(result, ROLE_CLOCK, "elapsed_time", "ns")->label = "elapsed time";
+    result_place(result, NULL, "");
+    result->origin = papillon_origin();
+    if (!stat_select_events(events, request->events) || !prepare_tracing(events))
+        return CLI_FAILURE;
+    run_all(events, request);
+    if (result->places[0]->visits > 0) {
+        conclude(events);
+        if (!report(result, request))
+            return CLI_FAILURE;
+    }
+    return (int)result->conditions.exit_status;
 }
 
 static int stat_main(int argc, char **argv)
@@ -181,9 +249,11 @@ static int stat_main(int argc, char **argv)
     struct request request = {.runs = 1};
     int status = CLI_USAGE;
     if (read_request(&request, argc, argv)) {
-        struct stat_results results = {.command = argv + optind};
-        status = count_command(&request, &results);
-        stat_results_free(&results);
+        struct stat_events events = {.result = result_new(RESULT_OF_COMMAND)};
+        events.result->words = argv + optind;
+        status = count_command(&request, &events);
+        result_free(events.result);
+        free(events.items);
     }
     free(request.events);
     return status;

@@ -1,36 +1,39 @@
 #include "cli/stat/counters.h"
 
-#include <papi.h>
+#include "cli/results/merge.h"
+#include "cli/support/events.h"
+
+#include <math.h>
 #include <stdlib.h>
 
 enum { CPU_COMPONENT = 0 };
 
-/* Their events belong to no process. */
-static const char *const node_components[] = {"sensors_ppc", "powercap_ppc"};
-
 struct group {
     int set;
     bool attached, running;
-    size_t *rows; /* in the order of the set */
-    size_t count;
+    struct member {
+        size_t event, position; /* events that share an operand share its position in the set */
+        int code;
+    } * members;
+    size_t count, positions;
 };
 
 struct stat_counters {
-    struct stat_results *results;
+    struct stat_events *events;
     pid_t process;
     bool cannot_attach;
     int group_count;
-    struct group groups[]; /* by component */
+    struct group groups[]; /* for each component, an attached one and another */
 };
 
-struct stat_counters *stat_counters_new(struct stat_results *results, pid_t process)
+struct stat_counters *stat_counters_new(struct stat_events *events, pid_t process)
 {
-    int count = PAPI_num_components();
+    int count = 2 * PAPI_num_components();
     struct stat_counters *counters =
         cli_allocate(1, sizeof *counters + (size_t)count * sizeof(struct group));
-    *counters = (struct stat_counters){results, process, .group_count = count};
+    *counters = (struct stat_counters){events, process, .group_count = count};
     for (int i = 0; i < count; i++)
-        counters->groups[i].set = PAPI_NULL;
+        counters->groups[i] = (struct group){PAPI_NULL, .attached = i % 2 == 0};
     return counters;
 }
 
@@ -40,8 +43,8 @@ static void close_set(struct group *group)
         PAPI_stop(group->set, NULL);
     if (group->set != PAPI_NULL && PAPI_cleanup_eventset(group->set) == PAPI_OK)
         PAPI_destroy_eventset(&group->set);
-    free(group->rows);
-    *group = (struct group){.set = PAPI_NULL};
+    free(group->members);
+    *group = (struct group){PAPI_NULL, .attached = group->attached};
 }
 
 void stat_counters_free(struct stat_counters *counters)
@@ -51,44 +54,25 @@ void stat_counters_free(struct stat_counters *counters)
     free(counters);
 }
 
-static bool measures_node(int component)
-{
-    for (size_t i = 0; i < CLI_COUNT_OF(node_components); i++)
-        if (PAPI_get_component_index(node_components[i]) == component)
-            return true;
-    return false;
-}
-
 /* For the events that only the command itself can read; otherwise NULL. */
-static const char *why_out_of_reach(int component)
+static const char *why_out_of_reach(int component, papillon_scope_kind_t scope)
 {
-    if (component == PAPI_get_component_index("sde"))
-        return "software-defined events live inside the command; mark a region in it and use "
-               "'papillon run'";
-    if (papillon_origin() == PAPILLON_TRACED && measures_node(component))
+    if (scope == PAPILLON_PROCESS && !PAPI_get_component_info(component)->attach)
+        return "such events live inside the command; mark a region in it and use 'papillon run'";
+    if (scope > PAPILLON_PROCESS && papillon_origin() == PAPILLON_TRACED)
         return "a traced command has a clock and sensors of its own; mark a region in it and use "
                "'papillon run'";
     return NULL;
 }
 
-bool stat_counters_measure_node(const struct stat_counters *counters)
+static int open_set(struct stat_counters *counters, struct group *group, int component)
 {
-    for (int i = 0; i < counters->group_count; i++)
-        if (counters->groups[i].count && !counters->groups[i].attached)
-            return true;
-    return false;
-}
-
-static int open_set(struct stat_counters *counters, int component)
-{
-    struct group *group = &counters->groups[component];
     int result = PAPI_create_eventset(&group->set);
     if (result == PAPI_OK)
         result = PAPI_assign_eventset_component(group->set, component);
-    if (result != PAPI_OK || measures_node(component))
+    if (result != PAPI_OK || !group->attached)
         return result;
 
-    group->attached = true;
     result = PAPI_attach(group->set, (unsigned long)counters->process);
     counters->cannot_attach |= result == PAPI_ECMP && component == CPU_COMPONENT;
     if (result == PAPI_OK)
@@ -109,29 +93,40 @@ static int add_event(int set, int code)
     return result;
 }
 
-bool stat_counters_add(struct stat_counters *counters, size_t row)
+static struct stat_event *event_of(const struct stat_counters *counters, const struct group *group,
+                                   size_t member)
 {
-    struct stat_row *event = &counters->results->rows[row];
-    if (event->error)
-        return false;
+    return &counters->events->items[group->members[member].event];
+}
+
+void stat_counters_add(struct stat_counters *counters, size_t index)
+{
+    const struct stat_event *event = &counters->events->items[index];
+    if (event->quantity->error || event->quantity->formula)
+        return;
     int component = PAPI_get_event_component(event->code);
-    if (why_out_of_reach(component)) {
-        stat_fail_row(event, why_out_of_reach(component));
-        return false;
+    papillon_scope_kind_t scope = event->quantity->scope.kind;
+    if (why_out_of_reach(component, scope)) {
+        stat_fail(event->quantity, why_out_of_reach(component, scope));
+        return;
     }
-    struct group *group = &counters->groups[component];
-    int result = group->set == PAPI_NULL ? open_set(counters, component) : PAPI_OK;
-    if (result == PAPI_OK)
+    struct group *group = &counters->groups[2 * component + (scope > PAPILLON_PROCESS)];
+    size_t position = group->positions;
+    for (size_t i = 0; i < group->count; i++)
+        if (group->members[i].code == event->code)
+            position = group->members[i].position;
+    int result = group->set == PAPI_NULL ? open_set(counters, group, component) : PAPI_OK;
+    if (result == PAPI_OK && position == group->positions)
         result = add_event(group->set, event->code);
     if (result != PAPI_OK) {
-        stat_fail_row(event, papillon_last_error());
+        stat_fail(event->quantity, papillon_last_error());
         if (!group->count)
             close_set(group);
-        return false;
+        return;
     }
-    group->rows = cli_resize(group->rows, group->count + 1, sizeof row);
-    group->rows[group->count++] = row;
-    return true;
+    group->positions += position == group->positions;
+    group->members = cli_grow(group->members, group->count, sizeof *group->members);
+    group->members[group->count++] = (struct member){index, position, event->code};
 }
 
 bool stat_counters_can_attach(const struct stat_counters *counters)
@@ -139,12 +134,17 @@ bool stat_counters_can_attach(const struct stat_counters *counters)
     return !counters->cannot_attach;
 }
 
-bool stat_counters_miss_kernel(const struct stat_counters *counters)
+int stat_counters_domain(const struct stat_counters *counters)
 {
     const struct group *cpu = &counters->groups[CPU_COMPONENT];
     PAPI_option_t option = {.domain.eventset = cpu->set};
-    return cpu->count && PAPI_get_opt(PAPI_DOMAIN, &option) == PAPI_OK &&
-           !(option.domain.domain & PAPI_DOM_KERNEL);
+    return cpu->count && PAPI_get_opt(PAPI_DOMAIN, &option) == PAPI_OK ? option.domain.domain : 0;
+}
+
+bool stat_counters_miss_kernel(const struct stat_counters *counters)
+{
+    int domain = stat_counters_domain(counters);
+    return domain && !(domain & PAPI_DOM_KERNEL);
 }
 
 static const char *why_absent(const struct stat_counters *counters, const struct group *group)
@@ -162,7 +162,7 @@ static const char *why_absent(const struct stat_counters *counters, const struct
 static void fail_group(struct stat_counters *counters, const struct group *group)
 {
     for (size_t i = 0; i < group->count; i++)
-        stat_fail_row(&counters->results->rows[group->rows[i]], papillon_last_error());
+        stat_fail(event_of(counters, group, i)->quantity, papillon_last_error());
 }
 
 void stat_counters_start(struct stat_counters *counters)
@@ -180,21 +180,24 @@ void stat_counters_start(struct stat_counters *counters)
 
 static void record_group(struct stat_counters *counters, struct group *group)
 {
-    struct stat_results *results = counters->results;
-    long long *values = cli_allocate(group->count, sizeof *values);
-    papillon_quality_t *qualities = cli_allocate(group->count, sizeof *qualities);
+    struct place *whole = counters->events->result->places[0];
+    long long *values = cli_allocate(group->positions, sizeof *values);
+    papillon_quality_t *qualities = cli_allocate(group->positions, sizeof *qualities);
     group->running = false;
-    if (PAPI_stop(group->set, values) != PAPI_OK ||
-        papillon_get_quality(group->set, qualities) != PAPI_OK) {
+    bool is_read = PAPI_stop(group->set, values) == PAPI_OK &&
+                   papillon_get_quality(group->set, qualities) == PAPI_OK;
+    if (!is_read)
         fail_group(counters, group);
-    } else {
-        const char *reason = why_absent(counters, group);
-        for (size_t i = 0; i < group->count; i++) {
-            struct stat_row *row = &results->rows[group->rows[i]];
-            stat_record(row, results->elapsed_ns.count, values[i], &qualities[i]);
-            if (!row->why_absent)
-                row->why_absent = reason;
-        }
+    for (size_t i = 0; is_read && i < group->count; i++) {
+        struct stat_event *event = event_of(counters, group, i);
+        papillon_quality_t quality = qualities[group->members[i].position];
+        long double amount =
+            cli_amount(values[group->members[i].position], &quality, event->is_unsigned);
+        quality.origin = event->quantity->quality.origin;
+        merge_repeat(whole, event->quantity, (long)whole->visits, amount, quality);
+        event->latest = (double)amount;
+        if (!event->why_absent)
+            event->why_absent = why_absent(counters, group);
     }
     free(qualities);
     free(values);

@@ -1,73 +1,75 @@
 #include "cli/stat/selection.h"
 
-#include "cli/sensors/manifest.h"
+#include "cli/results/formats.h"
+#include "cli/results/metrics.h"
 #include "cli/stat/counters.h"
 #include "cli/support/events.h"
+#include "cli/support/manifest.h"
 
 #include <ctype.h>
+#include <math.h>
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
-
-enum { MOST_OCCS = 8 };
-
-/* Few enough hardware events to fit the counters of any CPU. */
-static const struct usual_event {
-    const char *name, *fallback;
-    bool needs_kernel; /* it happens in kernel mode, so user mode alone would count 0 */
-} usual_events[] = {
-    {"perf::TASK-CLOCK", "rusage:::cpu_time", false},
-    {"rusage:::user_time", NULL, false},
-    {"rusage:::system_time", NULL, false},
-    {"perf::PAGE-FAULTS", "rusage:::page_faults", false},
-    {"perf::CONTEXT-SWITCHES", "rusage:::context_switches", true},
-    {"perf::CPU-MIGRATIONS", NULL, true},
-    {"rusage:::peak_memory", NULL, false},
-    {"PAPI_TOT_CYC", NULL, false},
-    {"PAPI_TOT_INS", NULL, false},
-    {"PAPI_BR_INS", NULL, false},
-    {"PAPI_BR_MSP", NULL, false},
-};
 
 /* The kernel's accounts are not traced. */
 static const char usual_traced_events[] =
     "PAPI_TOT_CYC,PAPI_TOT_INS,PAPI_BR_INS,PAPI_BR_MSP,PAPI_L1_DCA,PAPI_L1_DCM";
 
 struct selection {
-    struct stat_results *results;
+    struct stat_events *events;
     struct stat_counters *trial; /* attached to this process, and never started */
     char *reason;                /* of the first usual event that failed */
 };
 
-static struct stat_row *last_row(const struct selection *selection)
+static bool has_event(const struct stat_events *events, int code)
 {
-    return &selection->results->rows[selection->results->row_count - 1];
-}
-
-static bool has_event(const struct stat_results *results, int code)
-{
-    for (size_t i = 0; i < results->row_count; i++)
-        if (results->rows[i].code == code)
+    for (size_t i = 0; i < events->count; i++)
+        if (events->items[i].code == code && events->items[i].quantity->role != ROLE_OPERAND)
             return true;
     return false;
 }
 
-/* Appends a row, with an error if it cannot be counted. Returns the result of the name's look-up.
- */
-static int append(struct selection *selection, const char *name)
+static struct quantity *add_item(struct stat_events *events, enum role role, const char *name,
+                                 const PAPI_event_info_t *info)
 {
-    int code, result = PAPI_event_name_to_code(name, &code);
-    if (result != PAPI_OK) {
-        stat_fail_row(stat_add_row(selection->results, name, ""), papillon_last_error());
-    } else if (!has_event(selection->results, code)) {
-        PAPI_event_info_t info;
-        cli_describe_event(code, &info);
-        struct stat_row *row = stat_add_row(selection->results, name, info.units);
-        row->code = code;
-        row->is_unsigned = info.data_type == PAPI_DATATYPE_UINT64;
-        stat_counters_add(selection->trial, selection->results->row_count - 1);
+    struct quantity *quantity = result_add(events->result, role, name, info->units);
+    events->items = cli_grow(events->items, events->count, sizeof *events->items);
+    events->items[events->count++] = (struct stat_event){
+        quantity, (int)info->event_code, info->data_type == PAPI_DATATYPE_UINT64, .latest = NAN};
+    return quantity;
+}
+
+/* The event gets an error if it cannot be counted. */
+static struct quantity *add_event(struct selection *selection, enum role role, const char *name,
+                                  int code)
+{
+    PAPI_event_info_t info;
+    cli_describe_event(code, &info);
+    size_t index = selection->events->count;
+    struct quantity *event = add_item(selection->events, role, name, &info);
+    papillon_get_scope(code, &event->scope);
+    if (event->scope.kind > PAPILLON_PROCESS && manifest_replayed_folder())
+        event->quality.origin = manifest_origin();
+
+    /* The library would round a ratio, and cannot attach just a part of an event. */
+    struct ppl_formula formula;
+    const PAPI_hw_info_t *hardware = info.count ? PAPI_get_hardware_info() : NULL;
+    if (hardware)
+        ppl_formula_of_event(&formula, &info, hardware->cpu_max_mhz);
+    if (hardware && !IS_NATIVE(code) &&
+        (ppl_formula_shape(&formula) != PPL_WHOLE_MULTIPLES ||
+         event->scope.kind > PAPILLON_PROCESS)) {
+        event->formula = memcpy(cli_allocate(1, sizeof formula), &formula, sizeof formula);
+        for (event->operand_count = 0; event->operand_count < info.count; event->operand_count++) {
+            size_t i = event->operand_count;
+            event->operands[i] =
+                add_event(selection, ROLE_OPERAND, info.name[i], (int)info.code[i]);
+            if (event->operands[i]->error)
+                stat_fail(event, event->operands[i]->error);
+        }
     }
-    return result;
+    stat_counters_add(selection->trial, index);
+    return event;
 }
 
 /* The library's messages read "cannot count EVENT: cause; remedy". */
@@ -77,68 +79,96 @@ static const char *cause_of(const char *error, const char *name)
     return found && !strncmp(found + strlen(name), ": ", 2) ? found + strlen(name) + 2 : error;
 }
 
-/* Appends a row only if it can be counted. */
-static bool offer(struct selection *selection, const char *name)
+/* Adds the event only if it can be counted. */
+static struct stat_event *offer(struct selection *selection, const char *name)
 {
-    append(selection, name);
-    const char *error = last_row(selection)->error;
+    struct stat_events *events = selection->events;
+    size_t index = events->count;
+    int code;
+    const char *error = PAPI_event_name_to_code(name, &code) == PAPI_OK
+                            ? add_event(selection, ROLE_EVENT, name, code)->error
+                            : papillon_last_error();
     if (!error)
-        return true;
+        return &events->items[index];
     if (!selection->reason)
         selection->reason = cli_copy(cause_of(error, name));
-    stat_drop_last_row(selection->results);
-    return false;
+    for (; events->count > index; events->count--)
+        result_drop_last(events->result);
+    return NULL;
 }
 
-static bool offer_node_sensor(struct selection *selection, int occ, const char *qualifier)
+/* The first of a usual item's events that can be counted. A # in a name stands for each instance.
+ */
+static struct stat_event *offer_any(struct selection *selection, const json_t *item, size_t first)
 {
-    char name[PAPI_MAX_STR_LEN];
-    snprintf(name, sizeof name, "sensors_ppc:::PWRSYS:occ=%d:%s", occ, qualifier);
-    if (!offer(selection, name))
-        return false;
-    last_row(selection)->why_absent = "this board has no meter for the whole node; "
-                                      "sensors_ppc:::PWRPROC:occ=N:energy measures one processor";
-    return true;
+    const json_t *names = json_object_get(item, "events");
+    json_int_t instances = json_integer_value(json_object_get(item, "instances"));
+    struct stat_event *event = NULL;
+    for (size_t i = first; !event && i < json_array_size(names); i++) {
+        const char *name = json_string_value(json_array_get(names, i)), *mark = strchr(name, '#');
+        event = mark ? NULL : offer(selection, name);
+        for (int instance = 0; mark && !event && instance < instances; instance++) {
+            char *own = cli_print("%.*s%d%s", (int)(mark - name), name, instance, mark + 1);
+            event = offer(selection, own);
+            free(own);
+        }
+    }
+    return event;
 }
 
-static void offer_node_energy(struct selection *selection)
+static void show_as_metric(struct quantity *event, const char *name)
 {
-    int component = PAPI_get_component_index("sensors_ppc");
+    size_t i;
+    const json_t *metric;
+    json_array_foreach (metrics_list("metrics"), i, metric)
+        if (strcmp(metrics_text(metric, "name"), name) == 0)
+            event->label = metrics_text(metric, "label");
+    free(event->name);
+    event->name = cli_copy(name);
+    event->role = ROLE_METRIC;
+}
+
+/* A machine without the component needs no note. One whose component cannot be read does. */
+static void offer_optional(struct selection *selection, const json_t *item)
+{
+    int component = PAPI_get_component_index(metrics_text(item, "component"));
     const PAPI_component_info_t *info = component < 0 ? NULL : PAPI_get_component_info(component);
-    /* A node without sensors needs no note. One whose sensors cannot be read does. */
     if (!info || info->disabled == PAPI_ENOSUPP)
         return;
-    /* Only the master OCC has the sensor, and any may be the master. */
-    int occ = 0;
-    while (occ < MOST_OCCS && !offer_node_sensor(selection, occ, "energy"))
-        occ++;
+    struct stat_event *event = offer_any(selection, item, 0);
     const char *why = info->disabled ? info->disabled_reason : info->partially_disabled_reason;
-    if (occ == MOST_OCCS && *why)
-        stat_add_note(selection->results, cli_print("cannot count the node's energy: %s", why));
-    /* The sensor's own mean is right for short runs too, unlike energy over elapsed time. */
-    if (occ < MOST_OCCS && offer_node_sensor(selection, occ, "mean")) {
-        struct stat_row *row = last_row(selection);
-        free(row->name);
-        row->name = cli_copy("node_power");
-        row->label = "mean node power";
-    }
+    if (!event && *why)
+        result_note(selection->events->result,
+                    cli_print("cannot count %s: %s", metrics_text(item, "meaning"), why));
+    if (event && *metrics_text(item, "if_absent"))
+        event->why_absent = metrics_text(item, "if_absent");
+    if (event && *metrics_text(item, "metric"))
+        show_as_metric(event->quantity, metrics_text(item, "metric"));
 }
 
 static void select_usual(struct selection *selection)
 {
-    char missing[CLI_COUNT_OF(usual_events) * 32] = "", *end = missing;
-    for (size_t i = 0; i < CLI_COUNT_OF(usual_events); i++) {
-        const struct usual_event *event = &usual_events[i];
-        bool hidden = event->needs_kernel && stat_counters_miss_kernel(selection->trial);
-        bool counted = (!hidden && offer(selection, event->name)) ||
-                       (event->fallback && offer(selection, event->fallback));
-        if (!counted && !hidden)
-            end += sprintf(end, "%s%s", end == missing ? "" : ", ", event->name);
+    char *missing = NULL;
+    size_t i;
+    const json_t *item;
+    json_array_foreach (metrics_list("usual"), i, item) {
+        /* What happens in kernel mode would read 0 in user mode alone. */
+        bool hidden = json_is_true(json_object_get(item, "needs_kernel")) &&
+                      stat_counters_miss_kernel(selection->trial);
+        if (json_object_get(item, "component")) {
+            offer_optional(selection, item);
+        } else if (!offer_any(selection, item, hidden) && !hidden) {
+            char *earlier = missing;
+            missing =
+                cli_print("%s%s%s", earlier ? earlier : "", earlier ? ", " : "",
+                          json_string_value(json_array_get(json_object_get(item, "events"), 0)));
+            free(earlier);
+        }
     }
-    if (*missing)
-        stat_add_note(selection->results,
-                      cli_print("cannot count %s: %s", missing, selection->reason));
-    offer_node_energy(selection);
+    if (missing)
+        result_note(selection->events->result,
+                    cli_print("cannot count %s: %s", missing, selection->reason));
+    free(missing);
 }
 
 static char *trim(char *text)
@@ -158,10 +188,15 @@ static bool select_listed(struct selection *selection, const char *list)
     char *names = cli_copy(list);
     for (char *rest = names; rest;) {
         const char *name = trim(strsep(&rest, ","));
-        int result = *name ? append(selection, name) : PAPI_OK;
+        int code = 0, result = *name ? PAPI_event_name_to_code(name, &code) : PAPI_OK;
         if (result == PAPI_ENOEVNT || result == PAPI_EINVAL) {
-            cli_warn("%s", last_row(selection)->error);
+            cli_warn("%s", papillon_last_error());
             all_known = false;
+        } else if (result != PAPI_OK) {
+            stat_fail(add_item(selection->events, ROLE_EVENT, name, &(PAPI_event_info_t){0}),
+                      papillon_last_error());
+        } else if (*name && !has_event(selection->events, code)) {
+            add_event(selection, ROLE_EVENT, name, code);
         }
     }
     free(names);
@@ -170,37 +205,39 @@ static bool select_listed(struct selection *selection, const char *list)
 
 static bool can_count(const struct selection *selection)
 {
-    const struct stat_results *results = selection->results;
+    const struct result *result = selection->events->result;
     if (!stat_counters_can_attach(selection->trial)) {
         cli_warn("this machine's counters cannot follow another process, so it cannot count a "
                  "command; mark regions in the program and use 'papillon run'");
         return false;
     }
-    for (size_t i = 0; i < results->row_count; i++)
-        if (!results->rows[i].error)
+    EACH_QUANTITY (quantity, result)
+        if (quantity->role == ROLE_EVENT && !quantity->error)
             return true;
-    for (size_t i = 0; i < results->row_count; i++)
-        cli_warn("%s", results->rows[i].error);
-    for (size_t i = 0; i < results->note_count; i++)
-        cli_warn("%s", results->notes[i]);
+    format_warn(result);
     cli_warn("nothing can be counted, so the command was not run");
     return false;
 }
 
-bool stat_select_events(struct stat_results *results, const char *list)
+bool stat_select_events(struct stat_events *events, const char *list)
 {
-    struct selection selection = {results, stat_counters_new(results, getpid()), NULL};
+    struct result *result = events->result;
+    struct selection selection = {events, stat_counters_new(events, getpid()), NULL};
     if (!list && papillon_origin() == PAPILLON_TRACED)
         list = usual_traced_events;
     if (!list)
         select_usual(&selection);
     bool usable = (!list || select_listed(&selection, list)) && can_count(&selection);
+    if (stat_counters_domain(selection.trial))
+        PPL_SET_TEXT(result->conditions.domain,
+                     ppl_domain_name(stat_counters_domain(selection.trial)));
     if (stat_counters_miss_kernel(selection.trial))
-        stat_add_note(results, cli_copy("perf events count user mode only; kernel mode needs "
-                                        "kernel.perf_event_paranoid at 1 or less, or CAP_PERFMON"));
-    char *replay = stat_counters_measure_node(selection.trial) ? manifest_replay_notice() : NULL;
-    if (replay)
-        stat_add_note(results, cli_print("the node's sensors are a %s", replay));
+        result_note(result, cli_copy("perf events count user mode only; kernel mode needs "
+                                     "kernel.perf_event_paranoid at 1 or less, or CAP_PERFMON"));
+    char *replay = manifest_replay_notice();
+    EACH_QUANTITY (quantity, result)
+        if (replay && quantity->scope.kind > PAPILLON_PROCESS && !quantity->error)
+            result_note(result, cli_print("the node's sensors are a %s", replay));
     free(replay);
     stat_counters_free(selection.trial);
     free(selection.reason);

@@ -5,10 +5,9 @@
 #include <errno.h>
 #include <getopt.h>
 #include <locale.h>
-#include <stdarg.h>
-#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 static const char *running_title = "papillon";
 static const char *running_help = "";
@@ -39,12 +38,6 @@ void cli_show_help(void)
 {
     fputs(running_help, stdout);
     exit(flush_results(CLI_OK));
-}
-
-char *cli_print_list(const char *format, va_list arguments)
-{
-    char *text;
-    return cli_need(vasprintf(&text, format, arguments) < 0 ? NULL : text);
 }
 
 static void say(const char *format, va_list arguments)
@@ -83,36 +76,9 @@ int cli_usage_error(const char *format, ...)
     return CLI_USAGE;
 }
 
-void *cli_need(void *allocation)
+long long cli_steady_ns(void)
 {
-    if (!allocation) {
-        fprintf(stderr, "%s: out of memory\n", running_title);
-        exit(CLI_FAILURE);
-    }
-    return allocation;
-}
-
-void *cli_allocate(size_t count, size_t size)
-{
-    return cli_need(calloc(count ? count : 1, size));
-}
-
-void *cli_resize(void *array, size_t count, size_t size)
-{
-    /* Blue Gene/Q's C library has no reallocarray(). */
-    return cli_need(count > SIZE_MAX / size ? NULL : realloc(array, (count ? count : 1) * size));
-}
-
-char *cli_copy(const char *text)
-{
-    return cli_need(strdup(text));
-}
-
-char *cli_print(const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    char *text = cli_print_list(format, arguments);
-    va_end(arguments);
-    return text;
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return now.tv_sec * 1000000000LL + now.tv_nsec;
 }

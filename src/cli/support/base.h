@@ -1,14 +1,8 @@
-/* Messages, exit statuses and memory, for every command. */
+/* Messages and exit statuses, for every command. */
 #ifndef CLI_SUPPORT_BASE_H
 #define CLI_SUPPORT_BASE_H
 
-#include <stdarg.h>
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdio.h>
-
-#define CLI_COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
-#define CLI_PRINTF(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
+#include "cli/support/memory.h"
 
 enum { CLI_OK = 0, CLI_FAILURE = 1, CLI_USAGE = 2 };
 
@@ -34,12 +28,6 @@ CLI_PRINTF(1) void cli_warn(const char *format, ...);
 CLI_PRINTF(1) int cli_fail(const char *format, ...);        /* returns CLI_FAILURE */
 CLI_PRINTF(1) int cli_usage_error(const char *format, ...); /* returns CLI_USAGE */
 
-/* These never return NULL: without memory the program ends with a message. Use free(). */
-void *cli_need(void *allocation);
-void *cli_allocate(size_t count, size_t size); /* zeroed */
-void *cli_resize(void *array, size_t count, size_t size);
-char *cli_copy(const char *text);
-CLI_PRINTF(1) char *cli_print(const char *format, ...);
-char *cli_print_list(const char *format, va_list arguments);
+long long cli_steady_ns(void);
 
 #endif

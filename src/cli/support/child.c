@@ -4,14 +4,13 @@
 #include "cli/support/tracing.h"
 
 #include <errno.h>
-#include <signal.h>
 #include <string.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 /* As in the shell. */
-enum { CANNOT_RUN = 126, NOT_FOUND = 127, BY_SIGNAL = 128 };
+enum { CANNOT_RUN = 126, NOT_FOUND = 127 };
 
 static const int relayed[] = {SIGINT, SIGQUIT, SIGTERM, SIGHUP, SIGUSR1, SIGUSR2};
 
@@ -130,7 +129,7 @@ int cli_child_reap(struct cli_child *child)
     int status;
     if (waitpid(child->pid, &status, 0) < 0)
         return cli_fail("cannot learn how %s ended: %s", child->argv[0], strerror(errno));
-    return WIFSIGNALED(status) ? BY_SIGNAL + WTERMSIG(status) : WEXITSTATUS(status);
+    return WIFSIGNALED(status) ? CLI_BY_SIGNAL + WTERMSIG(status) : WEXITSTATUS(status);
 }
 
 int cli_interruption(void)

@@ -7,8 +7,11 @@
 #ifndef CLI_SUPPORT_CHILD_H
 #define CLI_SUPPORT_CHILD_H
 
+#include <signal.h>
 #include <stdbool.h>
 #include <sys/types.h>
+
+enum { CLI_BY_SIGNAL = 128 }; /* as in the shell */
 
 struct cli_child {
     char *const *argv;     /* ends in NULL; the program is looked up in PATH */
@@ -32,6 +35,13 @@ void cli_child_wait(const struct cli_child *child);
  * not released ends without running the command.
  */
 int cli_child_reap(struct cli_child *child);
+
+/** The signal that such a status stands for, or 0. */
+static inline int cli_signal_of(long long status)
+{
+    return status > CLI_BY_SIGNAL && status < CLI_BY_SIGNAL + NSIG ? (int)status - CLI_BY_SIGNAL
+                                                                   : 0;
+}
 
 /** The latest signal that asked this process to end, or 0. */
 int cli_interruption(void);

@@ -2,7 +2,7 @@
 
 #include "cli/support/base.h"
 
-#include <papillon.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -61,6 +61,15 @@ bool cli_is_derived(const PAPI_event_info_t *info)
 {
     return info->count && strcmp(info->derived, "NOT_DERIVED") != 0 &&
            strcmp(info->derived, "DERIVED_CMPD") != 0;
+}
+
+long double cli_amount(long long bits, const papillon_quality_t *quality, bool is_unsigned)
+{
+    if (quality->status == PAPILLON_ABSENT)
+        return NAN;
+    if (quality->is_double)
+        return ppl_double_from_bits(bits);
+    return is_unsigned ? (long double)(unsigned long long)bits : (long double)bits;
 }
 
 bool cli_event_fits(int set, int code)

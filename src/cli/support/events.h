@@ -2,8 +2,9 @@
 #ifndef CLI_SUPPORT_EVENTS_H
 #define CLI_SUPPORT_EVENTS_H
 
-#include <papi.h>
-#include <stdbool.h>
+#include "common/formula.h"
+
+#include <papillon.h>
 
 /* These give an event's code, or 0 if there is none. Unavailable events are included. */
 int cli_first_preset(void);
@@ -25,6 +26,9 @@ void cli_describe_event(int code, PAPI_event_info_t *info);
 
 /** Whether it is computed from more than the plain count of one native event. */
 bool cli_is_derived(const PAPI_event_info_t *info);
+
+/** What a set gave for an event, as a number; NAN if it is absent. */
+long double cli_amount(long long bits, const papillon_quality_t *quality, bool is_unsigned);
 
 /** Whether @p code can be added to @p set, which is left as it was. */
 bool cli_event_fits(int set, int code);

@@ -1,34 +1,106 @@
 #include "cli/support/json.h"
 
-#include "cli/support/base.h"
 #include "cli/support/text.h"
 
-#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 
-json_t *cli_json_text(const char *text)
+enum { FORMAT_VERSION = 1 };
+
+static void put_string(const struct cli_json *json, const char *text)
 {
-    if (!text)
-        return json_null();
     char *valid = cli_valid_text(text);
-    json_t *string = cli_need(json_string(valid));
+    putc_unlocked('"', json->out);
+    for (const unsigned char *at = (unsigned char *)valid; *at; at++) {
+        if (*at < ' ' || (*at == '<' && json->is_in_page))
+            fprintf(json->out, "\\u%04x", *at);
+        else if (*at == '"' || *at == '\\')
+            fprintf(json->out, "\\%c", *at);
+        else
+            putc_unlocked(*at, json->out);
+    }
+    putc_unlocked('"', json->out);
     free(valid);
-    return string;
 }
 
-json_t *cli_json_number(double value)
+static void new_line(const struct cli_json *json)
 {
-    if (!isfinite(value))
-        return json_null();
-    bool is_integer = fabs(value) < 0x1p63 && value == trunc(value);
-    return cli_need(is_integer ? json_integer((json_int_t)value) : json_real(value));
+    if (!json->is_compact)
+        fprintf(json->out, "\n%*s", 2 * (int)json->depth, "");
 }
 
-void cli_json_print(FILE *out, json_t *document)
+static void put_key(struct cli_json *json, const char *key)
 {
-    /* A failed write stays on the stream, for whoever closes it. */
-    json_dumpf(cli_need(document), out, JSON_INDENT(2) | JSON_REAL_PRECISION(DBL_DIG));
-    fputc('\n', out);
-    json_decref(document);
+    if (json->has_items)
+        putc_unlocked(',', json->out);
+    json->has_items = true;
+    if (json->depth)
+        new_line(json);
+    if (key) {
+        put_string(json, key);
+        fputs(json->is_compact ? ":" : ": ", json->out);
+    }
+}
+
+static void open_brackets(struct cli_json *json, const char *key, const char *brackets)
+{
+    put_key(json, key);
+    putc_unlocked(brackets[0], json->out);
+    json->closers[json->depth++] = brackets[1];
+    json->has_items = false;
+}
+
+void cli_json_object(struct cli_json *json, const char *key)
+{
+    open_brackets(json, key, "{}");
+}
+
+void cli_json_list(struct cli_json *json, const char *key)
+{
+    open_brackets(json, key, "[]");
+}
+
+void cli_json_close(struct cli_json *json)
+{
+    json->depth--;
+    if (json->has_items)
+        new_line(json);
+    putc_unlocked(json->closers[json->depth], json->out);
+    json->has_items = true;
+}
+
+void cli_json_text(struct cli_json *json, const char *key, const char *text)
+{
+    put_key(json, key);
+    put_string(json, text);
+}
+
+void cli_json_number(struct cli_json *json, const char *key, long double number)
+{
+    put_key(json, key);
+    if (fabsl(number) < 0x1p63L && number == truncl(number))
+        fprintf(json->out, "%lld", (long long)number);
+    else
+        fprintf(json->out, isfinite(number) ? "%.15Lg" : "null", number);
+}
+
+void cli_json_truth(struct cli_json *json, const char *key, bool truth)
+{
+    put_key(json, key);
+    fputs(truth ? "true" : "false", json->out);
+}
+
+struct cli_json cli_json_begin(FILE *out, bool is_compact)
+{
+    struct cli_json json = {out, .is_compact = is_compact};
+    cli_json_object(&json, NULL);
+    cli_json_number(&json, "format", FORMAT_VERSION);
+    return json;
+}
+
+void cli_json_end(struct cli_json *json)
+{
+    while (json->depth)
+        cli_json_close(json);
+    putc_unlocked('\n', json->out);
 }

@@ -1,6 +1,6 @@
 #include "cli/support/text.h"
 
-#include "cli/support/base.h"
+#include "cli/support/memory.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -13,6 +13,11 @@
 /* Returns the bytes of the first character. A stray byte is one byte, and WEOF. */
 static size_t decode(const char *text, wint_t *character)
 {
+    /* Nearly every byte of a large report is ASCII. */
+    if ((signed char)*text > 0) {
+        *character = (wint_t)*text;
+        return 1;
+    }
     wchar_t wide = 0;
     size_t length = mbrtowc(&wide, text, strnlen(text, 4), &(mbstate_t){0});
     bool valid = length <= 4 && wide <= LAST_CHARACTER;
@@ -70,6 +75,13 @@ void cli_put_text(FILE *out, const char *text)
     char *safe = cli_terminal_text(text);
     fputs(safe, out);
     free(safe);
+}
+
+void cli_put_line(FILE *out, char *text)
+{
+    cli_put_text(out, text);
+    fputc('\n', out);
+    free(text);
 }
 
 size_t cli_text_width(const char *text)

@@ -16,6 +16,9 @@ char *cli_terminal_text(const char *text);
 /** Prints cli_terminal_text() of @p text. */
 void cli_put_text(FILE *out, const char *text);
 
+/** The same with a newline. Takes over @p text. */
+void cli_put_line(FILE *out, char *text);
+
 /** The columns that a result of cli_terminal_text() takes on a terminal. */
 size_t cli_text_width(const char *text);
 

@@ -69,10 +69,11 @@ unsigned cli_tracing_needs(int code)
     return papillon_sim_take_needs();
 }
 
-void cli_tracing_limit_models(unsigned needs)
+bool cli_tracing_limit_models(unsigned needs)
 {
     if (!models_are_chosen)
         papillon_sim_set_models(needs & PAPILLON_SIM_COST_MODEL ? PAPILLON_SIM_ALL_MODELS : needs);
+    return models_are_chosen || needs & PAPILLON_SIM_COST_MODEL;
 }
 
 static bool can_run(const char *path)

@@ -15,8 +15,11 @@ int cli_tracing_begin(const char *models);
 /** What the traced source makes an event from, as papillon_sim_take_needs() has it. */
 unsigned cli_tracing_needs(int code);
 
-/** Leaves on only the models for @p needs, unless the user has chosen them. */
-void cli_tracing_limit_models(unsigned needs);
+/**
+ * Leaves on only the models for @p needs, unless the user has chosen them.
+ * @return false if the values do not depend on which models are on.
+ */
+bool cli_tracing_limit_models(unsigned needs);
 
 /** Whether the file of this command names libpapi, as one that is linked with it does. */
 bool cli_tracing_finds_papi_in(const char *command);

@@ -84,3 +84,13 @@ struct cli_number cli_quantity(long double value, const char *unit)
     number.unit = unit;
     return number;
 }
+
+struct cli_number cli_timestamp(struct timespec time)
+{
+    struct cli_number stamp = {0};
+    struct tm parts;
+    size_t length =
+        strftime(stamp.text, sizeof stamp.text, "%FT%T", gmtime_r(&time.tv_sec, &parts));
+    snprintf(stamp.text + length, sizeof stamp.text - length, ".%03ldZ", time.tv_nsec / 1000000);
+    return stamp;
+}

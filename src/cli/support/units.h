@@ -2,6 +2,8 @@
 #ifndef CLI_SUPPORT_UNITS_H
 #define CLI_SUPPORT_UNITS_H
 
+#include <time.h>
+
 struct cli_number {
     char text[48];
     const char *unit; /* set by cli_quantity() only */
@@ -18,5 +20,8 @@ struct cli_number cli_grouped(long double value);
  * It scales times, energies and bytes, and passes other units on.
  */
 struct cli_number cli_quantity(long double value, const char *unit);
+
+/** Such as 2030-01-31T23:59:59.999Z. */
+struct cli_number cli_timestamp(struct timespec time);
 
 #endif

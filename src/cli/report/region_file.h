@@ -1,0 +1,82 @@
+/* One process's region file, by Papillon or by PAPI. Values that it lacks are NAN. */
+#ifndef CLI_REPORT_REGION_FILE_H
+#define CLI_REPORT_REGION_FILE_H
+
+#include "cli/report/stated.h"
+
+#define REGION_TIME_NAME "real_time_nsec"
+
+enum {
+    REGION_CYCLES,
+    REGION_TIME,
+    REGION_FIRST_EVENT,
+    REGION_MAX_EVENTS = 384,
+    REGION_MAX_DEPTH = 4096,
+    REGION_MAX_NAME = 4 * 4095, /* the library's longest, with every byte spelled out */
+    REGION_MAX_WARNINGS = 32,
+};
+
+/** Texts are cut to fit. */
+struct region_header {
+    char run[64]; /* "" in PAPI's own files, which know none of this */
+    char tag[128], host[256];
+    long long pid, rank, ranks; /* -1 if not known */
+    long long start_ns;
+};
+
+struct region {
+    long long id, parent; /* positions in the thread; the parent is earlier, or -1 */
+    size_t name;          /* in the file's names */
+    size_t row;           /* in the thread's values */
+    unsigned depth;
+    double start_ns, first_start_ns,
+        last_end_ns; /* since the header's; the last two if aggregated */
+    double visits, unfinished;
+};
+
+struct region_thread {
+    long long id, core;
+    struct region *regions;
+    size_t count;
+    /* For each row, the file's width of them. The last two are NULL unless visits were aggregated.
+     */
+    double *values, *minima, *maxima;
+    double *operands; /* for each row, one for each further metric; or NULL */
+};
+
+struct region_file {
+    struct region_header header;
+    struct conditions conditions;
+    char command[1024], origin[16];
+    bool states_origin; /* unlike Papillon 0.1, whose start_ns is never a simulator's time */
+    char *warnings[REGION_MAX_WARNINGS];
+    size_t warning_count;
+    struct stated *metrics; /* the clocks and the events, and after these `width` their operands */
+    size_t width, metric_count;
+    struct region_thread *threads; /* by id */
+    size_t thread_count;
+    char *names;
+};
+
+/** The position of a metric from @p first on, or else @p end. */
+size_t region_file_find(const struct region_file *file, const char *name, size_t first, size_t end);
+
+/** Appends a metric, unless there is one of that name from @p first on. */
+struct stated *region_file_add(struct region_file *file, const char *name, size_t first);
+
+/** Orders threads and regions by their ids. */
+int region_compare_ids(const void *a, const void *b);
+
+void region_file_free(struct region_file *file);
+
+/** Gives the number of a metric's operands, and their positions among the metrics. */
+size_t region_file_operands(const struct region_file *file, size_t metric,
+                            size_t positions[PAPI_MAX_INFO_TERMS]);
+
+/** What turns the file's times into nanoseconds since @p origin_ns. */
+double region_file_offset(const struct region_file *file, long long origin_ns);
+
+double region_value(const struct region_file *file, const struct region_thread *thread,
+                    const struct region *region, size_t metric);
+
+#endif

@@ -1,0 +1,277 @@
+#include "cli/report/region_reader.h"
+
+#include "cli/report/region_details.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <stdlib.h>
+
+/* Each value takes several bytes of the file, unless it is absent. This bounds the memory. */
+enum { MOST_VALUES_BEYOND_LENGTH = 1 << 20 };
+
+/* For the event "cycles", PAPI repeats the key of the clock. */
+#define CYCLES_EVENT "perf::cycles"
+
+struct reader {
+    struct scanner scanner;
+    struct region_file *file;
+    struct region_details details;
+    size_t names_length, names_room, latest_name;
+    size_t value_count;
+};
+
+static void read_definitions(struct scanner *scanner, struct region_file *file)
+{
+    for (scanner_object(scanner); scanner_member(scanner);) {
+        struct stated *metric = region_file_add(
+            file, scanner_key_is(scanner, "cycles") ? CYCLES_EVENT : scanner->text, 0);
+        file->width = file->metric_count;
+        if (file->width > REGION_FIRST_EVENT + REGION_MAX_EVENTS)
+            scanner_fail(scanner, "it has more than %d events", REGION_MAX_EVENTS);
+        if (strlen(metric->name) > REGION_MAX_NAME)
+            scanner_fail(scanner, "an event's name has more than %d bytes", REGION_MAX_NAME);
+        SCANNER_READ(scanner, MEMBER_TEXT_OF(metric, component), MEMBER_TEXT_OF(metric, type));
+    }
+}
+
+/* Escapes that a JSON tool writes, and that a name is unlikely to have by itself. */
+static bool looks_escaped(const char *text, const char *end)
+{
+    for (const char *at = text; end - at > 1; at++) {
+        bool unicode = end - at > 5 && at[1] == 'u';
+        for (int i = 2; unicode && i < 6; i++)
+            unicode = isxdigit((unsigned char)at[i]);
+        if (at[0] == '\\' && (at[1] == '"' || unicode))
+            return true;
+    }
+    return false;
+}
+
+/* PAPI escapes nothing, but puts the name on a line of its own, right after the colon. */
+static const char *read_unescaped_name(struct scanner *scanner)
+{
+    const char *quote = scanner->at, *key = quote - strlen("\"name\":");
+    size_t left = (size_t)(scanner->end - quote);
+    if (left == 0 || *quote != '"' || key[-1] != ' ')
+        return NULL;
+    const char *end = memchr(quote, '\n', left < REGION_MAX_NAME ? left : REGION_MAX_NAME);
+    if (end && end[-1] == '\r')
+        end--;
+    if (!end || end - quote < 3 || memcmp(end - 2, "\",", 2) != 0 ||
+        memmem(quote, (size_t)(end - quote), "\":", 2) || looks_escaped(quote + 1, end - 2))
+        return NULL;
+    scanner_raw_text(scanner, quote + 1, end - 2);
+    scanner->at++;
+    return scanner->text;
+}
+
+static size_t read_name(struct reader *reader)
+{
+    struct region_file *file = reader->file;
+    const char *name = file->header.run[0] ? NULL : read_unescaped_name(&reader->scanner);
+    if (!name && scanner_peek(&reader->scanner) != '"')
+        scanner_fail(&reader->scanner, "a region's name is not a string");
+    if (!name)
+        name = scanner_text(&reader->scanner);
+    if (file->names && strcmp(name, file->names + reader->latest_name) == 0)
+        return reader->latest_name;
+
+    size_t size = strlen(name) + 1;
+    if (size > REGION_MAX_NAME + 1)
+        scanner_fail(&reader->scanner, "a region's name has more than %d bytes", REGION_MAX_NAME);
+    if (!file->names || reader->names_length + size > reader->names_room) {
+        reader->names_room = 2 * (reader->names_length + size);
+        file->names = cli_resize(file->names, reader->names_room, 1);
+    }
+    reader->latest_name = reader->names_length;
+    reader->names_length += size;
+    memcpy(file->names + reader->latest_name, name, size);
+    return reader->latest_name;
+}
+
+/* What PAPI_hl_read() recorded on the way is passed over. */
+static double read_value(struct scanner *scanner)
+{
+    if (scanner_peek(scanner) != '{')
+        return scanner_number(scanner);
+    double value = NAN;
+    for (scanner_object(scanner); scanner_member(scanner);) {
+        if (scanner_key_is(scanner, "region_value"))
+            value = scanner_number(scanner);
+        else
+            scanner_skip(scanner);
+    }
+    return value;
+}
+
+static void read_region(struct reader *reader, struct region *region, double *values)
+{
+    struct scanner *scanner = &reader->scanner;
+    const struct region_file *file = reader->file;
+    bool named = false, placed = false;
+    size_t guess = 0;
+    for (size_t i = 0; i < file->metric_count; i++)
+        values[i] = NAN;
+    for (scanner_object(scanner); scanner_member(scanner);) {
+        if (scanner_key_is(scanner, "name")) {
+            region->name = read_name(reader);
+            named = true;
+        } else if (scanner_key_is(scanner, "parent_region_id")) {
+            region->parent = scanner_whole(scanner);
+            placed = true;
+        } else {
+            bool again = !isnan(values[REGION_CYCLES]) && scanner_key_is(scanner, "cycles");
+            const char *name = again ? CYCLES_EVENT : scanner->text;
+            /* They come in order, unless a tool has sorted them. */
+            if ((guess = region_file_find(file, name, guess, file->width)) == file->width)
+                guess = region_file_find(file, name, 0, file->width);
+            if (guess < file->metric_count)
+                values[guess++] = read_value(scanner);
+            else
+                scanner_fail(scanner, "'%.100s' is not among the event_definitions", scanner->text);
+        }
+    }
+    if (!named || !placed)
+        scanner_fail(scanner, "region %lld lacks its name or parent_region_id", region->id);
+}
+
+static void place_region(struct scanner *scanner, struct region_thread *thread, size_t position)
+{
+    struct region *region = &thread->regions[position];
+    if (region->id != (long long)position)
+        scanner_fail(scanner, "thread %lld lacks region %zu, or has one twice", thread->id,
+                     position);
+    else if (region->parent < -1 || region->parent >= region->id)
+        scanner_fail(scanner, "the parent of region %lld is not an earlier region", region->id);
+    else if (region->parent >= 0)
+        region->depth = thread->regions[region->parent].depth + 1;
+    if (region->depth >= REGION_MAX_DEPTH)
+        scanner_fail(scanner, "regions are nested more than %d deep; is an end missing in a loop?",
+                     REGION_MAX_DEPTH);
+}
+
+static void read_regions(struct reader *reader, struct region_thread *thread)
+{
+    struct scanner *scanner = &reader->scanner;
+    size_t width = reader->file->metric_count, placed = 0;
+    for (scanner_object(scanner); scanner_member(scanner);) {
+        size_t row = thread->count++;
+        thread->regions = cli_grow(thread->regions, row, sizeof *thread->regions);
+        thread->values = cli_grow(thread->values, row, width * sizeof *thread->values);
+        thread->regions[row] = (struct region){.id = scanner_whole_key(scanner),
+                                               .row = row,
+                                               .start_ns = NAN,
+                                               .first_start_ns = NAN,
+                                               .last_end_ns = NAN,
+                                               .visits = 1};
+        read_region(reader, &thread->regions[row], &thread->values[row * width]);
+        if (placed == row && thread->regions[row].id == (long long)row)
+            place_region(scanner, thread, placed++);
+        reader->value_count += width;
+        if (reader->value_count >
+            (size_t)(scanner->end - scanner->start) + MOST_VALUES_BEYOND_LENGTH)
+            scanner_fail(scanner, "nearly all of its regions lack their values");
+    }
+    /* A tool that sorts keys puts "10" before "2". */
+    if (placed < thread->count)
+        qsort(thread->regions, thread->count, sizeof *thread->regions, region_compare_ids);
+    for (; placed < thread->count && !scanner->error; placed++)
+        place_region(scanner, thread, placed);
+}
+
+static void read_threads(struct reader *reader)
+{
+    struct scanner *scanner = &reader->scanner;
+    struct region_file *file = reader->file;
+    for (scanner_object(scanner); scanner_member(scanner);) {
+        file->threads = cli_grow(file->threads, file->thread_count, sizeof *file->threads);
+        struct region_thread *thread = &file->threads[file->thread_count++];
+        *thread = (struct region_thread){.id = scanner_whole_key(scanner)};
+        for (scanner_object(scanner); scanner_member(scanner);) {
+            if (scanner_key_is(scanner, "regions") && thread->count == 0)
+                read_regions(reader, thread);
+            else
+                scanner_fail(scanner, "a thread should have one member, \"regions\"");
+        }
+    }
+    if (file->threads)
+        qsort(file->threads, file->thread_count, sizeof *file->threads, region_compare_ids);
+}
+
+static void read_members(struct reader *reader)
+{
+    struct scanner *scanner = &reader->scanner;
+    bool defined = false, has_threads = false;
+    const char *postponed = NULL;
+    for (scanner_object(scanner); scanner_member(scanner);) {
+        if (scanner_key_is(scanner, "papillon")) {
+            region_details_begin(scanner, reader->file, &reader->details);
+        } else if (scanner_key_is(scanner, "cpu_info")) {
+            PPL_SET_TEXT(reader->file->conditions.machine, scanner_text(scanner));
+        } else if (scanner_key_is(scanner, "event_definitions") && !defined) {
+            read_definitions(scanner, reader->file);
+            defined = true;
+        } else if (scanner_key_is(scanner, "threads") && !has_threads) {
+            has_threads = true;
+            postponed = defined ? NULL : scanner->at;
+            defined ? read_threads(reader) : scanner_skip(scanner);
+        } else {
+            scanner_skip(scanner);
+        }
+    }
+    scanner_expect_end(scanner, "more text follows the report; PAPI appends to a file that exists");
+    if (!scanner->error && (!defined || !has_threads))
+        scanner->error = cli_copy("not a region report: it lacks event_definitions or threads");
+    if (scanner_seek(scanner, postponed))
+        read_threads(reader);
+}
+
+static void begin(struct reader *reader, struct region_file *file, const struct mapping *mapping)
+{
+    *file = (struct region_file){.header = {.pid = -1, .rank = -1, .ranks = -1},
+                                 .conditions.exit_status = -1};
+    *reader = (struct reader){.file = file};
+    scanner_begin(&reader->scanner, mapping);
+}
+
+static const char *why_foreign(struct scanner *scanner)
+{
+    char first = scanner_peek(scanner);
+    if (scanner->at == scanner->end)
+        return "the file is empty";
+    if (scanner->end - scanner->at > 3 && memchr(scanner->at, '\0', 4))
+        return "not a region report: it is binary or UTF-16, and reports are UTF-8";
+    return first == '{' ? NULL : "not a region report: it is not a JSON object";
+}
+
+char *region_file_read(struct region_file *file, const struct mapping *mapping)
+{
+    struct reader reader;
+    begin(&reader, file, mapping);
+    const char *foreign = why_foreign(&reader.scanner);
+    if (foreign)
+        reader.scanner.error = cli_copy(foreign);
+    region_file_add(file, "cycles", 0);
+    PPL_SET_TEXT(region_file_add(file, REGION_TIME_NAME, 0)->unit, "ns");
+    file->width = file->metric_count;
+    read_members(&reader);
+    region_details_end(&reader.scanner, file, &reader.details);
+    return scanner_end(&reader.scanner);
+}
+
+void region_file_read_header(struct region_header *header, const struct mapping *mapping)
+{
+    struct region_file file;
+    struct reader reader;
+    begin(&reader, &file, mapping);
+    struct scanner *scanner = &reader.scanner;
+    for (scanner_object(scanner); scanner_member(scanner); scanner_skip(scanner)) {
+        if (scanner_key_is(scanner, "papillon")) {
+            region_details_begin(scanner, &file, &reader.details);
+            break;
+        }
+    }
+    *header = file.header;
+    free(scanner_end(scanner));
+    region_file_free(&file);
+}

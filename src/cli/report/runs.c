@@ -1,0 +1,242 @@
+#include "cli/report/runs.h"
+
+#include "cli/results/merge.h"
+#include "cli/results/metrics.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { MOST_METRICS = REGION_FIRST_EVENT + REGION_MAX_EVENTS };
+
+/* The file that is being merged. */
+struct input {
+    const struct region_file *file;
+    struct quantity *quantities[MOST_METRICS]; /* NULL if another file means something else by it */
+    double offset_ns;
+};
+
+static size_t counted_quantities(const struct result *result)
+{
+    return result->quantity_count - 2; /* the merge's own */
+}
+
+static bool means_the_same(const struct quantity *one, const struct quantity *two)
+{
+    char texts[2][sizeof((struct stated *)0)->formula] = {"", ""};
+    if (one->formula && two->formula) {
+        ppl_formula_print(one->formula, texts[0], sizeof texts[0]);
+        ppl_formula_print(two->formula, texts[1], sizeof texts[1]);
+    }
+    return one->is_level == two->is_level && !one->formula == !two->formula &&
+           strcmp(texts[0], texts[1]) == 0;
+}
+
+static struct quantity *match_quantity(struct result *result, struct input *input, size_t metric)
+{
+    const struct region_file *file = input->file;
+    enum role role = metric < REGION_FIRST_EVENT ? ROLE_CLOCK
+                     : metric < file->width      ? ROLE_EVENT
+                                                 : ROLE_OPERAND;
+    size_t operands[PAPI_MAX_INFO_TERMS], count = region_file_operands(file, metric, operands);
+    struct quantity *known = result_find(result, role, file->metrics[metric].name);
+    struct quantity *own = stated_add(result, role, &file->metrics[metric], file->origin, count);
+    for (size_t i = 0; own->formula && i < count; i++)
+        if ((own->operands[own->operand_count] = input->quantities[operands[i]]))
+            own->operand_count++;
+    bool is_usable = own->operand_count == (own->formula ? count : 0) && (!own->formula || count);
+    if (!known && is_usable)
+        return own;
+    is_usable = is_usable && means_the_same(known, own);
+    if (is_usable) {
+        ppl_quality_include(&known->quality, &own->quality);
+        known->is_unstated |= own->is_unstated;
+    }
+    for (size_t i = 0; !is_usable && i < count; i++)
+        input->quantities[operands[i]] = NULL;
+    result_drop_last(result);
+    return is_usable ? known : NULL;
+}
+
+/* The place of each region of the file, thread after thread; NULL if there are too many. */
+static struct place **find_places(struct result *result, const struct region_file *file)
+{
+    size_t total = 0, before = result->place_count;
+    for (size_t i = 0; i < file->thread_count; i++)
+        total += file->threads[i].count;
+    struct place **places = cli_allocate(total, sizeof(struct place *)), **own = places;
+    for (size_t t = 0; t < file->thread_count; own += file->threads[t++].count) {
+        for (size_t i = 0; i < file->threads[t].count; i++) {
+            const struct region *region = &file->threads[t].regions[i];
+            own[i] = result_place(result, region->parent < 0 ? NULL : own[region->parent],
+                                  file->names + region->name);
+            if (result->place_count * counted_quantities(result) > RESULT_MAX_VALUES) {
+                result_truncate(result, before);
+                free(places);
+                return NULL;
+            }
+        }
+    }
+    return places;
+}
+
+static void add_thread(struct merge *merge, const struct input *input,
+                       const struct region_thread *thread, struct place **places)
+{
+    const struct region_file *file = input->file;
+    double *inner = cli_allocate(thread->count * file->metric_count, sizeof *inner);
+    for (size_t i = 0; i < thread->count; i++)
+        for (size_t k = 0; thread->regions[i].parent >= 0 && k < file->metric_count; k++)
+            inner[(size_t)thread->regions[i].parent * file->metric_count + k] +=
+                region_value(file, thread, &thread->regions[i], k);
+    for (size_t i = 0; i < thread->count; i++) {
+        const struct region *region = &thread->regions[i];
+        double length = region_value(file, thread, region, REGION_TIME);
+        double start = isnan(region->start_ns) ? region->first_start_ns : region->start_ns;
+        double end = isnan(region->start_ns) ? region->last_end_ns : start + length;
+        struct visit visit = {places[i],
+                              region->visits,
+                              region->unfinished,
+                              input->offset_ns + start,
+                              input->offset_ns + end,
+                              length};
+        merge_visit(merge, &visit);
+        for (size_t k = 0; k < file->metric_count; k++) {
+            double value = region_value(file, thread, region, k);
+            size_t at = region->row * file->width + k;
+            if (input->quantities[k])
+                merge_value(merge, &visit, input->quantities[k],
+                            (struct amount){value, value - inner[i * file->metric_count + k]},
+                            thread->minima && k < file->width ? thread->minima[at] : value,
+                            thread->maxima && k < file->width ? thread->maxima[at] : value);
+        }
+    }
+    free(inner);
+}
+
+static void describe(struct result *result, const struct source *source,
+                     const struct source *before, const struct region_file *file)
+{
+    const struct conditions *own = &file->conditions;
+    if (!before) {
+        result->run = cli_copy(source->run);
+        result->command = cli_copy(file->command);
+        result->conditions = *own;
+    }
+    if (own->exit_status > 0)
+        result->conditions.exit_status = own->exit_status;
+    result->ranks +=
+        source->header.rank >= 0 && (!before || before->header.rank != source->header.rank);
+    for (size_t i = 0; i < file->warning_count; i++)
+        result_note(result, cli_copy(file->warnings[i]));
+    if (*own->ended && strcmp(own->ended, "exit") != 0) {
+        PPL_SET_TEXT(result->conditions.ended, own->ended);
+        result_note(result, cli_print("the program was interrupted by %s", own->ended));
+    }
+}
+
+static bool add_file(struct merge *merge, const struct source *source, const struct source *before,
+                     const struct region_file *file, long long origin_ns)
+{
+    struct result *result = merge->result;
+    struct input input = {file, .offset_ns = region_file_offset(file, origin_ns)};
+    if (counted_quantities(result) > MOST_METRICS)
+        return false;
+    /* The operands first, since events name them. */
+    for (size_t i = 0; i < file->metric_count; i++) {
+        size_t metric = (file->width + i) % file->metric_count;
+        input.quantities[metric] = match_quantity(result, &input, metric);
+    }
+    struct place **places = find_places(result, file), **next = places;
+    if (!places)
+        return false;
+    if (before && strcmp(before->header.host, source->header.host) != 0)
+        merge_end_host(merge);
+    describe(result, source, before, file);
+    source_label(source, merge->worker.process, sizeof merge->worker.process);
+    for (size_t t = 0; t < file->thread_count; next += file->threads[t++].count) {
+        merge->worker.thread = file->threads[t].id;
+        merge->core = (int)file->threads[t].core;
+        merge->bar = result->bars_are_threads ? t : source->place;
+        add_thread(merge, &input, &file->threads[t], next);
+        merge_end_thread(merge);
+    }
+    merge->bar = source->place;
+    merge_end_process(merge);
+    free(places);
+    return true;
+}
+
+static void add_notes(struct result *result, const struct region_header *header)
+{
+    double unfinished = result_unfinished(result);
+    if (unfinished > 0)
+        result_note(result,
+                    cli_print("%.0f unfinished visit%s had no end call, and count%s only as far as "
+                              "the thread's last reading",
+                              unfinished, unfinished == 1 ? "" : "s", unfinished == 1 ? "s" : ""));
+    if (header->ranks > (long long)result->ranks) {
+        result->conditions.missing_ranks = header->ranks - (long long)result->ranks;
+        result_note(result, cli_print("only %zu of the job's %lld ranks are here", result->ranks,
+                                      header->ranks));
+    }
+    EACH_QUANTITY (quantity, result)
+        if (quantity->scope.kind > PAPILLON_PROCESS && result->processes > 1 && !*header->host)
+            result_note(result, cli_copy("PAPI's files name no host, so events of a whole node are "
+                                         "totalled as if all ranks were on one"));
+}
+
+static void finish(struct merge *merge, const struct source *latest)
+{
+    struct result *result = merge->result;
+    struct quantity *time = result_find(result, ROLE_CLOCK, REGION_TIME_NAME);
+    time->label = "time";
+    result->busy->quality = result->busy_on_hosts->quality = time->quality;
+    merge_end_host(merge);
+    merge_end(merge);
+    result->host = cli_copy(result->hosts == 1 ? latest->header.host : "");
+    add_notes(result, &latest->header);
+    metrics_derive(result);
+}
+
+struct result *runs_merge(struct sources *sources, size_t first, size_t count, bool wants_bars)
+{
+    struct merge merge;
+    struct result *result = result_new(RESULT_OF_PATHS);
+    const struct source *latest = NULL;
+    long long origin_ns = sources_earliest_start(sources, first, count);
+    result->bars_are_threads = count == 1;
+    for (const struct source *source = &sources->files[first];
+         source < &sources->files[first + count]; source++) {
+        struct region_file file;
+        if (!sources_load(sources, source, &file))
+            continue;
+        if (!result->busy)
+            merge_begin(&merge, result, !wants_bars ? 0 : count > 1 ? count : file.thread_count);
+        if (add_file(&merge, source, latest, &file, origin_ns))
+            latest = source;
+        else
+            sources_reject(sources, source->path,
+                           "the run is past the limit of 1,000,000 call paths times metrics, or "
+                           "of 384 events; --format trace has no such limit");
+        region_file_free(&file);
+    }
+    sources_clear_progress();
+    if (latest)
+        finish(&merge, latest);
+    else
+        result_free(result);
+    return latest ? result : NULL;
+}
+
+bool runs_print(struct sources *sources, const struct format *format, FILE *out)
+{
+    struct printer printer = {.out = out};
+    for (size_t first = 0, count; first < sources->count; first += count) {
+        count = sources_run_length(sources, first);
+        struct result *result = runs_merge(sources, first, count, format->wants_bars);
+        if (result)
+            format_print(format, &printer, result);
+        result_free(result);
+    }
+    return format_end(format, &printer);
+}

@@ -1,0 +1,27 @@
+# Writes NAME.inc, a C string of the text.
+function(embed name text)
+    string(HEX "${text}" bytes)
+    string(REGEX REPLACE "(..)" "\\\\x\\1" bytes "${bytes}")
+    file(CONFIGURE OUTPUT ${name}.inc CONTENT "\"${bytes}\"\n" @ONLY)
+endfunction()
+
+file(READ page.html page)
+embed(page "${page}")
+
+file(GLOB more_metrics CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/backends/*/metrics.json)
+file(READ metrics.json metrics)
+foreach(file IN LISTS more_metrics)
+    file(READ ${file} text)
+    string(APPEND metrics ",${text}")
+endforeach()
+embed(metrics "[${metrics}]")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS page.html metrics.json ${more_metrics})
+
+add_library(cli_results STATIC
+    as_csv.c as_json.c as_prometheus.c as_table.c comparison.c formats.c merge.c metrics.c overlap.c
+    result.c table_of_command.c table_of_paths.c table_of_sensors.c
+    ../../common/formula.c ../../common/quality.c)
+set_target_properties(cli_results PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+target_include_directories(cli_results PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_include_directories(cli_results SYSTEM PUBLIC ${JANSSON_INCLUDE_DIR})
+target_link_libraries(cli_results PUBLIC cli_support ${JANSSON_LIBRARY})

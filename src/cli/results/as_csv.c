@@ -1,0 +1,109 @@
+/* Results as CSV: a record for each place and quantity. New columns go at the end. */
+#include "cli/results/formats.h"
+#include "cli/support/text.h"
+#include "cli/support/units.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#define NUMBER(number) cli_plain(number).text
+#define RECORD(out, ...)                            \
+    cli_csv_row(out, (const char *[]){__VA_ARGS__}, \
+                sizeof((const char *[]){__VA_ARGS__}) / sizeof(char *))
+
+static void print_command(struct printer *printer, const struct result *result)
+{
+    fputs("name,value,unit,quality,share,stddev,min,max,kind,origin,error,status,scope\n",
+          printer->out);
+    for (size_t i = 0; i < result->quantity_count; i++) {
+        const struct quantity *quantity = format_in_turn(result, i);
+        const struct value *value = place_value(result->places[0], quantity);
+        const struct series *runs = &value_parts(value)->visits;
+        struct summary spread = series_summary(runs->count > 1 ? runs : &(struct series){0});
+        bool is_event = quantity->role == ROLE_EVENT;
+        if (quantity->role != ROLE_OPERAND)
+            RECORD(printer->out, quantity->name, NUMBER(value->amount), quantity->unit,
+                   quality_word(value, quantity), NUMBER(quantity->quality.share),
+                   NUMBER(spread.deviation), NUMBER(spread.least), NUMBER(spread.most),
+                   is_event ? "event" : "metric", ppl_origin_names[quantity->quality.origin],
+                   quantity->error ? quantity->error : "", ppl_status_names[value->status],
+                   is_event ? ppl_scope_names[quantity->scope.kind] : "");
+    }
+}
+
+static void print_path_record(FILE *out, const struct result *result, const struct place *place,
+                              const char *path, const struct quantity *quantity)
+{
+    const struct value *value = place_value(place, quantity);
+    const struct parts *parts = value_parts(value);
+    struct summary visits = series_summary(&parts->visits),
+                   threads = series_summary(&parts->threads),
+                   ranks = series_summary(&parts->processes);
+    bool is_metric = quantity->role == ROLE_METRIC;
+    RECORD(out, result->run, path, place->name, quantity->name, quantity->unit,
+           quality_word(value, quantity), NUMBER(place->id),
+           place->parent ? NUMBER(place->parent->id) : "", NUMBER(place->visits),
+           NUMBER(place->unfinished), NUMBER(value->amount), NUMBER(parts->exclusive),
+           NUMBER(visits.least), NUMBER(visits.most), is_metric ? "" : NUMBER(parts->threads.count),
+           NUMBER(threads.least), NUMBER(threads.mean), NUMBER(threads.most),
+           NUMBER(threads.imbalance), is_metric ? "" : NUMBER(parts->processes.count),
+           NUMBER(ranks.least), NUMBER(ranks.mean), NUMBER(ranks.most), NUMBER(ranks.imbalance),
+           quantity->is_unstated ? "" : ppl_status_names[value->status],
+           quantity->is_unstated ? "" : ppl_origin_names[quantity->quality.origin],
+           is_metric ? "" : ppl_scope_names[quantity->scope.kind]);
+}
+
+static void print_paths(struct printer *printer, const struct result *result)
+{
+    if (!printer->printed)
+        fputs("run,path,region,metric,unit,quality,id,parent,visits,unfinished,inclusive,exclusive,"
+              "visit_min,visit_max,threads,thread_min,thread_mean,thread_max,thread_imbalance,"
+              "ranks,rank_min,rank_mean,rank_max,rank_imbalance,status,origin,scope\n",
+              printer->out);
+    for (size_t i = 0; i < result->place_count; i++) {
+        char *path = place_path(result->places[i]);
+        EACH_QUANTITY (quantity, result)
+            if (quantity->role != ROLE_OPERAND)
+                print_path_record(printer->out, result, result->places[i], path, quantity);
+        free(path);
+    }
+    format_warn(result);
+}
+
+static void print_sensors(struct printer *printer, const struct result *result)
+{
+    const struct place *moment = format_latest(result);
+    if (!printer->printed)
+        fputs("time,origin,occ,sensor,value,unit,quality,energy_joules,energy_quality\n",
+              printer->out);
+    EACH_QUANTITY (sensor, result) {
+        const struct value *value = place_value(moment, sensor);
+        if (format_shows_sensor(printer, result, sensor))
+            RECORD(printer->out, cli_timestamp(moment->time).text, ppl_origin_names[result->origin],
+                   NUMBER(sensor->occ), sensor->name, NUMBER(value->amount), sensor->unit,
+                   quality_word(value, sensor), NUMBER(format_energy(result, sensor)),
+                   format_energy_quality(result, sensor));
+    }
+}
+
+static void print(struct printer *printer, const struct result *result)
+{
+    static void (*const by_kind[])(struct printer *,
+                                   const struct result *) = {[RESULT_OF_COMMAND] = print_command,
+                                                             [RESULT_OF_PATHS] = print_paths,
+                                                             [RESULT_OF_SENSORS] = print_sensors};
+    by_kind[result->kind](printer, result);
+}
+
+static void print_changes(FILE *out, const struct comparison *comparison)
+{
+    fputs("path,metric,unit,old,new,change,quality,verdict\n", out);
+    for (struct change change = {0}; comparison_next(comparison, &change);) {
+        char *path = place_path(change.place);
+        RECORD(out, path, change.quantity->name, change.quantity->unit, NUMBER(change.amounts[OLD]),
+               NUMBER(change.amounts[NEW]), NUMBER(change.percent), change.quality, change.verdict);
+        free(path);
+    }
+}
+
+const struct format csv_format = {.print = print, .print_changes = print_changes};

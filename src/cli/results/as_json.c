@@ -1,0 +1,317 @@
+/* Results as JSON, and as a page that needs nothing else: page.html, with that JSON inside it. */
+#include "cli/results/formats.h"
+#include "cli/support/units.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#define PLACE_OF_RUNS "[RUNS GO HERE]"
+
+static const char page[] =
+#include "page.inc"
+    ;
+
+static void put_texts(struct cli_json *json, const char *key, char *const *texts, size_t count)
+{
+    cli_json_list(json, key);
+    for (size_t i = 0; i < count; i++)
+        cli_json_text(json, NULL, texts[i]);
+    cli_json_close(json);
+}
+
+static void put_conditions(struct cli_json *json, const struct conditions *conditions)
+{
+    const char *const texts[][2] = {{"models", conditions->models},
+                                    {"domain", conditions->domain},
+                                    {"ended", conditions->ended}};
+    cli_json_text(json, "machine", conditions->machine);
+    for (size_t i = 0; i < CLI_COUNT_OF(texts); i++)
+        if (*texts[i][1])
+            cli_json_text(json, texts[i][0], texts[i][1]);
+    if (conditions->exit_status >= 0)
+        cli_json_number(json, "exit_status", conditions->exit_status);
+}
+
+static void put_quantity(struct cli_json *json, const struct quantity *quantity)
+{
+    cli_json_text(json, "unit", quantity->unit);
+    cli_json_text(json, "quality", quality_word(NULL, quantity));
+    if (!quantity->is_unstated) {
+        cli_json_text(json, "status", ppl_status_names[quantity->quality.status]);
+        cli_json_text(json, "origin", ppl_origin_names[quantity->quality.origin]);
+    }
+    if (quantity->role == ROLE_METRIC)
+        return;
+    cli_json_text(json, "covers", ppl_scope_names[quantity->scope.kind]);
+    if (quantity->scope.kind == PAPILLON_SOCKET || quantity->scope.kind == PAPILLON_DEVICE)
+        cli_json_number(json, "instance", quantity->scope.instance);
+    char formula[PPL_MAX_TERMS * sizeof(struct ppl_term_text)];
+    if (quantity->formula && ppl_formula_print(quantity->formula, formula, sizeof formula))
+        cli_json_text(json, "formula", formula);
+}
+
+/* ---- A whole command ---- */
+
+static void put_totals(struct cli_json *json, const char *key, const struct result *result,
+                       enum role role)
+{
+    cli_json_list(json, key);
+    EACH_QUANTITY (quantity, result) {
+        if (quantity->role != role)
+            continue;
+        const struct value *value = place_value(result->places[0], quantity);
+        struct summary runs = series_summary(&value_parts(value)->visits);
+        cli_json_object(json, NULL);
+        cli_json_text(json, "name", quantity->name);
+        cli_json_number(json, "value", value->amount);
+        put_quantity(json, quantity);
+        cli_json_number(json, "share", quantity->quality.share);
+        if (!isnan(runs.deviation)) {
+            cli_json_number(json, "stddev", runs.deviation);
+            cli_json_number(json, "min", runs.least);
+            cli_json_number(json, "max", runs.most);
+        }
+        if (quantity->error)
+            cli_json_text(json, "error", quantity->error);
+        cli_json_close(json);
+    }
+    cli_json_close(json);
+}
+
+static void put_command(struct printer *printer, const struct result *result)
+{
+    struct cli_json *json = &printer->json;
+    size_t words = 0;
+    while (result->words[words])
+        words++;
+    put_texts(json, "command", result->words, words);
+    put_conditions(json, &result->conditions);
+    cli_json_text(json, "origin", ppl_origin_names[result->origin]);
+    cli_json_number(json, "runs", result->places[0]->visits);
+    cli_json_number(json, "elapsed_ns",
+                    roundl(place_value(result->places[0], result->quantities[0])->amount));
+    put_totals(json, "events", result, ROLE_EVENT);
+    put_totals(json, "metrics", result, ROLE_METRIC);
+    put_texts(json, "notes", result->notes, result->note_count);
+}
+
+/* ---- Call paths ---- */
+
+static bool is_counted(const struct quantity *quantity)
+{
+    return quantity->role == ROLE_CLOCK || quantity->role == ROLE_EVENT;
+}
+
+static void put_quantities(struct cli_json *json, const struct result *result, bool counted)
+{
+    cli_json_list(json, counted ? "metrics" : "derived");
+    EACH_QUANTITY (quantity, result) {
+        if (counted ? !is_counted(quantity) : quantity->role != ROLE_METRIC)
+            continue;
+        cli_json_object(json, NULL);
+        cli_json_text(json, "name", quantity->name);
+        put_quantity(json, quantity);
+        if (quantity->quality.status == PAPILLON_SCALED && quantity->quality.share < 1)
+            cli_json_number(json, "share", quantity->quality.share);
+        if (counted) {
+            const char *type = quantity_adds_up(quantity) ? "delta" : "ratio";
+            type = quantity->role == ROLE_CLOCK ? "clock" : quantity->is_level ? "instant" : type;
+            cli_json_text(json, "type", type);
+            /* Scripts know this coarser word for what "covers" says. */
+            papillon_scope_kind_t kind = quantity->scope.kind;
+            cli_json_text(json, "scope", kind > PAPILLON_PROCESS ? "host" : ppl_scope_names[kind]);
+        } else {
+            cli_json_text(json, "label", quantity->label);
+        }
+        cli_json_close(json);
+    }
+    cli_json_close(json);
+}
+
+static void put_spread(struct cli_json *json, const char *key, const struct series *series)
+{
+    struct summary summary = series_summary(series);
+    cli_json_object(json, key);
+    cli_json_number(json, "count", series->count);
+    cli_json_number(json, "min", summary.least);
+    cli_json_number(json, "mean", summary.mean);
+    cli_json_number(json, "max", summary.most);
+    cli_json_number(json, "imbalance", summary.imbalance);
+    cli_json_close(json);
+}
+
+static void put_value(struct cli_json *json, const struct result *result,
+                      const struct quantity *quantity, const struct value *value)
+{
+    const struct parts *parts = value_parts(value);
+    cli_json_object(json, quantity->name);
+    cli_json_number(json, "inclusive", value->amount);
+    cli_json_number(json, "exclusive", parts->exclusive);
+    if (value->status != quantity->quality.status)
+        cli_json_text(json, "status", ppl_status_names[value->status]);
+    cli_json_number(json, "visit_min", series_summary(&parts->visits).least);
+    cli_json_number(json, "visit_max", series_summary(&parts->visits).most);
+    put_spread(json, "threads", &parts->threads);
+    put_spread(json, "ranks", &parts->processes);
+    if (parts->bars) {
+        cli_json_list(json, "bars");
+        for (size_t i = 0; i < result->bar_count; i++)
+            cli_json_number(json, NULL, parts->bars[i]);
+        cli_json_close(json);
+    }
+    cli_json_close(json);
+}
+
+static void put_path(struct cli_json *json, const struct result *result, const struct place *place)
+{
+    cli_json_object(json, NULL);
+    cli_json_number(json, "id", place->id);
+    cli_json_number(json, "parent", place->parent ? (long double)place->parent->id : NAN);
+    cli_json_text(json, "name", place->name);
+    cli_json_number(json, "visits", place->visits);
+    cli_json_number(json, "unfinished", place->unfinished);
+    cli_json_object(json, "values");
+    EACH_QUANTITY (quantity, result)
+        if (is_counted(quantity))
+            put_value(json, result, quantity, place_value(place, quantity));
+    cli_json_close(json);
+    cli_json_object(json, "derived");
+    EACH_QUANTITY (quantity, result)
+        if (quantity->role == ROLE_METRIC)
+            cli_json_number(json, quantity->name, place_value(place, quantity)->amount);
+    cli_json_close(json);
+    cli_json_close(json);
+}
+
+/* Leaves the run's object open. */
+static void put_run(struct cli_json *json, const struct result *result)
+{
+    cli_json_object(json, NULL);
+    cli_json_text(json, "run", result->run);
+    cli_json_text(json, "command", result->command);
+    put_conditions(json, &result->conditions);
+    cli_json_number(json, "hosts", result->hosts);
+    cli_json_number(json, "processes", result->processes);
+    cli_json_number(json, "ranks", result->ranks);
+    cli_json_number(json, "missing_ranks", result->conditions.missing_ranks);
+    cli_json_number(json, "threads", result->threads);
+    put_texts(json, "notes", result->notes, result->note_count);
+    put_quantities(json, result, true);
+    put_quantities(json, result, false);
+    cli_json_list(json, "regions");
+    for (size_t i = 0; i < result->place_count; i++)
+        put_path(json, result, result->places[i]);
+    cli_json_close(json);
+}
+
+static void put_paths(struct printer *printer, const struct result *result)
+{
+    if (!printer->printed)
+        cli_json_list(&printer->json, "runs");
+    put_run(&printer->json, result);
+    cli_json_close(&printer->json);
+}
+
+/* ---- Sensors ---- */
+
+static void put_sensors(struct printer *printer, const struct result *result)
+{
+    struct cli_json *json = &printer->json;
+    const struct place *moment = format_latest(result);
+    cli_json_text(json, "time", cli_timestamp(moment->time).text);
+    cli_json_text(json, "origin", ppl_origin_names[result->origin]);
+    cli_json_list(json, "sensors");
+    EACH_QUANTITY (sensor, result) {
+        if (!format_shows_sensor(printer, result, sensor))
+            continue;
+        cli_json_object(json, NULL);
+        cli_json_number(json, "occ", sensor->occ);
+        cli_json_text(json, "name", sensor->name);
+        cli_json_number(json, "value", place_value(moment, sensor)->amount);
+        cli_json_text(json, "unit", sensor->unit);
+        cli_json_text(json, "quality", quality_word(place_value(moment, sensor), sensor));
+        cli_json_text(json, "description", sensor->description);
+        if (sensor->energy) {
+            cli_json_number(json, "energy_joules", format_energy(result, sensor));
+            cli_json_text(json, "energy_quality", format_energy_quality(result, sensor));
+        }
+        cli_json_close(json);
+    }
+}
+
+/* ---- Documents ---- */
+
+static void print(struct printer *printer, const struct result *result)
+{
+    static void (*const by_kind[])(struct printer *,
+                                   const struct result *) = {[RESULT_OF_COMMAND] = put_command,
+                                                             [RESULT_OF_PATHS] = put_paths,
+                                                             [RESULT_OF_SENSORS] = put_sensors};
+    if (!printer->json.depth)
+        printer->json = cli_json_begin(printer->out, printer->is_series);
+    by_kind[result->kind](printer, result);
+}
+
+static void end(struct printer *printer)
+{
+    cli_json_end(&printer->json);
+}
+
+static void print_changes(FILE *out, const struct comparison *comparison)
+{
+    struct cli_json json = cli_json_begin(out, false);
+    cli_json_number(&json, "failures", comparison->failures);
+    put_texts(&json, "obstacles", comparison->obstacles, comparison->obstacle_count);
+    cli_json_list(&json, "values");
+    for (struct change change = {0}; comparison_next(comparison, &change);) {
+        char *path = place_path(change.place);
+        cli_json_object(&json, NULL);
+        cli_json_text(&json, "path", path);
+        cli_json_text(&json, "metric", change.quantity->name);
+        cli_json_text(&json, "unit", change.quantity->unit);
+        cli_json_number(&json, "old", change.amounts[OLD]);
+        cli_json_number(&json, "new", change.amounts[NEW]);
+        cli_json_number(&json, "change", change.percent);
+        cli_json_text(&json, "quality", change.quality);
+        cli_json_text(&json, "verdict", change.verdict);
+        cli_json_close(&json);
+        free(path);
+    }
+    cli_json_end(&json);
+}
+
+const struct format json_format = {.print = print, .end = end, .print_changes = print_changes};
+
+static void print_page(struct printer *printer, const struct result *result)
+{
+    struct cli_json *json = &printer->json;
+    if (!printer->printed) {
+        fwrite(page, 1, (size_t)(strstr(page, PLACE_OF_RUNS) - page), printer->out);
+        *json = (struct cli_json){printer->out, .is_compact = true, .is_in_page = true};
+        cli_json_list(json, NULL);
+    }
+    put_run(json, result);
+    char *extent = format_extent(result);
+    cli_json_text(json, "extent", extent);
+    free(extent);
+    cli_json_number(json, "bar_span", result->bar_span);
+    cli_json_text(json, "bar_word",
+                  result->bars_are_threads ? "threads" : format_process_word(result));
+    cli_json_list(json, "bar_labels");
+    for (size_t i = 0; i < result->bar_count; i++) {
+        char thread[32];
+        snprintf(thread, sizeof thread, "thread %zu", i * result->bar_span);
+        cli_json_text(json, NULL,
+                      result->bars_are_threads ? thread : result->bar_workers[i].process);
+    }
+    cli_json_close(json);
+    cli_json_close(json);
+}
+
+static void end_page(struct printer *printer)
+{
+    cli_json_close(&printer->json);
+    fputs(strstr(page, PLACE_OF_RUNS) + strlen(PLACE_OF_RUNS), printer->out);
+}
+
+const struct format html_format = {.print = print_page, .end = end_page, .wants_bars = true};

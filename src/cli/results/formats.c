@@ -1,0 +1,86 @@
+#include "cli/results/formats.h"
+
+#include "cli/support/units.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+void format_print(const struct format *format, struct printer *printer, const struct result *result)
+{
+    format->print(printer, result);
+    printer->printed++;
+}
+
+bool format_end(const struct format *format, struct printer *printer)
+{
+    if (printer->printed && format->end)
+        format->end(printer);
+    return printer->printed;
+}
+
+char *format_error(const struct quantity *quantity)
+{
+    char *mention = cli_print(" %s: ", quantity->name);
+    bool names_event = strcasestr(quantity->error, mention);
+    free(mention);
+    return names_event ? cli_copy(quantity->error)
+                       : cli_print("%s: %s", quantity->name, quantity->error);
+}
+
+void format_warn(const struct result *result)
+{
+    EACH_QUANTITY (quantity, result) {
+        char *line =
+            quantity->error && quantity->role != ROLE_OPERAND ? format_error(quantity) : NULL;
+        if (line)
+            cli_warn("%s", line);
+        free(line);
+    }
+    for (size_t i = 0; i < result->note_count; i++)
+        cli_warn("%s%s", result->kind == RESULT_OF_PATHS ? "note: " : "", result->notes[i]);
+}
+
+void format_quantity_cell(struct cli_table *table, long double amount, const char *unit)
+{
+    /* The event's name says that already. */
+    bool is_count = !*unit || strcmp(unit, "cycles") == 0;
+    struct cli_number number = cli_quantity(amount, unit);
+    cli_table_cell(table, is_count || !isfinite(amount) ? "%s" : "%s %s", number.text, number.unit);
+}
+
+const char *format_process_word(const struct result *result)
+{
+    return result->ranks == result->processes ? "ranks" : "processes";
+}
+
+char *format_extent(const struct result *result)
+{
+    char processes[64] = "", hosts[64] = "";
+    if (result->processes > 1)
+        snprintf(processes, sizeof processes, "%zu %s, ", result->processes,
+                 format_process_word(result));
+    if (result->hosts > 1)
+        snprintf(hosts, sizeof hosts, " on %zu hosts", result->hosts);
+    return cli_print("%s%zu thread%s%s%s", processes, result->threads,
+                     result->threads == 1 ? "" : "s", *result->host ? " on " : hosts, result->host);
+}
+
+bool format_shows_sensor(const struct printer *printer, const struct result *result,
+                         const struct quantity *sensor)
+{
+    return sensor->role == ROLE_EVENT && !sensor->error &&
+           (printer->with_absent || !isnan(place_value(format_latest(result), sensor)->amount));
+}
+
+long double format_energy(const struct result *result, const struct quantity *sensor)
+{
+    return sensor->energy ? place_value(format_latest(result), sensor->energy)->amount / 1e6L : NAN;
+}
+
+const char *format_energy_quality(const struct result *result, const struct quantity *sensor)
+{
+    if (!sensor->energy)
+        return "";
+    const struct value *value = place_value(format_latest(result), sensor->energy);
+    return value->status == PAPILLON_SCALED ? "scaled" : quality_word(value, sensor->energy);
+}

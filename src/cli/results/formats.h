@@ -1,0 +1,71 @@
+/* The one writer for each format. Each takes any kind of result that the format suits. */
+#ifndef CLI_RESULTS_FORMATS_H
+#define CLI_RESULTS_FORMATS_H
+
+#include "cli/results/comparison.h"
+#include "cli/support/json.h"
+#include "cli/support/table.h"
+
+/** Several results may go to one printer: the runs of a report, or a series as it grows. */
+struct printer {
+    FILE *out;
+    size_t printed;
+    bool is_series;   /* a sensor's latest moment is one of many */
+    bool with_absent; /* show sensors that were never sampled */
+    struct cli_json json;
+};
+
+struct format {
+    void (*print)(struct printer *printer, const struct result *result);
+    void (*end)(struct printer *printer); /* after the last of one or more; may be NULL */
+    void (*print_changes)(FILE *out, const struct comparison *comparison);
+    bool wants_bars;
+};
+
+extern const struct format table_format, csv_format, json_format, html_format, prometheus_format;
+
+void format_print(const struct format *format, struct printer *printer,
+                  const struct result *result);
+
+/** False if nothing was printed. */
+bool format_end(const struct format *format, struct printer *printer);
+
+/** Says on stderr what a table says in words, beside a format for programs. */
+void format_warn(const struct result *result);
+
+/* ---- What the writers share ---- */
+
+/** Fills a cell with a value in a unit that suits it, or with "-". */
+void format_quantity_cell(struct cli_table *table, long double amount, const char *unit);
+
+/** Why a quantity has no value, with its name. For free(). */
+char *format_error(const struct quantity *quantity);
+
+/** "4 ranks, 8 threads on 2 hosts", for free(). */
+char *format_extent(const struct result *result);
+
+/** "ranks", or "processes" unless each is a rank. */
+const char *format_process_word(const struct result *result);
+
+/** Of a whole command: its quantities in turn, of which the elapsed time is shown last. */
+static inline const struct quantity *format_in_turn(const struct result *result, size_t turn)
+{
+    return result->quantities[(turn + 1) % result->quantity_count];
+}
+
+/** Of a series: the moment that is printed. */
+static inline const struct place *format_latest(const struct result *result)
+{
+    return result->places[result->place_count - 1];
+}
+
+bool format_shows_sensor(const struct printer *printer, const struct result *result,
+                         const struct quantity *sensor);
+
+/** In joules; NAN if the sensor has none. */
+long double format_energy(const struct result *result, const struct quantity *sensor);
+
+/** Its status if it is an estimate, which its origin would hide; "" if the sensor has none. */
+const char *format_energy_quality(const struct result *result, const struct quantity *sensor);
+
+#endif

@@ -1,0 +1,202 @@
+/*
+ * The one model of a measurement: a value of each quantity at each place.
+ *
+ * A quantity is an event, a clock or something computed from them. A place is where values belong:
+ * the whole command, a call path, or a moment of a series.
+ */
+#ifndef CLI_RESULTS_RESULT_H
+#define CLI_RESULTS_RESULT_H
+
+#include "cli/support/base.h"
+#include "common/formula.h"
+#include "common/quality.h"
+
+#include <time.h>
+
+enum { RESULT_MAX_VALUES = 1000000, RESULT_MAX_NOTES = 40, RESULT_MAX_MOMENTS = 24 };
+
+enum role {
+    ROLE_EVENT,
+    ROLE_CLOCK,
+    ROLE_METRIC,
+    ROLE_OPERAND, /* it serves another quantity, and is not shown */
+};
+
+struct quantity {
+    size_t index;
+    char *name, *unit;
+    const char *label; /* what people read; the name, unless it is set to a lasting text */
+    char *error;       /* why it has no value, or NULL */
+    enum role role;
+    bool is_level; /* visits give its mean, not their sum */
+    papillon_scope_t scope;
+    papillon_quality_t quality; /* its origin, and the worst status of its values */
+    bool is_unstated;           /* its file, which PAPI wrote, says nothing of quality */
+
+    /* If it has a formula, that is applied last, to the merged values of these. */
+    struct ppl_formula *formula;
+    const struct quantity *operands[PAPI_MAX_INFO_TERMS];
+    size_t operand_count;
+    double least_ns; /* over a time that is no longer, the formula would mislead */
+
+    /* Of a sensor. */
+    char *description;
+    int occ;
+    const struct quantity *energy; /* or NULL */
+};
+
+/** A summary of numbers, one from each visit, thread or process. */
+struct series {
+    double sum, least, most;
+    double squares; /* of the distances from the mean */
+    uint32_t count;
+    uint32_t highest; /* the worker that gave the most */
+};
+
+/** Passes over NAN. */
+void series_add(struct series *series, double number, size_t worker);
+
+/** Each is NAN if the series is too short for it. */
+struct summary {
+    double least, mean, most;
+    double deviation; /* of a sample */
+    double imbalance; /* by how many percent the most lies above the mean */
+} series_summary(const struct series *series);
+
+struct amount {
+    double inclusive, exclusive;
+};
+
+/** What a total is made of. */
+struct parts {
+    double exclusive;
+    struct series visits, threads, processes;
+    float *bars; /* result.bar_count of them, or NULL */
+
+    struct amount thread, process; /* of those that are being merged */
+};
+
+struct value {
+    long double amount; /* which holds every 64-bit count exactly; NAN if it is absent */
+    papillon_status_t status;
+    struct parts *parts; /* see value_parts() */
+};
+
+struct place {
+    struct place *parent; /* or NULL */
+    char *name;
+    size_t id; /* its position in result.places */
+    unsigned depth;
+    struct timespec time; /* of a moment */
+    double visits, unfinished;
+    size_t threads; /* that entered it */
+    struct value *values;
+    size_t value_count;
+
+    double thread_visits, process_visits; /* of those that are being merged */
+};
+
+/** A thread of a process, such as "rank 3". */
+struct worker {
+    char process[32];
+    long long thread;
+};
+
+/** Two results are compared only if these agree. "" and -1 say nothing. */
+struct conditions {
+    char machine[128], models[16], domain[24];
+    char ended[16]; /* "exit", or what cut the run short */
+    long long exit_status, missing_ranks;
+};
+
+enum result_kind { RESULT_OF_COMMAND, RESULT_OF_PATHS, RESULT_OF_SENSORS };
+
+struct result {
+    enum result_kind kind;
+    struct conditions conditions;
+    papillon_origin_t origin;
+    char *run, *command, *host; /* the last is "" unless there is just one */
+    char *const *words;         /* of a counted command; not owned */
+    char *notice;               /* what the values are, if they are not this machine's; or NULL */
+    char *notes[RESULT_MAX_NOTES];
+    size_t note_count;
+
+    struct quantity **quantities;
+    size_t quantity_count;
+    /* What rates are over: the time in which any thread was at work, and its sum over hosts. */
+    struct quantity *busy, *busy_on_hosts;
+
+    struct place **places; /* parents before their children */
+    size_t place_count;
+    void *index; /* of places, by parent and name */
+
+    size_t hosts, processes, ranks, threads;
+    struct worker *workers; /* those that a series names */
+    /* A bar is the highest of bar_span processes; of threads, if there is only one process. */
+    size_t bar_count, bar_span;
+    struct worker *bar_workers; /* the first of each bar */
+    bool bars_are_threads;
+};
+
+#define EACH_QUANTITY(each, result)                                                              \
+    for (struct quantity * (each), **next_ = (result)->quantities;                               \
+         (size_t)(next_ - (result)->quantities) < (result)->quantity_count && ((each) = *next_); \
+         next_++)
+
+/** An empty result, for result_free(). */
+struct result *result_new(enum result_kind kind);
+void result_free(struct result *result);
+
+/** Takes over @p text, a remark on the whole result. */
+void result_note(struct result *result, char *text);
+
+/** Appends a quantity, which is absent until it gets a value. */
+struct quantity *result_add(struct result *result, enum role role, const char *name,
+                            const char *unit);
+
+/** NULL if there is none. */
+struct quantity *result_find(const struct result *result, enum role role, const char *name);
+
+/** Takes back the latest quantity, which has no values. */
+void result_drop_last(struct result *result);
+
+/** The place of this name inside @p parent, which may be NULL. It is appended if it is new. */
+struct place *result_place(struct result *result, struct place *parent, const char *name);
+
+/** Appends a moment, and drops the oldest if there are too many. */
+struct place *result_moment(struct result *result, struct timespec time);
+
+/** Takes back the latest places, so that @p count remain. */
+void result_truncate(struct result *result, size_t count);
+
+/** The visits that had no end of their own. */
+double result_unfinished(const struct result *result);
+
+/** Frees all but the totals. */
+void result_drop_parts(struct result *result);
+
+/** "outer/inner", cut at the front if it is long. For free(). */
+char *place_path(const struct place *place);
+
+const struct value *place_value(const struct place *place, const struct quantity *quantity);
+
+/** The same, for changing it. It lasts until the place gets another value. */
+struct value *place_edit(struct place *place, const struct quantity *quantity);
+
+/** Sets a value, and includes its quality in the quantity's. */
+void place_put(struct place *place, struct quantity *quantity, long double amount,
+               papillon_quality_t quality);
+
+/** Never NULL. */
+const struct parts *value_parts(const struct value *value);
+struct parts *value_edit_parts(struct value *value);
+
+papillon_quality_t value_quality(const struct value *value, const struct quantity *quantity);
+
+/** The one word for a value or, if that is NULL, for the whole quantity. */
+const char *quality_word(const struct value *value, const struct quantity *quantity);
+
+/** Whether its values over several times or threads add up. */
+bool quantity_adds_up(const struct quantity *quantity);
+
+#endif

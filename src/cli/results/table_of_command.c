@@ -1,0 +1,53 @@
+#include "cli/results/tables.h"
+#include "cli/support/text.h"
+#include "cli/support/units.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static void add_row(struct cli_table *table, const struct quantity *quantity,
+                    const struct value *value)
+{
+    struct cli_number number = cli_quantity(value->amount, quantity->unit);
+    cli_table_cell(table, "%s", quantity->label);
+    cli_table_cell(table, "%s", number.text);
+    cli_table_cell(table, "%s", quantity->error ? "" : number.unit);
+
+    double deviation = series_summary(&value_parts(value)->visits).deviation;
+    double percent = deviation > 0 ? 100 * deviation / fabs((double)value->amount) : deviation;
+    cli_table_cell(table, isfinite(percent) ? "+-%.2f%%" : "", percent);
+
+    const char *word = quality_word(value, quantity);
+    cli_table_cell(table, value->status == PAPILLON_SCALED ? "%s%s from %.1f%% of the time" : "%s",
+                   word, strcmp(word, "scaled") != 0 ? ", scaled" : "",
+                   100 * quantity->quality.share);
+}
+
+void table_of_command(struct printer *printer, const struct result *result)
+{
+    FILE *out = printer->out;
+    const struct place *whole = result->places[0];
+    char *command = cli_shell_text(result->words);
+    fputc('\n', out);
+    cli_put_line(out, whole->visits > 1
+                          ? cli_print("Mean of %.0f runs of: %s", whole->visits, command)
+                          : cli_print("Counts for: %s", command));
+    free(command);
+    if (result->notice)
+        fprintf(out, "On the %s\n", result->notice);
+    fputc('\n', out);
+
+    struct cli_table *table = cli_table_new("<event|>value|<unit|>spread|<quality");
+    for (size_t i = 0; i < result->quantity_count; i++) {
+        const struct quantity *quantity = format_in_turn(result, i);
+        if (quantity->role != ROLE_OPERAND)
+            add_row(table, quantity, place_value(whole, quantity));
+    }
+    cli_table_finish(table, out);
+    fputc('\n', out);
+    EACH_QUANTITY (quantity, result)
+        if (quantity->error && quantity->role != ROLE_OPERAND)
+            cli_put_line(out, format_error(quantity));
+    for (size_t i = 0; i < result->note_count; i++)
+        cli_put_line(out, cli_copy(result->notes[i]));
+}
