@@ -1,10 +1,10 @@
 #!/usr/bin/env bash
-# Measure the tests' coverage of the libraries, and fail below the floor
+# Measure the tests' coverage of the libraries and the command, and fail below the floor
 source "$(dirname "$0")/common.bash"
 
 LINE_FLOOR=95
 BRANCH_FLOOR=85
-MEASURED=(api backends common core libsde regions)
+MEASURED=(api backends cli common core libsde regions)
 
 need "${TEST_PACKAGES[@]}" lcov
 tree=$root/build/coverage
