@@ -9,11 +9,10 @@ MEASURED=(api backends cli common core libsde regions)
 need "${TEST_PACKAGES[@]}" lcov
 tree=$root/build/coverage
 quietly cmake -S "$root" -B "$tree" --preset release -DCMAKE_BUILD_TYPE=Debug \
-    -DCMAKE_C_FLAGS='--coverage -fprofile-update=atomic'
+    -DCMAKE_C_FLAGS='-fprofile-arcs -ftest-coverage -fprofile-update=atomic'
 quietly ninja -C "$tree"
 find "$tree" -name '*.gcda' -delete
-# The traced source would count gcov's own work, which differs from run to run.
-quietly ctest --test-dir "$tree" --output-on-failure -j "$(nproc)" -E '^traced/'
+quietly ctest --test-dir "$tree" --output-on-failure -j "$(nproc)"
 
 branches=(--rc lcov_branch_coverage=1)
 folders=()

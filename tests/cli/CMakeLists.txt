@@ -18,7 +18,7 @@ target_include_directories(cli_queue PRIVATE ${PROJECT_SOURCE_DIR}/include)
 set_target_properties(cli_queue PROPERTIES OUTPUT_NAME queue
                       LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
-foreach(name events kernel stat utilities)
+foreach(name events kernel stat terminal utilities)
     papillon_test(${name} SOURCES ${name}.c LIBRARIES cli_shell)
-    add_dependencies(test_cli_${name} papillon papi_utility workload cli_queue)
+    add_dependencies(test_cli_${name} actor papillon papi_utility workload cli_queue)
 endforeach()

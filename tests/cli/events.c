@@ -69,12 +69,13 @@ static void explain_gives_the_meaning_or_the_obstacle(void **state)
 
 static void explain_writes_formulas_in_ordinary_notation(void **state)
 {
-    assert_runs(WITH_USER_EVENTS SIM "explain SUM DIFFERENCE NESTED CHAIN RATE |"
+    assert_runs(WITH_USER_EVENTS SIM "explain SUM DIFFERENCE NESTED CHAIN LEAST RATE |"
                                      "sed -n 's/perf:://g; s/  Formula    //p'");
     assert_string_equal(last.out, "CYCLES + INSTRUCTIONS + BRANCHES\n"
                                   "INSTRUCTIONS - BRANCHES\n"
                                   "(CYCLES - (INSTRUCTIONS - 3)) * 2\n"
                                   "CYCLES - 10 - 5\n"
+                                  "0.25 * min(CYCLES, INSTRUCTIONS - 1.5)\n"
                                   "INSTRUCTIONS * (cycles per second) / CYCLES\n");
 }
 
@@ -85,7 +86,7 @@ static void user_events_are_counted_and_bad_lines_named(void **state)
         "PAPI_USER_EVENTS_FILE=mine.csv " SIM
         "stat --format json -e CHAIN,perf::CYCLES workload spin 5");
     assert_true(value_of("CHAIN") == value_of("perf::CYCLES") - 15);
-    assert_contains(last.err, "mine.csv:7");
+    assert_contains(last.err, "mine.csv:8");
 }
 
 static void help_the_manual_and_completion_know_every_option(void **state)

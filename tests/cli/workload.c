@@ -5,8 +5,10 @@
  *   workload spin MS         that much CPU time
  *   workload no-perf CMD...  runs CMD where perf_event_open is forbidden, as in many containers
  *   workload peak CMD...     runs CMD, and prints its peak memory in KiB on stderr
+ *   workload terminal CMD... runs CMD on a terminal of 8 rows, and prints what it showed
  */
 #include <errno.h>
+#include <fcntl.h>
 #include <linux/filter.h>
 #include <linux/seccomp.h>
 #include <pthread.h>
@@ -14,6 +16,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -80,6 +83,21 @@ static int print_peak(char **command)
     return wait3(&status, 0, &usage) < 0 || status || fprintf(stderr, "%ld\n", usage.ru_maxrss) < 0;
 }
 
+static int run_on_terminal(char **command)
+{
+    int screen = posix_openpt(O_RDWR | O_NOCTTY), status;
+    if (screen < 0 || unlockpt(screen) || ioctl(screen, TIOCSWINSZ, &(struct winsize){8, 200}))
+        return 77;
+    int terminal = open(ptsname(screen), O_RDWR | O_NOCTTY);
+    if (fork() == 0 && dup2(terminal, STDOUT_FILENO) > 0 && dup2(terminal, STDERR_FILENO) > 0)
+        _exit(execvp(command[0], command));
+    close(terminal);
+    char bytes[4096];
+    for (ssize_t count; (count = read(screen, bytes, sizeof bytes)) > 0;)
+        fwrite(bytes, 1, count, stdout);
+    return wait(&status) < 0 || status;
+}
+
 int main(int argc, char **argv)
 {
     if (argc < 3)
@@ -88,6 +106,8 @@ int main(int argc, char **argv)
         return run_without_perf(argv + 2);
     if (!strcmp(argv[1], "peak"))
         return print_peak(argv + 2);
+    if (!strcmp(argv[1], "terminal"))
+        return run_on_terminal(argv + 2);
     long amount = strtol(argv[2], NULL, 10);
     return strcmp(argv[1], "faults") == 0 ? fault((size_t)amount) : spin(amount);
 }

@@ -165,6 +165,27 @@ static void bad_files_are_named_and_the_rest_reported(void **state)
     }
 }
 
+static void a_file_past_the_limit_is_left_out_of_its_run(void **state)
+{
+    /* 2,700 call paths times 382 metrics. */
+    assert_runs("PMI_RANK=0 actor +a 10 -a; PMI_RANK=1 actor repeat 2700 [ +@i -@i ]; "
+                "sed -i \"s/event_definitions.:{/&$(seq -f '\"e%%g\":{},' -s '' 379)/\" "
+                "papi_hl_output/*1.json");
+    assert_status(1, REPORT);
+    assert_contains(last.err, "1.json: the run is past the limit");
+    assert_int_equal(json_array_size(at("runs/0/regions")), 1);
+    assert_at("10", INSTRUCTIONS(0) "inclusive");
+}
+
+static void deep_paths_and_long_names_are_cut_for_show(void **state)
+{
+    assert_runs(
+        "actor repeat 14 [ +@100 ] 2; papillon report; papillon report --format csv | tail -1");
+    assert_contains(last.out,
+                    "  [14] nnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnn... (unfinished)");
+    assert_contains(last.out, ",.../nnn");
+}
+
 static void usage_errors_leave_files_alone(void **state)
 {
     assert_status(1, "papillon report");
@@ -253,6 +274,8 @@ int main(void)
         region_test(names_stay_text),
         region_test(trace_has_each_visit_at_its_time),
         region_test(bad_files_are_named_and_the_rest_reported),
+        region_test(a_file_past_the_limit_is_left_out_of_its_run),
+        region_test(deep_paths_and_long_names_are_cut_for_show),
         region_test(usage_errors_leave_files_alone),
         region_test(diff_gates_on_a_rise),
         region_test(diff_never_passes_what_it_cannot_check),

@@ -8,6 +8,8 @@ add_library(traced_kernels OBJECT kernels.c)
 add_executable(traced_plain plain.c)
 set_target_properties(traced_plain PROPERTIES OUTPUT_NAME plain)
 target_link_libraries(traced_plain PRIVATE traced_kernels Threads::Threads)
+# A coverage build would merge its counts at exit, which differs from run to run.
+target_compile_options(traced_kernels PUBLIC -fno-profile-arcs -fno-test-coverage)
 
 foreach(name marked counts machines)
     add_executable(traced_${name} ${name}.c)
