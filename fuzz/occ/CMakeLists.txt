@@ -1,7 +1,7 @@
 include(${PROJECT_SOURCE_DIR}/cmake/Fuzzing.cmake)
 
 papillon_fuzzer(SOURCES target.c scripted_file.c ${PROJECT_SOURCE_DIR}/src/common/error.c
-                LIBRARIES occ_backend)
+                LIBRARIES occ_backend backend_fixed)
 
 # After a change to the generator or the script's format, the target fuzz_occ_corpus renews the seeds.
 add_executable(fuzz_occ_seeds seeds.c)

@@ -39,7 +39,7 @@ static void check_listing(const struct ppl_event *event)
     check_is_text(info.units);
     if (backend->next(backend, event, (enum ppl_listing)(event->id >> 8 & 1), name, sizeof name)) {
         check_is_text(name);
-        FUZZ_CHECK(backend->resolve(backend, name, &next) == PAPI_OK && next.id > event->id);
+        FUZZ_CHECK(backend->resolve(name, &next) == PAPI_OK && next.id > event->id);
     }
 }
 
@@ -57,7 +57,7 @@ static void add_event(void)
     char *end = stpcpy(stpcpy(name, sensor->name), ":occ=");
     *end++ = (char)('0' + occ);
     stpcpy(end, qualifiers[qualifier]);
-    if (backend->resolve(backend, name, &program.events[program.count]) != PAPI_OK)
+    if (backend->resolve(name, &program.events[program.count]) != PAPI_OK)
         return;
     program.only_grows[program.count++] =
         qualifier == ENERGY || (qualifier == ACCUMULATOR && sensor->is_counter);
@@ -68,7 +68,7 @@ static void close_all(void)
     if (program.group)
         backend->close(program.group);
     if (program.is_probed)
-        backend->shutdown(backend);
+        backend->shutdown();
     memset(&program, 0, sizeof program);
     FUZZ_CHECK(!script_file_is_open());
 }
@@ -87,8 +87,8 @@ static void open_and_start(void)
     struct ppl_counter counters[EVENTS];
     for (size_t i = 0; i < program.count; i++)
         counters[i] = (struct ppl_counter){.event = &program.events[i]};
-    FUZZ_CHECK(backend->configure(backend, &program.group, &(struct ppl_group_config){.cpu = -1},
-                                  counters, program.count) == PAPI_OK);
+    FUZZ_CHECK(backend->configure(&program.group, &(struct ppl_group_config){.cpu = -1}, counters,
+                                  program.count) == PAPI_OK);
     if (backend->start(program.group, program.samples) != PAPI_OK)
         close_all();
 }

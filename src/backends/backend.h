@@ -15,7 +15,8 @@
 
 /** One native event, as its backend resolved it. It does not move or change until shutdown. */
 struct ppl_event {
-    uint64_t id;      /* the backend's to use */
+    const struct ppl_backend_ops *backend; /* the core sets it before resolve */
+    uint64_t id;                           /* the backend's to use */
     void *data;       /* the same; NULL or a heap block, which the core frees */
     size_t redundant; /* leading bytes of the name that listings drop, such as "defaultpmu::" */
     bool is_gauge; /* its values are passed on as read; otherwise the core subtracts a baseline */
@@ -102,14 +103,14 @@ struct ppl_backend_ops {
     int (*inspect)(const struct ppl_backend_ops *self, PAPI_component_info_t *info);
 
     /** Optional. Undoes a probe that succeeded. Every group has been closed. */
-    void (*shutdown)(const struct ppl_backend_ops *self);
+    void (*shutdown)(void);
 
     /**
-     * Fills in @p event, which comes zeroed. PAPI_ENOEVNT means an unknown name, for which the core
-     * suggests the nearest; PAPI_EATTR a known event with bad qualifiers, whose message is kept
-     * and which users see as PAPI_ENOEVNT.
+     * Fills in @p event, which comes zeroed but for its backend. PAPI_ENOEVNT means an unknown
+     * name, for which the core suggests the nearest; PAPI_EATTR a known event with bad qualifiers,
+     * whose message is kept and which users see as PAPI_ENOEVNT.
      */
-    int (*resolve)(const struct ppl_backend_ops *self, const char *name, struct ppl_event *event);
+    int (*resolve)(const char *name, struct ppl_event *event);
 
     /** Sets the descriptions, units and types in @p info; the core has set the symbol and codes. */
     int (*describe)(const struct ppl_event *event, PAPI_event_info_t *info);
@@ -138,9 +139,8 @@ struct ppl_backend_ops {
      * least one. All or nothing: after a failure it counts what it did before. Neither array is
      * kept. An event that could never start in this group is refused here.
      */
-    int (*configure)(const struct ppl_backend_ops *self, void **group,
-                     const struct ppl_group_config *config, const struct ppl_counter *counters,
-                     size_t count);
+    int (*configure)(void **group, const struct ppl_group_config *config,
+                     const struct ppl_counter *counters, size_t count);
 
     /** Frees a group that is stopped or that has been through `forked`. Any thread may call. */
     void (*close)(void *group);
@@ -150,9 +150,6 @@ struct ppl_backend_ops {
      * it gets only reads and a close, and neither may disturb the parent.
      */
     void (*forked)(void *group);
-
-    /** Optional. The calling thread is exiting or unregistering; its own sets are gone. */
-    void (*thread_exit)(const struct ppl_backend_ops *self);
 
     /* ---- One call at a time for each group, from any thread, and from overflow handlers: no
      * process-wide lock and no heap. The core holds back overflow handlers meanwhile. ---- */

@@ -55,7 +55,6 @@ static void mark_inherited(void)
 static void release_thread(void)
 {
     ppl_sets_destroy(&ppl_self);
-    ppl_components_thread_exit();
 }
 
 static int bring_up(void)

@@ -21,16 +21,15 @@ static int probe(const struct ppl_backend_ops *self, PAPI_component_info_t *info
     return PAPI_OK;
 }
 
-static int resolve(const struct ppl_backend_ops *self, const char *name, struct ppl_event *event)
+static int resolve(const char *name, struct ppl_event *event)
 {
     return strcmp(name, "ticks") == 0 ? PAPI_OK : PAPI_ENOEVNT;
 }
 
-static int configure(const struct ppl_backend_ops *self, void **group,
-                     const struct ppl_group_config *config, const struct ppl_counter *counters,
-                     size_t count)
+static int configure(void **group, const struct ppl_group_config *config,
+                     const struct ppl_counter *counters, size_t count)
 {
-    struct meter *meter = (struct meter *)self->variant;
+    struct meter *meter = (struct meter *)counters->event->backend->variant;
     meter->open_groups += !*group;
     *group = meter;
     return PAPI_OK;

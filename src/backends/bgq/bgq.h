@@ -164,7 +164,7 @@ void ppl_bgq_tidy(struct bgq_home *home);
 void ppl_bgq_forked(void *handle);
 
 /** Ends the calling thread's use of BGPM. */
-void ppl_bgq_leave(const struct ppl_backend_ops *self);
+void ppl_bgq_leave(void);
 
 static inline bool ppl_bgq_is_owner(const struct bgq_group *group)
 {
@@ -173,9 +173,8 @@ static inline bool ppl_bgq_is_owner(const struct bgq_group *group)
 
 /* ---- groups.c: the operations of struct ppl_backend_ops with these names ---- */
 
-int ppl_bgq_configure(const struct ppl_backend_ops *self, void **handle,
-                      const struct ppl_group_config *config, const struct ppl_counter *counters,
-                      size_t count);
+int ppl_bgq_configure(void **handle, const struct ppl_group_config *config,
+                      const struct ppl_counter *counters, size_t count);
 void ppl_bgq_close(void *handle);
 int ppl_bgq_start(void *handle, struct ppl_sample *samples);
 int ppl_bgq_read(void *handle, struct ppl_sample *samples, unsigned reasons);
@@ -192,7 +191,7 @@ void ppl_bgq_rebuild(struct bgq_group *group);
 
 /* ---- events.c and presets.c: the same ---- */
 
-int ppl_bgq_resolve(const struct ppl_backend_ops *self, const char *name, struct ppl_event *event);
+int ppl_bgq_resolve(const char *name, struct ppl_event *event);
 int ppl_bgq_describe(const struct ppl_event *event, PAPI_event_info_t *info);
 bool ppl_bgq_next(const struct ppl_backend_ops *self, const struct ppl_event *after,
                   enum ppl_listing step, char *name, size_t size);

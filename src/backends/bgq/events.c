@@ -53,9 +53,9 @@ static papillon_scope_kind_t scope_of(unsigned id)
     return facts.srcType == UPC_ES_CNKPROC ? PAPILLON_PROCESS : PAPILLON_NODE;
 }
 
-int ppl_bgq_resolve(const struct ppl_backend_ops *self, const char *name, struct ppl_event *event)
+int ppl_bgq_resolve(const char *name, struct ppl_event *event)
 {
-    const struct bgq_unit *unit = self->variant;
+    const struct bgq_unit *unit = event->backend->variant;
     size_t length = strcspn(name, ":");
     char label[LABEL_SIZE];
     ppl_copy_text(label, length < sizeof label ? length + 1 : sizeof label, name);
@@ -65,7 +65,7 @@ int ppl_bgq_resolve(const struct ppl_backend_ops *self, const char *name, struct
                         label);
     if (id < unit->first_id || id > unit->last_id)
         return ppl_fail(PAPI_ENOEVNT, "%s is not an event of %s; leave out the prefix", label,
-                        self->name);
+                        event->backend->name);
 
     const struct mask_event *mask_event = mask_event_of(id);
     if (!mask_event && name[length])

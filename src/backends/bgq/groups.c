@@ -98,14 +98,14 @@ static int replace(struct bgq_group *old, struct bgq_group *group)
     return leave(visit, result);
 }
 
-int ppl_bgq_configure(const struct ppl_backend_ops *self, void **handle,
-                      const struct ppl_group_config *config, const struct ppl_counter *counters,
-                      size_t count)
+int ppl_bgq_configure(void **handle, const struct ppl_group_config *config,
+                      const struct ppl_counter *counters, size_t count)
 {
-    int result = check_request(self->variant, config);
+    const struct bgq_unit *unit = counters->event->backend->variant;
+    int result = check_request(unit, config);
     if (result)
         return result;
-    struct bgq_group *group = new_group(self->variant, config, counters, count);
+    struct bgq_group *group = new_group(unit, config, counters, count);
     if (!group)
         return ppl_out_of_memory();
     struct bgq_switches switches = ppl_bgq_hush();

@@ -18,7 +18,7 @@ static int exit_key_error;
 static void on_thread_exit(void *self)
 {
     if (ppl_bgq_self.exit_is_near)
-        ppl_bgq_leave(NULL);
+        ppl_bgq_leave();
     else
         pthread_setspecific(exit_key, self);
     ppl_bgq_self.exit_is_near = true;
@@ -109,9 +109,8 @@ void ppl_bgq_tidy(struct bgq_home *home)
 }
 
 /* Bgpm_Disable() deletes every set of the hardware thread, so only its owner may call that. */
-void ppl_bgq_leave(const struct ppl_backend_ops *self)
+void ppl_bgq_leave(void)
 {
-    (void)self;
     if (!ppl_bgq_self.home && !(ppl_bgq_self.must_disable && try_claim()))
         return;
     struct bgq_home *home = ppl_bgq_self.home;

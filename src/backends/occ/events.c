@@ -138,9 +138,8 @@ static int explain_qualifier(const struct ppl_occ_sensor *sensor)
                     sensor->name, sensor->is_power ? ":energy, " : "");
 }
 
-int ppl_occ_resolve(const struct ppl_backend_ops *self, const char *name, struct ppl_event *event)
+int ppl_occ_resolve(const char *name, struct ppl_event *event)
 {
-    (void)self;
     const char *suffix = name + strcspn(name, ":");
     int occ = parse_occ(suffix);
     int index =

@@ -27,7 +27,7 @@ bool ppl_occ_spans_interval(const struct ppl_occ_sensor *sensor, unsigned qualif
 int ppl_occ_event_count(void);
 
 /* Slots of the backend's table. */
-int ppl_occ_resolve(const struct ppl_backend_ops *self, const char *name, struct ppl_event *event);
+int ppl_occ_resolve(const char *name, struct ppl_event *event);
 int ppl_occ_describe(const struct ppl_event *event, PAPI_event_info_t *info);
 bool ppl_occ_next(const struct ppl_backend_ops *self, const struct ppl_event *after,
                   enum ppl_listing step, char *name, size_t size);

@@ -1,28 +1,30 @@
 /* The powercap_ppc component: the limit on a node's power that its OCCs enforce. */
+#include "backends/fixed.h"
 #include "backends/occ/opal.h"
 #include "common/error.h"
-#include "hal/files.h"
 #include "hal/memory.h"
 
 #include <errno.h>
 #include <stdlib.h>
-#include <strings.h>
 
 #define FOLDER PPL_OPAL_FOLDER "powercap/system-powercap/"
 
 enum limit { MINIMUM, MAXIMUM, CURRENT, LIMITS };
 enum { MAX_DIGITS = 10 }; /* the kernel keeps watts in 32 bits */
 
-static const struct {
-    const char *name, *path, *text;
-} limits[LIMITS] = {
-    {"MIN_POWER", FOLDER "powercap-min",
-     "The lowest cap on the node's power that the firmware accepts; it may not be able to hold it"},
-    {"MAX_POWER", FOLDER "powercap-max",
-     "The highest cap on the node's power that the firmware accepts"},
-    {"CURRENT_POWER", FOLDER "powercap-current",
+static const char *const paths[LIMITS] = {FOLDER "powercap-min", FOLDER "powercap-max",
+                                          FOLDER "powercap-current"};
+
+static const struct ppl_fixed_event limits[LIMITS] = {
+    {"MIN_POWER", MINIMUM, "W", "",
+     "The lowest cap on the node's power that the firmware accepts; it may not be able to hold it",
+     true, PAPILLON_NODE},
+    {"MAX_POWER", MAXIMUM, "W", "", "The highest cap on the node's power that the firmware accepts",
+     true, PAPILLON_NODE},
+    {"CURRENT_POWER", CURRENT, "W", "",
      "The cap in force on the node's power, not the power drawn. PAPI_write() sets it for all "
-     "users, beyond the end of the process; 0 removes it"},
+     "users, beyond the end of the process; 0 removes it",
+     true, PAPILLON_NODE},
 };
 
 static struct ppl_opal_file files[LIMITS];
@@ -42,7 +44,7 @@ static int probe(const struct ppl_backend_ops *self, PAPI_component_info_t *info
 {
     (void)self;
     for (size_t i = 0; i < LIMITS; i++) {
-        int status = ppl_opal_open(&files[i], limits[i].path);
+        int status = ppl_opal_open(&files[i], paths[i]);
         if (status != PAPI_OK) {
             close_files(i);
             return status;
@@ -52,51 +54,15 @@ static int probe(const struct ppl_backend_ops *self, PAPI_component_info_t *info
     return PAPI_OK;
 }
 
-static void shut_down(const struct ppl_backend_ops *self)
+static void shut_down(void)
 {
-    (void)self;
     close_files(LIMITS);
 }
 
-static int resolve(const struct ppl_backend_ops *self, const char *name, struct ppl_event *event)
+static int configure(void **handle, const struct ppl_group_config *config,
+                     const struct ppl_counter *counters, size_t count)
 {
-    (void)self;
-    for (size_t i = 0; i < LIMITS; i++) {
-        if (strcasecmp(name, limits[i].name) == 0) {
-            event->id = i;
-            event->is_gauge = true;
-            event->scope.kind = PAPILLON_NODE;
-            return PAPI_OK;
-        }
-    }
-    return ppl_fail(PAPI_ENOEVNT, "no such limit; use MIN_POWER, MAX_POWER or CURRENT_POWER");
-}
-
-static int describe(const struct ppl_event *event, PAPI_event_info_t *info)
-{
-    PPL_SET_TEXT(info->long_descr, limits[event->id].text);
-    PPL_SET_TEXT(info->units, "W");
-    info->value_type = PAPI_VALUETYPE_ABSOLUTE;
-    info->timescope = PAPI_TIMESCOPE_POINT;
-    return PAPI_OK;
-}
-
-static bool next(const struct ppl_backend_ops *self, const struct ppl_event *after,
-                 enum ppl_listing step, char *name, size_t size)
-{
-    (void)self;
-    uint64_t id = after ? after->id + 1 : 0;
-    if (step != PPL_NEXT_EVENT || id == LIMITS)
-        return false;
-    ppl_copy_text(name, size, limits[id].name);
-    return true;
-}
-
-static int configure(const struct ppl_backend_ops *self, void **handle,
-                     const struct ppl_group_config *config, const struct ppl_counter *counters,
-                     size_t count)
-{
-    (void)self, (void)config;
+    (void)config;
     struct group *group = ppl_hal_alloc(1, sizeof *group + count * sizeof group->limits[0]);
     if (!group)
         return ppl_out_of_memory();
@@ -116,13 +82,13 @@ static int read_watts(enum limit limit, uint64_t *watts)
     char text[32] = "";
     long got = ppl_hal_file_read_all(files[limit].fd, text, sizeof text - 1, 0);
     if (got < 0)
-        return ppl_opal_fail("read", limits[limit].path, got);
+        return ppl_opal_fail("read", paths[limit], got);
     /* In a capture, the end of a longer number may follow the line that was written last. */
     text[strcspn(text, "\n")] = '\0';
     size_t digits = strspn(text, "0123456789");
     if (digits == 0 || digits > MAX_DIGITS || text[digits + strspn(text + digits, " \t\r")])
         return ppl_fail(PAPI_ESYS, "%s does not hold a number of watts; capture the node again",
-                        limits[limit].path);
+                        paths[limit]);
     *watts = 0;
     for (size_t i = 0; i < digits; i++)
         *watts = *watts * 10 + (uint64_t)(text[i] - '0');
@@ -164,13 +130,13 @@ static int write_cap(uint64_t watts)
 {
     char text[MAX_DIGITS + sizeof "\n"];
     long size = stpcpy(ppl_put_decimal(text, watts), "\n") - text;
-    int fd = ppl_hal_file_open(limits[CURRENT].path, true);
+    int fd = ppl_hal_file_open(paths[CURRENT], true);
     if (fd < 0)
-        return ppl_opal_fail("write", limits[CURRENT].path, fd);
+        return ppl_opal_fail("write", paths[CURRENT], fd);
     long written = ppl_hal_file_write(fd, text, (size_t)size, 0);
     ppl_hal_file_close(fd);
     if (written != size)
-        return ppl_opal_fail("write", limits[CURRENT].path, written < 0 ? written : -EIO);
+        return ppl_opal_fail("write", paths[CURRENT], written < 0 ? written : -EIO);
     return PAPI_OK;
 }
 
@@ -194,9 +160,7 @@ const struct ppl_backend_ops ppl_powercap_backend = {
     .needs_prefix = true,
     .probe = probe,
     .shutdown = shut_down,
-    .resolve = resolve,
-    .describe = describe,
-    .next = next,
+    PPL_FIXED_EVENTS(limits, LIMITS, .advice = "use MIN_POWER, MAX_POWER or CURRENT_POWER"),
     .configure = configure,
     .close = free,
     .start = start,

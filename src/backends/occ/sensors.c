@@ -37,12 +37,6 @@ static int probe(const struct ppl_backend_ops *self, PAPI_component_info_t *info
     return PAPI_OK;
 }
 
-static void shut_down(const struct ppl_backend_ops *self)
-{
-    (void)self;
-    ppl_occ_node_close();
-}
-
 /* ---- Groups ---- */
 
 static void close_group(void *handle)
@@ -84,11 +78,10 @@ static int add_members(struct group *group, unsigned occ, const struct ppl_count
     return status;
 }
 
-static int configure(const struct ppl_backend_ops *self, void **handle,
-                     const struct ppl_group_config *config, const struct ppl_counter *counters,
-                     size_t count)
+static int configure(void **handle, const struct ppl_group_config *config,
+                     const struct ppl_counter *counters, size_t count)
 {
-    (void)self, (void)config;
+    (void)config;
     struct group *group = ppl_hal_alloc(1, sizeof *group + count * sizeof group->members[0]);
     if (!group)
         return ppl_out_of_memory();
@@ -221,7 +214,7 @@ const struct ppl_backend_ops ppl_occ_backend = {
     .description = "Power, energy, temperatures and clocks from the on-chip controllers of POWER9",
     .needs_prefix = true,
     .probe = probe,
-    .shutdown = shut_down,
+    .shutdown = ppl_occ_node_close,
     .resolve = ppl_occ_resolve,
     .describe = ppl_occ_describe,
     .next = ppl_occ_next,

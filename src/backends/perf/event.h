@@ -89,7 +89,7 @@ int ppl_perf_parse_name(const char *name, struct ppl_perf_event *event);
 
 /* The backend's operations. */
 int ppl_perf_inspect(const struct ppl_backend_ops *self, PAPI_component_info_t *info);
-int ppl_perf_resolve(const struct ppl_backend_ops *self, const char *name, struct ppl_event *event);
+int ppl_perf_resolve(const char *name, struct ppl_event *event);
 int ppl_perf_describe(const struct ppl_event *event, PAPI_event_info_t *info);
 bool ppl_perf_next(const struct ppl_backend_ops *self, const struct ppl_event *after,
                    enum ppl_listing step, char *name, size_t size);

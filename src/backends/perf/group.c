@@ -156,11 +156,9 @@ static int open_group(struct ppl_perf_group *group, unsigned first,
     return PAPI_OK;
 }
 
-int ppl_perf_configure(const struct ppl_backend_ops *self, void **handle,
-                       const struct ppl_group_config *config, const struct ppl_counter *counters,
-                       size_t count)
+int ppl_perf_configure(void **handle, const struct ppl_group_config *config,
+                       const struct ppl_counter *counters, size_t count)
 {
-    (void)self;
     struct ppl_perf_group *old = *handle;
     struct ppl_perf_group *group =
         ppl_hal_alloc(1, sizeof *group + count * sizeof group->counters[0]);

@@ -79,12 +79,11 @@ int ppl_perf_route_overflows(int fd, unsigned index, const struct ppl_group_conf
 void ppl_perf_unroute_overflows(int fd);
 
 /* The backend's operations. */
-int ppl_perf_configure(const struct ppl_backend_ops *self, void **handle,
-                       const struct ppl_group_config *config, const struct ppl_counter *counters,
-                       size_t count);
+int ppl_perf_configure(void **handle, const struct ppl_group_config *config,
+                       const struct ppl_counter *counters, size_t count);
 void ppl_perf_close(void *handle);
 void ppl_perf_forked(void *handle);
-void ppl_perf_shutdown(const struct ppl_backend_ops *self);
+void ppl_perf_shutdown(void);
 int ppl_perf_start(void *handle, struct ppl_sample *samples);
 int ppl_perf_read(void *handle, struct ppl_sample *samples, unsigned reasons);
 int ppl_perf_stop(void *handle, struct ppl_sample *samples, unsigned reasons);

@@ -146,9 +146,8 @@ static bool prefix_is_redundant(const struct ppl_perf_event *event)
            !ppl_perf_find_generic(name, &generic);
 }
 
-int ppl_perf_resolve(const struct ppl_backend_ops *self, const char *name, struct ppl_event *event)
+int ppl_perf_resolve(const char *name, struct ppl_event *event)
 {
-    (void)self;
     struct ppl_perf_event parsed;
     int status = ppl_perf_parse_name(name, &parsed);
     if (status != PAPI_OK)

@@ -55,8 +55,7 @@ void ppl_perf_unroute_overflows(int fd)
     ppl_hal_signal_release(ppl_hal_overflow_signal(), PPL_HAL_FROM_DESCRIPTOR);
 }
 
-void ppl_perf_shutdown(const struct ppl_backend_ops *self)
+void ppl_perf_shutdown(void)
 {
-    (void)self;
     ppl_table_clear(&routes);
 }

@@ -1,5 +1,5 @@
 /* The rusage component: what the kernel accounts to every task, counters or not. */
-#include "backends/backend.h"
+#include "backends/fixed.h"
 #include "common/error.h"
 #include "common/trace.h"
 #include "hal/memory.h"
@@ -8,7 +8,6 @@
 
 #include <errno.h>
 #include <stdlib.h>
-#include <strings.h>
 
 enum figure { USER_NS, SYSTEM_NS, MINOR, MAJOR, VOLUNTARY, FORCED, PEAK, FIGURES };
 
@@ -17,33 +16,33 @@ enum figure { USER_NS, SYSTEM_NS, MINOR, MAJOR, VOLUNTARY, FORCED, PEAK, FIGURES
 
 #define TIME_NOTE ". Another task's time moves in steps of 10 ms while that task lives"
 
-static const struct usage_event {
-    const char *name;
-    unsigned figures; /* that it is the sum of */
-    const char *units, *summary, *detail;
-} events[] = {
+/* A key is the figures that the event is the sum of. */
+static const struct ppl_fixed_event events[] = {
     {"user_time", BIT(USER_NS), "ns", "CPU time in user mode",
-     "CPU time in user mode. The kernel divides cpu_time between the two modes by "
-     "sampling" TIME_NOTE},
+     .detail = "CPU time in user mode. The kernel divides cpu_time between the two modes by "
+               "sampling" TIME_NOTE},
     {"system_time", BIT(SYSTEM_NS), "ns", "CPU time in the kernel",
-     "CPU time in the kernel. The kernel divides cpu_time between the two modes by "
-     "sampling" TIME_NOTE},
+     .detail = "CPU time in the kernel. The kernel divides cpu_time between the two modes by "
+               "sampling" TIME_NOTE},
     {"cpu_time", BIT(USER_NS) | BIT(SYSTEM_NS), "ns", "CPU time",
-     "CPU time in user mode and in the kernel" TIME_NOTE},
+     .detail = "CPU time in user mode and in the kernel" TIME_NOTE},
     {"minor_faults", BIT(MINOR), "", "Page faults without I/O",
-     "Page faults that were served from memory, those taken inside system calls included"},
+     .detail =
+         "Page faults that were served from memory, those taken inside system calls included"},
     {"major_faults", BIT(MAJOR), "", "Page faults with I/O",
-     "Page faults that had to wait for I/O"},
+     .detail = "Page faults that had to wait for I/O"},
     {"page_faults", BIT(MINOR) | BIT(MAJOR), "", "Page faults",
-     "Minor and major page faults, those taken inside system calls included"},
+     .detail = "Minor and major page faults, those taken inside system calls included"},
     {"voluntary_switches", BIT(VOLUNTARY), "", "Context switches to wait",
-     "Context switches in which the task gave up the CPU to wait"},
+     .detail = "Context switches in which the task gave up the CPU to wait"},
     {"forced_switches", BIT(FORCED), "", "Context switches by preemption",
-     "Context switches in which the CPU was taken from the task"},
-    {"context_switches", SWITCHES, "", "Context switches", "Voluntary and forced context switches"},
+     .detail = "Context switches in which the CPU was taken from the task"},
+    {"context_switches", SWITCHES, "", "Context switches",
+     .detail = "Voluntary and forced context switches"},
     {"peak_memory", BIT(PEAK), "bytes", "Peak resident memory",
      "The most memory that the process has had resident since it began, not since the start of "
-     "the set. With inheritance, that of the largest single process"},
+     "the set. With inheritance, that of the largest single process",
+     true, PAPILLON_PROCESS},
 };
 
 struct group {
@@ -69,49 +68,10 @@ static int probe(const struct ppl_backend_ops *self, PAPI_component_info_t *info
     return PAPI_OK;
 }
 
-static int resolve(const struct ppl_backend_ops *self, const char *name, struct ppl_event *event)
-{
-    (void)self;
-    for (size_t i = 0; i < PPL_COUNT_OF(events); i++) {
-        if (strcasecmp(name, events[i].name) == 0) {
-            event->id = i;
-            event->is_gauge = events[i].figures == BIT(PEAK);
-            event->scope.kind = event->is_gauge ? PAPILLON_PROCESS : PAPILLON_THREAD;
-            return PAPI_OK;
-        }
-    }
-    return ppl_fail(PAPI_ENOEVNT, "rusage has no event '%s'; see 'papillon list rusage'", name);
-}
-
-static int describe(const struct ppl_event *event, PAPI_event_info_t *info)
-{
-    const struct usage_event *row = &events[event->id];
-    PPL_SET_TEXT(info->short_descr, row->summary);
-    PPL_SET_TEXT(info->long_descr, row->detail);
-    PPL_SET_TEXT(info->units, row->units);
-    info->value_type = event->is_gauge ? PAPI_VALUETYPE_ABSOLUTE : PAPI_VALUETYPE_RUNNING_SUM;
-    info->timescope = event->is_gauge ? PAPI_TIMESCOPE_POINT : PAPI_TIMESCOPE_SINCE_START;
-    info->update_type = PAPI_UPDATETYPE_PULL;
-    return PAPI_OK;
-}
-
-static bool next(const struct ppl_backend_ops *self, const struct ppl_event *after,
-                 enum ppl_listing step, char *name, size_t size)
-{
-    (void)self;
-    uint64_t index = after ? after->id + 1 : 0;
-    if (step != PPL_NEXT_EVENT || index == PPL_COUNT_OF(events))
-        return false;
-    ppl_copy_text(name, size, events[index].name);
-    return true;
-}
-
 /* Nothing here can wait for an exec, so with on_exec the little that precedes it counts too. */
-static int configure(const struct ppl_backend_ops *self, void **handle,
-                     const struct ppl_group_config *config, const struct ppl_counter *counters,
-                     size_t count)
+static int configure(void **handle, const struct ppl_group_config *config,
+                     const struct ppl_counter *counters, size_t count)
 {
-    (void)self;
     struct group *group = ppl_hal_alloc(1, sizeof *group + count * sizeof group->figures[0]);
     if (!group)
         return ppl_out_of_memory();
@@ -119,7 +79,7 @@ static int configure(const struct ppl_backend_ops *self, void **handle,
     group->family = config->inherit;
     group->count = count;
     for (size_t i = 0; i < count; i++)
-        group->figures[i] = events[counters[i].event->id].figures;
+        group->figures[i] = events[counters[i].event->id].key;
     PPL_TRACE("rusage group of %zu events on task %ld", count, group->task);
     free(*handle);
     *handle = group;
@@ -194,9 +154,8 @@ const struct ppl_backend_ops ppl_rusage_backend = {
     .description = "Time, faults, context switches and memory, as the kernel accounts them",
     .needs_prefix = true,
     .probe = probe,
-    .resolve = resolve,
-    .describe = describe,
-    .next = next,
+    PPL_FIXED_EVENTS(events, PPL_COUNT_OF(events), "see 'papillon list rusage'",
+                     PAPI_UPDATETYPE_PULL),
     .configure = configure,
     .close = free,
     .start = start,

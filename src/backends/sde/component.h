@@ -9,8 +9,7 @@
 extern const struct ppl_sde_tool *ppl_sde_tool PPL_HIDDEN;
 
 /* The operations of the same names in struct ppl_backend_ops. */
-int ppl_sde_group_configure(const struct ppl_backend_ops *self, void **opaque,
-                            const struct ppl_group_config *config,
+int ppl_sde_group_configure(void **opaque, const struct ppl_group_config *config,
                             const struct ppl_counter *counters, size_t count);
 void ppl_sde_group_close(void *opaque);
 int ppl_sde_group_start(void *opaque, struct ppl_sample *samples);

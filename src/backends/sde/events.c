@@ -56,17 +56,15 @@ static int inspect(const struct ppl_backend_ops *self, PAPI_component_info_t *in
     return status;
 }
 
-static void shutdown(const struct ppl_backend_ops *self)
+static void shutdown(void)
 {
-    (void)self;
     if (ppl_sde_tool)
         ppl_sde_tool->release();
     ppl_sde_tool = NULL;
 }
 
-static int resolve(const struct ppl_backend_ops *self, const char *name, struct ppl_event *event)
+static int resolve(const char *name, struct ppl_event *event)
 {
-    (void)self;
     int status = require_libsde();
     if (status != PAPI_OK)
         return status;

@@ -61,11 +61,9 @@ static struct ppl_sde_reader *open_reader(const struct ppl_counter *counters, si
     return reader;
 }
 
-int ppl_sde_group_configure(const struct ppl_backend_ops *self, void **opaque,
-                            const struct ppl_group_config *config,
+int ppl_sde_group_configure(void **opaque, const struct ppl_group_config *config,
                             const struct ppl_counter *counters, size_t count)
 {
-    (void)self;
     struct group *group = ppl_hal_alloc(1, sizeof *group + count * sizeof(struct ppl_event *));
     if (!group)
         return ppl_out_of_memory();

@@ -156,19 +156,12 @@ int ppl_component_disable(int index)
     return result;
 }
 
-void ppl_components_thread_exit(void)
-{
-    for (int i = 0; i < component_count; i++)
-        if (components[i].is_probed && components[i].ops->thread_exit)
-            components[i].ops->thread_exit(components[i].ops);
-}
-
 void ppl_components_reset(void)
 {
     while (component_count > 0) {
         struct ppl_component *component = &components[--component_count];
         if (component->is_probed && component->ops->shutdown)
-            component->ops->shutdown(component->ops);
+            component->ops->shutdown();
         component->is_probed = component->is_inspected = component->has_counted_presets = false;
     }
 }

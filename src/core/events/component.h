@@ -30,8 +30,6 @@ int ppl_component_domain(struct ppl_component *component, int domain);
 /** Lasts for the life of the process. */
 int ppl_component_disable(int index);
 
-void ppl_components_thread_exit(void);
-
 /** Shuts down those that were started. */
 void ppl_components_reset(void);
 

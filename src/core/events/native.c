@@ -91,7 +91,8 @@ int ppl_native_find_in(struct ppl_component *component, const char *event, int *
     if (!native)
         return ppl_out_of_memory();
 
-    int result = ops->resolve(ops, event, &native->event);
+    native->event.backend = ops;
+    int result = ops->resolve(event, &native->event);
     if (result != PAPI_OK) {
         free(native);
         return result;

@@ -87,13 +87,13 @@ static void consider_natives(struct search *search, const struct ppl_component *
 {
     const struct ppl_backend_ops *ops = component->ops;
     static char names[2][PAPILLON_MAX_NAME_LENGTH + 1];
-    struct ppl_event event = {.name = NULL};
+    struct ppl_event event = {.backend = ops};
     for (size_t i = 0;; i++) {
         char *name = names[i % 2];
         bool has_more = ops->next(ops, i ? &event : NULL, PPL_NEXT_EVENT, name, sizeof names[0]);
         free(event.data);
-        event = (struct ppl_event){.name = NULL};
-        if (!has_more || ops->resolve(ops, name, &event) != PAPI_OK)
+        event = (struct ppl_event){.backend = ops};
+        if (!has_more || ops->resolve(name, &event) != PAPI_OK)
             return;
         event.name = name + event.redundant;
         consider(search, component->index ? ops->short_name : NULL, event.name,
@@ -105,9 +105,8 @@ static void consider_natives(struct search *search, const struct ppl_component *
 static void try_with_prefix(struct search *search, struct ppl_component *component)
 {
     const struct ppl_backend_ops *ops = component->ops;
-    struct ppl_event event = {.name = NULL};
-    if (ppl_component_use(component) != PAPI_OK ||
-        ops->resolve(ops, search->typed, &event) != PAPI_OK)
+    struct ppl_event event = {.backend = ops};
+    if (ppl_component_use(component) != PAPI_OK || ops->resolve(search->typed, &event) != PAPI_OK)
         return;
     free(event.data);
     consider(search, ops->short_name, search->typed, search->typed);

@@ -183,8 +183,8 @@ static int open_groups(struct ppl_plan *plan, struct ppl_plan *old,
         struct ppl_group *before = predecessor(old, group);
         struct ppl_group_config config = config_for(plan, group, options, owner);
         void *fresh = NULL, **handle = before ? &before->handle : &fresh;
-        int result = group->ops->configure(group->component->ops, handle, &config,
-                                           &plan->counters[group->first], group->count);
+        int result =
+            group->ops->configure(handle, &config, &plan->counters[group->first], group->count);
         if (result != PAPI_OK)
             return result;
         group->handle = *handle;

@@ -36,8 +36,7 @@ static void rotation_close(void *group)
     free(rotation);
 }
 
-static int rotation_configure(const struct ppl_backend_ops *inner, void **group,
-                              const struct ppl_group_config *config,
+static int rotation_configure(void **group, const struct ppl_group_config *config,
                               const struct ppl_counter *counters, size_t count)
 {
     if (count > MAX_CONTENDERS)
@@ -52,14 +51,14 @@ static int rotation_configure(const struct ppl_backend_ops *inner, void **group,
         ppl_hal_alloc(1, sizeof *rotation + count * sizeof(struct contender));
     if (!rotation)
         return ppl_out_of_memory();
-    rotation->inner = inner;
+    const struct ppl_backend_ops *inner = rotation->inner = counters->event->backend;
     rotation->task = config->task;
     rotation->in_real_time = ppl_rotates_in_real_time(config);
 
     struct ppl_group_config alone = *config;
     alone.multiplex = false;
     for (; rotation->count < count; rotation->count++) {
-        int result = inner->configure(inner, &rotation->contenders[rotation->count].group, &alone,
+        int result = inner->configure(&rotation->contenders[rotation->count].group, &alone,
                                       &counters[rotation->count], 1);
         if (result != PAPI_OK) {
             rotation_close(rotation);

@@ -1,6 +1,6 @@
 /*
  * Multiplexing in software. It wraps a backend and looks like one that multiplexes by itself, so
- * its samples are scaled where all others are. Its configure takes the wrapped table as `self`.
+ * its samples are scaled where all others are. The wrapped backend is that of its events.
  */
 #ifndef PPL_CORE_SETS_ROTATION_H
 #define PPL_CORE_SETS_ROTATION_H
