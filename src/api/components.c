@@ -8,18 +8,12 @@ int PAPI_num_components(void)
     return PPL_CALL(PPL_LOCKED_ANY_TIME(ppl_component_count()), "");
 }
 
-static int describe(int index, PAPI_component_info_t **info)
-{
-    struct ppl_component *component = NULL;
-    int result = ppl_component_find(index, PAPI_ENOCMP, &component);
-    return result == PAPI_OK ? ppl_component_describe(component, info) : result;
-}
-
 const PAPI_component_info_t *PAPI_get_component_info(int component)
 {
     PAPI_component_info_t *info = NULL;
     int result =
-        PPL_QUESTION(PPL_LOCKED_ANY_TIME(describe(component, &info)), "component %d", component);
+        PPL_QUESTION(PPL_LOCKED_ANY_TIME(ppl_component_describe(component, PAPI_ENOCMP, &info)),
+                     "component %d", component);
     return result == PAPI_OK ? info : NULL;
 }
 

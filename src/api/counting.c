@@ -12,7 +12,7 @@ int PAPI_start(int set)
 
 int papillon_start_on_exec(int set)
 {
-    return PPL_CALL(ppl_set_start_on_exec(set), "set %d", set);
+    return PPL_CALL(PPL_SET_CHANGE(set, ppl_set_replan_and_start, true), "set %d", set);
 }
 
 int PAPI_stop(int set, long long *values)
@@ -51,12 +51,15 @@ int PAPI_reset(int set)
 
 int PAPI_write(int set, long long *values)
 {
-    return PPL_CALL(PPL_GIVEN(values, ppl_set_write(set, values)), "set %d", set);
+    return PPL_CALL(PPL_GIVEN(values, PPL_SET_ACT(set, PPL_TO_CHANGE, ppl_set_write, values)),
+                    "set %d", set);
 }
 
 int papillon_get_quality(int set, papillon_quality_t *qualities)
 {
-    return PPL_CALL(PPL_GIVEN(qualities, ppl_set_qualities(set, qualities)), "set %d", set);
+    return PPL_CALL(
+        PPL_GIVEN(qualities, PPL_SET_ACT(set, PPL_TO_LOOK, ppl_set_qualities, qualities)), "set %d",
+        set);
 }
 
 const char *papillon_quality_name(const papillon_quality_t *quality)

@@ -4,10 +4,7 @@
 
 #include "common/error.h"
 #include "common/trace.h"
-#include "core/runtime/lock.h"
 #include "core/runtime/state.h"
-
-#include <papi.h>
 
 /** Traces the result, and with @p report prints a failure if the user asked for that. */
 int ppl_api_leave(const char *file, const char *function, int line, bool report, int result);
@@ -32,12 +29,6 @@ int ppl_api_leave(const char *file, const char *function, int line, bool report,
     (PPL_LIKELY(pointer)           \
          ? (result)                \
          : ppl_fail(PAPI_EINVAL, "the argument '%s' is NULL; pass a valid address", #pointer))
-
-/** @p result, under the lock of a library that is up. */
-#define PPL_LOCKED(result) (ppl_library_enter() == PAPI_OK ? ppl_unlock_with(result) : PAPI_ENOINIT)
-
-/** The same for the calls that work before init. */
-#define PPL_LOCKED_ANY_TIME(result) (ppl_lock(), ppl_unlock_with(result))
 
 /** For tracing a name, with "%.200s". */
 #define PPL_NAME(name) ((name) ? (name) : "(null)")

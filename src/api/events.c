@@ -67,16 +67,9 @@ int PAPI_query_named_event(const char *name)
     return result == PAPI_OK ? PAPI_query_event(code) : result;
 }
 
-static int enumerate(int *code, int modifier, int index)
-{
-    struct ppl_component *component = NULL;
-    int result = ppl_component_find(index, PAPI_ENOCMP, &component);
-    return result == PAPI_OK ? ppl_event_next(code, modifier, component) : result;
-}
-
 int PAPI_enum_cmp_event(int *code, int modifier, int component)
 {
-    return PPL_QUESTION(PPL_GIVEN(code, PPL_LOCKED(enumerate(code, modifier, component))),
+    return PPL_QUESTION(PPL_GIVEN(code, PPL_LOCKED(ppl_event_next(code, modifier, component))),
                         "code %#x, modifier %d, component %d", code ? (unsigned)*code : 0, modifier,
                         component);
 }

@@ -4,88 +4,52 @@
 #include "core/library.h"
 #include "core/runtime/machine.h"
 #include "core/sets/catalog.h"
-#include "core/sets/options.h"
+#include "core/sets/set.h"
 #include "core/signals/ticker.h"
 
-struct question {
-    int option;
-    PAPI_option_t *value;
-    int component;
-};
-
-/* ---- The library and the machine ---- */
-
-static int get_version(const struct question *question)
+static int get_of_process(int option, PAPI_option_t *value)
 {
-    (void)question;
-    return PAPI_VERSION;
+    switch (option) {
+    case PAPI_HWINFO:
+        return ppl_machine_hardware(&value->hw_info);
+    case PAPI_EXEINFO:
+        return ppl_machine_executable(&value->exe_info);
+    case PAPI_SHLIBINFO:
+        return ppl_machine_libraries(&value->shlib_info);
+    case PAPI_DEBUG:
+        value->debug = ppl_debug_option;
+        return PAPI_OK;
+    case PAPI_DEF_MPX_NS:
+        value->multiplex.ns = ppl_interval_timer.ns;
+        return PAPI_OK;
+    case PAPI_DEF_ITIMER_NS:
+        value->itimer.ns = ppl_interval_timer.ns;
+        return PAPI_OK;
+    case PAPI_DEF_ITIMER:
+        value->itimer = ppl_interval_timer;
+        return PAPI_OK;
+    default:
+        value->preload = (PAPI_preload_info_t){"LD_PRELOAD", ' ', "LD_LIBRARY_PATH", ':'};
+        return PAPI_OK;
+    }
 }
 
-static int get_debug(const struct question *question)
-{
-    ppl_library_get_debug(&question->value->debug);
-    return PAPI_OK;
-}
-
-static int get_timer(const struct question *question)
-{
-    if (question->option == PAPI_DEF_MPX_NS)
-        question->value->multiplex.ns = ppl_interval_timer.ns;
-    else if (question->option == PAPI_DEF_ITIMER_NS)
-        question->value->itimer.ns = ppl_interval_timer.ns;
-    else
-        question->value->itimer = ppl_interval_timer;
-    return PAPI_OK;
-}
-
-static int get_preload(const struct question *question)
-{
-    question->value->preload = (PAPI_preload_info_t){"LD_PRELOAD", ' ', "LD_LIBRARY_PATH", ':'};
-    return PAPI_OK;
-}
-
-static int get_hardware(const struct question *question)
+static int get_of_hardware(int option)
 {
     PAPI_hw_info_t *info = NULL;
     int result = ppl_machine_hardware(&info);
     if (result != PAPI_OK)
         return result;
-    if (question->option != PAPI_HWINFO)
-        return question->option == PAPI_CLOCKRATE ? info->cpu_max_mhz : info->ncpu;
-    question->value->hw_info = info;
-    return PAPI_OK;
+    return option == PAPI_CLOCKRATE ? info->cpu_max_mhz : info->ncpu;
 }
 
-static int get_executable(const struct question *question)
+static int get_of_component(int option, int index)
 {
-    return ppl_machine_executable(&question->value->exe_info);
-}
-
-static int get_libraries(const struct question *question)
-{
-    return ppl_machine_libraries(&question->value->shlib_info);
-}
-
-static int get_address_range(const struct question *question)
-{
-    (void)question;
-    return ppl_fail(PAPI_ENOSUPP, "no component can limit counting to a range of addresses");
-}
-
-/* ---- Components ---- */
-
-static int get_of_component(const struct question *question)
-{
-    struct ppl_component *component = NULL;
-    int result = ppl_component_find(question->component, PAPI_ECMP, &component);
+    struct ppl_component *component = ppl_component_find(index, PAPI_ECMP);
+    int result = component ? ppl_component_inspect(component) : PAPI_ECMP;
     if (result != PAPI_OK)
         return result;
-    if (question->option == PAPI_COMPONENTINFO)
-        return ppl_component_describe(component, &question->value->cmp_info);
-    result = ppl_component_inspect(component);
-    if (result != PAPI_OK)
-        return result;
-    switch (question->option) {
+    switch (option) {
     case PAPI_MAX_HWCTRS:
         return component->info->num_cntrs;
     case PAPI_MAX_MPX_CTRS:
@@ -97,19 +61,12 @@ static int get_of_component(const struct question *question)
     }
 }
 
-/* ---- Sets ---- */
-
-/* In their structs, the handle follows the component if there is one, and otherwise comes first. */
-static int get_of_set(const struct question *question)
+static int get_of_set(const struct ppl_set *set, int option, PAPI_option_t *value)
 {
-    PAPI_option_t *value = question->value;
-    struct ppl_options options;
-    bool needs_component = question->option == PAPI_DOMAIN || question->option == PAPI_GRANUL;
-    int result = ppl_options_get(needs_component ? value->domain.eventset : value->attach.eventset,
-                                 !needs_component, &options);
-    if (result != PAPI_OK)
-        return result;
-    switch (question->option) {
+    struct ppl_options options = set->options;
+    if (!options.bound && (option == PAPI_DOMAIN || option == PAPI_GRANUL))
+        return ppl_set_require_bound(set);
+    switch (option) {
     case PAPI_DOMAIN:
         value->domain.domain = options.domain;
         return PAPI_OK;
@@ -129,54 +86,53 @@ static int get_of_set(const struct question *question)
         return options.has_cpu;
     default:
         value->attach.tid = (unsigned long)options.task;
-        return (options.task != 0) == (question->option == PAPI_ATTACH);
+        return (options.task != 0) == (option == PAPI_ATTACH);
     }
 }
 
-enum { NEEDS_VALUE = 1, BEFORE_INIT = 2 };
-
-static const struct getter {
-    int (*get)(const struct question *question);
-    unsigned flags;
-} getters[] = {
-    [PAPI_LIB_VERSION] = {get_version, BEFORE_INIT},
-    [PAPI_DEBUG] = {get_debug, BEFORE_INIT | NEEDS_VALUE},
-    [PAPI_DEF_MPX_NS] = {get_timer, NEEDS_VALUE},
-    [PAPI_DEF_ITIMER] = {get_timer, NEEDS_VALUE},
-    [PAPI_DEF_ITIMER_NS] = {get_timer, NEEDS_VALUE},
-    [PAPI_PRELOAD] = {get_preload, NEEDS_VALUE},
-    [PAPI_CLOCKRATE] = {get_hardware, 0},
-    [PAPI_MAX_CPUS] = {get_hardware, 0},
-    [PAPI_HWINFO] = {get_hardware, NEEDS_VALUE},
-    [PAPI_EXEINFO] = {get_executable, NEEDS_VALUE},
-    [PAPI_SHLIBINFO] = {get_libraries, NEEDS_VALUE},
-    [PAPI_DATA_ADDRESS] = {get_address_range, 0},
-    [PAPI_INSTR_ADDRESS] = {get_address_range, 0},
-    [PAPI_COMPONENTINFO] = {get_of_component, NEEDS_VALUE},
-    [PAPI_MAX_HWCTRS] = {get_of_component, 0},
-    [PAPI_MAX_MPX_CTRS] = {get_of_component, 0},
-    [PAPI_DEFDOM] = {get_of_component, 0},
-    [PAPI_DEFGRN] = {get_of_component, 0},
-    [PAPI_DOMAIN] = {get_of_set, NEEDS_VALUE},
-    [PAPI_GRANUL] = {get_of_set, NEEDS_VALUE},
-    [PAPI_MULTIPLEX] = {get_of_set, NEEDS_VALUE},
-    [PAPI_INHERIT] = {get_of_set, NEEDS_VALUE},
-    [PAPI_CPU_ATTACH] = {get_of_set, NEEDS_VALUE},
-    [PAPI_ATTACH] = {get_of_set, NEEDS_VALUE},
-    [PAPI_DETACH] = {get_of_set, NEEDS_VALUE},
-};
-
 static int get(int option, PAPI_option_t *value, int component)
 {
-    const struct getter *getter = (size_t)option < PPL_COUNT_OF(getters) ? &getters[option] : NULL;
-    int result = getter && getter->flags & BEFORE_INIT ? PAPI_OK : ppl_library_require();
-    if (result != PAPI_OK)
-        return result;
-    if (!getter || !getter->get)
+    if (option != PAPI_LIB_VERSION && option != PAPI_DEBUG && ppl_library_require() != PAPI_OK)
+        return PAPI_ENOINIT;
+    switch (option) {
+    case PAPI_LIB_VERSION:
+        return PAPI_VERSION;
+    case PAPI_HWINFO:
+    case PAPI_EXEINFO:
+    case PAPI_SHLIBINFO:
+    case PAPI_DEBUG:
+    case PAPI_DEF_MPX_NS:
+    case PAPI_DEF_ITIMER_NS:
+    case PAPI_DEF_ITIMER:
+    case PAPI_PRELOAD:
+        return PPL_GIVEN(value, get_of_process(option, value));
+    case PAPI_CLOCKRATE:
+    case PAPI_MAX_CPUS:
+        return get_of_hardware(option);
+    case PAPI_COMPONENTINFO:
+        return PPL_GIVEN(value, ppl_component_describe(component, PAPI_ECMP, &value->cmp_info));
+    case PAPI_MAX_HWCTRS:
+    case PAPI_MAX_MPX_CTRS:
+    case PAPI_DEFDOM:
+    case PAPI_DEFGRN:
+        return get_of_component(option, component);
+    case PAPI_DOMAIN: /* in these two structs, the handle follows the component */
+    case PAPI_GRANUL:
+        return PPL_GIVEN(
+            value, PPL_SET_ACT(value->domain.eventset, PPL_TO_LOOK, get_of_set, option, value));
+    case PAPI_MULTIPLEX: /* and in the rest it comes first */
+    case PAPI_INHERIT:
+    case PAPI_CPU_ATTACH:
+    case PAPI_ATTACH:
+    case PAPI_DETACH:
+        return PPL_GIVEN(
+            value, PPL_SET_ACT(value->attach.eventset, PPL_TO_LOOK, get_of_set, option, value));
+    case PAPI_DATA_ADDRESS:
+    case PAPI_INSTR_ADDRESS:
+        return ppl_fail(PAPI_ENOSUPP, "no component can limit counting to a range of addresses");
+    default:
         return ppl_fail(PAPI_EINVAL, "%d is no option that can be read; see papi.h", option);
-    struct question question = {option, value, component};
-    return getter->flags & NEEDS_VALUE ? PPL_GIVEN(value, getter->get(&question))
-                                       : getter->get(&question);
+    }
 }
 
 int PAPI_get_cmp_opt(int option, PAPI_option_t *value, int component)
@@ -192,7 +148,7 @@ int PAPI_get_opt(int option, PAPI_option_t *value)
 
 int PAPI_get_multiplex(int set)
 {
-    struct ppl_options options = {.multiplex = false};
-    return PPL_QUESTION(ppl_options_get(set, true, &options), "set %d", set) == PAPI_OK &&
-           options.multiplex;
+    int state = 0;
+    PPL_QUESTION(PPL_SET_ACT(set, PPL_TO_LOOK, ppl_set_state, &state), "set %d", set);
+    return (state & PAPI_MULTIPLEXING) != 0;
 }

@@ -23,8 +23,8 @@ static int init(int version)
 
 int PAPI_library_init(int version)
 {
-    if (!ppl_library_is_up())
-        ppl_library_read_debug_variables();
+    ppl_notice_fork();
+    ppl_library_read_debug_variables(); /* here, so that this call is traced too */
     return PPL_CALL(init(version), "version %#x", (unsigned)version);
 }
 

@@ -7,7 +7,7 @@ int PAPI_overflow(int set, int code, int threshold, int flags, PAPI_overflow_han
 {
     struct ppl_trigger trigger = {.threshold = threshold,
                                   .is_forced = flags & PAPI_OVERFLOW_FORCE_SW};
-    return PPL_CALL(ppl_overflow_arm(set, code, &trigger, handler, false),
+    return PPL_CALL(PPL_SET_CHANGE(set, ppl_overflow_arm, code, &trigger, handler, false),
                     "set %d, code %#x, threshold %d, flags %#x", set, (unsigned)code, threshold,
                     (unsigned)flags);
 }
@@ -15,7 +15,7 @@ int PAPI_overflow(int set, int code, int threshold, int flags, PAPI_overflow_han
 static int arm_profile(int set, int code, int threshold, struct ppl_profile profile)
 {
     struct ppl_trigger trigger = {threshold, profile.flags & PAPI_PROFIL_FORCE_SW, profile};
-    return ppl_overflow_arm(set, code, &trigger, NULL, true);
+    return PPL_SET_CHANGE(set, ppl_overflow_arm, code, &trigger, NULL, true);
 }
 
 int PAPI_sprofil(PAPI_sprofil_t *regions, int count, int set, int code, int threshold, int flags)
@@ -41,11 +41,7 @@ static int find_indexes(int set, long long vector, int *indexes, int *count)
     if (vector == 0 || *count < 1)
         return ppl_fail(PAPI_EINVAL, "the vector is 0 or the array has no room; pass the handler's "
                                      "vector and the array's length");
-    int found = ppl_overflow_positions(set, (uint64_t)vector, indexes, *count);
-    if (found < 0)
-        return found;
-    *count = found;
-    return PAPI_OK;
+    return PPL_SET_ACT(set, PPL_TO_LOOK, ppl_overflow_positions, (uint64_t)vector, indexes, count);
 }
 
 int PAPI_get_overflow_event_index(int set, long long vector, int *indexes, int *count)

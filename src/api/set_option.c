@@ -7,24 +7,16 @@
 
 #include <sys/time.h>
 
-static int set_debug(PAPI_debug_option_t debug)
+static int set_debug(int level, PAPI_debug_handler_t handler)
 {
-    if (debug.level < PAPI_QUIET || debug.level > PAPI_VERB_ESTOP)
+    if (level < PAPI_QUIET || level > PAPI_VERB_ESTOP)
         return ppl_fail(PAPI_EINVAL,
                         "%d is no debug level; use PAPI_QUIET, PAPI_VERB_ECONT or "
                         "PAPI_VERB_ESTOP",
-                        debug.level);
-    ppl_library_set_debug(&debug);
+                        level);
+    ppl_debug_option = (PAPI_debug_option_t){level, handler};
+    ppl_library_read_debug_variables();
     return PAPI_OK;
-}
-
-static int set_default(int (*apply)(struct ppl_component *, int), int index, int setting)
-{
-    struct ppl_component *component = NULL;
-    int result = ppl_component_find(index, PAPI_ENOCMP, &component);
-    if (result == PAPI_OK)
-        result = ppl_component_use(component);
-    return result == PAPI_OK ? apply(component, setting) : result;
 }
 
 static int check_period(int ns)
@@ -73,23 +65,24 @@ static int set_multiplex(const PAPI_multiplex_option_t *multiplex)
     struct ppl_option_change wanted = {PAPI_MULTIPLEX, possible_period(multiplex->ns),
                                        multiplex->flags & PAPI_MULTIPLEX_FORCE_SW};
     int result = check_period(multiplex->ns);
-    return result == PAPI_OK ? ppl_options_change(multiplex->eventset, wanted) : result;
+    return result == PAPI_OK ? PPL_SET_CHANGE(multiplex->eventset, ppl_options_change, wanted)
+                             : result;
 }
 
 static int change(int set, int option, long long value)
 {
-    return ppl_options_change(set, (struct ppl_option_change){option, .value = value});
+    struct ppl_option_change wanted = {option, .value = value};
+    return PPL_SET_CHANGE(set, ppl_options_change, wanted);
 }
 
 static int set_option(int option, PAPI_option_t *value)
 {
     switch (option) {
     case PAPI_DEFDOM:
-        return set_default(ppl_options_default_domain, value->defdomain.def_cidx,
-                           value->defdomain.domain);
+        return ppl_options_set_default(value->defdomain.def_cidx, option, value->defdomain.domain);
     case PAPI_DEFGRN:
-        return set_default(ppl_options_default_granularity, value->defgranularity.def_cidx,
-                           value->defgranularity.granularity);
+        return ppl_options_set_default(value->defgranularity.def_cidx, option,
+                                       value->defgranularity.granularity);
     case PAPI_DEF_ITIMER:
         return set_timer(&value->itimer);
     case PAPI_DEF_ITIMER_NS:
@@ -122,17 +115,17 @@ static int set_option(int option, PAPI_option_t *value)
 
 int PAPI_set_opt(int option, PAPI_option_t *value)
 {
-    return PPL_CALL(option == PAPI_DEBUG ? PPL_GIVEN(value, set_debug(value->debug))
-                                         : PPL_LOCKED(PPL_GIVEN(value, set_option(option, value))),
+    return PPL_CALL(option == PAPI_DEBUG
+                        ? PPL_GIVEN(value, PPL_LOCKED_ANY_TIME(
+                                               set_debug(value->debug.level, value->debug.handler)))
+                        : PPL_LOCKED(PPL_GIVEN(value, set_option(option, value))),
                     "option %d", option);
 }
 
 int PAPI_set_debug(int level)
 {
-    PAPI_debug_option_t debug;
-    ppl_library_get_debug(&debug);
-    debug.level = level;
-    return PPL_CALL(set_debug(debug), "level %d", level);
+    return PPL_CALL(PPL_LOCKED_ANY_TIME(set_debug(level, ppl_debug_option.handler)), "level %d",
+                    level);
 }
 
 int PAPI_set_cmp_domain(int domain, int component)

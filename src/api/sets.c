@@ -21,12 +21,13 @@ int PAPI_create_eventset(int *set)
 
 int PAPI_cleanup_eventset(int set)
 {
-    return PPL_CALL(ppl_set_cleanup(set), "set %d", set);
+    return PPL_CALL(PPL_SET_CHANGE(set, ppl_set_cleanup), "set %d", set);
 }
 
 int PAPI_destroy_eventset(int *set)
 {
-    int result = PPL_CALL(PPL_GIVEN(set, ppl_set_destroy(*set)), "set %d", set ? *set : PAPI_NULL);
+    int result = PPL_CALL(PPL_GIVEN(set, PPL_SET_CHANGE(*set, ppl_set_destroy)), "set %d",
+                          set ? *set : PAPI_NULL);
     if (set && result == PAPI_OK)
         *set = PAPI_NULL;
     return result;
@@ -34,19 +35,18 @@ int PAPI_destroy_eventset(int *set)
 
 int PAPI_assign_eventset_component(int set, int component)
 {
-    return PPL_CALL(ppl_options_assign(set, component), "set %d, component %d", set, component);
+    return PPL_CALL(PPL_LOCKED(PPL_SET_ACT(set, PPL_TO_CHANGE, ppl_options_assign, component)),
+                    "set %d, component %d", set, component);
 }
 
-static int component_of(int set)
+static int component_of(const struct ppl_set *set)
 {
-    struct ppl_options options;
-    int result = ppl_options_get(set, false, &options);
-    return result == PAPI_OK ? options.bound->index : result;
+    return set->options.bound ? set->options.bound->index : ppl_set_require_bound(set);
 }
 
 int PAPI_get_eventset_component(int set)
 {
-    return PPL_QUESTION(component_of(set), "set %d", set);
+    return PPL_QUESTION(PPL_SET_ACT(set, PPL_TO_LOOK, component_of), "set %d", set);
 }
 
 int PAPI_add_event(int set, int code)
@@ -107,7 +107,7 @@ int PAPI_remove_events(int set, int *codes, int count)
 
 int PAPI_num_events(int set)
 {
-    return PPL_CALL(ppl_set_list(set, NULL, 0), "set %d", set);
+    return PPL_CALL(PPL_SET_ACT(set, PPL_TO_LOOK, ppl_set_list, NULL, 0), "set %d", set);
 }
 
 static int list(int set, int *codes, int *count)
@@ -117,8 +117,9 @@ static int list(int set, int *codes, int *count)
                         "the capacity is %d; pass the array's length, or 0 to learn the "
                         "number of events",
                         *count);
-    int total = *count == 0 ? ppl_set_list(set, NULL, 0)
-                            : PPL_GIVEN(codes, ppl_set_list(set, codes, *count));
+    int total = *count == 0
+                    ? PPL_SET_ACT(set, PPL_TO_LOOK, ppl_set_list, NULL, 0)
+                    : PPL_GIVEN(codes, PPL_SET_ACT(set, PPL_TO_LOOK, ppl_set_list, codes, *count));
     if (total < 0)
         return total;
     if (*count == 0 || total < *count)
@@ -133,5 +134,6 @@ int PAPI_list_events(int set, int *codes, int *count)
 
 int PAPI_state(int set, int *status)
 {
-    return PPL_CALL(PPL_GIVEN(status, ppl_set_state(set, status)), "set %d", set);
+    return PPL_CALL(PPL_GIVEN(status, PPL_SET_ACT(set, PPL_TO_LOOK, ppl_set_state, status)),
+                    "set %d", set);
 }

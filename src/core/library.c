@@ -8,7 +8,6 @@
 #include "core/events/native.h"
 #include "core/events/warning.h"
 #include "core/runtime/hooks.h"
-#include "core/runtime/lock.h"
 #include "core/runtime/machine.h"
 #include "core/runtime/state.h"
 #include "core/runtime/thread.h"
@@ -20,8 +19,9 @@
 
 #include <pthread.h>
 
+PAPI_debug_option_t ppl_debug_option;
+
 static bool is_inherited; /* it was brought up by the process that forked this one */
-static PAPI_debug_option_t debug_option;
 
 static void release_everything(void)
 {
@@ -62,7 +62,6 @@ static int bring_up(void)
     static struct ppl_hook forked = {PPL_IN_FORKED_CHILD, .run = mark_inherited},
                            leaves = {PPL_THREAD_LEAVES, .run = release_thread};
     const char *why = NULL;
-    ppl_library_read_debug_variables();
     if (ppl_hal_machine_check(&why) < 0)
         return ppl_fail(PAPI_EINVAL, "%s", why);
     if (!ppl_handle_forks())
@@ -89,7 +88,6 @@ static int bring_up(void)
 
 int ppl_library_init(void)
 {
-    ppl_notice_fork();
     ppl_lock();
     bool steals = ppl_library_is_up() && !is_inherited && ppl_hal_env("PAPI_ALLOW_STOLEN");
     if (steals || is_inherited)
@@ -108,6 +106,8 @@ int ppl_library_auto_init(void)
 {
     ppl_notice_fork();
     ppl_lock();
+    if (!ppl_library_is_up())
+        ppl_library_read_debug_variables();
     int result = ppl_unlock_with(ppl_library_is_up() ? PAPI_OK : bring_up());
     return result == PAPI_OK ? ppl_threads_identify_by(posix_thread_id) : result;
 }
@@ -115,21 +115,6 @@ int ppl_library_auto_init(void)
 void ppl_library_read_debug_variables(void)
 {
     ppl_lock();
-    ppl_trace_configure(debug_option.level != PAPI_QUIET);
-    ppl_unlock();
-}
-
-void ppl_library_set_debug(const PAPI_debug_option_t *debug)
-{
-    ppl_lock();
-    debug_option = *debug;
-    ppl_library_read_debug_variables();
-    ppl_unlock();
-}
-
-void ppl_library_get_debug(PAPI_debug_option_t *debug)
-{
-    ppl_lock();
-    *debug = debug_option;
+    ppl_trace_configure(ppl_debug_option.level != PAPI_QUIET);
     ppl_unlock();
 }

@@ -4,6 +4,7 @@
 
 #include <papi.h>
 
+/** The caller has looked for a fork, and read the debug variables. */
 int ppl_library_init(void);
 
 /** Init and thread init, for the calls that do both themselves. It never ends the program's sets.
@@ -12,10 +13,10 @@ int ppl_library_auto_init(void);
 
 void ppl_library_shutdown(void);
 
-/** Takes in PAPI_DEBUG and PAPI_VERBOSE. */
-void ppl_library_read_debug_variables(void);
+/** The program's own choice. Needs the library's lock. */
+extern PAPI_debug_option_t ppl_debug_option;
 
-void ppl_library_set_debug(const PAPI_debug_option_t *debug);
-void ppl_library_get_debug(PAPI_debug_option_t *debug);
+/** Takes in that, PAPI_DEBUG and PAPI_VERBOSE. */
+void ppl_library_read_debug_variables(void);
 
 #endif

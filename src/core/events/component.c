@@ -23,13 +23,13 @@ struct ppl_component *ppl_component_at(int index)
     return index >= 0 && index < ppl_component_count() ? &components[index] : NULL;
 }
 
-int ppl_component_find(int index, int code, struct ppl_component **out)
+struct ppl_component *ppl_component_find(int index, int code)
 {
-    *out = ppl_component_at(index);
-    if (*out)
-        return PAPI_OK;
-    return ppl_fail(code, "there is no component %d; they are numbered 0 to %d", index,
-                    ppl_component_count() - 1);
+    struct ppl_component *component = ppl_component_at(index);
+    if (!component)
+        ppl_record_failure(code, "there is no component %d; they are numbered 0 to %d", index,
+                           ppl_component_count() - 1);
+    return component;
 }
 
 static int refuse_name(int code, const char *name, size_t length)
@@ -147,13 +147,12 @@ int ppl_component_disable(int index)
         return ppl_fail(PAPI_ENOINIT, "too late to disable a component; do it before "
                                       "PAPI_library_init");
     ppl_components_reset();
-    struct ppl_component *component = NULL;
-    int result = ppl_component_find(index, PAPI_ENOCMP, &component);
-    if (result == PAPI_OK) {
-        component->is_disabled = true;
-        probe(component);
-    }
-    return result;
+    struct ppl_component *component = ppl_component_find(index, PAPI_ENOCMP);
+    if (!component)
+        return PAPI_ENOCMP;
+    component->is_disabled = true;
+    probe(component);
+    return PAPI_OK;
 }
 
 void ppl_components_reset(void)

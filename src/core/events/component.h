@@ -10,7 +10,7 @@ int ppl_component_count(void);
 struct ppl_component *ppl_component_at(int index);
 
 /** The same, but records @p code for a bad index. */
-int ppl_component_find(int index, int code, struct ppl_component **out);
+struct ppl_component *ppl_component_find(int index, int code);
 
 /** The index of the component with this full name, or PAPI_ENOCMP. */
 int ppl_component_index(const char *name);

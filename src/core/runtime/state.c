@@ -2,9 +2,7 @@
 
 #include "common/error.h"
 #include "core/runtime/hooks.h"
-#include "core/runtime/lock.h"
 
-#include <papi.h>
 #include <sched.h>
 
 static bool is_up;

@@ -176,8 +176,11 @@ static int next_native(int *code, int modifier, struct ppl_component *component)
                            code);
 }
 
-int ppl_event_next(int *code, int modifier, struct ppl_component *component)
+int ppl_event_next(int *code, int modifier, int index)
 {
+    struct ppl_component *component = ppl_component_find(index, PAPI_ENOCMP);
+    if (!component)
+        return PAPI_ENOCMP;
     if (IS_NATIVE(*code))
         return next_native(code, modifier, component);
     if (!IS_PRESET(*code) && !IS_USER_DEFINED(*code))
@@ -185,11 +188,14 @@ int ppl_event_next(int *code, int modifier, struct ppl_component *component)
                         "%#x is no event code; begin with PAPI_PRESET_MASK, "
                         "PAPI_NATIVE_MASK or PAPI_UE_MASK",
                         (unsigned)*code);
-    return component->index == 0 ? next_derived(code, modifier) : end_listing(PAPI_ENOEVNT);
+    return index == 0 ? next_derived(code, modifier) : end_listing(PAPI_ENOEVNT);
 }
 
-int ppl_component_describe(struct ppl_component *component, PAPI_component_info_t **info)
+int ppl_component_describe(int index, int if_unknown, PAPI_component_info_t **info)
 {
+    struct ppl_component *component = ppl_component_find(index, if_unknown);
+    if (!component)
+        return if_unknown;
     int result = ppl_component_inspect(component);
     *info = component->info;
     if (component->index == 0 && !component->has_counted_presets && ppl_library_is_up()) {

@@ -15,10 +15,10 @@ int ppl_event_component(int code);
 /** As papillon_get_scope(). */
 int ppl_event_scope(int code, papillon_scope_t *scope);
 
-/** Moves *code on by one of PAPI's modifiers. A native listing begins in @p component. */
-int ppl_event_next(int *code, int modifier, struct ppl_component *component);
+/** Moves *code on by one of PAPI's modifiers. A native listing begins in component @p index. */
+int ppl_event_next(int *code, int modifier, int index);
 
-/** The component's info, complete. */
-int ppl_component_describe(struct ppl_component *component, PAPI_component_info_t **info);
+/** The component's info, complete. @p if_unknown is the error for a bad index. */
+int ppl_component_describe(int index, int if_unknown, PAPI_component_info_t **info);
 
 #endif

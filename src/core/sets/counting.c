@@ -77,10 +77,10 @@ static int check_startable(const struct ppl_set *set)
     return result == PAPI_OK ? ppl_set_require_stopped(set) : result;
 }
 
-static int replan_and_begin(struct ppl_set *set, void *on_exec)
+int ppl_set_replan_and_start(struct ppl_set *set, bool on_exec)
 {
     struct ppl_options options = set->options;
-    options.on_exec = on_exec != NULL;
+    options.on_exec = on_exec;
     int result = check_startable(set);
     if (result == PAPI_OK && options.on_exec && !options.task)
         return ppl_fail(PAPI_EINVAL, "only a set that is attached can wait for an exec; call "
@@ -107,13 +107,7 @@ IN_ONE_FRAME int ppl_set_start(int handle)
 
     ppl_set_release(claim, PAPI_OK);
     result = ppl_thread_register();
-    return result == PAPI_OK ? ppl_set_modify(handle, replan_and_begin, NULL) : result;
-}
-
-int ppl_set_start_on_exec(int handle)
-{
-    bool on_exec = true;
-    return ppl_set_modify(handle, replan_and_begin, &on_exec);
+    return result == PAPI_OK ? PPL_SET_CHANGE(handle, ppl_set_replan_and_start, false) : result;
 }
 
 int ppl_set_halt(struct ppl_set *set, unsigned reasons)
@@ -161,9 +155,7 @@ static int stop(struct ppl_set *set, long long *values)
 
 IN_ONE_FRAME int ppl_set_stop(int handle, long long *values)
 {
-    struct ppl_claim claim;
-    int result = ppl_set_claim(handle, PPL_TO_CHANGE, &claim);
-    return result == PAPI_OK ? ppl_set_release(claim, stop(claim.set, values)) : result;
+    return PPL_SET_ACT(handle, PPL_TO_CHANGE, stop, values);
 }
 
 /* ---- Reading ---- */
@@ -298,9 +290,8 @@ IN_ONE_FRAME int ppl_set_reset(int handle)
     return claim_and_collect(handle, NULL, PPL_READ_REBASE);
 }
 
-static int get_qualities(struct ppl_set *set, void *out)
+int ppl_set_qualities(const struct ppl_set *set, papillon_quality_t *qualities)
 {
-    papillon_quality_t *qualities = out;
     for (size_t i = 0; set->plan && i < set->plan->member_count; i++) {
         const struct ppl_member *member = &set->plan->members[i];
         qualities[i] = set->is_running ? ppl_values_quality(set->plan, member) : member->quality;
@@ -309,14 +300,9 @@ static int get_qualities(struct ppl_set *set, void *out)
     return PAPI_OK;
 }
 
-int ppl_set_qualities(int handle, papillon_quality_t *qualities)
-{
-    return ppl_set_act(handle, PPL_TO_LOOK, get_qualities, qualities);
-}
-
 /* ---- Writing ---- */
 
-static int write_values(struct ppl_set *set, void *values)
+int ppl_set_write(struct ppl_set *set, const long long *values)
 {
     struct ppl_plan *plan = set->plan;
     if (!set->is_running)
@@ -332,16 +318,11 @@ static int write_values(struct ppl_set *set, void *values)
             return ppl_fail(PAPI_ECMP,
                             "a derived event cannot be written; put the others in a set of "
                             "their own");
-        plan->counts[ppl_member_slot(&plan->members[i])] = ((const long long *)values)[i];
+        plan->counts[ppl_member_slot(&plan->members[i])] = values[i];
     }
     int result = PAPI_OK;
     for (const struct ppl_group *group = plan->groups; group < ppl_groups_end(plan); group++)
         if (result == PAPI_OK)
             result = group->ops->write(group->handle, &plan->counts[group->first]);
     return result;
-}
-
-int ppl_set_write(int handle, long long *values)
-{
-    return ppl_set_act(handle, PPL_TO_CHANGE, write_values, values);
 }

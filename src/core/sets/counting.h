@@ -6,16 +6,16 @@
 #include "core/sets/set.h"
 
 int ppl_set_start(int handle);
-int ppl_set_start_on_exec(int handle);
 int ppl_set_read(int handle, long long *values);
 int ppl_set_accumulate(int handle, long long *values);
 int ppl_set_reset(int handle);
-int ppl_set_write(int handle, long long *values);
 
 /** @p values may be NULL. The set stops even if this fails. */
 int ppl_set_stop(int handle, long long *values);
 
-int ppl_set_qualities(int handle, papillon_quality_t *qualities);
+int ppl_set_replan_and_start(struct ppl_set *set, bool on_exec);
+int ppl_set_qualities(const struct ppl_set *set, papillon_quality_t *qualities);
+int ppl_set_write(struct ppl_set *set, const long long *values);
 
 /** Stops a claimed set that is running, and keeps its values. */
 int ppl_set_halt(struct ppl_set *set, unsigned reasons);

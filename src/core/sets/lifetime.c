@@ -41,17 +41,11 @@ static int create(int *handle)
 int ppl_set_create(int *handle)
 {
     int result = ppl_thread_register();
-    if (result == PAPI_OK)
-        result = ppl_library_enter();
-    return result == PAPI_OK ? ppl_unlock_with(create(handle)) : result;
+    return result == PAPI_OK ? PPL_LOCKED(create(handle)) : result;
 }
 
-static int cleanup(struct ppl_set *set, void *unused)
+int ppl_set_cleanup(struct ppl_set *set)
 {
-    (void)unused;
-    int result = ppl_set_require_stopped(set);
-    if (result != PAPI_OK)
-        return result;
     ppl_plan_free(set->plan);
     set->plan = NULL;
     set->has_run = set->is_borrowed = set->needs_plan = false;
@@ -61,14 +55,14 @@ static int cleanup(struct ppl_set *set, void *unused)
     return PAPI_OK;
 }
 
-static int discard(struct ppl_set *set, void *unused)
+static int discard(struct ppl_set *set)
 {
     if (set->is_running) {
         ppl_trial_begin();
         ppl_set_halt(set, PPL_READ_DISCARD);
         ppl_trial_end();
     }
-    cleanup(set, unused);
+    ppl_set_cleanup(set);
     set->exists = false;
     if (set->owner.handle < lowest_maybe_free)
         lowest_maybe_free = set->owner.handle;
@@ -76,37 +70,26 @@ static int discard(struct ppl_set *set, void *unused)
     return PAPI_OK;
 }
 
-static int destroy(struct ppl_set *set, void *unused)
+int ppl_set_destroy(struct ppl_set *set)
 {
-    int result = ppl_set_require_stopped(set);
-    if (result == PAPI_OK && set->plan)
+    if (set->plan)
         return ppl_fail(PAPI_EINVAL,
                         "event set %d still has events; call PAPI_cleanup_eventset "
                         "first",
                         set->owner.handle);
-    return result == PAPI_OK ? discard(set, unused) : result;
-}
-
-int ppl_set_cleanup(int handle)
-{
-    return ppl_set_modify(handle, cleanup, NULL);
-}
-
-int ppl_set_destroy(int handle)
-{
-    return ppl_set_modify(handle, destroy, NULL);
+    return discard(set);
 }
 
 int ppl_set_discard(int handle)
 {
-    return ppl_set_modify(handle, discard, NULL);
+    return PPL_LOCKED(PPL_SET_ACT(handle, PPL_TO_CHANGE, discard));
 }
 
 void ppl_sets_destroy(const struct ppl_self *creator)
 {
     for (int handle = 0; handle < handles_made; handle++)
         if (set_at(handle)->exists && (!creator || set_at(handle)->creator == creator))
-            ppl_set_act(handle, PPL_TO_CHANGE, discard, NULL);
+            PPL_SET_ACT(handle, PPL_TO_CHANGE, discard);
 }
 
 void ppl_sets_forked(void)

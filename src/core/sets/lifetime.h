@@ -2,11 +2,11 @@
 #ifndef PPL_CORE_SETS_LIFETIME_H
 #define PPL_CORE_SETS_LIFETIME_H
 
-#include "core/runtime/lock.h"
+#include "core/sets/set.h"
 
 int ppl_set_create(int *handle);
-int ppl_set_cleanup(int handle);
-int ppl_set_destroy(int handle);
+int ppl_set_cleanup(struct ppl_set *set);
+int ppl_set_destroy(struct ppl_set *set);
 
 /** Stops, empties and destroys it. */
 int ppl_set_discard(int handle);

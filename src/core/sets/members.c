@@ -82,13 +82,9 @@ static int append_and_explain(struct ppl_set *set, int code)
     return result;
 }
 
-static int add(struct ppl_set *set, void *argument)
+static int add(struct ppl_set *set, int code)
 {
-    int code = *(const int *)argument;
-    int result = ppl_set_require_stopped(set);
-    if (result != PAPI_OK)
-        return result;
-    result = ppl_code_check(code);
+    int result = ppl_code_check(code);
     if (result == PAPI_OK)
         return append_and_explain(set, code);
     /* PAPI's add has its own answers for these two. */
@@ -101,7 +97,7 @@ int ppl_set_add(int handle, int code)
 {
     /* The set's signals will come to this thread, which needs a record to queue them in. */
     int result = ppl_thread_register();
-    return result == PAPI_OK ? ppl_set_modify(handle, add, &code) : result;
+    return result == PAPI_OK ? PPL_SET_CHANGE(handle, add, code) : result;
 }
 
 int ppl_set_try(int code)
@@ -112,12 +108,8 @@ int ppl_set_try(int code)
     return result;
 }
 
-static int remove_member(struct ppl_set *set, void *argument)
+static int remove_member(struct ppl_set *set, int code)
 {
-    int code = *(const int *)argument;
-    int result = ppl_set_require_stopped(set);
-    if (result != PAPI_OK)
-        return result;
     size_t at = ppl_set_find(set, code);
     if (at == member_count(set))
         return ppl_fail(PAPI_EINVAL, "event %#x is not in set %d; PAPI_list_events tells what is",
@@ -127,17 +119,13 @@ static int remove_member(struct ppl_set *set, void *argument)
 
 int ppl_set_remove(int handle, int code)
 {
-    return ppl_set_modify(handle, remove_member, &code);
+    return PPL_SET_CHANGE(handle, remove_member, code);
 }
 
-int ppl_set_list(int handle, int *codes, int capacity)
+int ppl_set_list(const struct ppl_set *set, int *codes, int capacity)
 {
-    struct ppl_claim claim;
-    int result = ppl_set_claim(handle, PPL_TO_LOOK, &claim);
-    if (result != PAPI_OK)
-        return result;
-    int count = (int)member_count(claim.set);
+    int count = (int)member_count(set);
     for (int i = 0; i < count && i < capacity; i++)
-        codes[i] = claim.set->plan->members[i].code;
-    return ppl_set_release(claim, count);
+        codes[i] = set->plan->members[i].code;
+    return count;
 }

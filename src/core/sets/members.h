@@ -11,7 +11,7 @@ int ppl_set_remove(int handle, int code);
 int ppl_set_try(int code);
 
 /** Stores up to @p capacity codes. @return the number of events in the set. */
-int ppl_set_list(int handle, int *codes, int capacity);
+int ppl_set_list(const struct ppl_set *set, int *codes, int capacity);
 
 /** The position of the event among the members, or their count if it is not there. */
 size_t ppl_set_find(const struct ppl_set *set, int code);

@@ -2,12 +2,9 @@
 #ifndef PPL_CORE_SETS_OPTIONS_H
 #define PPL_CORE_SETS_OPTIONS_H
 
-#include "core/sets/plan.h"
+#include "core/sets/set.h"
 
-/** A copy of the set's options; those of an unbound set are PAPI_ENOCMP unless @p even_unbound. */
-int ppl_options_get(int handle, bool even_unbound, struct ppl_options *options);
-
-int ppl_options_assign(int handle, int component);
+int ppl_options_assign(struct ppl_set *set, int index);
 
 struct ppl_option_change {
     int option;          /* one of PAPI's options that are about a set */
@@ -15,10 +12,9 @@ struct ppl_option_change {
     bool force_software; /* for that too */
 };
 
-int ppl_options_change(int handle, struct ppl_option_change change);
+int ppl_options_change(struct ppl_set *set, struct ppl_option_change change);
 
-/* These two need the library's lock, and the component started. */
-int ppl_options_default_domain(struct ppl_component *component, int domain);
-int ppl_options_default_granularity(struct ppl_component *component, int granularity);
+/** Sets PAPI_DEFDOM or PAPI_DEFGRN for component @p index. Needs the library's lock. */
+int ppl_options_set_default(int index, int option, int value);
 
 #endif

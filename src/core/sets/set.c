@@ -35,18 +35,15 @@ int ppl_set_wait(struct ppl_set *set, enum ppl_purpose purpose)
     return 0;
 }
 
-int ppl_set_act(int handle, enum ppl_purpose purpose, ppl_set_action action, void *argument)
-{
-    struct ppl_claim claim;
-    int result = ppl_set_claim(handle, purpose, &claim);
-    return result == PAPI_OK ? ppl_set_release(claim, action(claim.set, argument)) : result;
-}
-
-int ppl_set_modify(int handle, ppl_set_action action, void *argument)
+int ppl_set_begin_change(int handle, struct ppl_claim *claim)
 {
     int result = ppl_library_enter();
-    return result == PAPI_OK ? ppl_unlock_with(ppl_set_act(handle, PPL_TO_CHANGE, action, argument))
-                             : result;
+    if (result != PAPI_OK)
+        return result;
+    result = ppl_set_claim(handle, PPL_TO_CHANGE, claim);
+    if (result == PAPI_OK && claim->set->is_running)
+        result = ppl_set_release(*claim, ppl_set_require_stopped(claim->set));
+    return result == PAPI_OK ? PAPI_OK : ppl_unlock_with(result);
 }
 
 int ppl_set_require_bound(const struct ppl_set *set)
@@ -67,7 +64,7 @@ int ppl_set_require_stopped(const struct ppl_set *set)
                     set->owner.handle);
 }
 
-static int get_state(struct ppl_set *set, void *out)
+int ppl_set_state(const struct ppl_set *set, int *out)
 {
     int state = set->is_running ? PAPI_RUNNING : PAPI_STOPPED;
     state |= set->options.multiplex ? PAPI_MULTIPLEXING : 0;
@@ -78,11 +75,6 @@ static int get_state(struct ppl_set *set, void *out)
         state |= trigger->threshold ? PAPI_OVERFLOWING : 0;
         state |= trigger->profile.count ? PAPI_PROFILING : 0;
     }
-    *(int *)out = state;
+    *out = state;
     return PAPI_OK;
-}
-
-int ppl_set_state(int handle, int *state)
-{
-    return ppl_set_act(handle, PPL_TO_LOOK, get_state, state);
 }

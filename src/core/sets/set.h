@@ -1,6 +1,6 @@
 /*
  * Event sets. The calls that take a handle are safe from any thread: each has the set to itself
- * while it lasts. Those that change a set take the library's lock first.
+ * while it lasts. Those that take a set need its claim, and the library's lock too for a change.
  */
 #ifndef PPL_CORE_SETS_SET_H
 #define PPL_CORE_SETS_SET_H
@@ -85,19 +85,31 @@ static inline bool ppl_set_rebases_directly(const struct ppl_set *set)
     return set->is_running && set->plan->is_direct && !set->plan->has_gauge;
 }
 
-/** What a call does with a set that it has to itself. */
-typedef int (*ppl_set_action)(struct ppl_set *set, void *argument);
+/** The value of action(set, ...), which has the set to itself. */
+#define PPL_SET_ACT(handle, purpose, action, ...)                                         \
+    __extension__({                                                                       \
+        struct ppl_claim claim_;                                                          \
+        int refusal_ = ppl_set_claim(handle, purpose, &claim_);                           \
+        refusal_ ? refusal_ : ppl_set_release(claim_, action(claim_.set, ##__VA_ARGS__)); \
+    })
 
-/** Runs @p action under the set's claim. */
-int ppl_set_act(int handle, enum ppl_purpose purpose, ppl_set_action action, void *argument);
+/** Takes the library's lock and then the claim of a stopped set. After a failure it has neither. */
+int ppl_set_begin_change(int handle, struct ppl_claim *claim);
 
-/** The same for a change, under the library's lock too. */
-int ppl_set_modify(int handle, ppl_set_action action, void *argument);
+/** PPL_SET_ACT() for a change, which needs both. */
+#define PPL_SET_CHANGE(handle, action, ...)                                                     \
+    __extension__({                                                                             \
+        struct ppl_claim claim_;                                                                \
+        int refusal_ = ppl_set_begin_change(handle, &claim_);                                   \
+        refusal_ ? refusal_                                                                     \
+                 : ppl_unlock_with(ppl_set_release(claim_, action(claim_.set, ##__VA_ARGS__))); \
+    })
 
 /* These record the error for a set that is not in the state named. */
 int ppl_set_require_bound(const struct ppl_set *set);
 int ppl_set_require_stopped(const struct ppl_set *set);
 
-int ppl_set_state(int handle, int *state);
+/** PAPI's state bits. */
+int ppl_set_state(const struct ppl_set *set, int *out);
 
 #endif

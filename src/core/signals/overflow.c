@@ -5,27 +5,19 @@
 #include "core/sets/planner.h"
 #include "core/signals/profile.h"
 
-struct request {
-    int code;
-    const struct ppl_trigger *trigger;
-    PAPI_overflow_handler_t handler;
-    bool is_profile;
-};
-
-static int check_arming(const struct ppl_set *set, size_t at, const struct request *request)
+static int check_arming(const struct ppl_plan *plan, size_t at, const struct ppl_trigger *trigger,
+                        PAPI_overflow_handler_t handler, bool is_profile)
 {
-    const struct ppl_plan *plan = set->plan;
     const struct ppl_member *member = &plan->members[at];
-    const struct ppl_trigger *trigger = request->trigger;
     if (ppl_is_derived(member->definition) && !trigger->is_forced)
         return ppl_fail(PAPI_EINVAL, "a derived event has no counter of its own to overflow; pass "
                                      "the FORCE_SW flag");
-    if (request->is_profile) {
+    if (is_profile) {
         int result = ppl_profile_check(
             trigger, plan->slots[ppl_member_slot(member)].native->component->info);
         if (result != PAPI_OK)
             return result;
-    } else if (!request->handler) {
+    } else if (!handler) {
         return ppl_fail(PAPI_EINVAL, "the handler is NULL; pass the function to call");
     }
     for (size_t i = 0; i < plan->member_count; i++) {
@@ -38,21 +30,19 @@ static int check_arming(const struct ppl_set *set, size_t at, const struct reque
     return PAPI_OK;
 }
 
-static int arm(struct ppl_set *set, void *argument)
+int ppl_overflow_arm(struct ppl_set *set, int code, const struct ppl_trigger *trigger,
+                     PAPI_overflow_handler_t handler, bool is_profile)
 {
-    const struct request *request = argument;
-    long long threshold = request->trigger->threshold;
+    long long threshold = trigger->threshold;
     int result = ppl_set_require_bound(set);
-    if (result == PAPI_OK)
-        result = ppl_set_require_stopped(set);
     if (result != PAPI_OK)
         return result;
     if (set->options.task || set->options.has_cpu)
         return ppl_plan_refuse_attached();
-    size_t at = ppl_set_find(set, request->code);
+    size_t at = ppl_set_find(set, code);
     if (!set->plan || at == set->plan->member_count)
-        return ppl_fail(PAPI_ENOEVNT, "event %#x is not in set %d; add it first",
-                        (unsigned)request->code, set->owner.handle);
+        return ppl_fail(PAPI_ENOEVNT, "event %#x is not in set %d; add it first", (unsigned)code,
+                        set->owner.handle);
     if (threshold < 0)
         return ppl_fail(PAPI_EINVAL, "the threshold is %lld; pass a positive one, or 0 to disarm",
                         threshold);
@@ -61,19 +51,13 @@ static int arm(struct ppl_set *set, void *argument)
     if (threshold == 0 && !member.trigger.threshold)
         return ppl_fail(PAPI_EINVAL,
                         "a threshold of 0 disarms an event, and this one is not armed");
-    member.trigger = threshold ? *request->trigger : (struct ppl_trigger){.threshold = 0};
-    result = threshold ? check_arming(set, at, request) : PAPI_OK;
+    member.trigger = threshold ? *trigger : (struct ppl_trigger){.threshold = 0};
+    result = threshold ? check_arming(set->plan, at, trigger, handler, is_profile) : PAPI_OK;
     if (result == PAPI_OK)
         result = ppl_set_replan(set, &(struct ppl_edit){at, &member}, &set->options);
-    if (result == PAPI_OK && request->handler)
-        set->handler = request->handler;
+    if (result == PAPI_OK && handler)
+        set->handler = handler;
     return result;
-}
-
-int ppl_overflow_arm(int handle, int code, const struct ppl_trigger *trigger,
-                     PAPI_overflow_handler_t handler, bool is_profile)
-{
-    return ppl_set_modify(handle, arm, &(struct request){code, trigger, handler, is_profile});
 }
 
 /* Of the events that share the counter, an armed one is the answer. Derived ones never are. */
@@ -91,22 +75,17 @@ static int position_of(const struct ppl_plan *plan, uint32_t bit)
     return found;
 }
 
-int ppl_overflow_positions(int handle, uint64_t vector, int *positions, int capacity)
+int ppl_overflow_positions(const struct ppl_set *set, uint64_t vector, int *positions, int *count)
 {
-    struct ppl_claim claim;
-    int result = ppl_set_claim(handle, PPL_TO_LOOK, &claim);
-    if (result != PAPI_OK)
-        return result;
-    if (!claim.set->plan)
-        return ppl_set_release(claim, ppl_fail(PAPI_EINVAL,
-                                               "event set %d is empty, so no vector "
-                                               "comes from it",
-                                               handle));
-    int count = 0;
-    for (; vector && count < capacity; vector &= vector - 1) {
-        int position = position_of(claim.set->plan, (uint32_t)__builtin_ctzll(vector));
+    if (!set->plan)
+        return ppl_fail(PAPI_EINVAL, "event set %d is empty, so no vector comes from it",
+                        set->owner.handle);
+    int found = 0;
+    for (; vector && found < *count; vector &= vector - 1) {
+        int position = position_of(set->plan, (uint32_t)__builtin_ctzll(vector));
         if (position >= 0)
-            positions[count++] = position;
+            positions[found++] = position;
     }
-    return ppl_set_release(claim, count);
+    *count = found;
+    return PAPI_OK;
 }
