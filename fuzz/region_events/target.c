@@ -12,11 +12,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
     /* There is always the rusage component to fall back on. */
     FUZZ_CHECK(ppl_metrics.count > PPL_FIRST_EVENT);
-    int set;
+    struct ppl_hidden_set set = {0};
     FUZZ_CHECK(ppl_metrics_new_set(&set) == PAPI_OK);
     for (unsigned i = PPL_FIRST_EVENT; i < ppl_metrics.count; i++) {
         const char *name = ppl_metrics.items[i].name;
-        FUZZ_CHECK(!strpbrk(name, ", ") && PAPI_add_named_event(set, name) == PAPI_OK);
+        FUZZ_CHECK(!strpbrk(name, ", ") && PAPI_add_named_event(set.handle, name) == PAPI_OK);
         /* The file has one member for each metric. */
         for (unsigned earlier = 0; earlier < i; earlier++)
             FUZZ_CHECK(strcmp(name, ppl_metrics.items[earlier].name) != 0);

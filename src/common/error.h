@@ -34,4 +34,13 @@ int ppl_error_latest_code(void);
 void ppl_trial_begin(void);
 void ppl_trial_end(void);
 
+/** The value of @p result, whose failure is a trial. */
+#define PPL_TRIAL(result)      \
+    __extension__({            \
+        ppl_trial_begin();     \
+        int tried_ = (result); \
+        ppl_trial_end();       \
+        tried_;                \
+    })
+
 #endif

@@ -107,7 +107,8 @@ static int end_region(const char *name)
     ppl_log_close(&thread->log, true);
     ppl_spin_unlock(&thread->lock);
 
-    if (PPL_UNLIKELY(!ppl_counters_ran_since(&thread->counters, frame->start)))
+    if (PPL_UNLIKELY(frame->start != thread->counters.reading.start ||
+                     !ppl_counters_are_current(&thread->counters)))
         ppl_note(PPL_NOTE_BOTH,
                  "region '%.100s' lacks its counts, since the counters were stopped inside it; "
                  "end it before PAPI_hl_stop or PAPI_shutdown",

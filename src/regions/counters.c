@@ -21,18 +21,12 @@ bool ppl_counters_init(struct ppl_counters *counters, struct ppl_arena *arena)
            (reading->qualities = ppl_arena_take(arena, count * sizeof(papillon_quality_t)));
 }
 
-static void destroy_set(struct ppl_counters *counters)
-{
-    PAPI_cleanup_eventset(counters->set);
-    PAPI_destroy_eventset(&counters->set);
-}
-
 /* The event's position in the set, which may hold it already as an operand; or -1. */
 static int add_to_set(struct ppl_counters *counters, const char *name)
 {
     int codes[PPL_MAX_REGION_EVENTS], count = PPL_MAX_REGION_EVENTS, code = 0, position = 0;
     papillon_scope_t scope;
-    if (PAPI_list_events(counters->set, codes, &count) != PAPI_OK ||
+    if (PAPI_list_events(counters->set.handle, codes, &count) != PAPI_OK ||
         PAPI_event_name_to_code(name, &code) != PAPI_OK ||
         papillon_get_scope(code, &scope) != PAPI_OK)
         return -1;
@@ -40,7 +34,8 @@ static int add_to_set(struct ppl_counters *counters, const char *name)
         counters->core = scope.instance;
     while (position < count && codes[position] != code)
         position++;
-    return position < count || PAPI_add_event(counters->set, code) == PAPI_OK ? position : -1;
+    return position < count || PAPI_add_event(counters->set.handle, code) == PAPI_OK ? position
+                                                                                     : -1;
 }
 
 static int start_set(struct ppl_counters *counters)
@@ -55,11 +50,11 @@ static int start_set(struct ppl_counters *counters)
             ppl_note(PPL_NOTE_BOTH, "a thread does not count '%.100s': %s", name,
                      papillon_last_error());
     }
-    status = PAPI_start(counters->set);
+    status = PAPI_start(counters->set.handle);
     if (status == PAPI_ECNFLCT && PAPI_rate_stop() == PAPI_OK)
-        status = PAPI_start(counters->set);
+        status = PAPI_start(counters->set.handle);
     if (status != PAPI_OK)
-        destroy_set(counters);
+        ppl_hidden_set_discard(&counters->set);
     return status;
 }
 
@@ -73,10 +68,9 @@ void ppl_counters_start(struct ppl_counters *counters)
     if (status != PAPI_OK)
         ppl_note(PPL_NOTE_BOTH, "a thread's regions record time alone: %s", papillon_last_error());
     ppl_trial_end();
-    PPL_TRACE("started set %d: status %d", counters->set, status);
+    PPL_TRACE("started set %d: status %d", counters->set.handle, status);
 
-    counters->state =
-        status == PAPI_OK && has_events ? PPL_COUNTERS_RUNNING : PPL_COUNTERS_CLOCKS_ONLY;
+    counters->are_started = true;
     counters->epoch = ppl_thread_epoch();
     counters->reading.start++;
     counters->reading.started_ns = (long long)ppl_hal_steady_ns();
@@ -105,7 +99,7 @@ void ppl_counters_finish_read(struct ppl_counters *counters, int status)
     for (unsigned metric = PPL_FIRST_EVENT; metric < ppl_metrics.count; metric++)
         values[metric] = PPL_ABSENT;
     if (status == PAPI_OK)
-        status = papillon_get_quality(counters->set, counters->raw_qualities);
+        status = papillon_get_quality(counters->set.handle, counters->raw_qualities);
     if (status == PAPI_OK)
         take_events(counters);
     else if (status != PAPI_ENOTRUN)
@@ -115,18 +109,10 @@ void ppl_counters_finish_read(struct ppl_counters *counters, int status)
     values[PPL_REAL_TIME].whole = (long long)ppl_hal_steady_ns();
 }
 
-bool ppl_counters_ran_since(const struct ppl_counters *counters, unsigned start)
-{
-    return start == counters->reading.start && ppl_counters_are_current(counters);
-}
-
 bool ppl_counters_stop(struct ppl_counters *counters)
 {
     bool started = ppl_counters_are_current(counters);
-    if (started && counters->state == PPL_COUNTERS_RUNNING) {
-        PAPI_stop(counters->set, NULL);
-        destroy_set(counters);
-    }
-    counters->state = PPL_COUNTERS_IDLE;
+    ppl_hidden_set_discard(&counters->set);
+    counters->are_started = false;
     return started;
 }

@@ -2,7 +2,7 @@
 #ifndef PPL_REGIONS_COUNTERS_H
 #define PPL_REGIONS_COUNTERS_H
 
-#include "core/runtime/thread.h"
+#include "core/sets/lifetime.h"
 #include "regions/arena.h"
 #include "regions/value.h"
 
@@ -18,9 +18,9 @@ struct ppl_reading {
 };
 
 struct ppl_counters {
-    enum { PPL_COUNTERS_IDLE, PPL_COUNTERS_RUNNING, PPL_COUNTERS_CLOCKS_ONLY } state;
-    int set;
-    unsigned epoch; /* of the thread when the set was made */
+    struct ppl_hidden_set set; /* there is none if the clocks are read alone */
+    bool are_started;
+    unsigned epoch; /* of the thread at their start */
     int core;       /* that its events of a whole core cover; -1 without any */
     int *position;  /* of each metric in the set; -1 if it is not there */
     long long *raw;
@@ -34,10 +34,10 @@ bool ppl_counters_init(struct ppl_counters *counters, struct ppl_arena *arena);
 /** For those that are not current. If it fails it warns, and readings hold the clocks alone. */
 void ppl_counters_start(struct ppl_counters *counters);
 
-/** False once a shutdown or the like has destroyed the set, whose handle may then be another's. */
+/** Whether they have been started, and no shutdown or the like has come since. */
 static inline bool ppl_counters_are_current(const struct ppl_counters *counters)
 {
-    return counters->state != PPL_COUNTERS_IDLE && counters->epoch == ppl_thread_epoch();
+    return counters->are_started && counters->epoch == ppl_thread_epoch();
 }
 
 /** The rest of ppl_counters_read(), given what PAPI_read() said; PAPI_ENOTRUN if it was not asked.
@@ -50,13 +50,10 @@ void ppl_counters_finish_read(struct ppl_counters *counters, int status);
  */
 static inline void ppl_counters_read(struct ppl_counters *counters)
 {
-    bool running = counters->state == PPL_COUNTERS_RUNNING && ppl_counters_are_current(counters);
-    ppl_counters_finish_read(counters,
-                             running ? PAPI_read(counters->set, counters->raw) : PAPI_ENOTRUN);
+    bool running = ppl_hidden_set_exists(&counters->set);
+    ppl_counters_finish_read(counters, running ? PAPI_read(counters->set.handle, counters->raw)
+                                               : PAPI_ENOTRUN);
 }
-
-/** False if they have been stopped or restarted since a reading that had this @p start. */
-bool ppl_counters_ran_since(const struct ppl_counters *counters, unsigned start);
 
 /** Gives the set back to the library. False if they had not been started. */
 bool ppl_counters_stop(struct ppl_counters *counters);

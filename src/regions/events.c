@@ -2,7 +2,6 @@
 
 #include "common/error.h"
 #include "common/quality.h"
-#include "core/events/component.h"
 #include "hal/environment.h"
 #include "hal/memory.h"
 #include "regions/arena.h"
@@ -21,22 +20,20 @@ static const char *const defaults[][2] = {
     {"rusage:::cpu_time", "rusage:::page_faults"},
 };
 
-enum reading { UNSTATED, DELTA, INSTANT };
-
-struct choice {
-    int set; /* holds the events so far, so that one that does not fit is refused */
+static struct {
+    struct ppl_hidden_set
+        set; /* holds the events so far, so that one that does not fit is refused */
     enum ppl_note_audience audience;
     PAPI_event_info_t info;
-};
+} choice;
 
-int ppl_metrics_new_set(int *set)
+int ppl_metrics_new_set(struct ppl_hidden_set *set)
 {
-    *set = PAPI_NULL;
-    int status = PAPI_create_eventset(set);
+    int status = ppl_hidden_set_renew(set);
     if (status != PAPI_OK || !ppl_hal_env("PAPI_MULTIPLEX"))
         return status;
-    if (PAPI_multiplex_init() != PAPI_OK || PAPI_assign_eventset_component(*set, 0) != PAPI_OK ||
-        PAPI_set_multiplex(*set) != PAPI_OK)
+    if (PAPI_assign_eventset_component(set->handle, 0) != PAPI_OK ||
+        PAPI_set_multiplex(set->handle) != PAPI_OK)
         ppl_note(PPL_NOTE_BOTH, "PAPI_MULTIPLEX has no effect: %s", papillon_last_error());
     return PAPI_OK;
 }
@@ -96,7 +93,7 @@ static int add_operands(struct ppl_metric *metric, const PAPI_event_info_t *info
     return PAPI_OK;
 }
 
-static int add_event(struct choice *choice, const char *name, bool instant)
+static int add_event(const char *name, bool instant)
 {
     /* The kernel's event would share its key with the clock. */
     if (strcmp(name, "cycles") == 0)
@@ -105,24 +102,24 @@ static int add_event(struct choice *choice, const char *name, bool instant)
     *metric = (struct ppl_metric){.name = name, .counted = name, .instant = instant};
     int code, status = PAPI_event_name_to_code(name, &code);
     if (status == PAPI_OK)
-        status = PAPI_get_event_info(code, &choice->info);
+        status = PAPI_get_event_info(code, &choice.info);
     if (status == PAPI_OK)
-        status = check_event(name, &choice->info);
+        status = check_event(name, &choice.info);
     if (status == PAPI_OK)
-        status = PAPI_add_event(choice->set, code);
+        status = PAPI_add_event(choice.set.handle, code);
     if (status == PAPI_OK)
         status = papillon_get_scope(code, &metric->scope);
     if (status == PAPI_OK && !IS_NATIVE(code))
-        status = add_operands(metric, &choice->info);
+        status = add_operands(metric, &choice.info);
     if (status != PAPI_OK)
         return status;
 
     ppl_metrics.count += 1 + metric->operand_count;
-    metric->code = choice->info.event_code;
+    metric->code = choice.info.event_code;
     /* Not from PAPI_get_component_info(), which would list every event of the CPU. */
-    metric->component = ppl_component_at(choice->info.component_index)->ops->name;
-    PPL_SET_TEXT(metric->unit, choice->info.units);
-    if (choice->info.component_index == 0)
+    metric->component = ppl_component_at(choice.info.component_index)->ops->name;
+    PPL_SET_TEXT(metric->unit, choice.info.units);
+    if (choice.info.component_index == 0)
         ppl_metrics.domain = ppl_domain_name(PAPI_get_cmp_opt(PAPI_DEFDOM, NULL, 0));
     return PAPI_OK;
 }
@@ -136,24 +133,22 @@ static bool cut_suffix(char *item, const char *suffix)
     return true;
 }
 
-static void add_item(struct choice *choice, char *item)
+static void add_item(char *item)
 {
-    enum reading reading = cut_suffix(item, "=instant") ? INSTANT
-                           : cut_suffix(item, "=delta") ? DELTA
-                                                        : UNSTATED;
-    int status = add_event(choice, item, reading == INSTANT);
+    bool instant = cut_suffix(item, "=instant"), is_stated = instant || cut_suffix(item, "=delta");
+    int status = add_event(item, instant);
     if (status != PAPI_OK)
-        ppl_note(choice->audience, "PAPI_EVENTS: '%.100s' is not counted: %s%s", item,
+        ppl_note(choice.audience, "PAPI_EVENTS: '%.100s' is not counted: %s%s", item,
                  papillon_last_error(),
                  status == PAPI_ECNFLCT ? " (PAPI_MULTIPLEX=1 shares the counters)" : "");
-    else if (reading == UNSTATED && choice->info.value_type == PAPI_VALUETYPE_ABSOLUTE)
-        ppl_note(choice->audience,
+    else if (!is_stated && choice.info.value_type == PAPI_VALUETYPE_ABSOLUTE)
+        ppl_note(choice.audience,
                  "PAPI_EVENTS: '%.100s' is a level, and regions record its change; append "
                  "=instant for the level, or =delta to confirm",
                  item);
 }
 
-static void add_list(struct choice *choice, char *list)
+static void add_list(char *list)
 {
     char *kept = list, *rest;
     for (const char *at = list; *at; at++)
@@ -163,67 +158,58 @@ static void add_list(struct choice *choice, char *list)
 
     for (char *item = strtok_r(list, ",", &rest); item; item = strtok_r(NULL, ",", &rest)) {
         if (ppl_metrics.count == PPL_FIRST_EVENT + PPL_MAX_REGION_EVENTS) {
-            ppl_note(choice->audience, "PAPI_EVENTS: only the first %d events are counted",
+            ppl_note(choice.audience, "PAPI_EVENTS: only the first %d events are counted",
                      PPL_MAX_REGION_EVENTS);
             return;
         }
-        add_item(choice, item);
+        add_item(item);
     }
 }
 
-static void add_defaults(struct choice *choice)
+static void add_defaults(void)
 {
     for (size_t row = 0; row < PPL_COUNT_OF(defaults); row++) {
         for (size_t i = 0; i < PPL_COUNT_OF(defaults[row]); i++)
-            add_event(choice, defaults[row][i], false);
+            add_event(defaults[row][i], false);
         if (ppl_metrics.count > PPL_FIRST_EVENT)
             break;
     }
     const struct ppl_metric *events = &ppl_metrics.items[PPL_FIRST_EVENT];
     unsigned count = ppl_metrics.count - PPL_FIRST_EVENT;
-    ppl_note(choice->audience & PPL_NOTE_STDERR,
+    ppl_note(choice.audience & PPL_NOTE_STDERR,
              "PAPI_EVENTS names no usable event, so regions count %s%s%s; 'papillon list' shows "
              "the choices",
              count > 0 ? events[0].name : "time alone", count > 1 ? " and " : "",
              count > 1 ? events[1].name : "");
 }
 
-static int choose(struct choice *choice, char *list)
+int ppl_metrics_choose(bool quiet)
 {
-    int status = ppl_metrics_new_set(&choice->set);
+    static struct ppl_metric items[PPL_FIRST_EVENT + PPL_MAX_REGION_EVENTS];
+    static char *list; /* the names point into it */
+
+    const char *wanted = ppl_hal_env("PAPI_EVENTS");
+    free(list);
+    list = ppl_hal_copy_text(wanted ? wanted : "");
+    int status = list ? ppl_metrics_new_set(&choice.set) : ppl_out_of_memory();
     if (status != PAPI_OK)
         return status;
+    choice.audience = quiet ? PPL_NOTE_REPORT : PPL_NOTE_BOTH;
+    ppl_metrics.items = items;
     ppl_metrics.items[PPL_CYCLES].name = "cycles";
     ppl_metrics.items[PPL_REAL_TIME].name = "real_time_nsec";
     ppl_metrics.count = PPL_FIRST_EVENT;
     ppl_metrics.domain = "";
 
     ppl_trial_begin();
-    add_list(choice, list);
+    add_list(list);
     if (ppl_metrics.count == PPL_FIRST_EVENT)
-        add_defaults(choice);
-    PAPI_cleanup_eventset(choice->set);
-    PAPI_destroy_eventset(&choice->set);
+        add_defaults();
+    ppl_hidden_set_discard(&choice.set);
     ppl_trial_end();
 
     for (unsigned i = PPL_FIRST_EVENT; i < ppl_metrics.count; i++)
         if (ppl_metrics.items[i].counted)
             ppl_note_verbose("counting %s", ppl_metrics.items[i].counted);
     return PAPI_OK;
-}
-
-int ppl_metrics_choose(bool quiet)
-{
-    static struct ppl_metric items[PPL_FIRST_EVENT + PPL_MAX_REGION_EVENTS];
-    static struct choice choice;
-    static char *list; /* the names point into it */
-
-    const char *wanted = ppl_hal_env("PAPI_EVENTS");
-    free(list);
-    list = ppl_hal_copy_text(wanted ? wanted : "");
-    if (!list)
-        return ppl_out_of_memory();
-    ppl_metrics.items = items;
-    choice.audience = quiet ? PPL_NOTE_REPORT : PPL_NOTE_BOTH;
-    return choose(&choice, list);
 }

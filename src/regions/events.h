@@ -3,6 +3,7 @@
 #define PPL_REGIONS_EVENTS_H
 
 #include "common/formula.h"
+#include "core/sets/lifetime.h"
 
 #include <papillon.h>
 
@@ -39,6 +40,6 @@ extern struct ppl_metrics ppl_metrics PPL_HIDDEN;
 int ppl_metrics_choose(bool quiet);
 
 /** Makes an empty event set, which is multiplexed if the user asked for that. */
-int ppl_metrics_new_set(int *set);
+int ppl_metrics_new_set(struct ppl_hidden_set *set);
 
 #endif

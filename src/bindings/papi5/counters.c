@@ -1,60 +1,46 @@
 /* PAPI 5's counter calls, over one hidden event set for each thread. */
 #include "common/error.h"
 #include "core/library.h"
-#include "core/runtime/thread.h"
+#include "core/sets/lifetime.h"
 
 #include <papi.h>
 
-enum use { IDLE, COUNTERS, FLOPS, FLIPS };
+#define NO_COUNTERS "this thread has no counters; call PAPI_start_counters()"
 
-static PPL_THREAD_LOCAL struct hidden_set {
+enum use { COUNTERS, FLOPS, FLIPS };
+
+static PPL_THREAD_LOCAL struct {
+    struct ppl_hidden_set set;
     enum use use;
-    int handle;
-    unsigned epoch;
     long long first_real_ns, first_cpu_ns; /* of a rate measurement */
     long long last_cpu_ns, last_count;
 } hidden;
 
-/* A shutdown, a fork or PAPI_unregister_thread() takes the set away, and its handle is reused. */
-static int enter(void)
+static bool is_counting(enum use use)
 {
-    int result = ppl_library_auto_init();
-    if (hidden.epoch != ppl_thread_epoch())
-        hidden.use = IDLE;
-    return result;
-}
-
-static void discard_set(void)
-{
-    PAPI_cleanup_eventset(hidden.handle);
-    PAPI_destroy_eventset(&hidden.handle);
-    hidden.use = IDLE;
+    return ppl_hidden_set_exists(&hidden.set) && hidden.use == use;
 }
 
 static int start_set(enum use use, const int *codes, int count)
 {
-    if (hidden.use != IDLE)
+    if (ppl_hidden_set_exists(&hidden.set))
         return ppl_fail(PAPI_EINVAL, "this thread is counting already; call PAPI_stop_counters()");
-    hidden.handle = PAPI_NULL;
-    int result = PAPI_create_eventset(&hidden.handle);
-    if (result != PAPI_OK)
-        return result;
-    for (int i = 0; i < count && result == PAPI_OK; i++)
-        result = PAPI_add_event(hidden.handle, codes[i]);
-    hidden.epoch = ppl_thread_epoch();
     hidden.use = use;
+    int result = ppl_hidden_set_renew(&hidden.set);
+    for (int i = 0; i < count && result == PAPI_OK; i++)
+        result = PAPI_add_event(hidden.set.handle, codes[i]);
     if (result == PAPI_OK)
-        result = PAPI_start(hidden.handle);
+        result = PAPI_start(hidden.set.handle);
     if (result != PAPI_OK)
-        discard_set();
+        ppl_hidden_set_discard(&hidden.set);
     return result;
 }
 
 static int check_room(const long long *values, int count)
 {
-    if (hidden.use != COUNTERS)
-        return ppl_fail(PAPI_EINVAL, "this thread has no counters; call PAPI_start_counters()");
-    int needed = PAPI_num_events(hidden.handle);
+    if (!is_counting(COUNTERS))
+        return ppl_fail(PAPI_EINVAL, NO_COUNTERS);
+    int needed = PAPI_num_events(hidden.set.handle);
     if (!values || count < needed)
         return ppl_fail(PAPI_EINVAL, "%d events were started; pass an array with room for all",
                         needed);
@@ -63,7 +49,7 @@ static int check_room(const long long *values, int count)
 
 int PAPI_num_counters(void)
 {
-    int result = enter();
+    int result = ppl_library_auto_init();
     return result == PAPI_OK ? PAPI_num_hwctrs() : result;
 }
 
@@ -71,21 +57,21 @@ int PAPI_start_counters(int *codes, int count)
 {
     if (!codes || count <= 0)
         return ppl_fail(PAPI_EINVAL, "no events were given; pass an array of at least one code");
-    int result = enter();
+    int result = ppl_library_auto_init();
     return result == PAPI_OK ? start_set(COUNTERS, codes, count) : result;
 }
 
 /* Unlike a read and then a reset, an accumulation loses nothing in between. */
 static int take_counts(long long *values, int count, bool from_zero)
 {
-    int result = enter();
+    int result = ppl_library_auto_init();
     if (result == PAPI_OK)
         result = check_room(values, count);
     if (result != PAPI_OK)
         return result;
     if (from_zero)
-        memset(values, 0, (size_t)PAPI_num_events(hidden.handle) * sizeof *values);
-    return PAPI_accum(hidden.handle, values);
+        memset(values, 0, (size_t)PAPI_num_events(hidden.set.handle) * sizeof *values);
+    return PAPI_accum(hidden.set.handle, values);
 }
 
 int PAPI_read_counters(long long *values, int count)
@@ -98,30 +84,21 @@ int PAPI_accum_counters(long long *values, int count)
     return take_counts(values, count, false);
 }
 
-/* In PAPI 5 this was also how PAPI_ipc() and PAPI_epc() were ended. */
-static int stop_rates(void)
-{
-    ppl_trial_begin();
-    int result = PAPI_rate_stop();
-    ppl_trial_end();
-    if (result == PAPI_OK)
-        return PAPI_OK;
-    return ppl_fail(PAPI_ENOTRUN, "this thread has no counters; call PAPI_start_counters()");
-}
-
 int PAPI_stop_counters(long long *values, int count)
 {
-    int result = enter();
+    int result = ppl_library_auto_init();
     if (result != PAPI_OK)
         return result;
-    if (hidden.use == IDLE)
-        return stop_rates();
+    /* In PAPI 5 this was also how PAPI_ipc() and PAPI_epc() were ended. */
+    if (!ppl_hidden_set_exists(&hidden.set))
+        return PPL_TRIAL(PAPI_rate_stop()) == PAPI_OK ? PAPI_OK
+                                                      : ppl_fail(PAPI_ENOTRUN, NO_COUNTERS);
     if (hidden.use != COUNTERS)
         values = NULL;
     else if (check_room(values, count) != PAPI_OK)
         return PAPI_EINVAL;
-    result = PAPI_stop(hidden.handle, values);
-    discard_set();
+    result = PAPI_stop(hidden.set.handle, values);
+    ppl_hidden_set_discard(&hidden.set);
     return result;
 }
 
@@ -135,14 +112,14 @@ static int measure_rate(enum use use, float *real_time, float *cpu_time, long lo
 {
     if (!real_time || !cpu_time || !count || !rate)
         return ppl_fail(PAPI_EINVAL, "an output is NULL; pass the address of all four");
-    int result = enter();
+    int result = ppl_library_auto_init();
     if (result != PAPI_OK)
         return result;
 
-    bool is_first = hidden.use != use;
+    bool is_first = !is_counting(use);
     long long total = 0;
     result = is_first ? start_set(use, &(int){use == FLOPS ? PAPI_FP_OPS : PAPI_FP_INS}, 1)
-                      : PAPI_read(hidden.handle, &total);
+                      : PAPI_read(hidden.set.handle, &total);
     if (result != PAPI_OK)
         return result;
     long long real_ns = PAPI_get_real_nsec(), cpu_ns = PAPI_get_virt_nsec();

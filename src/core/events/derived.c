@@ -180,9 +180,7 @@ static int define_built_in(int code)
 
     const struct ppl_preset_row *row = NULL;
     for (size_t choice = 0; (row = cpu->ops->preset(code, choice)); choice++) {
-        ppl_trial_begin();
-        result = define_from_row(cpu, code, row);
-        ppl_trial_end();
+        result = PPL_TRIAL(define_from_row(cpu, code, row));
         if (result == PAPI_OK)
             return PAPI_OK;
         if (ppl_is_shortage(result))

@@ -17,9 +17,7 @@ int ppl_event_query(int code)
 /* 1 or 0; or a shortage. */
 static int availability(int code)
 {
-    ppl_trial_begin();
-    int result = ppl_set_try(code);
-    ppl_trial_end();
+    int result = PPL_TRIAL(ppl_set_try(code));
     return ppl_is_shortage(result) ? ppl_fail_for_shortage(result) : result == PAPI_OK;
 }
 
@@ -68,9 +66,7 @@ int ppl_event_describe(int code, PAPI_event_info_t *info)
         describe_meaning(code, info);
 
     const struct ppl_definition *definition = NULL;
-    ppl_trial_begin();
-    result = ppl_derived_find(code, &definition);
-    ppl_trial_end();
+    result = PPL_TRIAL(ppl_derived_find(code, &definition));
     if (result != PAPI_OK)
         return ppl_is_shortage(result) ? ppl_fail_for_shortage(result) : PAPI_OK;
     describe_definition(definition, info);

@@ -3,7 +3,6 @@
 #include "common/error.h"
 #include "common/trace.h"
 #include "core/runtime/state.h"
-#include "core/runtime/thread.h"
 #include "core/sets/counting.h"
 #include "core/sets/planner.h"
 
@@ -57,11 +56,8 @@ int ppl_set_cleanup(struct ppl_set *set)
 
 static int discard(struct ppl_set *set)
 {
-    if (set->is_running) {
-        ppl_trial_begin();
-        ppl_set_halt(set, PPL_READ_DISCARD);
-        ppl_trial_end();
-    }
+    if (set->is_running)
+        PPL_TRIAL(ppl_set_halt(set, PPL_READ_DISCARD));
     ppl_set_cleanup(set);
     set->exists = false;
     if (set->owner.handle < lowest_maybe_free)
@@ -80,9 +76,21 @@ int ppl_set_destroy(struct ppl_set *set)
     return discard(set);
 }
 
-int ppl_set_discard(int handle)
+int ppl_hidden_set_renew(struct ppl_hidden_set *hidden)
 {
-    return PPL_LOCKED(PPL_SET_ACT(handle, PPL_TO_CHANGE, discard));
+    ppl_hidden_set_discard(hidden);
+    int result = ppl_set_create(&hidden->handle);
+    hidden->epoch = result == PAPI_OK ? ppl_thread_epoch() : 0;
+    return result;
+}
+
+bool ppl_hidden_set_discard(struct ppl_hidden_set *hidden)
+{
+    bool existed = ppl_hidden_set_exists(hidden);
+    hidden->epoch = 0;
+    if (existed)
+        PPL_LOCKED(PPL_SET_ACT(hidden->handle, PPL_TO_CHANGE, discard));
+    return existed;
 }
 
 void ppl_sets_destroy(const struct ppl_self *creator)

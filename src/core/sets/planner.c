@@ -201,17 +201,6 @@ static size_t edited_group(struct ppl_plan *plan, const struct ppl_edit *edit)
     return (size_t)(group_of(plan, ppl_member_slot(&plan->members[edit->at])) - plan->groups);
 }
 
-/* A removal must work without descriptors to spare, and after the counted task has gone. Whatever
- * is wrong then is for the next start to report. */
-static int open_or_leave_closed(struct ppl_plan *plan, struct ppl_plan *old,
-                                const struct ppl_options *options, struct ppl_plan_owner owner)
-{
-    ppl_trial_begin();
-    open_groups(plan, old, options, owner, 0);
-    ppl_trial_end();
-    return PAPI_OK;
-}
-
 int ppl_plan_change(struct ppl_plan **plan, const struct ppl_edit *edit,
                     const struct ppl_options *options, struct ppl_plan_owner owner)
 {
@@ -224,10 +213,12 @@ int ppl_plan_change(struct ppl_plan **plan, const struct ppl_edit *edit,
         result = decide(next, options);
         if (result == PAPI_OK)
             result = open_timers(next, options, owner);
-        if (result == PAPI_OK)
-            result = edit && !edit->member
-                         ? open_or_leave_closed(next, *plan, options, owner)
-                         : open_groups(next, *plan, options, owner, edited_group(next, edit));
+        /* A removal must work without descriptors to spare, and after the counted task has gone.
+         * Whatever is wrong then is for the next start to report. */
+        if (result == PAPI_OK && edit && !edit->member)
+            PPL_TRIAL(open_groups(next, *plan, options, owner, 0));
+        else if (result == PAPI_OK)
+            result = open_groups(next, *plan, options, owner, edited_group(next, edit));
         if (result != PAPI_OK) {
             ppl_plan_free(next);
             return result;

@@ -157,9 +157,7 @@ static int rotation_start(void *group, struct ppl_sample *samples)
     struct rotation *rotation = group;
     rotation->next = 0;
     rotation->seen_time = now(rotation);
-    ppl_trial_begin();
-    int result = begin_turn(rotation);
-    ppl_trial_end();
+    int result = PPL_TRIAL(begin_turn(rotation));
     if (result != PAPI_OK)
         return ppl_fail(result, "none of the set's events can start; stop the sets that hold the "
                                 "counters");
