@@ -3,16 +3,14 @@
 
 static int version(int argc, char **argv)
 {
-    if (!utility_takes_nothing(argc, argv))
-        return CLI_USAGE;
+    utility_read_flag(argc, argv, "");
     utility_print_version("PAPI Version: ");
     return CLI_OK;
 }
 
 static int error_codes(int argc, char **argv)
 {
-    if (!utility_takes_nothing(argc, argv))
-        return CLI_USAGE;
+    utility_read_flag(argc, argv, "");
     utility_print_version("For PAPI Version: ");
     utility_rule('-');
     int code = 0;

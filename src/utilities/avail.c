@@ -140,18 +140,13 @@ static int avail(int argc, char **argv)
 {
     struct listing listing = {0};
     const char *name = NULL;
-    for (int option; (option = cli_next_option(argc, argv, "acde:", options)) != -1;) {
-        if (option == '?')
-            return CLI_USAGE;
+    for (int option; (option = utility_next_option(argc, argv, "acde:", options)) != -1;) {
         listing.only_available |= option == 'a' || option == 'c';
         listing.detailed |= option == 'd';
         listing.classes |= (unsigned)option >> CLASS_SHIFT;
         name = option == 'e' ? optarg : name;
     }
-    if (!utility_takes_no_operands(argc, argv))
-        return CLI_USAGE;
-    if (!cli_start_library())
-        return CLI_FAILURE;
+    utility_start_library();
     int code = 0;
     if (name)
         utility_check(PAPI_event_name_to_code(name, &code));

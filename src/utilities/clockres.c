@@ -1,4 +1,3 @@
-#include "utilities/samples.h"
 #include "utilities/utility.h"
 
 #include <stdlib.h>
@@ -40,10 +39,8 @@ static void measure(const struct timer *timer, long long *steps)
 
 static int clockres(int argc, char **argv)
 {
-    if (!utility_takes_nothing(argc, argv))
-        return CLI_USAGE;
-    if (!cli_start_library())
-        return CLI_FAILURE;
+    utility_read_flag(argc, argv, "");
+    utility_start_library();
     utility_title("Cost and resolution of each timer, in its own unit.");
     long long *steps = cli_allocate(STEPS + 1, sizeof *steps);
     for (size_t i = 0; i < CLI_COUNT_OF(timers); i++)

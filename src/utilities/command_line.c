@@ -40,15 +40,13 @@ static void print_value(const char *name, long long value, const papillon_qualit
     PAPI_event_info_t info;
     utility_check(PAPI_event_name_to_code(name, &code));
     cli_describe_event(code, &info);
-    double real;
-    memcpy(&real, &value, sizeof real);
 
     cli_put_text(stdout, name);
     fputs(" : \t", stdout);
     if (style == 'x')
         printf("0X%llX", value);
     else if (quality->is_double)
-        printf("%f", real);
+        printf("%f", ppl_double_from_bits(value));
     else if (style == 'u' || info.data_type == PAPI_DATATYPE_UINT64)
         printf("%llu", value);
     else
@@ -83,8 +81,7 @@ static int command_line(int argc, char **argv)
             return CLI_USAGE;
     if (optind == argc)
         return cli_usage_error("name the events to count");
-    if (!cli_start_library())
-        return CLI_FAILURE;
+    utility_start_library();
 
     utility_title("Counts over a built-in workload.");
     int set = utility_set_of((char *[]){NULL});

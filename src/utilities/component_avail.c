@@ -43,11 +43,8 @@ static void print_active(const PAPI_component_info_t *component, bool detailed)
 
 static int component_avail(int argc, char **argv)
 {
-    bool detailed;
-    if (!utility_read_flag(argc, argv, "d", &detailed))
-        return CLI_USAGE;
-    if (!cli_start_library())
-        return CLI_FAILURE;
+    bool detailed = utility_read_flag(argc, argv, "d");
+    utility_start_library();
     utility_banner("Components, and the machine.");
     puts("Compiled-in components:");
     for (int i = 0; i < PAPI_num_components(); i++)

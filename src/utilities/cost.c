@@ -1,4 +1,3 @@
-#include "utilities/samples.h"
 #include "utilities/utility.h"
 
 #include <stdlib.h>
@@ -139,28 +138,19 @@ static char *const *choose_events(void)
     return candidates[i];
 }
 
-static bool read_options(struct request *request, int argc, char **argv)
-{
-    for (int option; (option = cli_next_option(argc, argv, "t:b:dps", NULL)) != -1;) {
-        if (option == '?' ||
-            (option == 't' &&
-             !cli_parse_integer("-t", optarg, 1, 100000000, &request->iterations)) ||
-            (option == 'b' && !cli_parse_integer("-b", optarg, 1, 10000, &request->bins)))
-            return false;
-        request->histogram |= option == 'd';
-        request->percentiles |= option == 'p';
-        request->deviations |= option == 's';
-    }
-    return utility_takes_no_operands(argc, argv);
-}
-
 static int cost(int argc, char **argv)
 {
     struct request request = {.iterations = 1000000, .bins = 100};
-    if (!read_options(&request, argc, argv))
-        return CLI_USAGE;
-    if (!cli_start_library())
-        return CLI_FAILURE;
+    for (int option; (option = utility_next_option(argc, argv, "t:b:dps", NULL)) != -1;) {
+        if ((option == 't' &&
+             !cli_parse_integer("-t", optarg, 1, 100000000, &request.iterations)) ||
+            (option == 'b' && !cli_parse_integer("-b", optarg, 1, 10000, &request.bins)))
+            return CLI_USAGE;
+        request.histogram |= option == 'd';
+        request.percentiles |= option == 'p';
+        request.deviations |= option == 's';
+    }
+    utility_start_library();
     char *const *events = choose_events();
     int set = utility_set_of(events);
     utility_title("Cost of the counting calls.");

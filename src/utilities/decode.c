@@ -30,11 +30,8 @@ static void print_definition(int code)
 
 static int decode(int argc, char **argv)
 {
-    bool only_available;
-    if (!utility_read_flag(argc, argv, "a", &only_available))
-        return CLI_USAGE;
-    if (!cli_start_library())
-        return CLI_FAILURE;
+    bool only_available = utility_read_flag(argc, argv, "a");
+    utility_start_library();
     if (cli_simulated_machine())
         cli_warn("these are the events of the simulated %s machine", cli_simulated_machine());
     puts("name,derived,postfix,short_descr,long_descr,note,[native,...]\n");

@@ -6,10 +6,14 @@ static const char help[] = "Usage: papi_event_chooser NATIVE|PRESET EVENT...\n"
                            "Lists the native or preset events that can be counted together with\n"
                            "the named ones.\n";
 
-static void print_native(int code)
+static void print_event(int code)
 {
     PAPI_event_info_t info;
     cli_describe_event(code, &info);
+    if (!IS_NATIVE(code)) {
+        utility_preset_row(&info, NULL);
+        return;
+    }
     cli_put_text(stdout, papillon_event_name(code));
     printf("\t0x%08x\n", code);
     utility_line(" |%s|", info.long_descr);
@@ -19,25 +23,6 @@ static void print_native(int code)
                      cli_qualifier_meaning(&info));
     }
     utility_rule('-');
-}
-
-static void print_preset(int code)
-{
-    PAPI_event_info_t info;
-    cli_describe_event(code, &info);
-    utility_preset_row(&info, NULL);
-}
-
-static int print_those_that_fit(int set, int first, void (*print)(int code))
-{
-    int count = 0;
-    for (int code = first; code; code = cli_next_event(code)) {
-        if (cli_event_fits(set, code)) {
-            print(code);
-            count++;
-        }
-    }
-    return count;
 }
 
 static int event_chooser(int argc, char **argv)
@@ -51,20 +36,23 @@ static int event_chooser(int argc, char **argv)
     int kind = cli_parse_choice("the first argument", argv[optind], kinds);
     if (kind < 0)
         return CLI_USAGE;
-    if (!cli_start_library())
-        return CLI_FAILURE;
+    utility_start_library();
 
     int set = utility_set_of(argv + optind + 1);
     utility_banner("Events that can be added to the given ones.");
-    int count;
-    if (kind == NATIVE) {
-        count = print_those_that_fit(set, cli_first_native(PAPI_get_eventset_component(set)),
-                                     print_native);
-    } else {
+    if (kind == PRESET)
         puts("    Name        Code    Deriv Description (Note)");
-        count = print_those_that_fit(set, cli_first_preset(), print_preset);
-        utility_rule('-');
+    int count = 0;
+    int code =
+        kind == PRESET ? cli_first_preset() : cli_first_native(PAPI_get_eventset_component(set));
+    for (; code; code = cli_next_event(code)) {
+        if (cli_event_fits(set, code)) {
+            print_event(code);
+            count++;
+        }
     }
+    if (kind == PRESET)
+        utility_rule('-');
     printf("Total events reported: %d\n", count);
     return CLI_OK;
 }

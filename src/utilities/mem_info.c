@@ -43,10 +43,8 @@ static void print_cache(int level, const PAPI_mh_cache_info_t *cache)
 
 static int mem_info(int argc, char **argv)
 {
-    if (!utility_takes_nothing(argc, argv))
-        return CLI_USAGE;
-    if (!cli_start_library())
-        return CLI_FAILURE;
+    utility_read_flag(argc, argv, "");
+    utility_start_library();
     const PAPI_mh_info_t *memory = &utility_hardware()->mem_hierarchy;
     if (memory->levels == 0)
         return cli_fail("this machine does not describe its caches");

@@ -117,7 +117,7 @@ static void describe_event(int code)
     }
 }
 
-static bool read_options(struct listing *listing, int argc, char **argv)
+static void read_options(struct listing *listing, int argc, char **argv)
 {
     static const struct option options[] = {
         {"check", no_argument, NULL, 'c'},
@@ -135,9 +135,7 @@ static bool read_options(struct listing *listing, int argc, char **argv)
     for (int i = 1; i < argc; i++)
         if (!strcmp(argv[i], "-sde"))
             argv[i] = "--sde";
-    for (int option; (option = cli_next_option(argc, argv, "ce:i:x:", options)) != -1;) {
-        if (option == '?')
-            return false;
+    for (int option; (option = utility_next_option(argc, argv, "ce:i:x:", options)) != -1;) {
         listing->check |= option == 'c';
         listing->no_qualifiers |= option == 'q';
         listing->event = option == 'e' ? optarg : listing->event;
@@ -145,15 +143,14 @@ static bool read_options(struct listing *listing, int argc, char **argv)
         listing->exclude = option == 'x' ? optarg : listing->exclude;
         listing->sde_library = option == 's' ? optarg : listing->sde_library;
     }
-    return utility_takes_no_operands(argc, argv);
 }
 
 static int native_avail(int argc, char **argv)
 {
     struct listing listing = {0};
-    if (!read_options(&listing, argc, argv))
-        return CLI_USAGE;
-    if (!cli_start_library() || (listing.sde_library && !cli_load_sde_library(listing.sde_library)))
+    read_options(&listing, argc, argv);
+    utility_start_library();
+    if (listing.sde_library && !cli_load_sde_library(listing.sde_library))
         return CLI_FAILURE;
     int code = 0;
     if (listing.event)

@@ -1,4 +1,5 @@
-#include "utilities/samples.h"
+/* Statistics of repeated timings. */
+#include "utilities/utility.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -113,23 +113,26 @@ int utility_set_of(char *const *names)
     return set;
 }
 
-bool utility_read_flag(int argc, char **argv, const char *letter, bool *given)
+int utility_next_option(int argc, char **argv, const char *letters, const struct option *words)
 {
-    int option;
-    *given = false;
-    while ((option = cli_next_option(argc, argv, letter, NULL)) == *letter)
-        *given = true;
-    return option == -1 && utility_takes_no_operands(argc, argv);
+    int option = cli_next_option(argc, argv, letters, words);
+    if (option == '?')
+        exit(CLI_USAGE);
+    if (option == -1 && optind < argc)
+        exit(cli_usage_error("unexpected argument '%s'", argv[optind]));
+    return option;
 }
 
-bool utility_takes_nothing(int argc, char **argv)
+bool utility_read_flag(int argc, char **argv, const char *letter)
 {
-    return cli_next_option(argc, argv, "", NULL) == -1 && utility_takes_no_operands(argc, argv);
+    bool given = false;
+    while (utility_next_option(argc, argv, letter, NULL) != -1)
+        given = true;
+    return given;
 }
 
-bool utility_takes_no_operands(int argc, char **argv)
+void utility_start_library(void)
 {
-    if (optind < argc)
-        cli_usage_error("unexpected argument '%s'", argv[optind]);
-    return optind >= argc;
+    if (!cli_start_library())
+        exit(CLI_FAILURE);
 }

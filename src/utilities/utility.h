@@ -45,13 +45,21 @@ int utility_set_of(char *const *names);
 /** Ends the program with the library's message unless @p result is PAPI_OK. */
 void utility_check(int result);
 
-/** Reads a command line that has at most one option, @p letter. False after a usage error. */
-bool utility_read_flag(int argc, char **argv, const char *letter, bool *given);
+/** cli_next_option() for a utility without operands. A usage error ends the program. */
+int utility_next_option(int argc, char **argv, const char *letters, const struct option *words);
 
-/** The same for a command line that is empty. */
-bool utility_takes_nothing(int argc, char **argv);
+/** Reads a command line whose only option is @p letter, or that has none for "". */
+bool utility_read_flag(int argc, char **argv, const char *letter);
 
-/** False, after a usage error, if operands follow the options. */
-bool utility_takes_no_operands(int argc, char **argv);
+/** A failure ends the program. */
+void utility_start_library(void);
+
+struct utility_summary {
+    long long min, max;
+    double mean, deviation;
+};
+
+/** Sorts @p samples, at least one, and summarises them. */
+struct utility_summary utility_summarise(long long *samples, size_t count);
 
 #endif

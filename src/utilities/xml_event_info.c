@@ -118,8 +118,7 @@ static int xml_event_info(int argc, char **argv)
         request.presets |= option == 'p';
         request.natives |= option == 'n';
     }
-    if (!cli_start_library())
-        return CLI_FAILURE;
+    utility_start_library();
     int set = utility_set_of(argv + optind);
     puts("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<eventinfo>");
     print_hardware(utility_hardware());
