@@ -19,29 +19,26 @@ static int set_debug(int level, PAPI_debug_handler_t handler)
     return PAPI_OK;
 }
 
-static int check_period(int ns)
-{
-    return ns >= 0 ? PAPI_OK
-                   : ppl_fail(PAPI_EINVAL,
-                              "the period is %d ns; pass a positive one, or 0 for no change", ns);
-}
-
-/* A shorter one would leave the program no time between two signals. */
-static int possible_period(int ns)
+/* Lengthens a period that would leave the program no time between two signals. */
+static int check_period(int *ns)
 {
     enum { SHORTEST_NS = 100000 };
-    return ns > 0 && ns < SHORTEST_NS ? SHORTEST_NS : ns;
+    if (*ns < 0)
+        return ppl_fail(PAPI_EINVAL, "the period is %d ns; pass a positive one, or 0 for no change",
+                        *ns);
+    if (*ns > 0 && *ns < SHORTEST_NS)
+        *ns = SHORTEST_NS;
+    return PAPI_OK;
 }
 
 /* Tells the caller the period that it got. */
 static int set_period(int *ns)
 {
-    int result = check_period(*ns);
-    if (result == PAPI_OK) {
-        if (*ns > 0)
-            ppl_interval_timer.ns = possible_period(*ns);
+    int result = check_period(ns);
+    if (*ns > 0)
+        ppl_interval_timer.ns = *ns;
+    else if (*ns == 0)
         *ns = ppl_interval_timer.ns;
-    }
     return result;
 }
 
@@ -60,12 +57,12 @@ static int set_timer(PAPI_itimer_option_t *timer)
     return result;
 }
 
-static int set_multiplex(const PAPI_multiplex_option_t *multiplex)
+static int set_multiplex(PAPI_multiplex_option_t multiplex)
 {
-    struct ppl_option_change wanted = {PAPI_MULTIPLEX, possible_period(multiplex->ns),
-                                       multiplex->flags & PAPI_MULTIPLEX_FORCE_SW};
-    int result = check_period(multiplex->ns);
-    return result == PAPI_OK ? PPL_SET_CHANGE(multiplex->eventset, ppl_options_change, wanted)
+    int result = check_period(&multiplex.ns);
+    struct ppl_option_change wanted = {PAPI_MULTIPLEX, multiplex.ns,
+                                       multiplex.flags & PAPI_MULTIPLEX_FORCE_SW};
+    return result == PAPI_OK ? PPL_SET_CHANGE(multiplex.eventset, ppl_options_change, wanted)
                              : result;
 }
 
@@ -94,7 +91,7 @@ static int set_option(int option, PAPI_option_t *value)
     case PAPI_GRANUL:
         return change(value->granularity.eventset, option, value->granularity.granularity);
     case PAPI_MULTIPLEX:
-        return set_multiplex(&value->multiplex);
+        return set_multiplex(value->multiplex);
     case PAPI_ATTACH:
         return change(value->attach.eventset, option, (long long)value->attach.tid);
     case PAPI_DETACH:

@@ -1,5 +1,6 @@
 #include "common/formula.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <limits.h>
 #include <math.h>
@@ -59,11 +60,6 @@ static void expected(struct parser *parser, const char *what)
     parser->at += strlen(parser->at);
 }
 
-static bool is_digit(char c)
-{
-    return c >= '0' && c <= '9';
-}
-
 /* By hand, since strtod() follows the locale of the program that the library lives in. */
 static void parse_value(struct parser *parser)
 {
@@ -74,7 +70,8 @@ static void parse_value(struct parser *parser)
     bool is_operand = *parser->at == 'N' || *parser->at == 'n', has_point = false, fits = true;
     struct ppl_term term = {.kind = is_operand ? PPL_TERM_OPERAND : PPL_TERM_NUMBER};
     const char *first = parser->at + is_operand, *at = first;
-    for (; fits && (is_digit(*at) || (*at == '.' && !has_point && !is_operand)); at++) {
+    for (; fits && (isdigit((unsigned char)*at) || (*at == '.' && !has_point && !is_operand));
+         at++) {
         if (*at == '.') {
             has_point = true;
             continue;

@@ -5,5 +5,4 @@ papillon_objects(core LAYER INTERNAL LINKS shared static sim SOURCES
     sets/planner.c sets/rotation.c sets/set.c sets/values.c
     events/component.c events/derived.c events/event_file.c events/fields.c events/names.c
     events/native.c events/preset_catalog.c events/suggest.c events/warning.c
-    runtime/backlog.c runtime/hooks.c runtime/lock.c runtime/machine.c runtime/state.c
-    runtime/thread.c)
+    runtime/backlog.c runtime/lock.c runtime/machine.c runtime/state.c runtime/thread.c)

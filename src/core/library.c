@@ -7,7 +7,6 @@
 #include "core/events/event_file.h"
 #include "core/events/native.h"
 #include "core/events/warning.h"
-#include "core/runtime/hooks.h"
 #include "core/runtime/machine.h"
 #include "core/runtime/state.h"
 #include "core/runtime/thread.h"

@@ -46,11 +46,6 @@ static void open_numbered(long long number)
     ppl_json_object(&json);
 }
 
-static bool is_real(const struct ppl_log *log, unsigned metric)
-{
-    return log->latest.qualities[metric].is_double;
-}
-
 static long long rounded(double number)
 {
     const double limit = 9e18;
@@ -68,7 +63,7 @@ static inline union ppl_value stored_part(const struct ppl_log *log,
         ppl_is_absent(value))
         return value;
     value.real /= (double)record->visits;
-    if (!is_real(log, metric))
+    if (!ppl_log_is_real(log, metric))
         value.whole = rounded(value.real);
     return value;
 }
@@ -95,7 +90,7 @@ static long long as_whole(union ppl_value value, bool real)
 static void put_metric(const struct ppl_log *log, const struct ppl_record *record, unsigned metric)
 {
     union ppl_value value = part_of(log, record, VALUE, metric);
-    bool real = is_real(log, metric);
+    bool real = ppl_log_is_real(log, metric);
     if (ppl_is_absent(value) || ppl_metrics.items[metric].is_operand)
         return;
     if (log->aggregate || !record->interims) {
@@ -183,7 +178,7 @@ static void put_part(const struct ppl_log *log, const char *key, enum part part,
 {
     bool opened = false;
     for (unsigned metric = 0; metric < ppl_metrics.count; metric++) {
-        bool real = is_real(log, metric);
+        bool real = ppl_log_is_real(log, metric);
         if (ppl_metrics.items[metric].is_operand != of_operands ||
             (part == VALUE && !real && !of_operands))
             continue;

@@ -162,11 +162,6 @@ void ppl_log_open(struct ppl_log *log, const struct ppl_reading *reading)
     }
 }
 
-static bool is_real(const struct ppl_log *log, unsigned metric)
-{
-    return log->latest.qualities[metric].is_double;
-}
-
 /* For a multiplexed event that had had no turn at the region's begin, or whose estimate fell. */
 static union ppl_value share_by_time(const struct ppl_log *log, const struct ppl_frame *frame,
                                      union ppl_value total)
@@ -185,9 +180,10 @@ static union ppl_value count_so_far(const struct ppl_log *log, const struct ppl_
         return now;
     if (metric >= PPL_FIRST_EVENT && frame->start != log->latest.start)
         return PPL_ABSENT;
-    union ppl_value change = ppl_value_add(now, -1, frame->from[metric], is_real(log, metric));
+    union ppl_value change =
+        ppl_value_add(now, -1, frame->from[metric], ppl_log_is_real(log, metric));
     /* Absent is negative too. */
-    if (PPL_UNLIKELY(change.whole < 0) && !ppl_is_absent(now) && !is_real(log, metric) &&
+    if (PPL_UNLIKELY(change.whole < 0) && !ppl_is_absent(now) && !ppl_log_is_real(log, metric) &&
         log->latest.qualities[metric].status == PAPILLON_SCALED)
         return share_by_time(log, frame, now);
     return change;
@@ -200,7 +196,7 @@ union ppl_value ppl_log_apply_formula(const struct ppl_log *log, unsigned metric
     for (unsigned i = 0; i < ppl_metrics.items[metric].operand_count; i++)
         reals[i] = ppl_is_absent(operands[i])
                        ? NAN
-                       : ppl_as_real(operands[i], is_real(log, metric + 1 + i));
+                       : ppl_as_real(operands[i], ppl_log_is_real(log, metric + 1 + i));
     double value = ppl_formula_value(ppl_metrics.items[metric].formula, reals);
     return isfinite(value) ? (union ppl_value){.real = value + 0.0} : PPL_ABSENT;
 }
@@ -264,7 +260,7 @@ static void end_visit(const struct ppl_log *log, struct ppl_record *record, bool
     for (unsigned i = 0; i < ppl_metrics.count; i++) {
         union ppl_value value = value_so_far(log, record->open, i);
         if (log->aggregate)
-            accumulate(record, i, value, is_real(log, i));
+            accumulate(record, i, value, ppl_log_is_real(log, i));
         else
             record->values[i] = value;
     }

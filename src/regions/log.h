@@ -54,6 +54,11 @@ struct ppl_log {
     size_t name_count, name_slots; /* the latter is a power of two */
 };
 
+static inline bool ppl_log_is_real(const struct ppl_log *log, unsigned metric)
+{
+    return log->latest.qualities[metric].is_double;
+}
+
 /** The log takes over @p arena. False without memory. */
 bool ppl_log_init(struct ppl_log *log, const struct ppl_arena *arena, bool aggregate);
 

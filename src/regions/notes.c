@@ -1,12 +1,10 @@
 #include "regions/notes.h"
 
+#include "common/trace.h"
 #include "hal/environment.h"
-#include "hal/files.h"
 
 #include <stdarg.h>
 #include <stdio.h>
-
-#define PREFIX "PAPI-HL Warning: "
 
 enum { NOTE_SIZE = 640 };
 
@@ -54,7 +52,7 @@ static void hide_controls(char *text)
 
 void ppl_note(enum ppl_note_audience audience, const char *format, ...)
 {
-    char line[sizeof PREFIX + NOTE_SIZE] = PREFIX, *text = line + strlen(PREFIX);
+    char text[NOTE_SIZE];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(text, NOTE_SIZE, format, arguments);
@@ -63,11 +61,8 @@ void ppl_note(enum ppl_note_audience audience, const char *format, ...)
 
     if ((audience & PPL_NOTE_REPORT) && !keep(text))
         return;
-    if (audience & PPL_NOTE_STDERR) {
-        size_t length = strlen(line);
-        line[length] = '\n';
-        ppl_hal_print_error(line, length + 1);
-    }
+    if (audience & PPL_NOTE_STDERR)
+        ppl_print_line("PAPI-HL Warning: %s", text);
 }
 
 void ppl_note_verbose(const char *format, ...)

@@ -2,7 +2,6 @@
 
 #include "common/error.h"
 #include "core/library.h"
-#include "core/runtime/hooks.h"
 #include "core/runtime/lock.h"
 #include "hal/clock.h"
 #include "hal/environment.h"

@@ -9,6 +9,17 @@
     JNIEXPORT type JNICALL Java_papillon_Papi_##name(                                  \
         __attribute__((unused)) JNIEnv *env, __attribute__((unused)) jclass papi, ##__VA_ARGS__)
 
+#define FORWARD(name, call)           \
+    NATIVE(jint, name, jint argument) \
+    {                                 \
+        return call(argument);        \
+    }
+
+FORWARD(query, PAPI_query_event)
+FORWARD(start, PAPI_start)
+FORWARD(reset, PAPI_reset)
+FORWARD(cleanup, PAPI_cleanup_eventset)
+
 static unsigned long thread_id(void)
 {
     return (unsigned long)pthread_self();
@@ -37,11 +48,6 @@ NATIVE(jint, nameToCode, jstring name, jintArray out)
     return result;
 }
 
-NATIVE(jint, query, jint code)
-{
-    return PAPI_query_event(code);
-}
-
 NATIVE(jint, isLevel, jint code)
 {
     PAPI_event_info_t info;
@@ -59,11 +65,6 @@ NATIVE(jint, create)
 NATIVE(jint, add, jint set, jint code)
 {
     return PAPI_add_event(set, code);
-}
-
-NATIVE(jint, start, jint set)
-{
-    return PAPI_start(set);
 }
 
 static int take_value(JNIEnv *env, int (*take)(int, long long *), int set, jlongArray out)
@@ -84,21 +85,11 @@ NATIVE(jint, stop, jint set, jlongArray out)
     return take_value(env, PAPI_stop, set, out);
 }
 
-NATIVE(jint, reset, jint set)
-{
-    return PAPI_reset(set);
-}
-
 NATIVE(jstring, quality, jint set)
 {
     papillon_quality_t quality = {.status = PAPILLON_ABSENT};
     papillon_get_quality(set, &quality);
     return (*env)->NewStringUTF(env, papillon_quality_name(&quality));
-}
-
-NATIVE(jint, cleanup, jint set)
-{
-    return PAPI_cleanup_eventset(set);
 }
 
 NATIVE(jint, destroy, jint set)

@@ -1,7 +1,6 @@
 #include "core/runtime/lock.h"
 
 #include "common/spin.h"
-#include "core/runtime/hooks.h"
 #include "hal/task.h"
 
 #include <papi.h>
@@ -13,6 +12,7 @@ PPL_THREAD_LOCAL struct ppl_self ppl_self;
 static ppl_spin holder;
 static unsigned reentries;
 
+static struct ppl_hook *hooks;
 static long process;
 static bool handles_forks, fork_was_noticed;
 
@@ -33,6 +33,21 @@ static void reset_user_locks(void)
             lock->holder = NULL;
         sem_init(&lock->free, 0, lock->holder ? 0 : 1);
     }
+}
+
+void ppl_hook_add(struct ppl_hook *hook)
+{
+    struct ppl_hook **link = &hooks;
+    while (*link && *link != hook)
+        link = &(*link)->next;
+    *link = hook;
+}
+
+void ppl_hooks_run(enum ppl_occasion occasion)
+{
+    for (const struct ppl_hook *hook = hooks; hook; hook = hook->next)
+        if (hook->occasion == occasion)
+            hook->run();
 }
 
 static void become_child(void)

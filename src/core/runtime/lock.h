@@ -46,6 +46,20 @@ static inline int ppl_unlock_with(int result)
     return result;
 }
 
+/** How the runtime reaches a layer above it. It runs under the lock, and stays for good. */
+struct ppl_hook {
+    enum ppl_occasion {
+        PPL_IN_FORKED_CHILD,
+        PPL_THREAD_LEAVES, /* the caller, which is registered, exits or unregisters */
+    } occasion;
+    void (*run)(void);
+    struct ppl_hook *next;
+};
+
+/** Hooks run in the order of their adding. Adding one again does nothing. Both need the lock. */
+void ppl_hook_add(struct ppl_hook *hook);
+void ppl_hooks_run(enum ppl_occasion occasion);
+
 /** Whether the fork handlers are in place, which fails only for lack of memory. Needs the lock. */
 bool ppl_handle_forks(void);
 

@@ -1,7 +1,6 @@
 #include "core/runtime/state.h"
 
 #include "common/error.h"
-#include "core/runtime/hooks.h"
 
 #include <sched.h>
 

@@ -2,7 +2,6 @@
 
 #include "common/error.h"
 #include "common/trace.h"
-#include "core/runtime/hooks.h"
 #include "core/runtime/state.h"
 #include "hal/memory.h"
 #include "hal/task.h"

@@ -132,14 +132,6 @@ static int collect(struct rotation *rotation, bool end_turn)
     return first_failure;
 }
 
-static bool all_have_turns(const struct rotation *rotation)
-{
-    for (size_t i = 0; i < rotation->count; i++)
-        if (!rotation->contenders[i].has_turn)
-            return false;
-    return true;
-}
-
 static void report(const struct rotation *rotation, struct ppl_sample *samples)
 {
     for (size_t i = 0; i < rotation->count; i++) {
@@ -161,7 +153,9 @@ static int rotation_start(void *group, struct ppl_sample *samples)
     if (result != PAPI_OK)
         return ppl_fail(result, "none of the set's events can start; stop the sets that hold the "
                                 "counters");
-    rotation->is_whole = all_have_turns(rotation);
+    rotation->is_whole = true;
+    for (size_t i = 0; i < rotation->count; i++)
+        rotation->is_whole &= rotation->contenders[i].has_turn;
     report(rotation, samples);
     return PAPI_OK;
 }
