@@ -26,10 +26,6 @@ struct bgq_counter {
     unsigned index; /* in the BGPM set that counts it now */
 };
 
-struct bgq_total {
-    uint64_t value, enabled, running;
-};
-
 struct bgq_group {
     const struct bgq_unit *unit;
     struct bgq_home *home;
@@ -44,13 +40,13 @@ struct bgq_group {
     int handle;     /* its own BGPM set, which reserves what it needs */
     int counted_by; /* the BGPM set that counts for it now */
     bool running;
-    bool interrupted;                          /* it lost its counters while it ran */
-    bool is_giving_way;                        /* to the group that is to replace it */
-    bool closed;                               /* by a caller who could not delete its set */
-    bool orphaned;                             /* its thread is gone */
-    struct bgq_total totals[BGQ_MOST_EVENTS];  /* the latest reading */
-    struct bgq_total carried[BGQ_MOST_EVENTS]; /* the part of that from earlier BGPM sets */
-    uint64_t reported[BGQ_MOST_EVENTS];        /* the part that overflow calls have stood for */
+    bool interrupted;                           /* it lost its counters while it ran */
+    bool is_giving_way;                         /* to the group that is to replace it */
+    bool closed;                                /* by a caller who could not delete its set */
+    bool orphaned;                              /* its thread is gone */
+    struct ppl_sample totals[BGQ_MOST_EVENTS];  /* the latest reading */
+    struct ppl_sample carried[BGQ_MOST_EVENTS]; /* the part of that from earlier BGPM sets */
+    uint64_t reported[BGQ_MOST_EVENTS];         /* the part that overflow calls have stood for */
 };
 
 /** A hardware thread. BGPM lets only the one that made a set control or delete it. */
@@ -59,6 +55,10 @@ struct bgq_home {
     struct bgq_group *groups; /* only the owner changes the list */
     bool is_claimed;          /* by a thread, its owner */
     bool holds_excess;        /* banks or a prefetcher mode that no set needs any more */
+
+    /* Taken after its own: keeps the core's other threads from taking banks, or a prefetcher mode,
+     * that this one has let go of only to build its sets again. */
+    ppl_spin *core_lock;
 
     /** The set on its Punit counters. */
     struct bgq_live {
@@ -132,6 +132,12 @@ void ppl_bgq_delete_set(int *handle);
 /** Gives the group its own set of its events, after the event @p leader unless that is 0. */
 int ppl_bgq_build_plain(struct bgq_group *group, unsigned leader);
 
+/** Builds a group's set again, if that is possible. Otherwise its next start tries. */
+void ppl_bgq_rebuild(struct bgq_group *group);
+
+/** Stops the group if it runs, for a caller who does not want its counts. */
+void ppl_bgq_abandon_run(struct bgq_group *group);
+
 /** Reads an event that only grows, unless somebody else has cleared it since *value was read. */
 int ppl_bgq_read_growing(int handle, unsigned index, uint64_t *value);
 
@@ -151,12 +157,6 @@ int ppl_bgq_join(void);
 
 /** Gives the calling thread its hardware thread, in ppl_bgq_self.home. */
 int ppl_bgq_claim_home(void);
-
-/**
- * After the home's own lock: keeps the core's other threads from taking banks, or a prefetcher
- * mode, that this one has let go of only to build its sets again.
- */
-ppl_spin *ppl_bgq_lock_core(const struct bgq_home *home);
 
 /** On the owner, locked: frees closed groups and what they held, and the home if none is left. */
 void ppl_bgq_tidy(struct bgq_home *home);
@@ -180,15 +180,6 @@ int ppl_bgq_start(void *handle, struct ppl_sample *samples);
 int ppl_bgq_read(void *handle, struct ppl_sample *samples, unsigned reasons);
 int ppl_bgq_stop(void *handle, struct ppl_sample *samples, unsigned reasons);
 
-/** Stops the group if it runs, for a caller who does not want its counts. */
-void ppl_bgq_abandon_run(struct bgq_group *group);
-
-/** On the owner: deletes a stopped group's own set. */
-void ppl_bgq_release_set(struct bgq_group *group);
-
-/** Builds it again, if that is possible. Otherwise the group's next start tries. */
-void ppl_bgq_rebuild(struct bgq_group *group);
-
 /* ---- events.c and presets.c: the same ---- */
 
 int ppl_bgq_resolve(const char *name, struct ppl_event *event);
@@ -199,8 +190,8 @@ const struct ppl_preset_row *ppl_bgq_preset(int code, size_t choice);
 
 /* ---- The drivers ---- */
 
-/** Takes the group's own set off the counters, so that it can be deleted. */
-void ppl_bgq_release_punit_set(struct bgq_group *group);
+/** On the owner: deletes a stopped group's own set, after taking a Punit one off the counters. */
+void ppl_bgq_release_set(struct bgq_group *group);
 
 /** On the owner, if no Punit group runs: stops the counters, and gives back what is not needed. */
 void ppl_bgq_settle_punit(struct bgq_home *home);

@@ -61,19 +61,12 @@ static struct bgq_group *new_group(const struct bgq_unit *unit,
     return group;
 }
 
-void ppl_bgq_release_set(struct bgq_group *group)
-{
-    if (group->unit->driver == &ppl_bgq_punit_driver)
-        ppl_bgq_release_punit_set(group);
-    ppl_bgq_delete_set(&group->handle);
-}
-
 /* The old set goes first, since it may hold the very mode or domain that is to change. */
 static int replace(struct bgq_group *old, struct bgq_group *group)
 {
     struct bgq_home *home = group->home = ppl_bgq_self.home;
     struct visit visit = enter(home);
-    ppl_spin *core = ppl_bgq_lock_core(home);
+    ppl_spin *core = ppl_bgq_lock(home->core_lock);
     if (old && !ppl_bgq_is_owner(old))
         old = NULL;
     if (old) {
@@ -125,29 +118,6 @@ int ppl_bgq_configure(void **handle, const struct ppl_group_config *config,
     return PAPI_OK;
 }
 
-void ppl_bgq_rebuild(struct bgq_group *group)
-{
-    ppl_trial_begin();
-    group->unit->driver->build(group);
-    ppl_trial_end();
-}
-
-static int end_run(struct bgq_group *group)
-{
-    int result = group->unit->driver->stop(group);
-    group->running = false;
-    return result;
-}
-
-void ppl_bgq_abandon_run(struct bgq_group *group)
-{
-    if (!group->running)
-        return;
-    ppl_trial_begin();
-    end_run(group);
-    ppl_trial_end();
-}
-
 /* A caller who may not delete the group's set leaves that to the owner's next change or exit. */
 void ppl_bgq_close(void *handle)
 {
@@ -164,11 +134,8 @@ void ppl_bgq_close(void *handle)
 
 static int hand_over(const struct bgq_group *group, struct ppl_sample *samples, int result)
 {
-    for (unsigned i = 0; i < group->count && !result; i++) {
-        samples[i].value = group->totals[i].value;
-        samples[i].enabled = group->totals[i].enabled;
-        samples[i].running = group->totals[i].running;
-    }
+    for (unsigned i = 0; i < group->count && !result; i++)
+        samples[i] = group->totals[i];
     return result;
 }
 
@@ -224,6 +191,7 @@ int ppl_bgq_stop(void *handle, struct ppl_sample *samples, unsigned reasons)
     if (result)
         ppl_bgq_abandon_run(group);
     else
-        result = end_run(group);
+        result = group->unit->driver->stop(group);
+    group->running = false;
     return leave(visit, hand_over(group, samples, result));
 }

@@ -97,7 +97,7 @@ static int build_set(struct bgq_group *members, struct bgq_live *set)
     if (!set->multiplexed && set->clock + needs_clock > UPC_P_NUM_COUNTERS)
         return ppl_bgq_check(BGPM_ECTRRESERVED, "Bgpm_AddEvent");
 
-    ppl_spin *core = ppl_bgq_lock_core(members->home);
+    ppl_spin *core = ppl_bgq_lock(members->home->core_lock);
     int handle = BGQ_NO_SET;
     int result = ppl_bgq_create_set(&handle);
     set->handle = (unsigned)handle;
@@ -166,13 +166,14 @@ static int load(struct bgq_group *members, struct bgq_live set)
     return result;
 }
 
-void ppl_bgq_release_punit_set(struct bgq_group *group)
+void ppl_bgq_release_set(struct bgq_group *group)
 {
-    if (group->handle == BGQ_NO_SET)
-        return;
-    if (group->counted_by == group->handle)
-        unload(group->home);
-    group->home->holds_excess = true;
+    if (group->unit->driver == &ppl_bgq_punit_driver && group->handle != BGQ_NO_SET) {
+        if (group->counted_by == group->handle)
+            unload(group->home);
+        group->home->holds_excess = true;
+    }
+    ppl_bgq_delete_set(&group->handle);
 }
 
 /* BGPM frees a thread's banks only with its last set, so all of them go and come back. One that
@@ -184,7 +185,7 @@ void ppl_bgq_settle_punit(struct bgq_home *home)
     unload(home);
     if (!home->holds_excess)
         return;
-    ppl_spin *core = ppl_bgq_lock_core(home);
+    ppl_spin *core = ppl_bgq_lock(home->core_lock);
     home->holds_excess = false;
     EACH_GROUP (group, home)
         ppl_bgq_delete_set(&group->handle);

@@ -34,6 +34,23 @@ int ppl_bgq_build_plain(struct bgq_group *group, unsigned leader)
     return result;
 }
 
+void ppl_bgq_rebuild(struct bgq_group *group)
+{
+    ppl_trial_begin();
+    group->unit->driver->build(group);
+    ppl_trial_end();
+}
+
+void ppl_bgq_abandon_run(struct bgq_group *group)
+{
+    if (!group->running)
+        return;
+    ppl_trial_begin();
+    group->unit->driver->stop(group);
+    group->running = false;
+    ppl_trial_end();
+}
+
 int ppl_bgq_read_growing(int handle, unsigned index, uint64_t *value)
 {
     uint64_t before = *value, now = 0;

@@ -49,6 +49,7 @@ static bool try_claim(void)
     ppl_spin *lock = ppl_bgq_lock(&home->lock);
     if (!home->is_claimed) {
         home->is_claimed = true;
+        home->core_lock = &core_locks[(home - homes) / THREADS_IN_CORE];
         ppl_bgq_self.home = home;
     }
     ppl_bgq_unlock(lock);
@@ -65,16 +66,11 @@ int ppl_bgq_claim_home(void)
                     (unsigned)Kernel_ProcessorID());
 }
 
-ppl_spin *ppl_bgq_lock_core(const struct bgq_home *home)
-{
-    return ppl_bgq_lock(&core_locks[(home - homes) / THREADS_IN_CORE]);
-}
-
 /* Only a simulated node can fork. The child has a copy of its counters. */
 void ppl_bgq_forked(void *handle)
 {
     struct bgq_home *home = ((struct bgq_group *)handle)->home;
-    home->lock = core_locks[(home - homes) / THREADS_IN_CORE] = NULL;
+    home->lock = *home->core_lock = NULL;
 }
 
 static void unlink_group(struct bgq_group **link)

@@ -1,2 +1,1 @@
-papillon_objects(sde_backend LAYER SUBSTRATE LINKS shared static sim
-                 SOURCES events.c group.c overflow.c)
+papillon_objects(sde_backend LAYER SUBSTRATE LINKS shared static sim SOURCES overflow.c sde.c)

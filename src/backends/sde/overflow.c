@@ -1,5 +1,5 @@
-/* Overflow. A created counter is checked as it is incremented, and every other event is polled. */
-#include "backends/sde/component.h"
+#include "backends/sde/overflow.h"
+
 #include "common/error.h"
 #include "common/table.h"
 #include "hal/memory.h"
@@ -31,6 +31,7 @@ static struct ppl_table alarms;
 static unsigned alarms_ever_taken;
 
 struct ppl_sde_armed {
+    const struct ppl_sde_tool *libsde;
     struct ppl_sde_reader *reader; /* not the set's, so that a reset does not put an overflow off */
     long task;
     bool has_just_started;
@@ -86,7 +87,7 @@ static int arm(struct ppl_sde_armed *armed, const struct ppl_group_config *confi
 {
     uint32_t id = (uint32_t)counter->event->id;
     char unused[1];
-    if (ppl_sde_tool->describe(id, unused, sizeof unused).is_block)
+    if (armed->libsde->describe(id, unused, sizeof unused).is_block)
         return ppl_fail(
             PAPI_EINVAL,
             "sde:::%s gives an address, which cannot overflow; for a recorder, use its :CNT event",
@@ -102,74 +103,58 @@ static int arm(struct ppl_sde_armed *armed, const struct ppl_group_config *confi
     alarm->cookie = config->cookie;
     alarm->overflowed = config->overflowed;
     armed->counters[armed->count++].alarm = alarm;
-    ppl_sde_tool->listen(id, 1, papi_sde_check_overflow_status);
+    armed->libsde->listen(id, 1, papi_sde_check_overflow_status);
     return PAPI_OK;
 }
 
-static int arm_all(struct ppl_sde_armed *armed, const struct ppl_group_config *config,
-                   const struct ppl_counter *counters, size_t count)
+int ppl_sde_armed_open(const struct ppl_sde_tool *libsde, const struct ppl_group_config *config,
+                       const struct ppl_counter *counters, size_t count, struct ppl_sde_armed **out)
 {
-    for (size_t i = 0; i < count; i++) {
-        int status = counters[i].period ? arm(armed, config, &counters[i], i) : PAPI_OK;
-        if (status != PAPI_OK)
-            return status;
-    }
     uint32_t ids[MOST_ARMED];
-    for (size_t i = 0; i < armed->count; i++)
-        ids[i] = armed->counters[i].alarm->id;
-    armed->task = config->task;
-    armed->reader = ppl_sde_tool->open(ids, armed->count);
-    return armed->reader ? PAPI_OK : ppl_out_of_memory();
-}
-
-int ppl_sde_armed_open(const struct ppl_group_config *config, const struct ppl_counter *counters,
-                       size_t count, struct ppl_sde_armed **out)
-{
-    bool is_needed = false;
+    size_t id_count = 0;
     for (size_t i = 0; i < count; i++)
-        is_needed |= counters[i].period != 0;
-    if (!is_needed)
+        if (counters[i].period)
+            ids[id_count++] = (uint32_t)counters[i].event->id;
+    if (id_count == 0)
         return PAPI_OK;
-    struct ppl_sde_armed *armed = ppl_hal_alloc(1, sizeof *armed);
-    int status = armed ? arm_all(armed, config, counters, count) : ppl_out_of_memory();
-    if (status == PAPI_OK)
-        *out = armed;
-    else
-        ppl_sde_armed_close(armed);
+    struct ppl_sde_armed *armed = *out = ppl_hal_alloc(1, sizeof *armed);
+    if (!armed)
+        return ppl_out_of_memory();
+    armed->libsde = libsde;
+    armed->task = config->task;
+    armed->reader = libsde->open(ids, id_count);
+    int status = armed->reader ? PAPI_OK : ppl_out_of_memory();
+    for (size_t i = 0; i < count && status == PAPI_OK; i++)
+        if (counters[i].period)
+            status = arm(armed, config, &counters[i], i);
     return status;
-}
-
-static void set_task(struct ppl_sde_armed *armed, long task)
-{
-    for (size_t i = 0; i < armed->count; i++)
-        __atomic_store_n(&armed->counters[i].alarm->task, task, __ATOMIC_RELEASE);
 }
 
 void ppl_sde_armed_stop(struct ppl_sde_armed *armed)
 {
-    if (armed)
-        set_task(armed, 0);
+    for (size_t i = 0; armed && i < armed->count; i++)
+        __atomic_store_n(&armed->counters[i].alarm->task, 0, __ATOMIC_RELEASE);
 }
 
 void ppl_sde_armed_close(struct ppl_sde_armed *armed)
 {
     if (!armed)
         return;
-    set_task(armed, 0); /* a forked child closes running groups */
+    ppl_sde_armed_stop(armed); /* a forked child closes running groups */
     for (size_t i = 0; i < armed->count; i++) {
         struct alarm *alarm = armed->counters[i].alarm;
-        ppl_sde_tool->listen(alarm->id, -1, papi_sde_check_overflow_status);
+        armed->libsde->listen(alarm->id, -1, papi_sde_check_overflow_status);
         alarm->is_taken = false;
     }
     if (armed->reader)
-        ppl_sde_tool->close(armed->reader);
+        armed->libsde->close(armed->reader);
     free(armed);
 }
 
 static int read_armed(struct ppl_sde_armed *armed, unsigned reasons)
 {
-    return ppl_sde_tool->read(armed->reader, &armed->counters[0].value, sizeof armed->counters[0],
-                              reasons);
+    return armed->libsde->read(armed->reader, &armed->counters[0].value, sizeof armed->counters[0],
+                               reasons);
 }
 
 int ppl_sde_armed_start(struct ppl_sde_armed *armed)
@@ -183,9 +168,9 @@ int ppl_sde_armed_start(struct ppl_sde_armed *armed)
          counter++) {
         counter->previous = 0;
         counter->deadline = (double)counter->alarm->threshold;
+        __atomic_store_n(&counter->alarm->task, armed->task, __ATOMIC_RELEASE);
     }
     armed->has_just_started = true;
-    set_task(armed, armed->task);
     return PAPI_OK;
 }
 
