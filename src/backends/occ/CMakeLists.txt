@@ -1,5 +1,5 @@
 if(PAPILLON_SYSTEM STREQUAL linux)
     papillon_objects(occ_backend LAYER SUBSTRATE LINKS shared static sim SOURCES
-        capture.c decimal.c descriptions.c events.c fetch.c interval.c node.c opal.c parser.c powercap.c
+        decimal.c descriptions.c events.c fetch.c interval.c node.c opal.c parser.c powercap.c
         sensors.c tracker.c)
 endif()

@@ -1,4 +1,5 @@
-#include "backends/occ/descriptions.h"
+/* What the firmware's sensors mean, which their blocks do not say. */
+#include "backends/occ/events.h"
 
 #include <stdio.h>
 
@@ -119,9 +120,4 @@ void ppl_occ_describe_sensor(const struct ppl_occ_sensor *sensor, char *text, si
             add_channel_use(sensor, text, size);
         return;
     }
-}
-
-bool ppl_occ_is_sampled_on_change(const struct ppl_occ_sensor *sensor)
-{
-    return strncmp(sensor->name, "STOPDEEP", 8) == 0 || strncmp(sensor->name, "MEMSPSTAT", 9) == 0;
 }

@@ -1,7 +1,6 @@
 #include "backends/occ/events.h"
 
 #include "backends/occ/decimal.h"
-#include "backends/occ/descriptions.h"
 #include "backends/occ/node.h"
 #include "common/error.h"
 

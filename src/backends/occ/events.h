@@ -23,6 +23,9 @@ struct ppl_occ_event ppl_occ_event_of(const struct ppl_event *event);
 /** Whether the event is a difference from the start of the interval. */
 bool ppl_occ_spans_interval(const struct ppl_occ_sensor *sensor, unsigned qualifier);
 
+/** Writes a phrase such as "Temperature of core 7", also for a name that is not known. */
+void ppl_occ_describe_sensor(const struct ppl_occ_sensor *sensor, char *text, size_t size);
+
 /** How many events a listing gives. */
 int ppl_occ_event_count(void);
 

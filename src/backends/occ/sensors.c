@@ -2,7 +2,6 @@
 #include "backends/occ/decimal.h"
 #include "backends/occ/events.h"
 #include "backends/occ/node.h"
-#include "backends/occ/opal.h"
 #include "backends/occ/tracker.h"
 #include "common/error.h"
 #include "hal/memory.h"

@@ -1,8 +1,6 @@
 #include "backends/occ/tracker.h"
 
 #include "backends/occ/decimal.h"
-#include "backends/occ/descriptions.h"
-#include "backends/occ/fetch.h"
 #include "backends/occ/node.h"
 #include "common/error.h"
 #include "hal/memory.h"
@@ -16,10 +14,13 @@ enum { PATIENCE_NS = 250000000, PATIENCE_TICKS = PPL_OCC_TICKS_PER_SECOND / 4 };
 
 static void follow(struct ppl_occ_track *track, const struct ppl_occ_sensor *sensor)
 {
+    /* These can go unsampled for days while all is well. */
+    bool is_sampled_on_change =
+        strncmp(sensor->name, "STOPDEEP", 8) == 0 || strncmp(sensor->name, "MEMSPSTAT", 9) == 0;
     double rate = ppl_occ_scale(1, sensor->rate);
     track->sensor = *sensor;
     track->is_listed = true;
-    track->quiet_ticks = rate > 0 && !ppl_occ_is_sampled_on_change(sensor)
+    track->quiet_ticks = rate > 0 && !is_sampled_on_change
                              ? PATIENCE_TICKS + 3.0 * PPL_OCC_TICKS_PER_SECOND / rate
                              : DBL_MAX;
 }

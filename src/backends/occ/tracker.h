@@ -2,7 +2,7 @@
 #ifndef PPL_OCC_TRACKER_H
 #define PPL_OCC_TRACKER_H
 
-#include "backends/occ/tracks.h"
+#include "backends/occ/fetch.h"
 
 #include <papillon.h>
 

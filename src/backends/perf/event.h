@@ -88,7 +88,6 @@ const char *ppl_perf_name_suffix(const char *name);
 int ppl_perf_parse_name(const char *name, struct ppl_perf_event *event);
 
 /* The backend's operations. */
-int ppl_perf_inspect(const struct ppl_backend_ops *self, PAPI_component_info_t *info);
 int ppl_perf_resolve(const char *name, struct ppl_event *event);
 int ppl_perf_describe(const struct ppl_event *event, PAPI_event_info_t *info);
 bool ppl_perf_next(const struct ppl_backend_ops *self, const struct ppl_event *after,

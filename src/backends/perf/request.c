@@ -112,8 +112,11 @@ int ppl_perf_check_counters(void)
 }
 
 /** Takes one demand after another off the request, to see which the kernel objects to. */
-static int explain_unsupported(struct ppl_perf_request request, bool is_member, int errnum)
+int ppl_perf_explain_refusal(const struct ppl_perf_request *refused, bool is_member, int errnum)
 {
+    if (!ppl_perf_means_unsupported(errnum))
+        return explain_general(refused, errnum);
+    struct ppl_perf_request request = *refused;
     request.attr.disabled = 1;
     if (is_member && ppl_perf_try(&request) == 0)
         return ppl_fail(PAPI_ECNFLCT,
@@ -146,12 +149,6 @@ static int explain_unsupported(struct ppl_perf_request request, bool is_member, 
     return ppl_fail(lacks ? PAPI_ENOEVNT : PAPI_ENOSUPP,
                     "this %s does not have the event; 'papillon list' shows those that it has",
                     hardware ? "CPU" : "kernel");
-}
-
-int ppl_perf_explain_refusal(const struct ppl_perf_request *request, bool is_member, int errnum)
-{
-    return ppl_perf_means_unsupported(errnum) ? explain_unsupported(*request, is_member, errnum)
-                                              : explain_general(request, errnum);
 }
 
 int ppl_perf_explain_counting(long result)

@@ -22,7 +22,7 @@ static inline bool ppl_perf_uses_counter(const struct perf_event_attr *attr)
 }
 
 /** Records why the kernel gave -@p errnum for the request, and gives the PAPI error. */
-int ppl_perf_explain_refusal(const struct ppl_perf_request *request, bool is_member, int errnum);
+int ppl_perf_explain_refusal(const struct ppl_perf_request *refused, bool is_member, int errnum);
 
 /** The same for what a read or an ioctl gave. */
 int ppl_perf_explain_counting(long result) __attribute__((cold));
