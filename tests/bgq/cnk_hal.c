@@ -4,6 +4,7 @@
 #include "hal/clock.h"
 #include "hal/cnk/node.h"
 #include "hal/signals.h"
+#include "hal/system.h"
 #include "hal/timer.h"
 
 #include <errno.h>
@@ -14,7 +15,7 @@ static void the_whole_node_is_described_whatever_the_share_of_this_process(void 
 {
     setenv("BG_PROCESSESPERNODE", "16", 1);
     PAPI_hw_info_t node = {0};
-    assert_ok(ppl_cnk_hardware_info(&node));
+    assert_ok(ppl_hal_hardware_info(&node));
     assert_int_equal(node.nnodes, 1);
     assert_int_equal(node.totalcpus, 64);
     assert_int_equal(node.cores, 16);
@@ -23,7 +24,7 @@ static void the_whole_node_is_described_whatever_the_share_of_this_process(void 
     assert_int_equal(node.mem_hierarchy.level[1].cache[0].num_lines, 262144);
 
     PAPI_dmem_info_t memory;
-    assert_ok(ON(hire(4), ppl_cnk_memory_info, &memory));
+    assert_ok(ON(hire(4), ppl_hal_memory_info, &memory));
     assert_int_equal(memory.heap, 16384);
     assert_int_equal(memory.resident, 16384 + 64 + 32768);
 }
@@ -32,8 +33,8 @@ static void a_failed_kernel_call_gives_its_own_code_and_not_errno(void **state)
 {
     assert_ok(papillon_sim_fail_from(PAPILLON_SIM_SYSTEM_INFO, 1, EFAULT));
     errno = ENOENT;
-    assert_int_equal(ppl_cnk_hardware_info(&(PAPI_hw_info_t){0}), -EFAULT);
-    assert_int_equal(ppl_cnk_memory_info(&(PAPI_dmem_info_t){0}), -EFAULT);
+    assert_int_equal(ppl_hal_hardware_info(&(PAPI_hw_info_t){0}), -EFAULT);
+    assert_int_equal(ppl_hal_memory_info(&(PAPI_dmem_info_t){0}), -EFAULT);
     assert_int_equal(ppl_cnk_mhz(), 1600);
 }
 

@@ -4,7 +4,7 @@ foreach(part memory environment files clock task signals timer symbols lines usa
     papillon_objects(hal_linux_${part} LAYER SUBSTRATE LINKS shared static SOURCES ${part}.c)
 endforeach()
 target_sources(hal_linux_process PRIVATE footprint.c)
-target_sources(hal_linux_hardware PRIVATE cpuinfo.c cpuid.c)
+target_sources(hal_linux_hardware PRIVATE cpuinfo.c cpuid.c origin.c)
 
 # Before glibc 2.34 these are libraries of their own.
 target_link_libraries(papi_static INTERFACE ${CMAKE_DL_LIBS} rt)

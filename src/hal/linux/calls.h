@@ -1,10 +1,11 @@
-/* The HAL's convention for system calls: the result, or a negative errno. */
+/* Making system calls, by the HAL's convention: the result, or a negative errno. */
 #ifndef PPL_HAL_LINUX_CALLS_H
 #define PPL_HAL_LINUX_CALLS_H
 
 #include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
+#include <time.h>
 #include <unistd.h>
 
 static inline long ppl_or_errno(long result)
@@ -31,6 +32,18 @@ static inline int ppl_forbid_cancel(void)
 static inline void ppl_restore_cancel(int state)
 {
     pthread_setcancelstate(state, NULL);
+}
+
+/**
+ * The CPU-time clock of a thread of this process, or of the caller for 0. The C library names such
+ * clocks only by pthread_t, so this is the kernel's encoding.
+ */
+static inline clockid_t ppl_cpu_clock_of(long task)
+{
+    enum { SCHEDULER_TIME = 2, PER_THREAD = 4, ID_SHIFT = 3 };
+    if (task == 0)
+        return CLOCK_THREAD_CPUTIME_ID;
+    return (clockid_t)(~(unsigned)task << ID_SHIFT | PER_THREAD | SCHEDULER_TIME);
 }
 
 #endif

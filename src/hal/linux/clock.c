@@ -1,7 +1,7 @@
 #include "hal/clock.h"
 
 #include "common/base.h"
-#include "hal/linux/cpu_clock.h"
+#include "hal/linux/calls.h"
 
 static inline uint64_t read_clock(clockid_t clock)
 {

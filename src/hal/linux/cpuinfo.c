@@ -132,7 +132,7 @@ static bool take_field(char *line, void *info)
     return *line != '\0';
 }
 
-void ppl_describe_from_cpuinfo(const char *path, PAPI_hw_info_t *info)
+int ppl_describe_from_cpuinfo(const char *path, PAPI_hw_info_t *info)
 {
-    ppl_read_lines(path, take_field, info);
+    return ppl_read_lines(path, take_field, info);
 }

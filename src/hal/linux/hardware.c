@@ -12,22 +12,6 @@
 
 enum { PATH_SIZE = 1024 };
 
-papillon_origin_t ppl_hal_origin(void)
-{
-    return PAPILLON_MEASURED;
-}
-
-const char *ppl_hal_models(void)
-{
-    return "";
-}
-
-int ppl_hal_machine_check(const char **why)
-{
-    (void)why;
-    return 0;
-}
-
 /* "" if there is no such file. */
 static const char *text_in(const char *folder, const char *file, char text[PPL_LINE_SIZE])
 {
@@ -74,19 +58,6 @@ static void describe_topology(const char *system, const char *cpu, PAPI_hw_info_
     info->ncpu = share(info->totalcpus, info->nnodes);
 }
 
-static int cache_type(const char *folder)
-{
-    char text[PPL_LINE_SIZE];
-    switch (*text_in(folder, "type", text)) {
-    case 'D':
-        return PAPI_MH_TYPE_DATA;
-    case 'I':
-        return PAPI_MH_TYPE_INST;
-    default:
-        return PAPI_MH_TYPE_UNIFIED;
-    }
-}
-
 static void describe_caches(const char *cpu, PAPI_mh_info_t *memory)
 {
     size_t used[PAPI_MAX_MEM_HIERARCHY_LEVELS] = {0};
@@ -99,7 +70,10 @@ static void describe_caches(const char *cpu, PAPI_mh_info_t *memory)
             return;
         PAPI_mh_cache_info_t *cache = &memory->level[level - 1].cache[used[level - 1]++];
         int kib = number_in(folder, "size");
-        cache->type = cache_type(folder);
+        char text[PPL_LINE_SIZE], initial = *text_in(folder, "type", text);
+        cache->type = initial == 'D'   ? PAPI_MH_TYPE_DATA
+                      : initial == 'I' ? PAPI_MH_TYPE_INST
+                                       : PAPI_MH_TYPE_UNIFIED;
         cache->size = kib <= INT_MAX / 1024 ? kib * 1024 : 0;
         cache->line_size = number_in(folder, "coherency_line_size");
         cache->num_lines = cache->line_size ? cache->size / cache->line_size : 0;
@@ -126,11 +100,10 @@ void ppl_describe_from_sysfs(const char *folder, PAPI_hw_info_t *info)
 int ppl_hal_hardware_info(PAPI_hw_info_t *info)
 {
     /* A file that is missing is an answer, but one that cannot be opened just now is none. */
-    char start[2];
-    int status = (int)ppl_hal_file_text("/proc/cpuinfo", start, sizeof start);
+    int status = ppl_describe_from_cpuinfo("/proc/cpuinfo", info);
     if (status == -EMFILE || status == -ENFILE || status == -ENOMEM)
         return status;
-    ppl_describe_from_cpuinfo("/proc/cpuinfo", info);
+
     ppl_describe_from_sysfs("/sys/devices/system", info);
     ppl_describe_from_cpuid(info);
     info->clock_mhz = info->cpu_max_mhz;

@@ -4,8 +4,8 @@
 
 #include <papi.h>
 
-/** Vendor, model and present clock rate, from a file like /proc/cpuinfo. */
-void ppl_describe_from_cpuinfo(const char *path, PAPI_hw_info_t *info);
+/** Vendor, model and present clock rate, from a file like /proc/cpuinfo. 0 or a negative errno. */
+int ppl_describe_from_cpuinfo(const char *path, PAPI_hw_info_t *info);
 
 /** Topology, caches and the range of clock rates, from a folder like /sys/devices/system. */
 void ppl_describe_from_sysfs(const char *folder, PAPI_hw_info_t *info);

@@ -74,7 +74,7 @@ static bool take_number(char *line, void *data)
     for (const struct ppl_numbered_line *wanted = data; wanted->key; wanted++) {
         const char *value = ppl_value_of(line, wanted->key);
         if (value)
-            *wanted->number = ppl_next_number(&value);
+            *wanted->number = (long long)ppl_next_number(&value);
     }
     return true;
 }

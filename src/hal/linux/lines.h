@@ -29,7 +29,7 @@ uint64_t ppl_next_number(const char **cursor);
 
 struct ppl_numbered_line {
     const char *key;
-    uint64_t *number; /* left alone if the file has no such line */
+    long long *number; /* left alone if the file has no such line */
 };
 
 /** Reads the numbers of a file of "KEY: NUMBER" lines. @p wanted ends with a NULL key. */

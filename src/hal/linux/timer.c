@@ -4,7 +4,6 @@
 
 #include "common/base.h"
 #include "hal/linux/calls.h"
-#include "hal/linux/cpu_clock.h"
 #include "hal/linux/timer_value.h"
 
 #include <sys/syscall.h>

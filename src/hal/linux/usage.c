@@ -100,7 +100,7 @@ static int read_columns(long task, bool process, uint64_t columns[COLUMNS])
 
 static int read_thread(long task, struct ppl_hal_usage *usage)
 {
-    uint64_t columns[COLUMNS] = {0}, peak_kib = 0;
+    uint64_t columns[COLUMNS] = {0};
     int result = read_columns(task, false, columns);
     if (result)
         return result;
@@ -110,12 +110,15 @@ static int read_thread(long task, struct ppl_hal_usage *usage)
     usage->major_faults = columns[MAJOR_FAULTS];
 
     char path[PATH_SIZE];
-    struct ppl_numbered_line wanted[] = {{"voluntary_ctxt_switches", &usage->voluntary_switches},
-                                         {"nonvoluntary_ctxt_switches", &usage->forced_switches},
+    long long voluntary = 0, forced = 0, peak_kib = 0;
+    struct ppl_numbered_line wanted[] = {{"voluntary_ctxt_switches", &voluntary},
+                                         {"nonvoluntary_ctxt_switches", &forced},
                                          {"VmHWM", &peak_kib},
                                          {NULL, NULL}};
     result = ppl_read_numbers(proc_path(path, task, false, "/status"), wanted);
-    usage->peak_resident_bytes = peak_kib * BYTES_PER_KIB;
+    usage->voluntary_switches = (uint64_t)voluntary;
+    usage->forced_switches = (uint64_t)forced;
+    usage->peak_resident_bytes = (uint64_t)peak_kib * BYTES_PER_KIB;
     return result;
 }
 

@@ -22,9 +22,9 @@ void ppl_hal_launcher_job(char *name, size_t size)
     static const char option[] = "--control-port";
     char path[64], text[1024];
     name[0] = '\0';
-    uint64_t pid = (uint64_t)getppid();
+    long long pid = getppid();
     for (int generation = 0; generation < MAX_GENERATIONS && pid > 1; generation++) {
-        char *file = ppl_put_decimal(stpcpy(path, "/proc/"), pid);
+        char *file = ppl_put_decimal(stpcpy(path, "/proc/"), (uint64_t)pid);
         stpcpy(file, "/cmdline");
         long length = ppl_read_text(path, text, sizeof text);
         const char *found = length > 0 ? memmem(text, (size_t)length, option, sizeof option) : NULL;
