@@ -1,6 +1,6 @@
 # The library that producers of software-defined events link. It does not need libpapi.
 add_library(sde_objects OBJECT
-    counter.c counting_set.c group.c library.c log.c number.c ordering.c papillon_tool.c pool.c
+    counter.c counting_set.c group.c library.c log.c number.c papillon_tool.c pool.c
     quantiles.c reader.c reclaim.c recorder.c registered.c registry.c source.c stock_tool.c threads.c)
 target_link_libraries(sde_objects PRIVATE papillon_source)
 

@@ -83,15 +83,7 @@ static const struct sde_kind counter_kind = {
 int papi_sde_create_counter(papi_handle_t handle, const char *event_name, int cntr_mode,
                             void **cntr_handle)
 {
-    int status;
-    sde_give_handle(cntr_handle, NULL);
-    if (!ppl_sde_admit(handle, event_name, &status))
-        return status;
-    status = ppl_sde_check_mode(event_name, cntr_mode);
-    if (status != SDE_OK)
-        return status;
-    return ppl_sde_define(handle, event_name,
-                          ppl_sde_new_source(&counter_kind, sizeof(struct counter), cntr_mode),
+    return ppl_sde_create(handle, event_name, &counter_kind, sizeof(struct counter), cntr_mode,
                           cntr_handle);
 }
 

@@ -15,17 +15,13 @@ static bool lock(struct counting_set *set)
     return ppl_spin_lock(&set->lock, &ppl_sde_self);
 }
 
-static void unlock(struct counting_set *set)
-{
-    ppl_spin_unlock(&set->lock);
-}
-
 static void set_locked(struct sde_source *source, bool is_locked)
 {
+    struct counting_set *set = (struct counting_set *)source;
     if (is_locked)
-        lock((struct counting_set *)source);
+        lock(set);
     else
-        unlock((struct counting_set *)source);
+        ppl_spin_unlock(&set->lock);
 }
 
 static int copy_list(struct sde_source *source, void **block, size_t *length)
@@ -36,7 +32,7 @@ static int copy_list(struct sde_source *source, void **block, size_t *length)
         return SDE_EMISC;
     bool done = sde_multiset_list(&set->elements, &list);
     *length = set->elements.index.count;
-    unlock(set);
+    ppl_spin_unlock(&set->lock);
     *block = list;
     return done ? SDE_OK : SDE_ENOMEM;
 }
@@ -50,7 +46,7 @@ static int forget(struct sde_source *source, bool was_copied, const void *copy)
         sde_multiset_subtract_list(&set->elements, copy);
     else
         sde_multiset_clear(&set->elements);
-    unlock(set);
+    ppl_spin_unlock(&set->lock);
     return SDE_OK;
 }
 
@@ -70,14 +66,8 @@ static const struct sde_kind counting_set_kind = {
 
 int papi_sde_create_counting_set(papi_handle_t handle, const char *cset_name, void **cset_handle)
 {
-    int status;
-    sde_give_handle(cset_handle, NULL);
-    if (!ppl_sde_admit(handle, cset_name, &status))
-        return status;
-    return ppl_sde_define(
-        handle, cset_name,
-        ppl_sde_new_source(&counting_set_kind, sizeof(struct counting_set), PAPI_SDE_INSTANT),
-        cset_handle);
+    return ppl_sde_create(handle, cset_name, &counting_set_kind, sizeof(struct counting_set),
+                          PAPI_SDE_INSTANT, cset_handle);
 }
 
 SDE_RARE static int refuse(const struct counting_set *set, int status, const char *cause)
@@ -103,7 +93,7 @@ SDE_INLINE int change(struct counting_set *set, bool inserts, size_t size, size_
         status = sde_multiset_add(&set->elements, key, (uint32_t)size);
     else
         sde_multiset_subtract(&set->elements, key, 1);
-    unlock(set);
+    ppl_spin_unlock(&set->lock);
     if (PPL_UNLIKELY(status != SDE_OK))
         return refuse(set, status,
                       status == SDE_ENOMEM ? "out of memory"

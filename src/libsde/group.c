@@ -1,9 +1,78 @@
-/* Who belongs to a group. number.c works out its value. */
-#include "libsde/group.h"
+/* Groups: who belongs to one, and its value. */
+#include "libsde/number.h"
+
+/* Groups are read by recursion, perhaps on a signal stack. */
+enum { SDE_DEEPEST_GROUP = 64 };
+
+struct sde_member {
+    struct sde_event *event;
+    uint32_t removals; /* the event's when it joined: another removal ends the membership */
+};
+
+/** Sections read it, so it is only appended to, and replaced whole when it is full. */
+struct sde_members {
+    struct sde_garbage garbage;
+    size_t count, capacity;
+    struct sde_member list[];
+};
+
+struct sde_group {
+    struct sde_source source;
+    uint32_t operation;
+    uint64_t last_search;
+    struct sde_members *members;
+};
 
 static bool has_left(const struct sde_member *member)
 {
-    return member->event->removals != member->removals;
+    return SDE_LOAD(member->event->removals) != member->removals;
+}
+
+static double as_double(struct sde_number number)
+{
+    return number.is_double ? sde_double_of(number.bits) : (double)(int64_t)number.bits;
+}
+
+static struct sde_number combine(uint32_t operation, struct sde_number a, struct sde_number b)
+{
+    if (a.is_absent || b.is_absent)
+        return a.is_absent ? b : a;
+    if (!a.is_double && !b.is_double) {
+        if (operation == PAPI_SDE_SUM)
+            return (struct sde_number){.bits = a.bits + b.bits};
+        return ((int64_t)b.bits > (int64_t)a.bits) == (operation == PAPI_SDE_MAX) ? b : a;
+    }
+    double x = as_double(a), y = as_double(b), result = x + y;
+    /* A NaN spoils an extreme as it does a sum, wherever it comes. */
+    if (operation != PAPI_SDE_SUM && !__builtin_isunordered(x, y))
+        result = (y > x) == (operation == PAPI_SDE_MAX) ? y : x;
+    return (struct sde_number){.bits = sde_bits_of(result), .is_double = true};
+}
+
+static int read_members(struct sde_reading *reading, struct sde_source *source,
+                        struct sde_number *number)
+{
+    if (reading->depth == SDE_DEEPEST_GROUP) {
+        reading->problem = "its groups nest more than 64 deep; its library has to flatten them";
+        return SDE_EINVAL;
+    }
+    const struct sde_group *group = (const struct sde_group *)source;
+    const struct sde_members *members = SDE_LOAD(group->members);
+    *number = (struct sde_number){.is_absent = true};
+    reading->depth++;
+    for (size_t i = 0, count = SDE_LOAD(members->count); i < count; i++) {
+        const struct sde_member *member = &members->list[i];
+        struct sde_source *behind = SDE_LOAD(member->event->source);
+        if (has_left(member) || !behind || behind->kind->copy)
+            continue;
+        struct sde_number part;
+        int status = sde_read_number(reading, behind, &part);
+        if (status != SDE_OK)
+            return status;
+        *number = combine(group->operation, *number, part);
+    }
+    reading->depth--;
+    return SDE_OK;
 }
 
 static void drop_members(struct sde_source *source)
@@ -18,8 +87,9 @@ static void free_members(struct sde_source *source)
     free(((struct sde_group *)source)->members);
 }
 
-const struct sde_kind ppl_sde_group = {
+static const struct sde_kind group_kind = {
     .name = "group",
+    .combine = read_members,
     .detached = drop_members,
     .destroy = free_members,
 };
@@ -68,7 +138,7 @@ static const char *obstacle(const struct sde_event *event, const struct sde_even
 {
     if (event == outer)
         return "a group cannot contain itself";
-    if (!event->source || event->source->kind != &ppl_sde_group)
+    if (!event->source || event->source->kind != &group_kind)
         return NULL;
     if (depth == SDE_DEEPEST_GROUP)
         return "groups nest at most 64 deep";
@@ -87,7 +157,7 @@ static const char *obstacle(const struct sde_event *event, const struct sde_even
 static int found_group(struct sde_library *library, const char *name, uint32_t operation,
                        struct sde_event *first)
 {
-    struct sde_group *group = ppl_sde_new_source(&ppl_sde_group, sizeof *group, PAPI_SDE_INSTANT);
+    struct sde_group *group = ppl_sde_new_source(&group_kind, sizeof *group, PAPI_SDE_INSTANT);
     struct sde_members *members = group ? new_members(4) : NULL;
     if (!members) {
         free(group);
@@ -120,7 +190,7 @@ static int add(struct sde_library *library, const char *name, const char *group_
         problem = "it is not registered";
     else if (operation > PAPI_SDE_MIN)
         problem = "the operation is not PAPI_SDE_SUM, PAPI_SDE_MAX or PAPI_SDE_MIN";
-    else if (group && group->source.kind != &ppl_sde_group)
+    else if (group && group->source.kind != &group_kind)
         problem = "that is not a group";
     else if (group && group->operation != operation)
         problem = "the group was made with another operation";

@@ -4,8 +4,6 @@
 #include "libsde/tool.h"
 
 int papi_sde_version = PAPI_SDE_VERSION;
-int _sde_be_verbose;
-int _sde_debug;
 
 /* A static link takes only the files that something refers to, and tools find these two by name. */
 __attribute__((used)) static const void *const for_tools[] = {&PPL_SDE_TOOL, sde_ti_read_counter};

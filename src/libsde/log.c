@@ -25,23 +25,18 @@ static char *array_at(const struct sde_array *array, size_t index, size_t size)
     return array->chunks[chunk_of(index)] + offset_in_chunk(index) * size;
 }
 
-static bool array_grow(struct sde_array *array, struct sde_thread *self, size_t size)
-{
-    unsigned chunk = chunk_of(array->capacity);
-    size_t bytes = chunk_length(chunk) * size;
-    array->chunks[chunk] = ppl_sde_pool_take(&self->pool, bytes);
-    if (!array->chunks[chunk])
-        return false;
-    array->chunk_end = array->chunks[chunk] + bytes;
-    SDE_STORE(array->capacity, array->capacity + chunk_length(chunk));
-    return true;
-}
-
 static bool array_append(struct sde_array *array, struct sde_thread *self, const void *element,
                          size_t size)
 {
-    if (sde_array_is_full(array) && !array_grow(array, self, size))
-        return false;
+    if (sde_array_is_full(array)) {
+        unsigned chunk = chunk_of(array->capacity);
+        size_t bytes = chunk_length(chunk) * size;
+        array->chunks[chunk] = ppl_sde_pool_take(&self->pool, bytes);
+        if (!array->chunks[chunk])
+            return false;
+        array->chunk_end = array->chunks[chunk] + bytes;
+        SDE_STORE(array->capacity, array->capacity + chunk_length(chunk));
+    }
     sde_array_put(array, element, size);
     return true;
 }

@@ -1,7 +1,5 @@
 #include "libsde/number.h"
 
-#include "libsde/group.h"
-
 /* ---- Baselines ---- */
 
 /* A rebase keeps both values, so that one which fails changes nothing, and a source that it meets
@@ -108,8 +106,8 @@ static int move_baseline(struct sde_reading *reading, struct sde_source *source,
 
 /* ---- Numbers ---- */
 
-static int read_single(struct sde_reading *reading, struct sde_source *source,
-                       struct sde_number *number)
+int ppl_sde_read_single(struct sde_reading *reading, struct sde_source *source,
+                        struct sde_number *number)
 {
     if (source->type == SDE_UNKNOWN_TYPE) {
         reading->problem = "its library registered it with an unknown type; that has to be "
@@ -127,56 +125,4 @@ static int read_single(struct sde_reading *reading, struct sde_source *source,
     if (sde_is_double(source))
         number->bits = sde_bits_of(sde_double_of(value) - sde_double_of(baseline));
     return status;
-}
-
-static double as_double(struct sde_number number)
-{
-    return number.is_double ? sde_double_of(number.bits) : (double)(int64_t)number.bits;
-}
-
-static struct sde_number combine(uint32_t operation, struct sde_number a, struct sde_number b)
-{
-    if (a.is_absent || b.is_absent)
-        return a.is_absent ? b : a;
-    if (!a.is_double && !b.is_double) {
-        if (operation == PAPI_SDE_SUM)
-            return (struct sde_number){.bits = a.bits + b.bits};
-        return ((int64_t)b.bits > (int64_t)a.bits) == (operation == PAPI_SDE_MAX) ? b : a;
-    }
-    double x = as_double(a), y = as_double(b), result = x + y;
-    /* A NaN spoils an extreme as it does a sum, wherever it comes. */
-    if (operation != PAPI_SDE_SUM && !__builtin_isunordered(x, y))
-        result = (y > x) == (operation == PAPI_SDE_MAX) ? y : x;
-    return (struct sde_number){.bits = sde_bits_of(result), .is_double = true};
-}
-
-static int read_at_depth(struct sde_reading *reading, struct sde_source *source,
-                         struct sde_number *number, int depth)
-{
-    if (source->kind != &ppl_sde_group)
-        return read_single(reading, source, number);
-    if (depth == SDE_DEEPEST_GROUP) {
-        reading->problem = "its groups nest more than 64 deep; its library has to flatten them";
-        return SDE_EINVAL;
-    }
-    const struct sde_group *group = (const struct sde_group *)source;
-    const struct sde_members *members = SDE_LOAD(group->members);
-    *number = (struct sde_number){.is_absent = true};
-    for (size_t i = 0, count = SDE_LOAD(members->count); i < count; i++) {
-        struct sde_source *member = sde_member_source(&members->list[i]);
-        if (!member || member->kind->copy)
-            continue;
-        struct sde_number part;
-        int status = read_at_depth(reading, member, &part, depth + 1);
-        if (status != SDE_OK)
-            return status;
-        *number = combine(group->operation, *number, part);
-    }
-    return SDE_OK;
-}
-
-int ppl_sde_read_number(struct sde_reading *reading, struct sde_source *source,
-                        struct sde_number *number)
-{
-    return read_at_depth(reading, source, number, 0);
 }

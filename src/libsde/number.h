@@ -1,4 +1,4 @@
-/* Working out the number that one reader sees: baselines, and groups. */
+/* Working out the number that one reader sees, from its baselines. */
 #ifndef PPL_LIBSDE_NUMBER_H
 #define PPL_LIBSDE_NUMBER_H
 
@@ -17,6 +17,7 @@ struct sde_reading {
     struct sde_thread *self;
     struct sde_baselines *baselines;
     uint64_t rebase;     /* 0 to leave the baselines alone */
+    int depth;           /* of the groups that it is inside */
     const char *problem; /* after SDE_EINVAL */
 };
 
@@ -25,9 +26,16 @@ struct sde_number {
     bool is_double, is_absent;
 };
 
-/** For any source but one that gives a block. Takes no lock and leaves the heap alone. */
-int ppl_sde_read_number(struct sde_reading *reading, struct sde_source *source,
+int ppl_sde_read_single(struct sde_reading *reading, struct sde_source *source,
                         struct sde_number *number);
+
+/** For any source but one that gives a block. Takes no lock and leaves the heap alone. */
+static inline int sde_read_number(struct sde_reading *reading, struct sde_source *source,
+                                  struct sde_number *number)
+{
+    return source->kind->combine ? source->kind->combine(reading, source, number)
+                                 : ppl_sde_read_single(reading, source, number);
+}
 
 uint64_t ppl_sde_baseline_of(const struct sde_baselines *baselines,
                              const struct sde_source *source);

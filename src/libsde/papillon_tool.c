@@ -47,14 +47,47 @@ static void listen_to(uint32_t id, int change, void (*hook)(uint32_t id, long lo
     ppl_sde_unlock_for_tool();
 }
 
+static struct ppl_sde_reader *open_reader(const uint32_t *ids, size_t count)
+{
+    /* The entries and the traits follow it in one block. */
+    struct sde_reader *reader = calloc(
+        1, sizeof *reader + count * (sizeof *reader->entries + sizeof *reader->shown.traits));
+    if (!reader)
+        return NULL;
+    reader->count = count;
+    reader->entries = (struct sde_reader_entry *)(reader + 1);
+    reader->shown.traits = (struct ppl_sde_traits *)(reader->entries + count);
+    ppl_sde_lock_for_tool();
+    for (size_t i = 0; i < count; i++)
+        reader->entries[i].event = ppl_sde_event_with_id(ids[i]);
+    ppl_sde_unlock_for_tool();
+    return &reader->shown;
+}
+
+static void close_reader(struct ppl_sde_reader *shown)
+{
+    ppl_sde_baselines_free(&((struct sde_reader *)shown)->baselines);
+    free(shown);
+}
+
+static int write_reader(struct ppl_sde_reader *shown, const long long *values)
+{
+    struct sde_thread *self = sde_enter();
+    if (!self)
+        return SDE_ENOMEM;
+    int status = ppl_sde_reader_write_in((struct sde_reader *)shown, values);
+    sde_leave(self);
+    return status;
+}
+
 const struct ppl_sde_tool PPL_SDE_TOOL = {
     .resolve = resolve,
     .release = release,
     .name_from = name_from,
     .describe = describe,
     .listen = listen_to,
-    .open = ppl_sde_reader_open,
-    .close = ppl_sde_reader_close,
+    .open = open_reader,
+    .close = close_reader,
     .read = ppl_sde_reader_read,
-    .write = ppl_sde_reader_write,
+    .write = write_reader,
 };

@@ -21,7 +21,7 @@ static unsigned class_of(size_t bytes)
     return sde_log2((bytes - 1) / SMALLEST * 2 + 1);
 }
 
-static void *map(size_t bytes, int flags)
+void *ppl_sde_map(size_t bytes, int flags)
 {
     int saved = errno;
     void *pages =
@@ -30,15 +30,10 @@ static void *map(size_t bytes, int flags)
     return pages == MAP_FAILED ? NULL : pages;
 }
 
-void *ppl_sde_map(size_t bytes)
-{
-    return map(bytes, 0);
-}
-
 static void *cut_from_slab(struct sde_pool *pool, size_t bytes)
 {
     if (pool->slab_left < bytes) {
-        char *slab = ppl_sde_map(SLAB_BYTES);
+        char *slab = ppl_sde_map(SLAB_BYTES, 0);
         if (!slab)
             return NULL;
         pool->slab = slab;
@@ -51,7 +46,7 @@ static void *cut_from_slab(struct sde_pool *pool, size_t bytes)
 void *ppl_sde_pool_take(struct sde_pool *pool, size_t bytes)
 {
     if (bytes > LARGEST)
-        return map(bytes, bytes <= LARGEST_PREFAULTED ? MAP_POPULATE : 0);
+        return ppl_sde_map(bytes, bytes <= LARGEST_PREFAULTED ? MAP_POPULATE : 0);
     unsigned class = class_of(bytes);
     struct sde_spare *spare = pool->spares[class];
     if (!spare)

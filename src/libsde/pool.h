@@ -13,8 +13,8 @@ struct sde_pool {
     size_t slab_left;
 };
 
-/** Zeroed pages that cost nothing until they are touched, or NULL. */
-void *ppl_sde_map(size_t bytes);
+/** Zeroed pages, or NULL. Without further @p flags for mmap() they cost nothing until touched. */
+void *ppl_sde_map(size_t bytes, int flags);
 
 /** Zeroed memory that starts on a 64-byte line, or NULL. */
 void *ppl_sde_pool_take(struct sde_pool *pool, size_t bytes);

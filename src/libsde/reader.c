@@ -1,28 +1,5 @@
 #include "libsde/reader.h"
 
-struct ppl_sde_reader *ppl_sde_reader_open(const uint32_t *ids, size_t count)
-{
-    /* The entries and the traits follow it in one block. */
-    struct sde_reader *reader = calloc(
-        1, sizeof *reader + count * (sizeof *reader->entries + sizeof *reader->shown.traits));
-    if (!reader)
-        return NULL;
-    reader->count = count;
-    reader->entries = (struct sde_reader_entry *)(reader + 1);
-    reader->shown.traits = (struct ppl_sde_traits *)(reader->entries + count);
-    ppl_sde_lock_for_tool();
-    for (size_t i = 0; i < count; i++)
-        reader->entries[i].event = ppl_sde_event_with_id(ids[i]);
-    ppl_sde_unlock_for_tool();
-    return &reader->shown;
-}
-
-void ppl_sde_reader_close(struct ppl_sde_reader *shown)
-{
-    ppl_sde_baselines_free(&((struct sde_reader *)shown)->baselines);
-    free(shown);
-}
-
 struct ppl_sde_traits ppl_sde_traits_of(const struct sde_event *event,
                                         const struct sde_source *source)
 {
@@ -71,7 +48,7 @@ static int read_numbers(struct pass *pass, struct sde_reading *reading)
         /* What is absent reads -1, unless a reader would take that for an address. */
         struct sde_number number = {.bits = traits.is_block ? 0 : UINT64_MAX};
         if (source && !traits.is_block) {
-            int status = ppl_sde_read_number(reading, source, &number);
+            int status = sde_read_number(reading, source, &number);
             if (status != SDE_OK)
                 return blame(reader, i, status, reading->problem);
             traits.is_absent = number.is_absent;
@@ -234,14 +211,4 @@ int ppl_sde_reader_write_in(struct sde_reader *reader, const long long *values)
     for (size_t i = 0; i < reader->count; i++)
         reader->entries[i].source->kind->store(reader->entries[i].source, (uint64_t)values[i]);
     return SDE_OK;
-}
-
-int ppl_sde_reader_write(struct ppl_sde_reader *shown, const long long *values)
-{
-    struct sde_thread *self = sde_enter();
-    if (!self)
-        return SDE_ENOMEM;
-    int status = ppl_sde_reader_write_in((struct sde_reader *)shown, values);
-    sde_leave(self);
-    return status;
 }

@@ -25,13 +25,10 @@ struct sde_reader {
 };
 
 /** As in struct ppl_sde_tool. */
-struct ppl_sde_reader *ppl_sde_reader_open(const uint32_t *ids, size_t count);
-void ppl_sde_reader_close(struct ppl_sde_reader *shown);
 int ppl_sde_reader_read(struct ppl_sde_reader *shown, uint64_t *values, size_t stride,
                         unsigned reasons);
-int ppl_sde_reader_write(struct ppl_sde_reader *shown, const long long *values);
 
-/** The last two, in a section. */
+/** Its read and write, for a caller who is in a section. */
 int ppl_sde_reader_read_in(struct sde_reader *reader, struct sde_thread *self, uint64_t *values,
                            size_t stride, unsigned reasons);
 int ppl_sde_reader_write_in(struct sde_reader *reader, const long long *values);

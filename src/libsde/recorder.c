@@ -111,7 +111,7 @@ int papi_sde_create_recorder(papi_handle_t handle, const char *event_name, size_
         recorder->parts[i].whole = &recorder->source;
         parts[1 + i] = (struct sde_part){&recorder->parts[i].source, suffixes[i]};
     }
-    return ppl_sde_define_parts(handle, event_name, parts, 1 + count, record_handle);
+    return ppl_sde_define(handle, event_name, parts, 1 + count, record_handle);
 }
 
 int papi_sde_record(void *record_handle, size_t typesize, const void *value)

@@ -96,7 +96,7 @@ static int define(papi_handle_t handle, const char *name, int mode, int type,
     made->source.type = (unsigned)type < SDE_UNKNOWN_TYPE ? (uint8_t)type : SDE_UNKNOWN_TYPE;
     made->callback = callback;
     made->address = address;
-    return ppl_sde_define(handle, name, &made->source, NULL);
+    return ppl_sde_define(handle, name, &(struct sde_part){&made->source, ""}, 1, NULL);
 }
 
 int papi_sde_register_counter(papi_handle_t handle, const char *event_name, int cntr_mode,

@@ -1,5 +1,8 @@
 #include "libsde/source.h"
 
+int _sde_be_verbose;
+int _sde_debug;
+
 const struct sde_kind ppl_sde_library_kind = {.name = "library"};
 
 /* False if it is too long. */
@@ -64,11 +67,8 @@ static int hold_event(struct sde_library *library, const char *name, const struc
         return sde_fail(SDE_EINVAL,
                         "%.40s...: with the library's, the name is longer than %d bytes", name,
                         SDE_LONGEST_NAME);
-    struct sde_event *event = ppl_sde_hold_event(full);
-    if (!event)
-        return sde_out_of_memory();
-    part->source->event = event;
-    return SDE_OK;
+    part->source->event = ppl_sde_hold_event(full);
+    return part->source->event ? SDE_OK : sde_out_of_memory();
 }
 
 static void publish(struct sde_library *library, struct sde_source *source)
@@ -115,8 +115,8 @@ int ppl_sde_attach(struct sde_library *library, const char *name, const struct s
     return SDE_OK;
 }
 
-int ppl_sde_define_parts(struct sde_library *library, const char *name,
-                         const struct sde_part *parts, size_t count, void **out)
+int ppl_sde_define(struct sde_library *library, const char *name, const struct sde_part *parts,
+                   size_t count, void **out)
 {
     struct sde_source *fresh = parts[0].source, *source;
     ppl_sde_lock();
@@ -132,12 +132,18 @@ int ppl_sde_define_parts(struct sde_library *library, const char *name,
     return status;
 }
 
-int ppl_sde_define(struct sde_library *library, const char *name, struct sde_source *source,
-                   void **out)
+int ppl_sde_create(papi_handle_t handle, const char *name, const struct sde_kind *kind, size_t size,
+                   int mode, void **out)
 {
-    if (!source)
-        return sde_out_of_memory();
-    return ppl_sde_define_parts(library, name, &(struct sde_part){source, ""}, 1, out);
+    int status;
+    sde_give_handle(out, NULL);
+    if (!ppl_sde_admit(handle, name, &status))
+        return status;
+    status = ppl_sde_check_mode(name, mode);
+    if (status != SDE_OK)
+        return status;
+    struct sde_part part = {ppl_sde_new_source(kind, size, mode), ""};
+    return part.source ? ppl_sde_define(handle, name, &part, 1, out) : sde_out_of_memory();
 }
 
 static void destroy(struct sde_garbage *garbage)

@@ -4,6 +4,9 @@
 
 #include "libsde/registry.h"
 
+struct sde_number;
+struct sde_reading;
+
 /** What one kind of source can do. Up to `forget`, calls run in a section. Absent ones are NULL. */
 struct sde_kind {
     const char *name;
@@ -17,6 +20,9 @@ struct sde_kind {
     /** Its value now, as a long long or the bits of a double. */
     uint64_t (*number)(const struct sde_source *source, struct sde_thread *self);
     void (*store)(struct sde_source *source, uint64_t value);
+    /** For a group, in place of `number`. */
+    int (*combine)(struct sde_reading *reading, struct sde_source *source,
+                   struct sde_number *number);
 
     /** Its value as memory for the reader to free, and the number of elements; both come as 0. */
     int (*copy)(struct sde_source *source, void **block, size_t *length);
@@ -124,19 +130,19 @@ int ppl_sde_check_mode(const char *name, int mode);
  * Puts new sources, all in the block of the first, behind their names; or frees that block if the
  * first name is taken or the call fails. Takes the lock. @p out, if given, gets the handle.
  */
-int ppl_sde_define_parts(struct sde_library *library, const char *name,
-                         const struct sde_part *parts, size_t count, void **out);
+int ppl_sde_define(struct sde_library *library, const char *name, const struct sde_part *parts,
+                   size_t count, void **out);
 
-/** The same for one source. NULL stands for one that could not be allocated. */
-int ppl_sde_define(struct sde_library *library, const char *name, struct sde_source *source,
-                   void **out);
+/** All of a call that makes one source, which needs nothing but zeros to start. */
+int ppl_sde_create(papi_handle_t handle, const char *name, const struct sde_kind *kind, size_t size,
+                   int mode, void **out);
 
 /* ---- Under the lock ---- */
 
 /** NULL if the library has no such event or placeholder. */
 struct sde_event *ppl_sde_event_of(const struct sde_library *library, const char *name);
 
-/** As ppl_sde_define_parts(), but frees nothing. *first gets the source behind the first name. */
+/** As ppl_sde_define(), but frees nothing. *first gets the source behind the first name. */
 int ppl_sde_attach(struct sde_library *library, const char *name, const struct sde_part *parts,
                    size_t count, struct sde_source **first);
 

@@ -81,7 +81,7 @@ void ppl_sde_threads_forked(void)
 static struct sde_thread *new_record(struct sde_thread *outermost, long task)
 {
     static unsigned made;
-    struct sde_thread *thread = ppl_sde_map(sizeof *thread);
+    struct sde_thread *thread = ppl_sde_map(sizeof *thread, 0);
     if (!thread)
         return NULL;
     thread->outermost = outermost ? outermost : thread;
