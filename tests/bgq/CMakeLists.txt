@@ -8,6 +8,6 @@ papillon_test(backend SOURCES events.c overflow.c presets.c sharing.c threads.c 
 
 # The compute node's own clocks and timer, on the mock's kernel calls.
 set(cnk ${PROJECT_SOURCE_DIR}/src/hal/cnk)
-papillon_test(cnk_hal SOURCES cnk_hal.c ${cnk}/clock.c ${cnk}/node.c ${cnk}/system.c ${cnk}/timer.c
+papillon_test(cnk_hal SOURCES cnk_hal.c ${cnk}/clock.c ${cnk}/system.c ${cnk}/timer.c
               LIBRARIES bgq_test_node hal_linux_signals hal_linux_task)
 target_include_directories(test_bgq_cnk_hal PRIVATE ${PROJECT_SOURCE_DIR}/src)

@@ -3,9 +3,8 @@ if(PAPILLON_SYSTEM STREQUAL cnk)
     set(link static)
 else()
     set(link sim)
-    set(node ../../hal/cnk/node.c)
 endif()
 papillon_objects(backend_bgq LAYER SUBSTRATE LINKS ${link}
                  SOURCES components.c events.c groups.c library.c network.c node_units.c presets.c
-                         punit.c sets.c threads.c ${node})
+                         punit.c sets.c threads.c)
 target_link_libraries(backend_bgq PRIVATE bgpm_headers)

@@ -13,7 +13,7 @@ target_compile_options(bgpm_headers INTERFACE -fgnu89-inline)
 
 target_link_libraries(papi_static PRIVATE ${PAPILLON_BGPM_ROOT}/bgpm/lib/libbgpm.a rt stdc++)
 
-papillon_objects(hal_cnk LAYER SUBSTRATE LINKS static SOURCES clock.c node.c system.c timer.c)
+papillon_objects(hal_cnk LAYER SUBSTRATE LINKS static SOURCES clock.c system.c timer.c)
 target_link_libraries(hal_cnk PRIVATE bgpm_headers)
 
 # These ask nothing of Linux that this kernel lacks.

@@ -4,34 +4,28 @@
 
 #include <string.h>
 
-static int split_lines(int fd, ppl_line_fn take, void *data)
-{
-    char chunk[PPL_LINE_SIZE], line[PPL_LINE_SIZE];
-    size_t length = 0;
-    long got;
-    while ((got = PPL_RETRYING(read(fd, chunk, sizeof chunk))) > 0) {
-        for (long i = 0; i < got; i++) {
-            if (chunk[i] == '\n') {
-                line[length] = '\0';
-                length = 0;
-                if (!take(line, data))
-                    return 0;
-            } else if (length < sizeof line - 1) {
-                line[length++] = chunk[i];
-            }
-        }
-    }
-    return (int)got;
-}
-
 int ppl_read_lines(const char *path, ppl_line_fn take, void *data)
 {
     int fd = ppl_open(path, O_RDONLY);
     if (fd < 0)
         return fd;
-    int result = split_lines(fd, take, data);
+    char chunk[PPL_LINE_SIZE], line[PPL_LINE_SIZE];
+    size_t length = 0;
+    long got = 0;
+    bool goes_on = true;
+    while (goes_on && (got = PPL_RETRYING(read(fd, chunk, sizeof chunk))) > 0) {
+        for (long i = 0; i < got && goes_on; i++) {
+            if (chunk[i] == '\n') {
+                line[length] = '\0';
+                length = 0;
+                goes_on = take(line, data);
+            } else if (length < sizeof line - 1) {
+                line[length++] = chunk[i];
+            }
+        }
+    }
     close(fd);
-    return result;
+    return got < 0 ? (int)got : 0;
 }
 
 long ppl_take_text(int fd, char *text, size_t size)
