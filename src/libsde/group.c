@@ -50,28 +50,26 @@ static struct sde_number combine(uint32_t operation, struct sde_number a, struct
 }
 
 static int read_members(struct sde_reading *reading, struct sde_source *source,
-                        struct sde_number *number)
+                        struct sde_number *number, int depth)
 {
-    if (reading->depth == SDE_DEEPEST_GROUP) {
+    if (depth == SDE_DEEPEST_GROUP) {
         reading->problem = "its groups nest more than 64 deep; its library has to flatten them";
         return SDE_EINVAL;
     }
     const struct sde_group *group = (const struct sde_group *)source;
     const struct sde_members *members = SDE_LOAD(group->members);
     *number = (struct sde_number){.is_absent = true};
-    reading->depth++;
     for (size_t i = 0, count = SDE_LOAD(members->count); i < count; i++) {
         const struct sde_member *member = &members->list[i];
         struct sde_source *behind = SDE_LOAD(member->event->source);
         if (has_left(member) || !behind || behind->kind->copy)
             continue;
         struct sde_number part;
-        int status = sde_read_number(reading, behind, &part);
+        int status = sde_read_number(reading, behind, &part, depth + 1);
         if (status != SDE_OK)
             return status;
         *number = combine(group->operation, *number, part);
     }
-    reading->depth--;
     return SDE_OK;
 }
 

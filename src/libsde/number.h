@@ -17,7 +17,6 @@ struct sde_reading {
     struct sde_thread *self;
     struct sde_baselines *baselines;
     uint64_t rebase;     /* 0 to leave the baselines alone */
-    int depth;           /* of the groups that it is inside */
     const char *problem; /* after SDE_EINVAL */
 };
 
@@ -31,9 +30,9 @@ int ppl_sde_read_single(struct sde_reading *reading, struct sde_source *source,
 
 /** For any source but one that gives a block. Takes no lock and leaves the heap alone. */
 static inline int sde_read_number(struct sde_reading *reading, struct sde_source *source,
-                                  struct sde_number *number)
+                                  struct sde_number *number, int depth)
 {
-    return source->kind->combine ? source->kind->combine(reading, source, number)
+    return source->kind->combine ? source->kind->combine(reading, source, number, depth)
                                  : ppl_sde_read_single(reading, source, number);
 }
 

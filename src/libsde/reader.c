@@ -48,7 +48,7 @@ static int read_numbers(struct pass *pass, struct sde_reading *reading)
         /* What is absent reads -1, unless a reader would take that for an address. */
         struct sde_number number = {.bits = traits.is_block ? 0 : UINT64_MAX};
         if (source && !traits.is_block) {
-            int status = sde_read_number(reading, source, &number);
+            int status = sde_read_number(reading, source, &number, 0);
             if (status != SDE_OK)
                 return blame(reader, i, status, reading->problem);
             traits.is_absent = number.is_absent;

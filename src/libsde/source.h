@@ -20,9 +20,9 @@ struct sde_kind {
     /** Its value now, as a long long or the bits of a double. */
     uint64_t (*number)(const struct sde_source *source, struct sde_thread *self);
     void (*store)(struct sde_source *source, uint64_t value);
-    /** For a group, in place of `number`. */
+    /** For a group, in place of `number`. It lies inside @p depth others. */
     int (*combine)(struct sde_reading *reading, struct sde_source *source,
-                   struct sde_number *number);
+                   struct sde_number *number, int depth);
 
     /** Its value as memory for the reader to free, and the number of elements; both come as 0. */
     int (*copy)(struct sde_source *source, void **block, size_t *length);
