@@ -51,14 +51,13 @@ struct bgq_group {
 
 /** A hardware thread. BGPM lets only the one that made a set control or delete it. */
 struct bgq_home {
-    ppl_spin lock;            /* over this and its groups */
-    struct bgq_group *groups; /* only the owner changes the list */
-    bool is_claimed;          /* by a thread, its owner */
-    bool holds_excess;        /* banks or a prefetcher mode that no set needs any more */
-
+    ppl_spin lock; /* over this and its groups */
     /* Taken after its own: keeps the core's other threads from taking banks, or a prefetcher mode,
      * that this one has let go of only to build its sets again. */
     ppl_spin *core_lock;
+    struct bgq_group *groups; /* only the owner changes the list */
+    bool is_claimed;          /* by a thread, its owner */
+    bool holds_excess;        /* banks or a prefetcher mode that no set needs any more */
 
     /** The set on its Punit counters. */
     struct bgq_live {
