@@ -11,7 +11,7 @@
 enum { FORMAT_VERSION = 1 };
 
 /* The parts of a record's values in aggregate mode. */
-enum part { VALUE, MINIMUM, MAXIMUM, LAST_END };
+enum part { VALUE, MINIMUM, MAXIMUM, TAIL };
 
 static struct ppl_json json;
 static struct ppl_json_label metric_labels[PPL_FIRST_EVENT + PPL_MAX_REGION_EVENTS];
@@ -230,8 +230,10 @@ static void put_thread_details(const struct ppl_document *document,
     put_part(log, "unrounded", VALUE, false);
     put_part(log, "operands", VALUE, true);
     if (log->aggregate) {
-        size_t last_end = (size_t)LAST_END * ppl_metrics.count * sizeof(union ppl_value);
-        put_column(log, "last_ends", offsetof(struct ppl_record, values) + last_end, origin);
+        size_t tail = offsetof(struct ppl_record, values) +
+                      (size_t)TAIL * ppl_metrics.count * sizeof(union ppl_value);
+        put_column(log, "last_ends", tail + offsetof(struct ppl_record_tail, end_ns), origin);
+        put_column(log, "alone", tail + offsetof(struct ppl_record_tail, alone), 0);
         put_column(log, "visits", offsetof(struct ppl_record, visits), 0);
         put_part(log, "minima", MINIMUM, false);
         put_part(log, "maxima", MAXIMUM, false);
@@ -299,6 +301,8 @@ static void put_our_member(const struct ppl_document *document, const char *run,
     put_text("mode", document->aggregate ? "aggregate" : "detail");
     put_whole("start_ns", (long long)document->calendar_ns);
     put_text("ended", ended);
+    if (document->exit_status >= 0)
+        put_whole("exit_status", document->exit_status);
     put_text("clock_quality", papillon_quality_name(&clocks));
     put_text("origin", ppl_origin_names[clocks.origin]);
     put_text("models", papillon_models());

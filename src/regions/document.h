@@ -22,6 +22,7 @@ struct ppl_document {
     char cpu[PAPI_MAX_STR_LEN];
     int max_mhz, min_mhz;
     bool aggregate;
+    int exit_status;                 /* -1 unless it is known */
     uint64_t calendar_ns, steady_ns; /* one moment before all regions, on both clocks */
     struct ppl_region_thread *first, *last;
 };

@@ -8,7 +8,7 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-enum { FIRST_NAME_SLOTS = 32 };
+enum { FIRST_NAME_SLOTS = 32, PRESENCES = 4096 };
 
 /* In aggregate mode, a call path. Otherwise a name, so that the records can share one copy. */
 struct ppl_name {
@@ -16,8 +16,16 @@ struct ppl_name {
     uint64_t hash;
     long long parent, position;
     struct ppl_record *record;
+    uint64_t *presence;
     char text[];
 };
+
+/*
+ * Sums do not show whether threads were in a region at once or took turns, so these tell: the lower
+ * half counts those inside, and the upper their entries. Names that share one only lose precision.
+ */
+static uint64_t presences[PRESENCES];
+static const uint64_t ENTRY = (UINT64_C(1) << 32) + 1;
 
 static size_t values_size(void)
 {
@@ -27,7 +35,7 @@ static size_t values_size(void)
 static size_t record_size(const struct ppl_log *log)
 {
     return sizeof(struct ppl_record) +
-           (log->aggregate ? 3 * values_size() + sizeof(union ppl_value) : values_size());
+           (log->aggregate ? 3 * values_size() + sizeof(struct ppl_record_tail) : values_size());
 }
 
 bool ppl_log_init(struct ppl_log *log, const struct ppl_arena *arena, bool aggregate)
@@ -84,7 +92,9 @@ static struct ppl_name *intern(struct ppl_log *log, long long parent, const char
     name = ppl_arena_take(&log->arena, sizeof *name + length + 1);
     if (!name)
         return NULL;
-    *name = (struct ppl_name){.hash = hash, .parent = parent};
+    *name = (struct ppl_name){.hash = hash,
+                              .parent = parent,
+                              .presence = &presences[XXH3_64bits(text, length) % PRESENCES]};
     memcpy(name->text, text, length + 1);
     insert_name(log->names, log->name_slots, name);
     log->name_count++;
@@ -117,6 +127,9 @@ struct ppl_frame *ppl_log_prepare(struct ppl_log *log, const char *text, size_t 
     frame->record = name->record;
     frame->position = name->position;
     frame->next_interim = &name->record->interims;
+    frame->presence = name->presence;
+    if (log->aggregate)
+        frame->presence_before = __atomic_fetch_add(frame->presence, ENTRY, __ATOMIC_SEQ_CST);
     return frame;
 }
 
@@ -266,7 +279,11 @@ static void end_visit(const struct ppl_log *log, struct ppl_record *record, bool
     }
     if (log->aggregate) {
         record->visits++;
-        record->values[3 * (size_t)ppl_metrics.count] = log->latest.values[PPL_REAL_TIME];
+        struct ppl_record_tail *tail = (void *)&record->values[3 * (size_t)ppl_metrics.count];
+        uint64_t before = record->open->presence_before;
+        tail->end_ns = log->latest.values[PPL_REAL_TIME].whole;
+        tail->alone += (uint32_t)before == 0 &&
+                       __atomic_load_n(record->open->presence, __ATOMIC_SEQ_CST) == before + ENTRY;
     }
     record->unfinished += !finished;
     record->open = NULL;
@@ -275,6 +292,8 @@ static void end_visit(const struct ppl_log *log, struct ppl_record *record, bool
 void ppl_log_close(struct ppl_log *log, bool finished)
 {
     end_visit(log, log->top->record, finished);
+    if (log->aggregate)
+        __atomic_fetch_sub(log->top->presence, 1, __ATOMIC_SEQ_CST);
     log->top = log->top->outer;
 }
 

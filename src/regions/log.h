@@ -27,9 +27,14 @@ struct ppl_record {
     };
     long long start_ns;   /* of the first visit, on the steady clock */
     long long unfinished; /* visits that had no end of their own */
-    /* One for each metric. In aggregate mode the sums, then the minima, the maxima, and when the
-     * last visit ended; the sum of an instant event is a double. */
+    /* One for each metric. In aggregate mode the sums, then the minima, the maxima, and a struct
+     * ppl_record_tail; the sum of an instant event is a double. */
     union ppl_value values[];
+};
+
+struct ppl_record_tail {
+    long long end_ns; /* of the last visit */
+    long long alone;  /* visits during which no other thread was in a region of this name */
 };
 
 /** A level of nesting. It is used again for each region that opens at this depth. */
@@ -38,7 +43,8 @@ struct ppl_frame {
     struct ppl_record *record;
     long long position; /* of the record */
     struct ppl_interim **next_interim;
-    unsigned start; /* as in its first reading */
+    uint64_t *presence, presence_before; /* aggregate mode: see log.c */
+    unsigned start;                      /* as in its first reading */
     union ppl_value from[];
 };
 

@@ -15,6 +15,7 @@
 #include <errno.h>
 #include <pthread.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <strings.h>
 #include <unistd.h>
 
@@ -134,6 +135,12 @@ static void report_at_exit(void)
     }
 }
 
+static void note_exit_status(int status, void *unused)
+{
+    (void)unused;
+    document.exit_status = status & 0xff;
+}
+
 /* Later than atexit() handlers and the program's destructors, which may still end regions. */
 __attribute__((destructor(101))) static void save_at_exit(void)
 {
@@ -198,14 +205,17 @@ static int set_up_process(void)
 
     describe_machine();
     document.aggregate = wants_aggregate();
-    document.calendar_ns = ppl_hal_real_ns();
+    document.calendar_ns = ppl_hal_calendar_ns();
     document.steady_ns = ppl_hal_steady_ns();
     status = ppl_folder_prepare(&folder, &document.identity);
     if (status < 0)
         warn_of_file("the region report will not be written to", folder.parent, status);
     ppl_notes_settle();
-    if (ppl_hal_env_path("PAPILLON_SAVE_ON_SIGNAL"))
+    document.exit_status = -1;
+    if (ppl_hal_env_path("PAPILLON_SAVE_ON_SIGNAL")) {
         ppl_hal_on_termination(save_on_signal);
+        on_exit(note_exit_status, NULL);
+    }
     __atomic_store_n(&set_up, true, __ATOMIC_RELEASE);
     return PAPI_OK;
 }

@@ -34,7 +34,7 @@ static void regions_of_a_run_that_was_cut_short_do_not_pass(void **state)
     static const char *const cases[][2] = {
         {"actor +a 10 -a raise 15", "ended by SIGTERM"},
         {"sh -c 'actor +a 10 -a; actor +b raise 11'", "ended by signal 11"},
-        {"actor +a 10 -a exit 3", "ended with status 3, and the old with 0"},
+        {"sh -c 'actor +a 10 -a; exit 3'", "ended with status 3, and the old with 0"},
         {"actor +a 10", "more regions unfinished"},
     };
     assert_runs(RUN "-d old actor +a 10 -a +b 10 -b");
@@ -48,12 +48,30 @@ static void regions_of_a_run_that_was_cut_short_do_not_pass(void **state)
 
 static void a_job_that_lost_a_rank_does_not_pass(void **state)
 {
-    assert_runs(
-        "for r in 0 1; do PMI_SIZE=2 PMI_RANK=$r actor +a 10 -a; done; mv papi_hl_output old; "
-        "cp old/*0.json one; " REPORT " one | grep -v missing_ranks >first-release; " GATE
-        "one one");
-    assert_gate_fails("old one", "ranks left no report");
-    assert_gate_fails("old first-release", "ranks left no report");
+    /* This launcher does not tell the job's size. */
+    assert_runs("for r in 0 1; do PMIX_RANK=$r " RUN "actor +a 10 -a; done; mv papi_hl_output old; "
+                "cp old/*0.json one; " REPORT " one >saved; " GATE "one one");
+    assert_gate_fails("old one", "reports of 1 ranks, and the old of 2");
+    assert_gate_fails("old saved", "reports of 1 ranks");
+
+    assert_runs("for r in 0 1; do PMIX_RANK=$r " RUN
+                "actor +a 5 -a exit $((3 * r)); done; papillon report");
+    assert_contains(last.out, "Note: the program ended with status 3");
+    assert_gate_fails("old papi_hl_output", "ended with status 3, and the old with 0");
+}
+
+static void the_first_releases_total_of_a_shared_counter_is_excused(void **state)
+{
+#define THREADS(adds)                                                                        \
+    RUN "-e sde:::Actor::tasks -d " #adds " actor add 0 repeat 3 [ thread [ +a 1 add " #adds \
+        " -a ] ]; "
+    assert_runs(THREADS(100) THREADS(110) REPORT
+                " 100 | sed '/\"status\"/d; s/: 300,/: 100,/' >old; " GATE "old 100");
+    assert_contains(last.out, "+200.00 %  simulated  excused");
+    assert_contains(last.err, "record it again");
+    assert_gate_fails("old 110", "1 of 1 values rose");
+    assert_runs(REPORT " 100 | sed 's/: 300,/: 100,/' >present");
+    assert_gate_fails("present 100", "1 of 1 values rose");
 }
 
 static void what_differs_in_machine_or_mode_does_not_pass(void **state)
@@ -173,6 +191,7 @@ int main(void)
         region_test(a_command_that_crashed_or_failed_does_not_pass),
         region_test(regions_of_a_run_that_was_cut_short_do_not_pass),
         region_test(a_job_that_lost_a_rank_does_not_pass),
+        region_test(the_first_releases_total_of_a_shared_counter_is_excused),
         region_test(what_differs_in_machine_or_mode_does_not_pass),
         region_test(what_an_older_file_does_not_state_is_no_difference),
         region_test(stale_values_do_not_pass),

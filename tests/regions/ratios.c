@@ -117,11 +117,24 @@ static void baselines_with_whole_numbers_for_ratios_still_pass(void **state)
                          "0") "papillon diff --fail-above 2 - more");
     assert_status(1, "papillon diff --fail-above 2 new more");
 
-    assert_runs(DEFINE
-                "PAPI_EVENTS=CPI,CYCLES actor +a 2 -a; " REPORT
-                " | sed 's/\"formula\"/\"x\"/; s/\"inclusive\": 2,/\"inclusive\": -1,/' >old; "
-                "papillon diff --fail-above 2 old papi_hl_output");
-    assert_contains(last.out, "unchecked");
+    assert_runs(
+        DEFINE
+        "PAPI_EVENTS=CPI actor +a 2 -a; " REPORT
+        " | sed '/\"formula\"/d; /\"status\"/d; s/\"inclusive\": 2,/\"inclusive\": -1,/' >old; "
+        "papillon diff --fail-above 2 old papi_hl_output");
+    assert_contains(last.out, "excused");
+    assert_contains(last.err, "record it again");
+}
+
+static void a_ratio_is_compared_only_with_one_of_the_same_formula(void **state)
+{
+    assert_runs(DEFINE "export PAPI_EVENTS=IPC; actor +a 2 stall 1 -a; " REPORT " >old; "
+                       "papillon diff --fail-above 0 papi_hl_output old && papillon diff "
+                       "--fail-above 0 old papi_hl_output");
+    assert_lacks(last.out, "0.00 %");
+    assert_status(1, DEFINE "sed -i s,N0/N1,N0/N1/2, events; PAPI_EVENTS=IPC actor +a 2 -a; "
+                            "papillon diff --fail-above 2 old papi_hl_output");
+    assert_contains(last.out, "not comparable");
 }
 
 int main(void)
@@ -134,6 +147,7 @@ int main(void)
         region_test(ranks_that_define_an_event_differently_give_no_total),
         region_test(stat_keeps_the_fraction),
         region_test(baselines_with_whole_numbers_for_ratios_still_pass),
+        region_test(a_ratio_is_compared_only_with_one_of_the_same_formula),
     };
     return run_region_tests(tests);
 }

@@ -66,14 +66,52 @@ static void threads_that_wait_around_the_same_work_see_it_once(void **state)
     assert_at("scaled", "runs/0/metrics/2/status");
 }
 
-static void aggregated_visits_that_interleave_are_estimates(void **state)
+static void threads_that_take_turns_add_up(void **state)
 {
-    assert_runs(TASKS "PAPILLON_REGIONS=aggregate actor add 0 +a 10 add 1 -a "
-                      "thread [ +a 10 add 5 -a ] +a 10 add 1 -a; " REPORT);
-    assert_at("5", TASKS_AT(0) "inclusive");
+    EACH_MODE (mode) {
+        assert_runs(TASKS
+                    "PAPILLON_REGIONS=%s actor add 0 stuck [ repeat 3 [ +a 10 add 5 -a yield 0 ] ] "
+                    "repeat 3 [ +a 20 add 100 -a resume 0 ]; " REPORT,
+                    *mode);
+        assert_at("315", TASKS_AT(0) "inclusive");
+        assert_at("exact", "runs/0/metrics/2/status");
+        assert_at("1", PATH(0) "derived/cpus_used");
+        assert_at("exact", "runs/0/derived/0/status");
+    }
+}
+
+static void aggregated_visits_that_meet_are_estimates(void **state)
+{
+    /* Twice one inside the other, and then once each alone. */
+    assert_runs(TASKS
+                "PAPILLON_REGIONS=aggregate actor add 0 "
+                "stuck [ repeat 3 [ yield 0 +a 10 add 100 -a ] ] repeat 2 [ +a resume 0 -a 5 ] "
+                "resume 0 +a 10 add 100 -a; " REPORT);
+    assert_near(json_number_value(at(TASKS_AT(0) "inclusive")), 400, 0.15);
     assert_at("scaled", "runs/0/metrics/2/status");
     assert_at("scaled", "runs/0/derived/0/status");
     assert_contains(spelling(at("runs/0/notes/1")), "rates are estimates");
+}
+
+static void simulated_programs_of_one_run_take_turns(void **state)
+{
+    assert_runs("export PAPILLON_RUN_ID=one PAPILLON_SIM=bgq PAPI_EVENTS=PAPI_HW_INT,PAPI_FP_OPS; "
+                "for i in 1 2 3; do actor +a 1000 interrupts 100 -a; done; " REPORT);
+    assert_at("300", PATH(0) "values/PAPI_HW_INT/inclusive");
+    assert_at("500", PATH(0) "derived/flop_rate");
+}
+
+static void real_processes_are_set_side_by_side_by_their_hosts_clock(void **state)
+{
+    /* The second begins 150 ns after the first, and each is in the region for 100 ns. */
+    assert_runs(
+        TASKS "for r in 0 1; do PMI_RANK=$r actor add 0 +a 100 -a; sed -i 's/simulated/measured/; "
+              "s/\"start_ns\":\"[0-9]*/\"start_ns\":\"'$((1000 + 150 * r))/ papi*/*$r.json; "
+              "done; " REPORT);
+    assert_at("1", PATH(0) "derived/cpus_used");
+    assert_runs("sed -i /start_ns/s/1150/1060/ papi*/*1.json; " REPORT);
+    assert_at("1.25", PATH(0) "derived/cpus_used");
+    assert_at("exact", "runs/0/derived/0/quality");
 }
 
 static void threads_of_a_core_see_its_events_once(void **state)
@@ -196,7 +234,10 @@ int main(void)
         region_test(a_thread_inside_anothers_visit_adds_nothing),
         region_test(a_partial_overlap_is_an_estimate_and_only_there),
         region_test(threads_that_wait_around_the_same_work_see_it_once),
-        region_test(aggregated_visits_that_interleave_are_estimates),
+        region_test(threads_that_take_turns_add_up),
+        region_test(aggregated_visits_that_meet_are_estimates),
+        region_test(simulated_programs_of_one_run_take_turns),
+        region_test(real_processes_are_set_side_by_side_by_their_hosts_clock),
         region_test(threads_of_a_core_see_its_events_once),
         region_test(processes_have_counters_of_their_own_but_share_the_time),
         region_test(ranks_of_a_node_add_up_over_separate_times),

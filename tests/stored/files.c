@@ -70,10 +70,8 @@ static void check_gate_of_regions(const char *fixture)
     static const char *const pairs[] = {"files files", "report.json report.json",
                                         "report.json files", "files report.json"};
     for (size_t i = 0; i < LENGTH(pairs); i++) {
-        /* A run that a signal ended is no baseline, and nor is a total that was too low. */
-        int fails =
-            !strcmp(fixture, "regions/terminated") ||
-            (!strcmp(fixture, "regions/double-threads") && !strcmp(pairs[i], "report.json files"));
+        /* A run that a signal ended is no baseline. */
+        int fails = !strcmp(fixture, "regions/terminated");
         if (sh("cd \"$STORED/%s\"; " GATE "%s", fixture, pairs[i]) != fails)
             fail_msg("%s, %s: %s%s", fixture, pairs[i], last.out, last.err);
     }

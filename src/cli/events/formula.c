@@ -35,7 +35,7 @@ char *cli_formula_text(const PAPI_event_info_t *info)
     ppl_formula_of_event(&formula, info, 0);
     for (const struct ppl_term *term = formula.terms; term < formula.terms + formula.length;
          term++) {
-        if (ppl_term_is_operator(*term)) {
+        if (ppl_term_is_operator(*term) && depth >= 2) {
             depth--;
             stack[depth - 1] = join(stack[depth - 1], *term, stack[depth]);
         } else {

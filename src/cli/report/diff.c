@@ -90,6 +90,10 @@ static int conclude(const struct comparison *comparison, const struct format *fo
     fflush(stdout);
     for (size_t i = 0; i < comparison->obstacle_count; i++)
         cli_warn("not comparable: %s", comparison->obstacles[i]);
+    if (comparison->excused)
+        cli_warn("%s has Papillon 0.1's totals of a ratio or a shared counter, which excuses %zu "
+                 "rises; record it again",
+                 paths[OLD], comparison->excused);
     if (is_gate && comparison->obstacle_count)
         return CLI_FAILURE;
     if (comparison->failures)
@@ -97,7 +101,7 @@ static int conclude(const struct comparison *comparison, const struct format *fo
                         comparison->failures, comparison->checked, comparison->limit);
     if (comparison->compared == 0 || (is_gate && comparison->checked == 0))
         return cli_fail("%s and %s have no count in common", paths[OLD], paths[NEW]);
-    if (comparison->checked && format == &table_format)
+    if (comparison->checked && !comparison->excused && format == &table_format)
         printf("\nNone of the %zu values checked rose by more than %g %%.%s\n", comparison->checked,
                comparison->limit, comparison->checks_clocks ? "" : " '-e time' checks the time.");
     return CLI_OK;
@@ -105,18 +109,18 @@ static int conclude(const struct comparison *comparison, const struct format *fo
 
 static int compare(const struct settings *settings, char **paths)
 {
-    struct result *old = load(paths[OLD]), *new = old ? load(paths[NEW]) : NULL;
-    struct comparison comparison = {{old, new}, settings->limit, .wanted = settings->wanted};
+    struct result *old = load(paths[OLD]), *now = old ? load(paths[NEW]) : NULL;
+    struct comparison comparison = {{old, now}, settings->limit, .wanted = settings->wanted};
     int status = CLI_FAILURE;
-    if (new && old->kind != new->kind) {
+    if (now && old->kind != now->kind) {
         cli_warn("a region report and a result of stat cannot be compared");
-    } else if (new &&check_names(&comparison, paths[OLD])) {
+    } else if (now && check_names(&comparison, paths[OLD])) {
         comparison_begin(&comparison);
         status = conclude(&comparison, formats[settings->format], paths);
         comparison_end(&comparison);
     }
     result_free(old);
-    result_free(new);
+    result_free(now);
     return status;
 }
 

@@ -20,7 +20,7 @@ bool ending_note(const struct sources *run, int status, int interruption)
         size_t before = (size_t)(at - mapping.bytes);
         fwrite(mapping.bytes, 1, before, output.stream);
         fprintf(output.stream,
-                signal ? "\"ended\":\"signal %d\"" : BY_EXIT ",\"exit_status\":\"%d\"",
+                signal ? "\"ended\":\"signal %d\"" : BY_EXIT ",\"command_status\":\"%d\"",
                 signal ? signal : status);
         fwrite(at + strlen(BY_EXIT), 1, mapping.length - before - strlen(BY_EXIT), output.stream);
         is_noted = cli_output_commit(&output);

@@ -11,6 +11,7 @@ void region_details_begin(struct scanner *scanner, struct region_file *file,
     struct region_header *header = &file->header;
     struct conditions *conditions = &file->conditions;
     const char *warnings = NULL, *format = NULL;
+    long long command_status = 0;
     SCANNER_READ(scanner, MEMBER_TEXT_OF(header, run), MEMBER_TEXT_OF(header, tag),
                  MEMBER_TEXT_OF(header, host), MEMBER_WHOLE_OF(header, pid),
                  MEMBER_WHOLE_OF(header, rank), MEMBER_WHOLE_OF(header, ranks),
@@ -20,6 +21,7 @@ void region_details_begin(struct scanner *scanner, struct region_file *file,
                  MEMBER_WHOLE_OF(conditions, exit_status), MEMBER_TEXT_OF(details, clock_quality),
                  MEMBER_LATER_OF(details, events), MEMBER_LATER_OF(details, operands),
                  MEMBER_LATER_OF(details, threads), {"warnings", MEMBER_LATER, &warnings, 0},
+                 {"command_status", MEMBER_WHOLE, &command_status, 0},
                  {"format", MEMBER_LATER, &format, 0});
     const char *end = scanner->at;
     long long version = scanner_seek(scanner, format) ? scanner_whole(scanner) : FORMAT_VERSION;
@@ -32,10 +34,8 @@ void region_details_begin(struct scanner *scanner, struct region_file *file,
             file->warnings[file->warning_count++] = cli_print("%.1000s", text);
     }
     scanner_seek(scanner, end);
-    file->states_origin = *file->origin;
-    /* papillon run notes any other. */
-    if (file->states_origin && conditions->exit_status < 0)
-        conditions->exit_status = 0;
+    if (command_status)
+        conditions->exit_status = command_status;
 }
 
 /* The position of the metric that the key names, from @p first on. */
@@ -94,6 +94,7 @@ static bool read_field(struct scanner *scanner, struct region_thread *thread)
         {"first_starts", offsetof(struct region, first_start_ns), -1e18},
         {"last_ends", offsetof(struct region, last_end_ns), -1e18},
         {"visits", offsetof(struct region, visits), 1},
+        {"alone", offsetof(struct region, alone), 0},
         {"unfinished", offsetof(struct region, unfinished), 0},
     };
     const struct field *field = fields;
@@ -162,7 +163,7 @@ void region_details_end(struct scanner *scanner, struct region_file *file,
 {
     for (size_t i = 0; i < REGION_FIRST_EVENT; i++)
         PPL_SET_TEXT(file->metrics[i].quality, details->clock_quality);
-    if (!file->states_origin)
+    if (!*file->origin)
         PPL_SET_TEXT(file->origin, details->clock_quality);
     if (scanner_seek(scanner, details->events))
         for (scanner_object(scanner); scanner_member(scanner);)

@@ -34,12 +34,6 @@ size_t region_file_operands(const struct region_file *file, size_t metric,
     return count;
 }
 
-double region_file_offset(const struct region_file *file, long long origin_ns)
-{
-    bool is_on_one_clock = file->states_origin || strcmp(file->origin, "exact") == 0;
-    return is_on_one_clock ? (double)((long double)file->header.start_ns - origin_ns) : 0;
-}
-
 double region_value(const struct region_file *file, const struct region_thread *thread,
                     const struct region *region, size_t metric)
 {

@@ -31,7 +31,7 @@ struct region {
     unsigned depth;
     double start_ns, first_start_ns,
         last_end_ns; /* since the header's; the last two if aggregated */
-    double visits, unfinished;
+    double visits, unfinished, alone;
 };
 
 struct region_thread {
@@ -48,7 +48,6 @@ struct region_file {
     struct region_header header;
     struct conditions conditions;
     char command[1024], origin[16];
-    bool states_origin; /* unlike Papillon 0.1, whose start_ns is never a simulator's time */
     char *warnings[REGION_MAX_WARNINGS];
     size_t warning_count;
     struct stated *metrics; /* the clocks and the events, and after these `width` their operands */
@@ -72,9 +71,6 @@ void region_file_free(struct region_file *file);
 /** Gives the number of a metric's operands, and their positions among the metrics. */
 size_t region_file_operands(const struct region_file *file, size_t metric,
                             size_t positions[PAPI_MAX_INFO_TERMS]);
-
-/** What turns the file's times into nanoseconds since @p origin_ns. */
-double region_file_offset(const struct region_file *file, long long origin_ns);
 
 double region_value(const struct region_file *file, const struct region_thread *thread,
                     const struct region *region, size_t metric);

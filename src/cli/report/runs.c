@@ -11,24 +11,14 @@ enum { MOST_METRICS = REGION_FIRST_EVENT + REGION_MAX_EVENTS };
 /* The file that is being merged. */
 struct input {
     const struct region_file *file;
+    long long origin_ns;                       /* the earliest start of any process */
     struct quantity *quantities[MOST_METRICS]; /* NULL if another file means something else by it */
-    double offset_ns;
+    double offset_ns, latest_ns; /* of this file's start, and the end of any visit, since then */
 };
 
 static size_t counted_quantities(const struct result *result)
 {
     return result->quantity_count - 2; /* the merge's own */
-}
-
-static bool means_the_same(const struct quantity *one, const struct quantity *two)
-{
-    char texts[2][sizeof((struct stated *)0)->formula] = {"", ""};
-    if (one->formula && two->formula) {
-        ppl_formula_print(one->formula, texts[0], sizeof texts[0]);
-        ppl_formula_print(two->formula, texts[1], sizeof texts[1]);
-    }
-    return one->is_level == two->is_level && !one->formula == !two->formula &&
-           strcmp(texts[0], texts[1]) == 0;
 }
 
 static struct quantity *match_quantity(struct result *result, struct input *input, size_t metric)
@@ -46,7 +36,7 @@ static struct quantity *match_quantity(struct result *result, struct input *inpu
     bool is_usable = own->operand_count == (own->formula ? count : 0) && (!own->formula || count);
     if (!known && is_usable)
         return own;
-    is_usable = is_usable && means_the_same(known, own);
+    is_usable = is_usable && quantity_is_like(known, own);
     if (is_usable) {
         ppl_quality_include(&known->quality, &own->quality);
         known->is_unstated |= own->is_unstated;
@@ -79,8 +69,8 @@ static struct place **find_places(struct result *result, const struct region_fil
     return places;
 }
 
-static void add_thread(struct merge *merge, const struct input *input,
-                       const struct region_thread *thread, struct place **places)
+static void add_thread(struct merge *merge, struct input *input, const struct region_thread *thread,
+                       struct place **places)
 {
     const struct region_file *file = input->file;
     double *inner = cli_allocate(thread->count * file->metric_count, sizeof *inner);
@@ -96,10 +86,12 @@ static void add_thread(struct merge *merge, const struct input *input,
         struct visit visit = {places[i],
                               region->visits,
                               region->unfinished,
-                              input->offset_ns + start,
-                              input->offset_ns + end,
-                              length};
+                              fmin(region->alone, region->visits),
+                              .start = input->offset_ns + start,
+                              .end = input->offset_ns + end,
+                              .length = length};
         merge_visit(merge, &visit);
+        input->latest_ns = fmax(input->latest_ns, visit.end);
         for (size_t k = 0; k < file->metric_count; k++) {
             double value = region_value(file, thread, region, k);
             size_t at = region->row * file->width + k;
@@ -122,8 +114,10 @@ static void describe(struct result *result, const struct source *source,
         result->command = cli_copy(file->command);
         result->conditions = *own;
     }
-    if (own->exit_status > 0)
+    if (own->exit_status > 0) {
         result->conditions.exit_status = own->exit_status;
+        result_note(result, cli_print("the program ended with status %lld", own->exit_status));
+    }
     result->ranks +=
         source->header.rank >= 0 && (!before || before->header.rank != source->header.rank);
     for (size_t i = 0; i < file->warning_count; i++)
@@ -134,17 +128,31 @@ static void describe(struct result *result, const struct source *source,
     }
 }
 
+/*
+ * A simulated machine and its clock begin anew with each program. Ranks stand for a job that starts
+ * at once; other programs take turns, as a simulator's threads do.
+ */
+static void set_offset(struct input *input, const struct source *source,
+                       const struct source *before)
+{
+    const struct region_header *header = &source->header;
+    if (stated_quality(&input->file->metrics[REGION_TIME], "").origin == PAPILLON_MEASURED)
+        input->offset_ns = (double)((long double)header->start_ns - input->origin_ns);
+    else if (header->rank < 0 && before && before->header.start_ns != header->start_ns)
+        input->offset_ns = input->latest_ns + 1;
+}
+
 static bool add_file(struct merge *merge, const struct source *source, const struct source *before,
-                     const struct region_file *file, long long origin_ns)
+                     struct input *input)
 {
     struct result *result = merge->result;
-    struct input input = {file, .offset_ns = region_file_offset(file, origin_ns)};
+    const struct region_file *file = input->file;
     if (counted_quantities(result) > MOST_METRICS)
         return false;
     /* The operands first, since events name them. */
     for (size_t i = 0; i < file->metric_count; i++) {
         size_t metric = (file->width + i) % file->metric_count;
-        input.quantities[metric] = match_quantity(result, &input, metric);
+        input->quantities[metric] = match_quantity(result, input, metric);
     }
     struct place **places = find_places(result, file), **next = places;
     if (!places)
@@ -152,12 +160,13 @@ static bool add_file(struct merge *merge, const struct source *source, const str
     if (before && strcmp(before->header.host, source->header.host) != 0)
         merge_end_host(merge);
     describe(result, source, before, file);
+    set_offset(input, source, before);
     source_label(source, merge->worker.process, sizeof merge->worker.process);
     for (size_t t = 0; t < file->thread_count; next += file->threads[t++].count) {
         merge->worker.thread = file->threads[t].id;
         merge->core = (int)file->threads[t].core;
         merge->bar = result->bars_are_threads ? t : source->place;
-        add_thread(merge, &input, &file->threads[t], next);
+        add_thread(merge, input, &file->threads[t], next);
         merge_end_thread(merge);
     }
     merge->bar = source->place;
@@ -174,11 +183,9 @@ static void add_notes(struct result *result, const struct region_header *header)
                     cli_print("%.0f unfinished visit%s had no end call, and count%s only as far as "
                               "the thread's last reading",
                               unfinished, unfinished == 1 ? "" : "s", unfinished == 1 ? "s" : ""));
-    if (header->ranks > (long long)result->ranks) {
-        result->conditions.missing_ranks = header->ranks - (long long)result->ranks;
+    if (header->ranks > (long long)result->ranks)
         result_note(result, cli_print("only %zu of the job's %lld ranks are here", result->ranks,
                                       header->ranks));
-    }
     EACH_QUANTITY (quantity, result)
         if (quantity->scope.kind > PAPILLON_PROCESS && result->processes > 1 && !*header->host)
             result_note(result, cli_copy("PAPI's files name no host, so events of a whole node are "
@@ -200,19 +207,19 @@ static void finish(struct merge *merge, const struct source *latest)
 
 struct result *runs_merge(struct sources *sources, size_t first, size_t count, bool wants_bars)
 {
-    struct merge merge;
+    struct merge merge = {0};
     struct result *result = result_new(RESULT_OF_PATHS);
     const struct source *latest = NULL;
-    long long origin_ns = sources_earliest_start(sources, first, count);
+    struct region_file file;
+    struct input input = {&file, .origin_ns = sources_earliest_start(sources, first, count)};
     result->bars_are_threads = count == 1;
     for (const struct source *source = &sources->files[first];
          source < &sources->files[first + count]; source++) {
-        struct region_file file;
         if (!sources_load(sources, source, &file))
             continue;
-        if (!result->busy)
+        if (!merge.result)
             merge_begin(&merge, result, !wants_bars ? 0 : count > 1 ? count : file.thread_count);
-        if (add_file(&merge, source, latest, &file, origin_ns))
+        if (add_file(&merge, source, latest, &input))
             latest = source;
         else
             sources_reject(sources, source->path,

@@ -59,8 +59,6 @@ static void read_notes(struct reader *reader, const char *at)
             sscanf(note, "the program was interrupted by %15s", conditions->ended);
         if (!*conditions->domain && strstr(note, "perf events count user mode only") == note)
             PPL_SET_TEXT(conditions->domain, ppl_domain_name(PAPI_DOM_USER));
-        if (!conditions->missing_ranks && strstr(note, " ranks are here"))
-            conditions->missing_ranks = 1;
         result_note(reader->result, cli_copy(note));
     }
 }
@@ -76,16 +74,24 @@ static void read_values(struct reader *reader, const char *at, struct place *pla
             quantity = result_find(reader->result, ROLE_CLOCK, scanner->text);
         double amount = NAN;
         char status[16] = "";
+        const char *threads = NULL;
         if (role == ROLE_METRIC)
             amount = scanner_number(scanner);
         else
             SCANNER_READ(scanner, {"inclusive", MEMBER_NUMBER, &amount, 0},
+                         {"threads", MEMBER_LATER, &threads, 0},
                          {"status", MEMBER_TEXT, status, sizeof status});
         if (!quantity)
             continue;
         papillon_quality_t quality = quantity->quality;
         quality.status = *status ? stated_status(status, PAPILLON_EXACT) : quality.status;
         place_put(place, quantity, amount, quality);
+        const char *end = scanner->at;
+        if (quantity->scope.kind != PAPILLON_THREAD && scanner_seek(scanner, threads)) {
+            struct series *series = &value_edit_parts(place_edit(place, quantity))->threads;
+            SCANNER_READ(scanner, {"max", MEMBER_NUMBER, &series->most, 0});
+            scanner_seek(scanner, end);
+        }
     }
 }
 
@@ -126,7 +132,7 @@ static void read_region(struct reader *reader)
 
 /* The members of a result of stat, of a report, and of a report's run. */
 struct members {
-    long long format, ranks;
+    long long format, processes, ranks, threads;
     double elapsed_ns;
     const char *runs, *notes, *events, *metrics, *derived, *regions;
 };
@@ -135,14 +141,15 @@ static struct members read_members(struct reader *reader)
 {
     struct members found = {.elapsed_ns = NAN}, *at = &found;
     struct conditions *conditions = &reader->result->conditions;
-    SCANNER_READ(
-        &reader->scanner, MEMBER_WHOLE_OF(at, format), MEMBER_WHOLE_OF(at, ranks),
-        {"elapsed_ns", MEMBER_NUMBER, &found.elapsed_ns, 0}, MEMBER_LATER_OF(at, runs),
-        MEMBER_LATER_OF(at, notes), MEMBER_LATER_OF(at, events), MEMBER_LATER_OF(at, metrics),
-        MEMBER_LATER_OF(at, derived), MEMBER_LATER_OF(at, regions), MEMBER_TEXT_OF(reader, origin),
-        MEMBER_TEXT_OF(conditions, machine), MEMBER_TEXT_OF(conditions, models),
-        MEMBER_TEXT_OF(conditions, domain), MEMBER_TEXT_OF(conditions, ended),
-        MEMBER_WHOLE_OF(conditions, exit_status), MEMBER_WHOLE_OF(conditions, missing_ranks));
+    SCANNER_READ(&reader->scanner, MEMBER_WHOLE_OF(at, format), MEMBER_WHOLE_OF(at, processes),
+                 MEMBER_WHOLE_OF(at, ranks), MEMBER_WHOLE_OF(at, threads),
+                 {"elapsed_ns", MEMBER_NUMBER, &found.elapsed_ns, 0}, MEMBER_LATER_OF(at, runs),
+                 MEMBER_LATER_OF(at, notes), MEMBER_LATER_OF(at, events),
+                 MEMBER_LATER_OF(at, metrics), MEMBER_LATER_OF(at, derived),
+                 MEMBER_LATER_OF(at, regions), MEMBER_TEXT_OF(reader, origin),
+                 MEMBER_TEXT_OF(conditions, machine), MEMBER_TEXT_OF(conditions, models),
+                 MEMBER_TEXT_OF(conditions, domain), MEMBER_TEXT_OF(conditions, ended),
+                 MEMBER_WHOLE_OF(conditions, exit_status));
     return found;
 }
 
@@ -166,7 +173,9 @@ static size_t read_runs(struct reader *reader, const char *at)
     for (scanner_list_at(scanner, at); scanner_item(scanner); count++)
         run = read_members(reader);
     reader->result->kind = RESULT_OF_PATHS;
+    reader->result->processes = (size_t)run.processes;
     reader->result->ranks = (size_t)run.ranks;
+    reader->result->threads = (size_t)run.threads;
     read_quantities(reader, run.metrics, ROLE_EVENT, NULL);
     read_quantities(reader, run.derived, ROLE_METRIC, NULL);
     read_notes(reader, run.notes);
@@ -179,6 +188,7 @@ struct result *saved_read(const struct mapping *mapping, const char *path)
 {
     struct reader reader = {.result = result_new(RESULT_OF_COMMAND)};
     struct scanner *scanner = &reader.scanner;
+    reader.result->is_saved = true;
     scanner_begin(scanner, mapping);
     struct members members = read_members(&reader);
     scanner_expect_end(scanner, "more text follows the result");

@@ -54,7 +54,7 @@ papillon_quality_t stated_quality(const struct stated *stated, const char *origi
 
 static papillon_scope_t scope_of(const struct stated *stated)
 {
-    papillon_scope_kind_t kind = PAPILLON_THREAD;
+    papillon_scope_kind_t kind = strcmp(stated->scope, "host") ? PAPILLON_THREAD : PAPILLON_NODE;
     for (size_t i = 0; i < CLI_COUNT_OF(guesses); i++)
         if (fnmatch(guesses[i].components, stated->component, FNM_EXTMATCH | FNM_CASEFOLD) == 0)
             kind = guesses[i].kind;
@@ -69,6 +69,7 @@ struct quantity *stated_add(struct result *result, enum role role, const struct 
         result_add(result, role, stated->name ? stated->name : "", stated->unit);
     quantity->is_level = strcmp(stated->type, "instant") == 0;
     quantity->scope = scope_of(stated);
+    quantity->is_scope_guessed = !*stated->status;
     quantity->quality = stated_quality(stated, origin);
     quantity->is_unstated = !*stated->quality || strcmp(stated->quality, "unstated") == 0;
     struct ppl_formula formula;

@@ -105,14 +105,14 @@ static void print_file(struct track *track, const struct source *source)
 bool runs_print_trace(struct sources *sources, FILE *out)
 {
     struct region_file file;
-    struct track track = {{out, .is_compact = true}, .file = &file};
+    struct track track = {{out, .is_compact = true, .line_depth = 2}, .file = &file};
     for (size_t first = 0, count; first < sources->count; first += count) {
         count = sources_run_length(sources, first);
         long long origin_ns = sources_earliest_start(sources, first, count);
         for (size_t i = first; i < first + count; i++) {
             if (!sources_load(sources, &sources->files[i], &file))
                 continue;
-            track.offset_ns = region_file_offset(&file, origin_ns);
+            track.offset_ns = (double)((long double)file.header.start_ns - origin_ns);
             print_file(&track, &sources->files[i]);
             region_file_free(&file);
         }

@@ -86,15 +86,6 @@ static void print_sensors(struct printer *printer, const struct result *result)
     }
 }
 
-static void print(struct printer *printer, const struct result *result)
-{
-    static void (*const by_kind[])(struct printer *,
-                                   const struct result *) = {[RESULT_OF_COMMAND] = print_command,
-                                                             [RESULT_OF_PATHS] = print_paths,
-                                                             [RESULT_OF_SENSORS] = print_sensors};
-    by_kind[result->kind](printer, result);
-}
-
 static void print_changes(FILE *out, const struct comparison *comparison)
 {
     fputs("path,metric,unit,old,new,change,quality,verdict\n", out);
@@ -106,4 +97,5 @@ static void print_changes(FILE *out, const struct comparison *comparison)
     }
 }
 
-const struct format csv_format = {.print = print, .print_changes = print_changes};
+const struct format csv_format = {.print = {print_command, print_paths, print_sensors},
+                                  .print_changes = print_changes};

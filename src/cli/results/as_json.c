@@ -11,6 +11,12 @@ static const char page[] =
 #include "page.inc"
     ;
 
+static struct cli_json *document_of(struct printer *printer)
+{
+    printer->json = cli_json_begin(printer->out, printer->is_series);
+    return &printer->json;
+}
+
 static void put_texts(struct cli_json *json, const char *key, char *const *texts, size_t count)
 {
     cli_json_list(json, key);
@@ -80,7 +86,7 @@ static void put_totals(struct cli_json *json, const char *key, const struct resu
 
 static void put_command(struct printer *printer, const struct result *result)
 {
-    struct cli_json *json = &printer->json;
+    struct cli_json *json = document_of(printer);
     size_t words = 0;
     while (result->words[words])
         words++;
@@ -193,7 +199,6 @@ static void put_run(struct cli_json *json, const struct result *result)
     cli_json_number(json, "hosts", result->hosts);
     cli_json_number(json, "processes", result->processes);
     cli_json_number(json, "ranks", result->ranks);
-    cli_json_number(json, "missing_ranks", result->conditions.missing_ranks);
     cli_json_number(json, "threads", result->threads);
     put_texts(json, "notes", result->notes, result->note_count);
     put_quantities(json, result, true);
@@ -207,7 +212,7 @@ static void put_run(struct cli_json *json, const struct result *result)
 static void put_paths(struct printer *printer, const struct result *result)
 {
     if (!printer->printed)
-        cli_json_list(&printer->json, "runs");
+        cli_json_list(document_of(printer), "runs");
     put_run(&printer->json, result);
     cli_json_close(&printer->json);
 }
@@ -216,7 +221,7 @@ static void put_paths(struct printer *printer, const struct result *result)
 
 static void put_sensors(struct printer *printer, const struct result *result)
 {
-    struct cli_json *json = &printer->json;
+    struct cli_json *json = document_of(printer);
     const struct place *moment = format_latest(result);
     cli_json_text(json, "time", cli_timestamp(moment->time).text);
     cli_json_text(json, "origin", ppl_origin_names[result->origin]);
@@ -240,17 +245,6 @@ static void put_sensors(struct printer *printer, const struct result *result)
 }
 
 /* ---- Documents ---- */
-
-static void print(struct printer *printer, const struct result *result)
-{
-    static void (*const by_kind[])(struct printer *,
-                                   const struct result *) = {[RESULT_OF_COMMAND] = put_command,
-                                                             [RESULT_OF_PATHS] = put_paths,
-                                                             [RESULT_OF_SENSORS] = put_sensors};
-    if (!printer->json.depth)
-        printer->json = cli_json_begin(printer->out, printer->is_series);
-    by_kind[result->kind](printer, result);
-}
 
 static void end(struct printer *printer)
 {
@@ -280,7 +274,8 @@ static void print_changes(FILE *out, const struct comparison *comparison)
     cli_json_end(&json);
 }
 
-const struct format json_format = {.print = print, .end = end, .print_changes = print_changes};
+const struct format json_format = {
+    .print = {put_command, put_paths, put_sensors}, .end = end, .print_changes = print_changes};
 
 static void print_page(struct printer *printer, const struct result *result)
 {
@@ -314,4 +309,5 @@ static void end_page(struct printer *printer)
     fputs(strstr(page, PLACE_OF_RUNS) + strlen(PLACE_OF_RUNS), printer->out);
 }
 
-const struct format html_format = {.print = print_page, .end = end_page, .wants_bars = true};
+const struct format html_format = {
+    .print[RESULT_OF_PATHS] = print_page, .end = end_page, .wants_bars = true};

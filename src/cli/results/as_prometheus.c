@@ -86,4 +86,4 @@ static void print(struct printer *printer, const struct result *result)
     print_metric(printer, result, &quality_metric);
 }
 
-const struct format prometheus_format = {.print = print};
+const struct format prometheus_format = {.print[RESULT_OF_SENSORS] = print};

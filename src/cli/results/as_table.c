@@ -4,15 +4,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-static void print(struct printer *printer, const struct result *result)
-{
-    static void (*const by_kind[])(struct printer *, const struct result *) = {
-        [RESULT_OF_COMMAND] = table_of_command,
-        [RESULT_OF_PATHS] = table_of_paths,
-        [RESULT_OF_SENSORS] = table_of_sensors};
-    by_kind[result->kind](printer, result);
-}
-
 static void print_changes(FILE *out, const struct comparison *comparison)
 {
     struct cli_table *table = cli_table_new("<path|<metric|>old|>new|>change|<quality|<verdict");
@@ -34,4 +25,5 @@ static void print_changes(FILE *out, const struct comparison *comparison)
     cli_table_finish(table, out);
 }
 
-const struct format table_format = {.print = print, .print_changes = print_changes};
+const struct format table_format = {.print = {table_of_command, table_of_paths, table_of_sensors},
+                                    .print_changes = print_changes};

@@ -29,7 +29,7 @@ static bool ended_early(struct comparison *comparison, enum side side)
     return true;
 }
 
-/* A program may always end with some status, or with a region open, or mark regions on one rank. */
+/* A program may always end with some status, or with a region open. */
 static void check_wholeness(struct comparison *comparison)
 {
     const struct result *old = comparison->results[OLD], *new = comparison->results[NEW];
@@ -41,8 +41,10 @@ static void check_wholeness(struct comparison *comparison)
         add_obstacle(
             comparison,
             cli_print("the new run ended with status %lld, and the old with %lld", after, before));
-    if (new->conditions.missing_ranks > 0 && new->ranks < old->ranks)
-        add_obstacle(comparison, cli_copy("some of the new run's ranks left no report"));
+    if (new->ranks < old->ranks)
+        add_obstacle(comparison,
+                     cli_print("the new run has reports of %zu ranks, and the old of %zu",
+                               new->ranks, old->ranks));
     if (result_unfinished(new) > result_unfinished(old))
         add_obstacle(comparison, cli_copy("the new run left more regions unfinished than the old"));
 }
@@ -128,48 +130,70 @@ static void pair_up(struct comparison *comparison)
 
 static double percent_of(double before, double after)
 {
-    return before == after ? 0 : 100 * (after - before) / fabs(before);
+    /* A saved fraction has 15 digits. */
+    bool is_same = before == after || (fabs(after - before) < 1e-14 * fabs(before) &&
+                                       (before != trunc(before) || after != trunc(after)));
+    return is_same ? 0 : 100 * (after - before) / fabs(before);
 }
 
-/* For a pair with two values. NULL if nothing keeps them from being compared. */
+/* NULL if nothing keeps two values from being compared. */
 static const char *why_incomparable(const struct comparison *comparison, const struct pair *pair,
-                                    const struct value *const values[SIDES])
+                                    const struct value *before, const struct value *after)
 {
-    if (values[OLD]->status == PAPILLON_STALE || values[NEW]->status == PAPILLON_STALE)
-        return values[NEW]->status == PAPILLON_STALE ? "stale in new" : "stale in old";
-    bool differ = pair->of[OLD]->quality.origin != pair->of[NEW]->quality.origin;
+    if (before->status == PAPILLON_STALE || after->status == PAPILLON_STALE)
+        return after->status == PAPILLON_STALE ? "stale in new" : "stale in old";
+    bool differ = pair->of[OLD]->quality.origin != pair->of[NEW]->quality.origin ||
+                  (pair->of[OLD]->formula && pair->of[OLD]->role == ROLE_EVENT &&
+                   !quantity_is_like(pair->of[OLD], pair->of[NEW]));
     return differ || comparison->obstacle_count ? "not comparable" : NULL;
 }
 
-static void judge(const struct comparison *comparison, const struct pair *pair,
-                  const struct value *const values[SIDES], struct change *change)
+/* The rise as Papillon 0.1 saw it, where its file is the old one and its totals meant less. */
+static double rise_in_old_terms(const struct comparison *comparison, const struct pair *pair,
+                                const struct value *before, const struct value *after)
 {
-    double before = change->amounts[OLD], after = change->amounts[NEW];
-    const char *obstacle = isnan(after) ? "not counted in new" : NULL;
+    const struct quantity *old = pair->of[OLD], *new = pair->of[NEW];
+    if (!old->is_scope_guessed || new->role != ROLE_EVENT)
+        return NAN;
+    /* It kept PAPI_read()'s whole numbers; in regions their differences, which mean nothing. */
+    if (new->formula && !quantity_adds_up(new) && comparison->results[OLD]->kind == RESULT_OF_PATHS)
+        return 0;
+    if (new->formula)
+        return percent_of((double)before->amount, trunc((double)after->amount));
+    /* Of threads that share a counter it took the highest, as we must if its file has no times. */
+    const struct result *now = comparison->results[NEW];
+    bool is_shared = now->threads > (new->scope.kind == PAPILLON_PROCESS ? now->processes : 1);
+    if (before->parts && after->parts && !new->is_level &&is_shared &&
+        (comparison->results[OLD]->is_saved || before->status == PAPILLON_SCALED))
+        return percent_of(before->parts->threads.most, after->parts->threads.most);
+    return NAN;
+}
+
+static void judge(const struct comparison *comparison, const struct pair *pair,
+                  const struct value *before, const struct value *after, struct change *change)
+{
+    bool has_after = after && !isnan(after->amount);
     if (!comparison->partners[change->place->id]) {
         change->verdict = "only in old";
         return;
     }
-    if (isnan(before)) {
-        change->verdict = isnan(after) ? "" : "only in new";
-        return;
-    }
-    obstacle = obstacle ? obstacle : why_incomparable(comparison, pair, values);
-    /* Files that name no formula hold PAPI_read()'s whole numbers; for regions, their differences.
-     */
-    bool lacks_formula = !obstacle && change->quantity->role == ROLE_EVENT &&
-                         pair->of[NEW]->formula && !pair->of[OLD]->formula;
-    if (lacks_formula && comparison->results[OLD]->kind == RESULT_OF_PATHS &&
-        ppl_formula_shape(pair->of[NEW]->formula) == PPL_NOT_ADDITIVE) {
-        change->verdict = "unchecked: old is no ratio";
+    if (!before || isnan(before->amount)) {
+        change->verdict = has_after ? "only in new" : "";
         return;
     }
     enum role role = change->quantity->role;
+    const char *obstacle =
+        has_after ? why_incomparable(comparison, pair, before, after) : "not counted in new";
+    double old_rise = has_after ? rise_in_old_terms(comparison, pair, before, after) : NAN;
     change->is_checked = !isnan(comparison->limit) &&
                          (role == ROLE_EVENT || (role == ROLE_CLOCK && comparison->checks_clocks));
-    bool is_above = percent_of(before, lacks_formula ? trunc(after) : after) > comparison->limit;
-    change->fails = change->is_checked && (obstacle || is_above);
-    change->verdict = obstacle ? obstacle : change->fails ? "above the limit" : "";
+    bool is_above = change->is_checked && change->percent > comparison->limit;
+    change->is_excused = is_above && old_rise <= comparison->limit;
+    change->fails = change->is_checked && (obstacle || (is_above && !change->is_excused));
+    change->verdict = obstacle             ? obstacle
+                      : change->is_excused ? "excused"
+                      : is_above           ? "above the limit"
+                                           : "";
 }
 
 bool comparison_next(const struct comparison *comparison, struct change *change)
@@ -197,7 +221,7 @@ bool comparison_next(const struct comparison *comparison, struct change *change)
         snprintf(change->quality, sizeof change->quality, differ ? "%s, then %s" : "%s",
                  words[words[OLD] ? OLD : NEW], words[NEW]);
         change->percent = percent_of(change->amounts[OLD], change->amounts[NEW]);
-        judge(comparison, pair, values, change);
+        judge(comparison, pair, values[OLD], values[NEW], change);
         return true;
     }
     return false;
@@ -212,6 +236,7 @@ void comparison_begin(struct comparison *comparison)
     for (struct change change = {0}; comparison_next(comparison, &change);) {
         comparison->compared += isnan(change.percent) ? 0 : 1;
         comparison->checked += change.is_checked;
+        comparison->excused += change.is_excused;
         comparison->failures += change.fails;
     }
 }

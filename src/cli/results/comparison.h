@@ -23,7 +23,7 @@ struct comparison {
     struct pair *pairs;
     size_t pair_count, old_place_count;
     const struct place **partners; /* in the new result, of each place of the old; or NULL */
-    size_t compared, checked, failures;
+    size_t compared, checked, excused, failures;
 };
 
 /** One pair at one place. */
@@ -36,6 +36,7 @@ struct change {
     char quality[32];
     const char *verdict;
     bool is_checked, fails;
+    bool is_excused; /* it may have risen only because an old release's total was wrong */
 };
 
 /** Pairs the results, and counts the changes. Call comparison_end(). */

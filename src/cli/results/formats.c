@@ -7,7 +7,7 @@
 
 void format_print(const struct format *format, struct printer *printer, const struct result *result)
 {
-    format->print(printer, result);
+    format->print[result->kind](printer, result);
     printer->printed++;
 }
 

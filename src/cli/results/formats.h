@@ -16,7 +16,7 @@ struct printer {
 };
 
 struct format {
-    void (*print)(struct printer *printer, const struct result *result);
+    void (*print[RESULT_KINDS])(struct printer *printer, const struct result *result);
     void (*end)(struct printer *printer); /* after the last of one or more; may be NULL */
     void (*print_changes)(FILE *out, const struct comparison *comparison);
     bool wants_bars;

@@ -23,11 +23,6 @@ static bool is_shared(const struct quantity *quantity)
     return quantity->scope.kind != PAPILLON_THREAD && !quantity->is_level && !quantity->formula;
 }
 
-static void add_to(struct amount *sum, struct amount part)
-{
-    *sum = (struct amount){sum->inclusive + part.inclusive, sum->exclusive + part.exclusive};
-}
-
 static void add_to_total(struct value *value, struct amount part, bool is_estimate)
 {
     if (value->status == PAPILLON_ABSENT)
@@ -51,13 +46,16 @@ static void sight(struct merge *merge, const struct visit *visit, const struct q
                   struct amount amount)
 {
     bool is_timed = !isnan(visit->start + visit->end);
-    sightings_add(&merge->of_thread,
-                  (struct sighting){(uint32_t)visit->place->id, (uint32_t)quantity->index,
-                                    quantity->scope.kind == PAPILLON_CORE ? merge->core : 0,
-                                    .is_time = quantity == merge->result->busy,
-                                    .has_gaps = !(visit->length >= visit->end - visit->start),
-                                    .start = is_timed ? visit->start : -EVER,
-                                    .end = is_timed ? visit->end : EVER, .amount = amount});
+    struct sighting seen = {(uint32_t)visit->place->id,
+                            (uint32_t)quantity->index,
+                            quantity->scope.kind == PAPILLON_CORE ? merge->core : 0,
+                            .is_time = quantity == merge->result->busy,
+                            .has_gaps = !(visit->length >= visit->end - visit->start),
+                            .start = is_timed ? visit->start : -EVER,
+                            .end = is_timed ? visit->end : EVER};
+    amount_add(&seen.lone, visit->alone / visit->count, amount);
+    amount_add(&seen.amount, 1 - visit->alone / visit->count, amount);
+    sightings_add(&merge->of_thread, seen);
 }
 
 void merge_visit(struct merge *merge, const struct visit *visit)
@@ -82,7 +80,7 @@ void merge_value(struct merge *merge, const struct visit *visit, const struct qu
     if (visit->place->thread_visits == visit->count)
         parts->thread = (struct amount){0, 0};
     amount.inclusive *= quantity->is_level ? visit->count : 1;
-    add_to(&parts->thread, amount);
+    amount_add(&parts->thread, 1, amount);
     if (is_shared(quantity))
         sight(merge, visit, quantity, amount);
 }
@@ -158,7 +156,7 @@ static void add_thread_to_process(struct value *value, const struct quantity *qu
                                        ? NAN
                                        : fmax(parts->process.inclusive, parts->thread.inclusive);
     else if (!is_shared(quantity) || isnan(parts->thread.inclusive))
-        add_to(&parts->process, parts->thread);
+        amount_add(&parts->process, 1, parts->thread);
     parts->thread = (struct amount){NAN, NAN};
 }
 
@@ -194,11 +192,13 @@ void merge_end_process(struct merge *merge)
     sightings_settle(own, SIGHTINGS_APART);
     size_t kept = 0;
     for (size_t i = 0; i < own->count; i++) {
-        const struct sighting *seen = &own->items[i];
+        struct sighting *seen = &own->items[i];
+        amount_add(&seen->amount, 1, seen->lone);
+        seen->lone = (struct amount){0, 0};
         const struct quantity *quantity = merge->result->quantities[seen->quantity];
         struct value *value = value_seen(merge, seen, quantity);
         if (value->parts)
-            add_to(&value->parts->process, seen->amount);
+            amount_add(&value->parts->process, 1, seen->amount);
         if (quantity->scope.kind == PAPILLON_PROCESS)
             add_to_total(value, seen->amount, seen->is_estimate);
         else
@@ -280,9 +280,8 @@ static void conclude(struct result *result, struct quantity *quantity)
         if (value->parts && (quantity->is_level || quality.status == PAPILLON_ABSENT))
             value->parts->exclusive = NAN;
         if (value->status == PAPILLON_SCALED && is_shared(quantity))
-            result_note(result,
-                        cli_copy("threads that share a counter were in one region at "
-                                 "partly the same time, so its total there is an estimate"));
+            result_note(result, cli_copy("where visits of different threads overlap, the total of "
+                                         "a shared counter is an estimate"));
         place_put(place, quantity, value->amount / (quantity->is_level ? place->visits : 1),
                   quality);
     }

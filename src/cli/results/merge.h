@@ -8,6 +8,7 @@
 struct visit {
     struct place *place;
     double count, unfinished;
+    double alone;      /* those of them that are known to have met no other thread of the process */
     double start, end; /* in ns, on one clock for the whole run; NAN if they are not known */
     double length;     /* the time spent there */
 };

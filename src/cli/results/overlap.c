@@ -31,8 +31,8 @@ static void extend(struct sighting *sum, const struct sighting *next, double fre
 {
     sum->has_gaps |= next->has_gaps || next->start > sum->end;
     sum->is_estimate |= next->is_estimate;
-    sum->amount.inclusive += fresh * next->amount.inclusive;
-    sum->amount.exclusive += fresh * next->amount.exclusive;
+    amount_add(&sum->amount, fresh, next->amount);
+    amount_add(&sum->lone, 1, next->lone);
     sum->end = fmax(sum->end, next->end);
 }
 
@@ -50,6 +50,7 @@ static void join_overlapping(struct sighting *sum, const struct sighting *next)
     if (covers(sum, next))
         return;
     bool is_exact = sum->is_time && !sum->has_gaps && !next->has_gaps;
+    bool both_saw = sum->amount.inclusive != 0 && next->amount.inclusive != 0;
     double length = next->end - next->start;
     /* The same count over another length of time is the same activity, not a steady rate. */
     bool saw_the_same = !sum->is_time && next->amount.inclusive == sum->amount.inclusive &&
@@ -59,7 +60,7 @@ static void join_overlapping(struct sighting *sum, const struct sighting *next)
         sum->amount.inclusive = sum->end - sum->start;
     else if (fabs(next->amount.inclusive) > fabs(sum->amount.inclusive))
         sum->amount = next->amount;
-    sum->is_estimate |= !is_exact && sum->amount.inclusive != 0;
+    sum->is_estimate |= !is_exact && both_saw;
 }
 
 /* Joins those that overlap, and of the others @p at_a_time. */

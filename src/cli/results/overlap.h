@@ -16,6 +16,7 @@ struct sighting {
     bool is_estimate;
     double start, end;
     struct amount amount;
+    struct amount lone; /* more, from visits while no other thread of the process was there */
 };
 
 /** All zero is empty. */

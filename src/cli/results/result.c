@@ -88,6 +88,16 @@ void result_drop_last(struct result *result)
     free(quantity);
 }
 
+bool quantity_is_like(const struct quantity *one, const struct quantity *two)
+{
+    char texts[2][PPL_MAX_TERMS * sizeof(struct ppl_term_text)] = {"", ""};
+    if (one->formula)
+        ppl_formula_print(one->formula, texts[0], sizeof texts[0]);
+    if (two->formula)
+        ppl_formula_print(two->formula, texts[1], sizeof texts[1]);
+    return one->is_level == two->is_level && strcmp(texts[0], texts[1]) == 0;
+}
+
 bool quantity_adds_up(const struct quantity *quantity)
 {
     return !quantity->is_level &&
@@ -121,19 +131,17 @@ struct place *result_place(struct result *result, struct place *parent, const ch
     return *(struct place **)cli_need(found);
 }
 
-static void drop_parts(struct place *place)
+static void drop_parts(struct value *value)
 {
-    for (size_t i = 0; i < place->value_count; i++) {
-        struct value *value = &place->values[i];
-        free(value_parts(value)->bars);
-        free(value->parts);
-        value->parts = NULL;
-    }
+    free(value_parts(value)->bars);
+    free(value->parts);
+    value->parts = NULL;
 }
 
 static void free_place(struct place *place)
 {
-    drop_parts(place);
+    for (size_t i = 0; i < place->value_count; i++)
+        drop_parts(&place->values[i]);
     free(place->values);
     free(place->name);
     free(place);
@@ -172,7 +180,9 @@ double result_unfinished(const struct result *result)
 void result_drop_parts(struct result *result)
 {
     for (size_t i = 0; i < result->place_count; i++)
-        drop_parts(result->places[i]);
+        for (size_t k = 0; k < result->places[i]->value_count; k++)
+            if (result->quantities[k]->scope.kind == PAPILLON_THREAD)
+                drop_parts(&result->places[i]->values[k]);
 }
 
 void result_free(struct result *result)

@@ -31,6 +31,7 @@ struct quantity {
     bool is_level; /* visits give its mean, not their sum */
     papillon_scope_t scope;
     papillon_quality_t quality; /* its origin, and the worst status of its values */
+    bool is_scope_guessed;      /* its file is PAPI's, or of Papillon 0.1 */
     bool is_unstated;           /* its file, which PAPI wrote, says nothing of quality */
 
     /* If it has a formula, that is applied last, to the merged values of these. */
@@ -66,6 +67,12 @@ struct summary {
 struct amount {
     double inclusive, exclusive;
 };
+
+static inline void amount_add(struct amount *sum, double share, struct amount part)
+{
+    sum->inclusive += share * part.inclusive;
+    sum->exclusive += share * part.exclusive;
+}
 
 /** What a total is made of. */
 struct parts {
@@ -106,13 +113,14 @@ struct worker {
 struct conditions {
     char machine[128], models[16], domain[24];
     char ended[16]; /* "exit", or what cut the run short */
-    long long exit_status, missing_ranks;
+    long long exit_status;
 };
 
-enum result_kind { RESULT_OF_COMMAND, RESULT_OF_PATHS, RESULT_OF_SENSORS };
+enum result_kind { RESULT_OF_COMMAND, RESULT_OF_PATHS, RESULT_OF_SENSORS, RESULT_KINDS };
 
 struct result {
     enum result_kind kind;
+    bool is_saved; /* its totals were read, not merged */
     struct conditions conditions;
     papillon_origin_t origin;
     char *run, *command, *host; /* the last is "" unless there is just one */
@@ -172,7 +180,7 @@ void result_truncate(struct result *result, size_t count);
 /** The visits that had no end of their own. */
 double result_unfinished(const struct result *result);
 
-/** Frees all but the totals. */
+/** Frees what a comparison does not need. */
 void result_drop_parts(struct result *result);
 
 /** "outer/inner", cut at the front if it is long. For free(). */
@@ -195,6 +203,9 @@ papillon_quality_t value_quality(const struct value *value, const struct quantit
 
 /** The one word for a value or, if that is NULL, for the whole quantity. */
 const char *quality_word(const struct value *value, const struct quantity *quantity);
+
+/** Whether two of one name mean the same, as far as can be told. */
+bool quantity_is_like(const struct quantity *one, const struct quantity *two);
 
 /** Whether its values over several times or threads add up. */
 bool quantity_adds_up(const struct quantity *quantity);

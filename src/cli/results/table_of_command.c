@@ -15,7 +15,10 @@ static void add_row(struct cli_table *table, const struct quantity *quantity,
 
     double deviation = series_summary(&value_parts(value)->visits).deviation;
     double percent = deviation > 0 ? 100 * deviation / fabs((double)value->amount) : deviation;
-    cli_table_cell(table, isfinite(percent) ? "+-%.2f%%" : "", percent);
+    if (isfinite(percent))
+        cli_table_cell(table, "+-%.2f%%", percent);
+    else
+        cli_table_cell(table, "%s", "");
 
     const char *word = quality_word(value, quantity);
     cli_table_cell(table, value->status == PAPILLON_SCALED ? "%s%s from %.1f%% of the time" : "%s",

@@ -49,9 +49,11 @@ static void add_row(struct cli_table *table, const struct printer *printer,
         cli_table_cell(table, "%s", "");
     long double joules = format_energy(result, sensor);
     struct cli_number energy = cli_quantity(roundl(joules * 1e6L), "uJ");
-    cli_table_cell(table, isnan(joules) ? "" : "%s%s %s",
-                   strcmp(format_energy_quality(result, sensor), "scaled") ? "" : "~", energy.text,
-                   energy.unit);
+    const char *mark = strcmp(format_energy_quality(result, sensor), "scaled") != 0 ? "" : "~";
+    if (isnan(joules))
+        cli_table_cell(table, "%s", "");
+    else
+        cli_table_cell(table, "%s%s %s", mark, energy.text, energy.unit);
     cli_table_cell(table, "%s", sensor->description);
 }
 

@@ -175,9 +175,10 @@ static void conclude(struct stat_events *events)
     if (result->origin != PAPILLON_TRACED)
         result->busy = result->busy_on_hosts = result->quantities[0];
     metrics_derive(result);
+    /* An event in another unit would only repeat its row. */
     EACH_QUANTITY (metric, result)
-        if (metric->role == ROLE_METRIC && !metric->error &&
-            isnan(place_value(result->places[0], metric)->amount))
+        if (metric->role == ROLE_METRIC && metric->formula &&
+            (metric->operand_count == 1 || isnan(place_value(result->places[0], metric)->amount)))
             metric->role = ROLE_OPERAND;
 
     const char *source = cli_simulated_machine() ? getenv("PAPILLON_SIM_SOURCE") : NULL;

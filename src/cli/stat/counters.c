@@ -58,7 +58,8 @@ void stat_counters_free(struct stat_counters *counters)
 static const char *why_out_of_reach(int component, papillon_scope_kind_t scope)
 {
     if (scope == PAPILLON_PROCESS && !PAPI_get_component_info(component)->attach)
-        return "such events live inside the command; mark a region in it and use 'papillon run'";
+        return "software-defined events and their like live inside the command; mark a region in "
+               "it and use 'papillon run'";
     if (scope > PAPILLON_PROCESS && papillon_origin() == PAPILLON_TRACED)
         return "a traced command has a clock and sensors of its own; mark a region in it and use "
                "'papillon run'";

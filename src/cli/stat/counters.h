@@ -16,7 +16,7 @@ struct stat_counters *stat_counters_new(struct stat_events *events, pid_t proces
 void stat_counters_free(struct stat_counters *counters);
 
 /** Adds an event unless it has an error or a formula, and multiplexes if it does not fit. */
-void stat_counters_add(struct stat_counters *counters, size_t event);
+void stat_counters_add(struct stat_counters *counters, size_t index);
 
 /** False once the CPU's counters have turned out not to reach other processes. */
 bool stat_counters_can_attach(const struct stat_counters *counters);

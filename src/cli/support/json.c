@@ -34,6 +34,8 @@ static void put_key(struct cli_json *json, const char *key)
     if (json->has_items)
         putc_unlocked(',', json->out);
     json->has_items = true;
+    if (json->depth && json->depth == json->line_depth)
+        putc_unlocked('\n', json->out);
     if (json->depth)
         new_line(json);
     if (key) {

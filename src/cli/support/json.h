@@ -12,6 +12,7 @@ struct cli_json {
     bool is_in_page; /* with no '<', which could end its script element or open a comment */
     bool has_items;  /* the innermost object or list has */
     unsigned depth;
+    unsigned line_depth; /* if compact, items this deep still begin a line; 0 for none */
     char closers[16];
 };
 
