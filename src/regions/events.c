@@ -210,6 +210,6 @@ int ppl_metrics_choose(bool quiet)
 
     for (unsigned i = PPL_FIRST_EVENT; i < ppl_metrics.count; i++)
         if (ppl_metrics.items[i].counted)
-            ppl_note_verbose("counting %s", ppl_metrics.items[i].counted);
+            ppl_note_verbose("counting", ppl_metrics.items[i].counted);
     return PAPI_OK;
 }

@@ -65,16 +65,10 @@ void ppl_note(enum ppl_note_audience audience, const char *format, ...)
         ppl_print_line("PAPI-HL Warning: %s", text);
 }
 
-void ppl_note_verbose(const char *format, ...)
+void ppl_note_verbose(const char *what, const char *subject)
 {
-    if (!ppl_hal_env("PAPI_HL_VERBOSE"))
-        return;
-    char text[NOTE_SIZE];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
-    va_end(arguments);
-    printf("PAPI-HL Info: %s\n", text);
+    if (ppl_hal_env("PAPI_HL_VERBOSE"))
+        printf("PAPI-HL Info: %s %s\n", what, subject);
 }
 
 void ppl_notes_settle(void)

@@ -17,7 +17,7 @@ void ppl_note(enum ppl_note_audience audience, const char *format, ...) PPL_PRIN
     __attribute__((cold));
 
 /** A line on standard output, under PAPI_HL_VERBOSE. */
-void ppl_note_verbose(const char *format, ...) PPL_PRINTF(1);
+void ppl_note_verbose(const char *what, const char *subject);
 
 /** The note for the report at @p index, below PPL_MAX_NOTES; or NULL. */
 const char *ppl_note_at(unsigned index);

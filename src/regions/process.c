@@ -126,7 +126,7 @@ static void report_at_exit(void)
     }
     save("exit");
     if (folder.file[0])
-        ppl_note_verbose("the report is in %s", folder.file);
+        ppl_note_verbose("the report is in", folder.file);
     if (ppl_hal_env("PAPI_REPORT")) {
         fputs("\n\nPAPI-HL Output:\n", stdout);
         fflush(stdout);
