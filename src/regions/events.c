@@ -55,7 +55,7 @@ static int check_event(const char *name, const PAPI_event_info_t *info)
 /* Lasts as long as the process. */
 struct derivation {
     struct ppl_formula formula;
-    char names[PAPI_MAX_INFO_TERMS][PAPI_2MAX_STR_LEN + sizeof " N11"];
+    char names[PAPI_MAX_INFO_TERMS][PAPI_2MAX_STR_LEN + sizeof " N4294967295"];
     char natives[PAPI_MAX_INFO_TERMS][PAPILLON_MAX_NAME_LENGTH + 1];
 };
 
