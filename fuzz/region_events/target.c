@@ -16,6 +16,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     FUZZ_CHECK(ppl_metrics_new_set(&set) == PAPI_OK);
     for (unsigned i = PPL_FIRST_EVENT; i < ppl_metrics.count; i++) {
         const char *name = ppl_metrics.items[i].name;
+        if (ppl_metrics.items[i].is_operand)
+            continue;
         FUZZ_CHECK(!strpbrk(name, ", ") && PAPI_add_named_event(set.handle, name) == PAPI_OK);
         /* The file has one member for each metric. */
         for (unsigned earlier = 0; earlier < i; earlier++)

@@ -107,14 +107,13 @@ static int add_event(const char *name, bool instant)
         status = check_event(name, &choice.info);
     if (status == PAPI_OK)
         status = PAPI_add_event(choice.set.handle, code);
-    if (status == PAPI_OK)
-        status = papillon_get_scope(code, &metric->scope);
-    if (status == PAPI_OK && !IS_NATIVE(code))
-        status = add_operands(metric, &choice.info);
+    if (status == PAPI_OK && !IS_NATIVE(code) && (status = add_operands(metric, &choice.info)))
+        PAPI_remove_event(choice.set.handle, code);
     if (status != PAPI_OK)
         return status;
 
     ppl_metrics.count += 1 + metric->operand_count;
+    papillon_get_scope(code, &metric->scope);
     metric->code = choice.info.event_code;
     /* Not from PAPI_get_component_info(), which would list every event of the CPU. */
     metric->component = ppl_component_at(choice.info.component_index)->ops->name;

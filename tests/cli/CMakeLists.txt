@@ -7,6 +7,12 @@ if(NOT TARGET papillon)
     return()
 endif()
 
+papillon_test(results SOURCES results.c
+              LIBRARIES $<TARGET_FILE:cli_results> $<TARGET_FILE:cli_support>)
+add_dependencies(test_cli_results cli_results)
+target_include_directories(test_cli_results PRIVATE ${PROJECT_SOURCE_DIR}/src
+                           ${PROJECT_SOURCE_DIR}/include)
+
 # A sanitizer's own page faults would spoil the counts.
 add_executable(workload workload.c)
 target_compile_options(workload PRIVATE -fno-sanitize=all)

@@ -96,7 +96,7 @@ static void failed_reads_and_writes_of_the_cap_are_errors(void **state)
 
 static void a_child_that_closed_its_descriptors_can_begin_again(void **state)
 {
-    int code, status;
+    int code;
     assert_ok(look_up("PWRSYS:occ=0", &code) || look_up(CAP, &code));
     pid_t child = fork();
     if (child == 0) {

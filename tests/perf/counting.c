@@ -122,7 +122,7 @@ static void a_forked_child_has_no_pages_and_leaves_the_parent_counting(void **st
 {
     (void)state;
     long long values[2];
-    int set = set_named("LOADS", "STORES"), status;
+    int set = set_named("LOADS", "STORES");
     assert_ok(PAPI_start(set));
     work(1);
     fflush(NULL);

@@ -151,6 +151,33 @@ static void ranks_of_a_node_add_up_over_separate_times(void **state)
     assert_at("host", "runs/0/metrics/2/scope");
 }
 
+static void power_needs_more_than_a_second(void **state)
+{
+    assert_runs("PAPILLON_SIM=power9 PAPI_EVENTS=sensors_ppc:::PWRSYS:occ=0:energy "
+                "actor +a 1000000000 -a +b 1000000001 -b; " REPORT);
+    assert_at("null", PATH(0) "derived/node_power");
+    assert_in_range(json_number_value(at(PATH(1) "derived/node_power")), 100, 3000);
+}
+
+static void several_visits_on_several_hosts_give_an_estimated_rate(void **state)
+{
+    assert_runs(TASKS
+                "for r in 0 1; do PMI_RANK=$r actor add 0 repeat 2 [ +a 10 -a 5 ]; done; " REPORT);
+    assert_at("exact", "runs/0/derived/0/status");
+    assert_runs("sed -i 's/\"host\":\"/&other/' papi_hl_output/*1.json; " REPORT);
+    assert_at("2", PATH(0) "derived/cpus_used");
+    assert_at("scaled", "runs/0/derived/0/status");
+}
+
+static void a_stale_value_keeps_its_origin(void **state)
+{
+    assert_runs(
+        "actor +a 2 -a; sed '/\"origin\"/d; s/\"status\"/\"x\"/; /\"quality\"/s/simulated/stale/' "
+        "papi_hl_output/* | " REPORT " -");
+    assert_at("stale", "runs/0/metrics/2/status");
+    assert_at("simulated", "runs/0/metrics/2/origin");
+}
+
 static void a_scope_is_guessed_only_where_a_file_lacks_it(void **state)
 {
     assert_runs(TASKS "actor add 0 +a 1 thread [ +a 1 add 9 -a ] 1 -a; cp papi_hl_output/* a; "
@@ -241,6 +268,9 @@ int main(void)
         region_test(threads_of_a_core_see_its_events_once),
         region_test(processes_have_counters_of_their_own_but_share_the_time),
         region_test(ranks_of_a_node_add_up_over_separate_times),
+        region_test(power_needs_more_than_a_second),
+        region_test(several_visits_on_several_hosts_give_an_estimated_rate),
+        region_test(a_stale_value_keeps_its_origin),
         region_test(a_scope_is_guessed_only_where_a_file_lacks_it),
         region_test(the_worst_quality_of_any_file_stands),
         region_test(every_metric_finds_its_events_and_has_the_right_scale),

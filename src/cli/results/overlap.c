@@ -91,13 +91,15 @@ void sightings_settle(struct sightings *sightings, enum sightings_pass pass)
     if (sightings->count)
         qsort(sightings->items, sightings->count, sizeof *sightings->items, by_time);
     sweep(sightings, pass == SIGHTINGS_OF_ONE_THREAD, 1);
-    if (pass >= SIGHTINGS_HALVED)
-        sweep(sightings, true, pass == SIGHTINGS_HALVED ? 2 : SIZE_MAX);
+    if (pass == SIGHTINGS_IN_TOTAL)
+        sweep(sightings, true, SIZE_MAX);
 }
 
 void sightings_compact(struct sightings *sightings)
 {
-    if (sightings->count > 2 * sightings->settled)
-        sightings_settle(sightings,
-                         sightings->settled > MOST_STRETCHES ? SIGHTINGS_HALVED : SIGHTINGS_APART);
+    if (sightings->count <= 2 * sightings->settled)
+        return;
+    sightings_settle(sightings, SIGHTINGS_APART);
+    if (sightings->count > MOST_STRETCHES)
+        sweep(sightings, true, 2);
 }

@@ -29,7 +29,6 @@ struct sightings {
 enum sightings_pass {
     SIGHTINGS_OF_ONE_THREAD, /* which never sees anything twice, so those that touch add up */
     SIGHTINGS_APART,         /* leaves one for each stretch of time */
-    SIGHTINGS_HALVED,        /* the same, but joins the stretches in pairs */
     SIGHTINGS_IN_TOTAL,      /* leaves one for each place, quantity and core */
 };
 
@@ -38,7 +37,7 @@ void sightings_add(struct sightings *sightings, struct sighting sighting);
 /** Sorts them, and joins those that overlap. */
 void sightings_settle(struct sightings *sightings, enum sightings_pass pass);
 
-/** Settles them if they have doubled, so that their memory does not grow with the files read. */
+/** Keeps their memory from growing with the files read; past a limit, by joining them in pairs. */
 void sightings_compact(struct sightings *sightings);
 
 #endif
