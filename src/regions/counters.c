@@ -76,34 +76,30 @@ void ppl_counters_start(struct ppl_counters *counters)
     counters->reading.started_ns = (long long)ppl_hal_steady_ns();
 }
 
-static void take_events(struct ppl_counters *counters)
+static void take_event(struct ppl_counters *counters, unsigned metric, int position)
 {
-    for (unsigned metric = PPL_FIRST_EVENT; metric < ppl_metrics.count; metric++) {
-        int i = counters->position[metric];
-        if (i < 0)
-            continue;
-        const papillon_quality_t *quality = &counters->raw_qualities[i];
-        union ppl_value value = {.whole = counters->raw[i]};
-        if (quality->status == PAPILLON_ABSENT || (quality->is_double && !isfinite(value.real)))
-            continue;
-        if (quality->is_double)
-            value.real += 0.0;
-        counters->reading.values[metric] = value;
-        counters->reading.qualities[metric] = *quality;
-    }
+    const papillon_quality_t *quality = &counters->raw_qualities[position];
+    union ppl_value value = {.whole = counters->raw[position]};
+    if (quality->status == PAPILLON_ABSENT || (quality->is_double && !isfinite(value.real)))
+        return;
+    if (quality->is_double)
+        value.real += 0.0;
+    counters->reading.values[metric] = value;
+    counters->reading.qualities[metric] = *quality;
 }
 
 void ppl_counters_finish_read(struct ppl_counters *counters, int status)
 {
     union ppl_value *values = counters->reading.values;
-    for (unsigned metric = PPL_FIRST_EVENT; metric < ppl_metrics.count; metric++)
-        values[metric] = PPL_ABSENT;
     if (status == PAPI_OK)
         status = papillon_get_quality(counters->set.handle, counters->raw_qualities);
-    if (status == PAPI_OK)
-        take_events(counters);
-    else if (status != PAPI_ENOTRUN)
+    if (status != PAPI_OK && status != PAPI_ENOTRUN)
         ppl_note(PPL_NOTE_BOTH, "some regions lack their counts: %s", papillon_last_error());
+    for (unsigned metric = PPL_FIRST_EVENT, count = ppl_metrics.count; metric < count; metric++) {
+        values[metric] = PPL_ABSENT;
+        if (status == PAPI_OK && counters->position[metric] >= 0)
+            take_event(counters, metric, counters->position[metric]);
+    }
     /* Last at both ends of a region, so that its time and its counts hold one read each. */
     values[PPL_CYCLES].whole = (long long)ppl_hal_cycles();
     values[PPL_REAL_TIME].whole = (long long)ppl_hal_steady_ns();

@@ -117,6 +117,9 @@ static void put_regions(const struct ppl_document *document, const struct ppl_re
     struct ppl_json_label name_key, parent_key, name = {0};
     ppl_json_label(&name_key, "name");
     ppl_json_label(&parent_key, "parent_region_id");
+    bool are_counts = !log->aggregate; /* an event with operands has a real value */
+    for (unsigned metric = 0; metric < ppl_metrics.count; metric++)
+        are_counts = are_counts && !ppl_log_is_real(log, metric);
     open_object("regions");
     for (const struct ppl_record *record = log->first; record; record = record->next) {
         const struct ppl_record *closed = ppl_log_as_closed(log, record);
@@ -125,8 +128,14 @@ static void put_regions(const struct ppl_document *document, const struct ppl_re
             ppl_json_label(&name, closed->name);
         ppl_json_text_member(&json, &name_key, &name);
         ppl_json_whole_member(&json, &parent_key, closed->parent);
-        for (unsigned metric = 0; metric < ppl_metrics.count; metric++)
-            put_metric(log, closed, metric);
+        /* Nearly all of a large file is plain counts. */
+        bool is_plain = are_counts && !closed->interims;
+        for (unsigned metric = 0, count = ppl_metrics.count; metric < count; metric++) {
+            if (!is_plain)
+                put_metric(log, closed, metric);
+            else if (!ppl_is_absent(closed->values[metric]))
+                ppl_json_whole_member(&json, &metric_labels[metric], closed->values[metric].whole);
+        }
         ppl_json_close(&json);
     }
     ppl_json_close(&json);
@@ -222,10 +231,7 @@ static void put_thread_details(const struct ppl_document *document,
         put_whole("core", thread->counters.core);
     put_column(log, log->aggregate ? "first_starts" : "starts",
                offsetof(struct ppl_record, start_ns), origin);
-    const struct ppl_record *unfinished = log->first;
-    while (unfinished && !unfinished->open && !unfinished->unfinished)
-        unfinished = unfinished->next;
-    if (unfinished)
+    if (log->has_unfinished || log->top->record)
         put_column(log, "unfinished", offsetof(struct ppl_record, unfinished), 0);
     put_part(log, "unrounded", VALUE, false);
     put_part(log, "operands", VALUE, true);

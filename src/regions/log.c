@@ -137,9 +137,12 @@ static void take_reading(struct ppl_log *log, const struct ppl_reading *reading,
 {
     log->latest.start = reading->start;
     log->latest.started_ns = reading->started_ns;
-    for (unsigned i = 0; i < ppl_metrics.count; i++) {
-        log->latest.values[i] = reading->values[i];
+    memcpy(log->latest.values, reading->values, values_size());
+    for (unsigned i = PPL_FIRST_EVENT, count = ppl_metrics.count; i < count; i++) {
         papillon_quality_t *worst = &log->latest.qualities[i], quality = reading->qualities[i];
+        if (PPL_LIKELY(quality.status == PAPILLON_EXACT && worst->status == PAPILLON_EXACT &&
+                       quality.is_double == worst->is_double))
+            continue;
         /* A sensor that has not moved since the start is a sound place to count from. */
         if (opening && quality.status == PAPILLON_STALE && reading->values[i].whole == 0)
             quality.status = PAPILLON_EXACT;
@@ -185,8 +188,8 @@ static union ppl_value share_by_time(const struct ppl_log *log, const struct ppl
     return (union ppl_value){.whole = (long long)(share * (double)total.whole)};
 }
 
-static union ppl_value count_so_far(const struct ppl_log *log, const struct ppl_frame *frame,
-                                    unsigned metric)
+static inline union ppl_value count_so_far(const struct ppl_log *log, const struct ppl_frame *frame,
+                                           unsigned metric)
 {
     union ppl_value now = log->latest.values[metric];
     if (ppl_metrics.items[metric].instant)
@@ -214,15 +217,20 @@ union ppl_value ppl_log_apply_formula(const struct ppl_log *log, unsigned metric
     return isfinite(value) ? (union ppl_value){.real = value + 0.0} : PPL_ABSENT;
 }
 
-static union ppl_value value_so_far(const struct ppl_log *log, const struct ppl_frame *frame,
-                                    unsigned metric)
+__attribute__((noinline)) static union ppl_value
+formula_so_far(const struct ppl_log *log, const struct ppl_frame *frame, unsigned metric)
 {
-    if (PPL_LIKELY(!ppl_metrics.items[metric].formula))
-        return count_so_far(log, frame, metric);
     union ppl_value operands[PAPI_MAX_INFO_TERMS];
     for (unsigned i = 0; i < ppl_metrics.items[metric].operand_count; i++)
         operands[i] = count_so_far(log, frame, metric + 1 + i);
     return ppl_log_apply_formula(log, metric, operands);
+}
+
+static inline union ppl_value value_so_far(const struct ppl_log *log, const struct ppl_frame *frame,
+                                           unsigned metric)
+{
+    return PPL_UNLIKELY(ppl_metrics.items[metric].formula) ? formula_so_far(log, frame, metric)
+                                                           : count_so_far(log, frame, metric);
 }
 
 bool ppl_log_interim(struct ppl_log *log)
@@ -292,6 +300,7 @@ static void end_visit(const struct ppl_log *log, struct ppl_record *record, bool
 void ppl_log_close(struct ppl_log *log, bool finished)
 {
     end_visit(log, log->top->record, finished);
+    log->has_unfinished |= !finished;
     if (log->aggregate)
         __atomic_fetch_sub(log->top->presence, 1, __ATOMIC_SEQ_CST);
     log->top = log->top->outer;

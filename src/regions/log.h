@@ -51,6 +51,7 @@ struct ppl_frame {
 struct ppl_log {
     struct ppl_arena arena;
     bool aggregate;
+    bool has_unfinished; /* among the visits that have been closed */
     struct ppl_record *first, **next_record;
     long long record_count;
     struct ppl_frame *top;         /* the innermost open region; or the base, which has no record */

@@ -95,6 +95,8 @@ papillon_quality_t ppl_values_quality(const struct ppl_plan *plan, const struct 
     for (size_t i = 0; i < ppl_member_natives(member); i++) {
         const struct ppl_slot *slot = &plan->slots[member->slots[i]];
         const struct ppl_sample *sample = &plan->samples[member->slots[i]];
+        if (PPL_LIKELY(sample->status == PAPILLON_EXACT && slot->status == PAPILLON_EXACT))
+            continue;
         papillon_quality_t own = {.status = sample->status, .share = slot->share};
         if (sample->status == PAPILLON_SCALED && sample->enabled)
             own.share = (double)sample->running / (double)sample->enabled;
