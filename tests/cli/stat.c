@@ -79,6 +79,14 @@ static void repeats_give_the_mean_and_the_spread(void **state)
     assert_in_range(json_number_value(json_object_get(event, "max")), 12000, 12600);
 }
 
+/* Before its exec the child is papillon, which under a sanitizer makes hundreds of faults. */
+static void the_faults_of_our_fork_are_not_the_commands(void **state)
+{
+    assert_runs("workload spin 0;" STAT_JSON "-r 10 -e rusage:::page_faults workload spin 0");
+    json_t *event = named("events", "rusage:::page_faults");
+    assert_in_range(json_number_value(json_object_get(event, "max")), 20, 150);
+}
+
 static void an_event_list_is_read_as_people_type_it(void **state)
 {
     assert_runs(SIM_JSON "-e ' PAPI_TOT_INS ,,PAPI_tot_ins,' -e PAPI_TOT_CYC true");
@@ -222,6 +230,7 @@ int main(void)
         cmocka_unit_test(the_exit_status_is_the_commands),
         cmocka_unit_test(an_interrupted_run_is_still_reported),
         cmocka_unit_test(repeats_give_the_mean_and_the_spread),
+        cmocka_unit_test(the_faults_of_our_fork_are_not_the_commands),
         cmocka_unit_test(an_event_list_is_read_as_people_type_it),
         cmocka_unit_test(bad_requests_are_refused_before_the_command_runs),
         cmocka_unit_test(without_perf_events_it_falls_back_and_says_why),

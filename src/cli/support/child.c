@@ -46,7 +46,7 @@ static void relay_signals(int flags)
 static _Noreturn void exec_when_released(const struct cli_child *child, int gate)
 {
     char go;
-    if (TEMP_FAILURE_RETRY(read(gate, &go, 1)) != 1)
+    if (send(gate, "", 1, MSG_NOSIGNAL) != 1 || TEMP_FAILURE_RETRY(read(gate, &go, 1)) != 1)
         _exit(CLI_FAILURE);
     if (child->stdout_to_stderr)
         dup2(STDERR_FILENO, STDOUT_FILENO);
@@ -86,6 +86,9 @@ bool cli_child_spawn(struct cli_child *child)
     }
     close(ends[1]);
     sigprocmask(SIG_SETMASK, &mask, NULL);
+    /* Until the child waits, its faults and time are ours, and no count may include them. */
+    if (child->pid > 0)
+        TEMP_FAILURE_RETRY(read(child->gate, &(char){0}, 1));
     return child->pid > 0;
 }
 

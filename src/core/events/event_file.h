@@ -1,4 +1,4 @@
-/* Files that define presets and user events; docs/events.md has the format. */
+/* Files that define presets and user events; docs/counting.md has the format. */
 #ifndef PPL_CORE_EVENTS_EVENT_FILE_H
 #define PPL_CORE_EVENTS_EVENT_FILE_H
 
