@@ -70,6 +70,14 @@ void ppl_blockgen_run(struct ppl_blockgen *node, uint64_t nanoseconds)
     }
 }
 
+bool ppl_blockgen_writes_within(const struct ppl_blockgen *node, uint64_t nanoseconds)
+{
+    bool writes = false;
+    for (unsigned i = 0; i < node->occ_count; i++)
+        writes |= node->occs[i].next_step <= clock_at(node->uptime_ns + nanoseconds);
+    return writes;
+}
+
 void ppl_blockgen_init(struct ppl_blockgen *node, const struct ppl_blockgen_setup *setup)
 {
     /* OCCs are not in step with each other. */

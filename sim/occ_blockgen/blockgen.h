@@ -31,6 +31,9 @@ void ppl_blockgen_init(struct ppl_blockgen *node, const struct ppl_blockgen_setu
  */
 void ppl_blockgen_run(struct ppl_blockgen *node, uint64_t nanoseconds);
 
+/** Whether running for so long could change the image. */
+bool ppl_blockgen_writes_within(const struct ppl_blockgen *node, uint64_t nanoseconds);
+
 /** Restarts an OCC with the settings in its `chip`. Its pinned sensors stay pinned. */
 void ppl_blockgen_restart(struct ppl_blockgen *node, unsigned occ);
 

@@ -82,7 +82,10 @@ static long copy_out(void *bytes, size_t size, uint64_t offset, const void *cont
 static long read_sensors(const struct ppl_sim_file *file, void *bytes, size_t size, uint64_t offset)
 {
     (void)file;
-    catch_up();
+    /* On the host's clock, the time spent on simulating counts against the reader's 8 ms. */
+    if (ppl_sim_source()->virtual_time ||
+        ppl_blockgen_writes_within(&occs.node, ppl_sim_now_ns() - occs.now_ns))
+        catch_up();
     return copy_out(bytes, size, offset, occs.node.image, occs.file_size);
 }
 
