@@ -33,7 +33,7 @@ static void regions_of_a_run_that_was_cut_short_do_not_pass(void **state)
 {
     static const char *const cases[][2] = {
         {"actor +a 10 -a raise 15", "ended by SIGTERM"},
-        {"sh -c 'actor +a 10 -a; actor +b raise 11'", "ended by signal 11"},
+        {"sh -c 'actor +a 10 -a; actor +b raise 9'", "ended by signal 9"},
         {"sh -c 'actor +a 10 -a; exit 3'", "ended with status 3, and the old with 0"},
         {"actor +a 10", "more regions unfinished"},
     };
@@ -115,7 +115,7 @@ static void stale_values_do_not_pass(void **state)
 
 static void an_earlier_run_cannot_pass_for_one_without_regions(void **state)
 {
-    static const char *const commands[] = {"true", "actor +a raise 11", "./missing"};
+    static const char *const commands[] = {"true", "actor +a raise 9", "./missing"};
     for (size_t i = 0; i < LENGTH(commands); i++) {
         assert_runs("rm -rf new; " RUN "-d new actor +a 10 -a; " REPORT " new >old.json; " RUN
                     "-d new %s; ls new",
