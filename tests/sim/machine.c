@@ -266,7 +266,7 @@ static void a_users_texts_and_folders_meet_no_faults(void **state)
     char text[8];
     papillon_sim_fail_from(PAPILLON_SIM_ANY_CALL, 1, 0);
     assert_int_equal(ppl_hal_file_text("/dev/zero", text, sizeof text), 7);
-    assert_int_equal(ppl_hal_folder_list("/", is_named, "proc"), 1);
+    assert_int_equal(ppl_hal_folder_list("/dev", is_named, "zero"), 1);
     assert_int_equal(papillon_sim_clear_faults(), 0);
 }
 
