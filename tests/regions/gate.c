@@ -164,6 +164,8 @@ static void a_baseline_whose_tree_is_broken_is_refused(void **state)
         {"s/\"id\": 1/\"id\": 1.5/", "not a whole number"},
         {"s/\"format\": 1/\"format\": 2/", "not a result of this version"},
         {"$s/$/{}/", "more text follows"},
+        {"s/\"name\": \"cycles/\"name\": \"real_time_nsec/", "lists 'real_time_nsec' twice"},
+        {"s/\"name\": \"cycles/\"title\": \"cycles/", "lacks its name"},
     };
     assert_runs("actor +a +b 2 -b -a; " REPORT " >clean");
     for (size_t i = 0; i < LENGTH(cases); i++) {

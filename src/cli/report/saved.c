@@ -42,7 +42,11 @@ static void read_quantities(struct reader *reader, const char *at, enum role rol
                                                &stated, reader->origin, PAPI_MAX_INFO_TERMS);
         if (whole)
             place_put(whole, quantity, stated.value, quantity->quality);
-        if (quantity->index > MOST_QUANTITIES)
+        if (!stated.name)
+            scanner_fail(scanner, "an event or a metric lacks its name");
+        else if (result_find(reader->result, quantity->role, stated.name) != quantity)
+            scanner_fail(scanner, "it lists '%.100s' twice; remove one", stated.name);
+        else if (quantity->index > MOST_QUANTITIES)
             scanner_fail(scanner, "it has more than %d events and metrics", MOST_QUANTITIES);
         free(stated.name);
     }
