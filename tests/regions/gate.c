@@ -176,6 +176,18 @@ static void a_baseline_whose_tree_is_broken_is_refused(void **state)
     assert_gate_fails("two clean", "holds 2 runs");
 }
 
+/* stat lists a name that it could not look up as often as it was given. */
+static void an_uncounted_event_may_be_listed_twice(void **state)
+{
+    assert_runs("echo '{\"format\":1,\"events\":[{\"name\":\"X\",\"value\":null},"
+                "{\"name\":\"X\",\"value\":null},{\"name\":\"E\",\"value\":3}]}' >old; " GATE
+                "old old");
+    assert_contains(last.out, "None of the 1 values checked");
+    assert_runs("sed s/null/4/1 old >first; sed s/null/4/2 old >second");
+    assert_gate_fails("first old", "lists 'X' twice");
+    assert_gate_fails("second old", "lists 'X' twice");
+}
+
 static void either_side_may_be_a_pipe(void **state)
 {
     assert_runs("actor +a 100 -a; cp papi_hl_output/* old; actor +a 110 -a; mkfifo fifo");
@@ -201,6 +213,7 @@ int main(void)
         region_test(a_rank_without_regions_clears_only_an_earlier_job),
         region_test(numbers_that_a_tool_has_respelt_read_the_same),
         region_test(a_baseline_whose_tree_is_broken_is_refused),
+        region_test(an_uncounted_event_may_be_listed_twice),
         region_test(either_side_may_be_a_pipe),
     };
     return run_region_tests(tests);

@@ -40,14 +40,20 @@ static void read_quantities(struct reader *reader, const char *at, enum role rol
             PPL_SET_TEXT(reader->origin, stated.quality);
         struct quantity *quantity = stated_add(reader->result, is_clock ? ROLE_CLOCK : role,
                                                &stated, reader->origin, PAPI_MAX_INFO_TERMS);
-        if (whole)
-            place_put(whole, quantity, stated.value, quantity->quality);
+        const struct quantity *first = result_find(reader->result, quantity->role, quantity->name);
+        /* stat repeats a name that it could not look up, with no value. */
+        bool is_uncounted =
+            whole && isnan(stated.value) && isnan(place_value(whole, first)->amount);
         if (!stated.name)
             scanner_fail(scanner, "an event or a metric lacks its name");
-        else if (result_find(reader->result, quantity->role, stated.name) != quantity)
+        else if (first != quantity && is_uncounted)
+            result_drop_last(reader->result);
+        else if (first != quantity)
             scanner_fail(scanner, "it lists '%.100s' twice; remove one", stated.name);
         else if (quantity->index > MOST_QUANTITIES)
             scanner_fail(scanner, "it has more than %d events and metrics", MOST_QUANTITIES);
+        else if (whole)
+            place_put(whole, quantity, stated.value, quantity->quality);
         free(stated.name);
     }
 }
