@@ -3,6 +3,7 @@
 #define PPL_COMMON_QUALITY_H
 
 #include <papillon.h>
+#include <stdbool.h>
 
 /* By value, and each ends in NULL. */
 extern const char *const ppl_status_names[], *const ppl_origin_names[], *const ppl_scope_names[];
@@ -25,6 +26,12 @@ static inline void ppl_quality_include(papillon_quality_t *summary, const papill
         *summary = *one;
     else if (one->status != PAPILLON_ABSENT)
         ppl_quality_worsen(summary, one);
+}
+
+/** Whether a result file gives its instance. A core's is given with each thread instead. */
+static inline bool ppl_scope_states_instance(papillon_scope_t scope)
+{
+    return scope.kind == PAPILLON_SOCKET || scope.kind == PAPILLON_DEVICE;
 }
 
 /** As papillon_quality_name(). */

@@ -281,7 +281,7 @@ static void put_events(const struct ppl_document *document, const char *key, boo
             ppl_json_real(&json, quality.share);
         }
         put_text("scope", ppl_scope_names[event->scope.kind]);
-        if (event->scope.kind == PAPILLON_SOCKET || event->scope.kind == PAPILLON_DEVICE)
+        if (ppl_scope_states_instance(event->scope))
             put_whole("instance", event->scope.instance);
         char formula[4 * PAPI_2MAX_STR_LEN]; /* each # has become a number */
         if (event->formula && ppl_formula_print(event->formula, formula, sizeof formula))

@@ -36,19 +36,15 @@ int ppl_bgq_build_plain(struct bgq_group *group, unsigned leader)
 
 void ppl_bgq_rebuild(struct bgq_group *group)
 {
-    ppl_trial_begin();
-    group->unit->driver->build(group);
-    ppl_trial_end();
+    PPL_TRIAL(group->unit->driver->build(group));
 }
 
 void ppl_bgq_abandon_run(struct bgq_group *group)
 {
     if (!group->running)
         return;
-    ppl_trial_begin();
-    group->unit->driver->stop(group);
+    PPL_TRIAL(group->unit->driver->stop(group));
     group->running = false;
-    ppl_trial_end();
 }
 
 int ppl_bgq_read_growing(int handle, unsigned index, uint64_t *value)

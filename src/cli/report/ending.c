@@ -8,9 +8,9 @@
 
 #define BY_EXIT "\"ended\":\"exit\""
 
-bool ending_note(const struct sources *run, int status, int interruption)
+bool ending_note(const struct sources *run, int status)
 {
-    int signal = cli_signal_of(status) ? cli_signal_of(status) : interruption;
+    int signal = cli_ending_signal(status);
     struct mapping mapping;
     mapping_open(&mapping, run->files->path);
     const char *at = memmem(mapping.bytes, mapping.length, BY_EXIT, strlen(BY_EXIT));

@@ -7,7 +7,7 @@
 #include <sys/stat.h>
 
 /** Notes in one of the run's files that its command ended with @p status, or was interrupted. */
-bool ending_note(const struct sources *run, int status, int interruption);
+bool ending_note(const struct sources *run, int status);
 
 /** For a run that left no file: moves an earlier one out of @p folder, and says so. */
 bool ending_clear(const char *folder);

@@ -86,8 +86,7 @@ static bool finish(const char *directory, const char *folder, time_t start, int 
     struct region_header earlier;
     if (!sources.count && !quiet && isatty(STDERR_FILENO) && !sources_peek(folder, &earlier))
         cli_warn("the command left no region report; 'papillon stat' counts a whole program");
-    bool is_sound =
-        sources.count ? ending_note(&sources, status, cli_interruption()) : ending_clear(folder);
+    bool is_sound = sources.count ? ending_note(&sources, status) : ending_clear(folder);
     if (sources.count && !quiet) {
         putchar('\n');
         runs_print(&sources, &table_format, stdout);

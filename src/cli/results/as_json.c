@@ -49,7 +49,7 @@ static void put_quantity(struct cli_json *json, const struct quantity *quantity)
     if (quantity->role == ROLE_METRIC)
         return;
     cli_json_text(json, "covers", ppl_scope_names[quantity->scope.kind]);
-    if (quantity->scope.kind == PAPILLON_SOCKET || quantity->scope.kind == PAPILLON_DEVICE)
+    if (ppl_scope_states_instance(quantity->scope))
         cli_json_number(json, "instance", quantity->scope.instance);
     char formula[PPL_MAX_TERMS * sizeof(struct ppl_term_text)];
     if (quantity->formula && ppl_formula_print(quantity->formula, formula, sizeof formula))

@@ -133,7 +133,7 @@ static void run_all(struct stat_events *events, const struct request *request)
         }
         if (conditions->exit_status <= 0)
             conditions->exit_status = status;
-        int signal = cli_signal_of(status) ? cli_signal_of(status) : cli_interruption();
+        int signal = cli_ending_signal(status);
         if (signal || !*conditions->ended)
             snprintf(conditions->ended, sizeof conditions->ended, signal ? "signal %d" : "exit",
                      signal);

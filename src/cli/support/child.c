@@ -139,3 +139,8 @@ int cli_interruption(void)
 {
     return interruption;
 }
+
+int cli_ending_signal(int status)
+{
+    return cli_signal_of(status) ? cli_signal_of(status) : cli_interruption();
+}

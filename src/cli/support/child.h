@@ -46,4 +46,7 @@ static inline int cli_signal_of(long long status)
 /** The latest signal that asked this process to end, or 0. */
 int cli_interruption(void);
 
+/** The signal that cut short a command which gave @p status, sent to it or to us; or 0. */
+int cli_ending_signal(int status);
+
 #endif
