@@ -169,7 +169,7 @@ static const char *qualifiers_of(const char *name)
 
 static void qualifiers_are_listed_after_the_events_own_masks(void **state)
 {
-#define COMMON ":u=0:k=0:h=0:period=0:freq=0:precise=0:excl=0:mg=0:mh=0:cpu=0:pinned=0"
+#define COMMON ":u=0:k=0:h=0:period=0:freq=0:precise=0:excl=0:mg=0:mh=0:cpu=0:pinned=0:own_cores=0"
     (void)state;
     assert_string_equal(qualifiers_of("perf::CS"), COMMON);
     assert_string_equal(qualifiers_of("PERF_COUNT_HW_CACHE_ITLB"), ":READ:ACCESS:MISS" COMMON);

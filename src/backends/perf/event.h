@@ -30,6 +30,7 @@ enum ppl_perf_qualifier {
     PPL_PERF_HOST,
     PPL_PERF_CPU,
     PPL_PERF_PINNED,
+    PPL_PERF_OWN_CORES,
     PPL_PERF_QUALIFIERS
 };
 
@@ -55,6 +56,21 @@ static inline uint64_t ppl_perf_qualifier_or(const struct ppl_perf_qualifiers *q
 
 enum ppl_perf_source { PPL_PERF_GENERIC, PPL_PERF_RAW, PPL_PERF_ENCODED };
 
+enum ppl_perf_unit {
+    PPL_PERF_IN_KERNEL, /* it takes no counter: a software event, a tracepoint, a register */
+    PPL_PERF_IN_CORE,
+    PPL_PERF_IN_UNCORE,
+};
+
+/** One kernel event. An event is the sum of several on a hybrid CPU, or over a socket's units. */
+struct ppl_perf_code {
+    uint64_t config, config1, config2;
+    uint32_t type;
+    int cpu;            /* that stands for its socket, as the PMU's cpumask says; or -1 */
+    uint32_t core_kind; /* on a hybrid CPU, the type of the core PMU that counts it; or 0 */
+    bool needs_slots;   /* a top-down event, which counts only in a group led by "slots" */
+};
+
 /** The data of a struct ppl_event. */
 struct ppl_perf_event {
     enum ppl_perf_source source;
@@ -62,11 +78,17 @@ struct ppl_perf_event {
     const char *units;
     uint32_t type;
     uint64_t config, config1, config2;
-    bool is_uncore;
-    bool needs_mask;  /* it can be listed and described, but not counted */
-    bool kernel_only; /* it never happens in user mode */
+    size_t code_count; /* see ppl_perf_code_at() */
+    enum ppl_perf_unit unit;
+    double scale;         /* the units in one count; 0 stands for 1 */
+    bool ignores_modes;   /* its PMU counts all of them, and refuses to leave any out */
+    bool lacks_core_kind; /* it has no code for some kind of core of a hybrid CPU */
+    bool needs_mask;      /* it can be listed and described, but not counted */
+    bool kernel_only;     /* it never happens in user mode */
     struct ppl_perf_qualifiers qualifiers;
 };
+
+struct ppl_perf_code ppl_perf_code_at(const struct ppl_perf_event *event, size_t index);
 
 /* The kernel's generic events, which need no libpfm4. */
 

@@ -121,6 +121,7 @@ bool ppl_perf_find_generic(struct ppl_perf_word name, struct ppl_perf_event *eve
                                               .description = row->description,
                                               .masks = (size_t)__builtin_popcount(row->masks)};
         event->units = row->trait == IN_NS ? "ns" : row->trait == IN_CYCLES ? "cycles" : "";
+        event->unit = row->type == PERF_TYPE_SOFTWARE ? PPL_PERF_IN_KERNEL : PPL_PERF_IN_CORE;
         event->type = row->type;
         event->config = row->config;
         event->kernel_only = row->trait == KERNEL_ONLY;

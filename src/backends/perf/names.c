@@ -53,6 +53,7 @@ static bool find_raw(struct ppl_perf_word name, struct ppl_perf_event *event)
     event->source = PPL_PERF_RAW;
     event->entry.name = "r0000";
     event->entry.description = "The processor's event with this hexadecimal code";
+    event->unit = PPL_PERF_IN_CORE;
     event->type = PERF_TYPE_RAW;
     event->config = strtoull(name.text + 1, NULL, 16);
     return true;
@@ -83,7 +84,8 @@ static int encode(const char *name, bool prefixed, struct ppl_perf_event *event)
     if (status != 0)
         return explain_encoding(status, name, prefixed);
     event->source = PPL_PERF_ENCODED;
-    event->is_uncore = !pmu.is_core;
+    event->unit = pmu.is_core ? PPL_PERF_IN_CORE : PPL_PERF_IN_UNCORE;
+    event->ignores_modes = !pmu.is_core;
     event->type = attr.type;
     event->config = attr.config;
     event->config1 = attr.config1;
@@ -94,7 +96,7 @@ static int encode(const char *name, bool prefixed, struct ppl_perf_event *event)
 /** A PMU may have an event with masks under the name of a generic event that has none. */
 static int encode_namesake(const char *name, const char *masks, struct ppl_perf_event *event)
 {
-    struct ppl_perf_event own = {.units = "", .qualifiers = event->qualifiers};
+    struct ppl_perf_event own = {.units = "", .code_count = 1, .qualifiers = event->qualifiers};
     int status = encode(name, false, &own);
     if (status == PAPI_ENOEVNT)
         return ppl_perf_apply_generic_masks(event, masks);
@@ -114,7 +116,7 @@ int ppl_perf_parse_name(const char *name, struct ppl_perf_event *event)
     if (suffix == base || strnlen(name, MAX_ENCODED_NAME) == MAX_ENCODED_NAME || strchr(name, ','))
         return unknown(name);
 
-    *event = (struct ppl_perf_event){.units = ""};
+    *event = (struct ppl_perf_event){.units = "", .code_count = 1};
     char plain[MAX_ENCODED_NAME];
     char *masks = mempcpy(plain, name, (size_t)(suffix - name));
     int qualified = split_suffix(suffix, event, masks);
@@ -138,12 +140,19 @@ int ppl_perf_parse_name(const char *name, struct ppl_perf_event *event)
     return status != PAPI_OK ? status : qualified;
 }
 
+struct ppl_perf_code ppl_perf_code_at(const struct ppl_perf_event *event, size_t index)
+{
+    (void)index;
+    return (struct ppl_perf_code){event->config, event->config1, event->config2, event->type,
+                                  .cpu = -1};
+}
+
 static bool prefix_is_redundant(const struct ppl_perf_event *event)
 {
     struct ppl_perf_event generic;
     struct ppl_perf_word name = {event->entry.name, strlen(event->entry.name)};
-    return event->source == PPL_PERF_ENCODED && event->entry.pmu == 0 && !event->is_uncore &&
-           !ppl_perf_find_generic(name, &generic);
+    return event->source == PPL_PERF_ENCODED && event->entry.pmu == 0 &&
+           event->unit == PPL_PERF_IN_CORE && !ppl_perf_find_generic(name, &generic);
 }
 
 int ppl_perf_resolve(const char *name, struct ppl_event *event)
@@ -156,7 +165,7 @@ int ppl_perf_resolve(const char *name, struct ppl_event *event)
     if (!event->data)
         return ppl_out_of_memory();
     memcpy(event->data, &parsed, sizeof parsed);
-    if (parsed.is_uncore)
+    if (parsed.unit == PPL_PERF_IN_UNCORE)
         event->scope = (papillon_scope_t){PAPILLON_SOCKET, -1};
     if (prefix_is_redundant(&parsed))
         event->redundant = (size_t)(after_prefix(name) - name);

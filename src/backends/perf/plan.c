@@ -36,22 +36,22 @@ static void plan_request(struct ppl_perf_counter *counter, const struct ppl_coun
     const struct ppl_perf_event *event = wanted->event->data;
     struct ppl_perf_request *request = &counter->request;
     struct perf_event_attr *attr = &request->attr;
-    bool whole_cpu = event->is_uncore || config->granularity == PAPI_GRN_SYS;
+    bool whole_cpu = event->unit == PPL_PERF_IN_UNCORE || config->granularity == PAPI_GRN_SYS;
     request->task = whole_cpu ? -1 : config->task;
     request->cpu =
         (int)ppl_perf_qualifier_or(&event->qualifiers, PPL_PERF_CPU, (uint64_t)config->cpu);
 
     attr->size = sizeof *attr;
-    attr->type = event->type;
-    attr->config = event->config;
-    attr->config1 = event->config1;
-    attr->config2 = event->config2;
+    struct ppl_perf_code code = ppl_perf_code_at(event, 0);
+    attr->type = code.type;
+    attr->config = code.config;
+    attr->config1 = code.config1;
+    attr->config2 = code.config2;
     attr->inherit = config->inherit && !whole_cpu;
     attr->sample_period = wanted->period;
     if (wanted->period)
         attr->precise_ip = ppl_perf_qualifier_or(&event->qualifiers, PPL_PERF_PRECISE, 0) & 3;
-    /* An uncore PMU knows nothing of modes, and refuses to leave any out. */
-    if (!event->is_uncore)
+    if (!event->ignores_modes)
         choose_modes(counter, event, config->domain);
 }
 
@@ -93,7 +93,7 @@ static unsigned find_leader(const struct ppl_perf_group *group, const struct ppl
     for (unsigned i = 0; i < index && !group->multiplex; i++) {
         const struct ppl_perf_request *other = &group->counters[i].request;
         const struct ppl_perf_event *other_event = counters[i].event->data;
-        bool uncore = event->is_uncore || other_event->is_uncore;
+        bool uncore = event->unit == PPL_PERF_IN_UNCORE || other_event->unit == PPL_PERF_IN_UNCORE;
         if (other->task == own->task && other->cpu == own->cpu &&
             (!uncore || other->attr.type == own->attr.type))
             return i;

@@ -21,6 +21,8 @@ static const struct qualifier {
     [PPL_PERF_HOST] = {"mh", "count while the host runs", 1},
     [PPL_PERF_CPU] = {"cpu", "count on this CPU only", INT_MAX},
     [PPL_PERF_PINNED] = {"pinned", "keep a counter all the time in a multiplexed set", 1},
+    [PPL_PERF_OWN_CORES] = {"own_cores", "on a hybrid CPU, leave out the cores that lack the event",
+                            1},
 };
 
 bool ppl_perf_word_is(struct ppl_perf_word word, const char *text)
