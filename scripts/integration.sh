@@ -46,7 +46,7 @@ check_mpi() {
 check_page() {
     local name='</script><img src=x>' options=()
     PAPI_OUTPUT_DIRECTORY=names PAPI_EVENTS=PAPI_TOT_INS,PAPI_TOT_CYC \
-        actor "+$name" 100 "-$name" +=1+1 100 -=1+1
+        actor "+$name" 100 "-$name" +=1+1 200 -=1+1 +@300 -@300
     papillon report --format html -o page.html papi_hl_output names
     printf '<script>\n%s\n</script>\n' "$(<"$root/tests/regions/check_page.js")" >>page.html
     # Chromium refuses to start its sandbox as root.

@@ -11,12 +11,13 @@
 #include <unistd.h>
 
 /* A NULL format is the trace. */
-static void print(const struct format *format, struct sources *sources)
+static void print(const struct format *format, struct view view, struct sources *sources)
 {
     char *text = NULL;
     size_t size;
     FILE *out = open_memstream(&text, &size);
-    bool is_printed = format ? runs_print(sources, format, out) : runs_print_trace(sources, out);
+    bool is_printed =
+        format ? runs_print(sources, format, view, out) : runs_print_trace(sources, out);
     fclose(out);
 
     FUZZ_CHECK(!strchr(text, '\033'));
@@ -68,9 +69,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct source twins[] = {{path, "run", file.header, 0}, {path, "run", file.header, 1}};
     struct sources sources = {.files = twins, .count = 2};
     for (size_t i = 0; !error && i < CLI_COUNT_OF(formats); i++)
-        print(formats[i], &sources);
+        print(formats[i], (struct view){0}, &sources);
     if (!error)
-        compare(runs_merge(&sources, 0, 2, false), runs_merge(&sources, 0, 2, false));
+        print(&table_format, (struct view){.is_flat = true, .is_full = true}, &sources);
+    if (!error)
+        compare(runs_merge(&sources, 0, 2, 0), runs_merge(&sources, 0, 2, 0));
     close(fd);
     free(error);
     region_file_free(&file);

@@ -35,6 +35,7 @@ _papillon_offer_value() {
     --source) _papillon_offer 'timed scripted traced' ;;
     --models) _papillon_offer 'all caches branches none' ;;
     --format) _papillon_offer "table csv json ${formats[${command:-stat}]-}" ;;
+    --sort) _papillon_offer 'time self' ;;
     -e | --events) _papillon_offer_events ;;
     esac
 }
@@ -53,12 +54,12 @@ _papillon() {
         [papillon]='--sim --source --models --version'
         [stat]='--events --repeat --output --format'
         [list]='--all --format --sde'
-        [run]='--events --directory --aggregate --multiplex --quiet'
-        [report]='--format --output'
+        [run]='--events --directory --aggregate --multiplex --quiet --limit --sort --flat --full'
+        [report]='--format --output --limit --sort --flat --full'
         [diff]='--fail-above --events --format'
         [sensors]='--all --watch --count --format --output'
     )
-    local with_value='^(-[deornw]|--(sim|source|models|events|repeat|output|format|sde|directory|fail-above|watch|count))$'
+    local with_value='^(-[deornw]|--(sim|source|models|events|repeat|output|format|sde|directory|fail-above|watch|count|limit|sort))$'
     local words=() machine=() command='' pending='' word current
     _papillon_join_words
     current=${words[-1]}

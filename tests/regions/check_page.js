@@ -15,6 +15,7 @@ function checkPage() {
 
   choose("run", /imbalance/);
   expect("the extent", document.body.innerText.includes("4 ranks, 4 threads"));
+  expect("it opens on an inner region", /^(work|exchange):/.test(all("#bars-title")[0].textContent));
   expect("work lies under step", size(box("work")).top === size(box("step")).bottom);
   expect("work and exchange fill step",
          near(size(box("work")).width + size(box("exchange")).width, size(box("step")).width));
@@ -29,6 +30,9 @@ function checkPage() {
   expect("the highest is rank 3", all("#bars .highest")[0].title.startsWith("rank 3"));
   box("work").click();
   expect("zooming out", box("step"));
+  const column = (n) => all(`tbody td:nth-child(${n})`).map((cell) => cell.textContent);
+  expect("rows by cost", column(1).join() === "step,work,exchange");
+  expect("a share", column(4)[0] === "100.0 %");
 
   choose("run", /actor/);
   choose("metric", /instructions per cycle/);
@@ -36,6 +40,8 @@ function checkPage() {
   expect("the label", document.body.innerText.includes("Quality: simulated"));
   const names = all("tbody td:first-child").map((cell) => cell.textContent);
   expect("names as text", names.includes("<\/script><img src=x>") && !all("img").length);
+  expect("it opens on the costliest", all("tr.chosen td")[0].textContent === "=1+1");
+  expect("no name is broken", new Set(all("tbody tr").map((row) => size(row).height)).size === 1);
   expect("no other resource", performance.getEntriesByType("resource").length === 0);
 }
 

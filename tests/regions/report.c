@@ -38,6 +38,8 @@ static void ranks_and_threads_are_merged(void **state)
     assert_near(json_number_value(at(PATH(1) "derived/flop_rate")), 1000 * 620.0 / 460, 1e-12);
 
     assert_runs("papillon report");
+    assert_contains(last.out, "  b          8  1.240 us   93.9 %  93.9 %     60.0 %  ");
+    assert_runs("papillon report --full");
     assert_contains(last.out, "4 ranks, 8 threads");
     assert_contains(last.out, "  b       4   100 ns  250 ns   400 ns     60.0 %  rank 3\n");
     assert_contains(last.out, "rank 3, thread 0\n");
@@ -179,10 +181,10 @@ static void a_file_past_the_limit_is_left_out_of_its_run(void **state)
 
 static void deep_paths_and_long_names_are_cut_for_show(void **state)
 {
-    assert_runs(
-        "actor repeat 14 [ +@100 ] 2; papillon report; papillon report --format csv | tail -1");
-    assert_contains(last.out,
-                    "  [14] nnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnn... (unfinished)");
+    assert_runs("actor repeat 14 [ +@100 ] 2; COLUMNS=100 papillon report; papillon report "
+                "--format csv | tail -1");
+    assert_contains(last.out, "  [14] nnnnnnnn");
+    assert_contains(last.out, "nnn...nnn");
     assert_contains(last.out, ",.../nnn");
 }
 

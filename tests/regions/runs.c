@@ -129,9 +129,9 @@ static void run_prints_the_report_and_passes_the_rest_through(void **state)
                          "repeat 2 [ +solve 1000 -solve ] exit 3");
     assert_string_equal(last.err, "");
     assert_memory_equal(last.out, "faults 0\n", 9);
-    assert_contains(last.out, "Inclusive  visits      time  PAPI_FP_OPS  PAPI_TOT_CYC\n"
-                              "solve           2  2.000 us        1,000         4,000\n");
-    assert_contains(last.out, "500 Mflop/s");
+    assert_contains(last.out,
+                    "region  visits      time    share  PAPI_FP_OPS  PAPI_TOT_CYC    flop rate\n"
+                    "solve        2  2.000 us  100.0 %        1,000         4,000  500 Mflop/s\n");
     assert_contains(last.out, "Quality: simulated\n");
     assert_runs("grep -c '\"mode\":\"aggregate\"' out/papi_hl_output/*");
 
@@ -156,7 +156,7 @@ static void termination_under_run_leaves_a_report(void **state)
 {
     assert_status(128 + 15, RUN "actor +main +step 10 -step 5 kill-parent 15");
     assert_contains(last.out, "interrupted by SIGTERM");
-    assert_contains(last.out, "main (unfinished)       1  15 ns            15\n");
+    assert_contains(last.out, "main (unfinished)       1  15 ns  100.0 %  33.3 %            15\n");
     assert_status(128 + 2, RUN "actor busy [ +a -a ] raise 2");
     assert_contains(last.out, "interrupted by SIGINT");
     assert_runs("rm -r papi*; actor +a -a raise 15; ls -A");

@@ -4,5 +4,5 @@ add_library(cli_report STATIC mapping.c region_details.c region_file.c region_re
 set_target_properties(cli_report PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(cli_report PUBLIC cli_results)
 
-target_sources(cli_commands PRIVATE diff.c ending.c report.c run.c)
+target_sources(cli_commands PRIVATE diff.c ending.c report.c run.c view.c)
 target_link_libraries(cli_commands PUBLIC cli_report)

@@ -41,7 +41,7 @@ static struct result *merge_one_run(const char *path)
     for (size_t first = 0, count; first < sources.count; first += count, runs++) {
         count = sources_run_length(&sources, first);
         result_free(result);
-        result = runs_merge(&sources, first, count, false);
+        result = runs_merge(&sources, first, count, 0);
     }
     if (!sources.failed && runs != 1)
         cli_warn(SAVED_NOT_ONE_RUN, path, runs);
@@ -114,6 +114,9 @@ static int compare(const struct settings *settings, char **paths)
     int status = CLI_FAILURE;
     if (now && old->kind != now->kind) {
         cli_warn("a region report and a result of stat cannot be compared");
+    } else if (now && old->is_flat != now->is_flat) {
+        cli_warn(
+            "a flat report and a call tree cannot be compared; save both with --flat, or neither");
     } else if (now && check_names(&comparison, paths[OLD])) {
         comparison_begin(&comparison);
         status = conclude(&comparison, formats[settings->format], paths);

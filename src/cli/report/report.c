@@ -1,18 +1,18 @@
 /* papillon report */
 #include "cli/report/runs.h"
-#include "cli/support/options.h"
+#include "cli/report/view.h"
 #include "cli/support/output.h"
 
 #include <unistd.h>
 
 static const char help[] =
-    "Usage: papillon report [--format FORMAT] [-o FILE] [PATH...]\n"
+    "Usage: papillon report [OPTION...] [PATH...]\n"
     "\n"
-    "Merges the region files of each run into a call tree, with derived metrics and the\n"
-    "spread over threads and ranks. A PATH is a file or a folder of them, written by\n"
+    "Merges the region files of each run into a call tree, and prints it as one table,\n"
+    "with the costliest regions first. A PATH is a file or a folder of them, written by\n"
     "Papillon or by PAPI; the default is " SOURCES_FOLDER ".\n"
     "\n"
-    "Options:\n"
+    "Options:\n" VIEW_HELP
     "      --format FORMAT  table (default), csv, json, html (one self-contained page),\n"
     "                       or trace (every visit, for Perfetto)\n"
     "  -o, --output FILE    write to FILE, not to standard output\n"
@@ -25,12 +25,13 @@ static const char *const format_names[] = {"table", "csv", "json", "trace", "htm
 static const struct format *const formats[] = {&table_format, &csv_format, &json_format, NULL,
                                                &html_format};
 
-static int print_report(struct sources *sources, const struct format *format, const char *path)
+static int print_report(struct sources *sources, const struct format *format, struct view view,
+                        const char *path)
 {
     struct cli_output output;
     if (!cli_output_open(&output, path))
         return CLI_FAILURE;
-    if (!(format ? runs_print(sources, format, output.stream)
+    if (!(format ? runs_print(sources, format, view, output.stream)
                  : runs_print_trace(sources, output.stream))) {
         cli_output_discard(&output);
         return CLI_FAILURE;
@@ -40,16 +41,28 @@ static int print_report(struct sources *sources, const struct format *format, co
 
 static int report(int argc, char **argv)
 {
-    static const struct option words[] = {
-        {"format", required_argument, NULL, 'f'}, {"output", required_argument, NULL, 'o'}, {0}};
+    static const struct option words[] = {{"format", required_argument, NULL, 'f'},
+                                          {"output", required_argument, NULL, 'o'},
+                                          VIEW_WORDS,
+                                          {0}};
     const char *output = NULL;
     int format = 0;
-    for (int option; (option = cli_next_option(argc, argv, "o:", words)) != -1;) {
+    struct view view = {0};
+    for (int option; (option = cli_next_option(argc, argv, "o:" VIEW_LETTERS, words)) != -1;) {
         if (option == 'o')
             output = optarg;
-        else if (option != 'f' || (format = cli_parse_choice("--format", optarg, format_names)) < 0)
+        else if (option == 'f')
+            format = cli_parse_choice("--format", optarg, format_names);
+        else if (!view_read_option(&view, option))
+            return CLI_USAGE;
+        if (format < 0)
             return CLI_USAGE;
     }
+    if (format && (view.limit || view.sort))
+        return cli_usage_error("--limit and --sort are for the table; %s has every row",
+                               format_names[format]);
+    if (!formats[format] && view.is_flat)
+        return cli_usage_error("a trace has each visit in its place, so it cannot be flat");
     if (optind == argc && access(SOURCES_FOLDER, F_OK) != 0)
         return cli_fail("there is no " SOURCES_FOLDER " here; name a report, or make one with "
                         "'papillon run'");
@@ -61,7 +74,7 @@ static int report(int argc, char **argv)
     sources_sort(&sources);
     int status = sources_include(&sources, output)
                      ? cli_usage_error("%s is one of the files to read; choose another", output)
-                     : print_report(&sources, formats[format], output);
+                     : print_report(&sources, formats[format], view, output);
     sources_free(&sources);
     return status;
 }

@@ -1,6 +1,7 @@
 /* papillon run */
 #include "cli/report/ending.h"
 #include "cli/report/runs.h"
+#include "cli/report/view.h"
 #include "cli/support/child.h"
 #include "cli/support/machine.h"
 #include "cli/support/options.h"
@@ -20,7 +21,7 @@ static const char help[] =
     "  -d, --directory DIR  put " SOURCES_FOLDER " in DIR (sets PAPI_OUTPUT_DIRECTORY)\n"
     "      --aggregate      keep one record for each call path, not for each visit\n"
     "      --multiplex      share the counters among more events than fit\n"
-    "  -q, --quiet          print no report; implied in a rank of a parallel job\n"
+    "  -q, --quiet          print no report; implied in a rank of a parallel job\n" VIEW_HELP
     "  -h, --help           show this help\n"
     "\n"
     "The exit status is the command's.\n";
@@ -78,7 +79,8 @@ static void set_tag(const struct timespec *now)
 }
 
 /* False if the folder could pass for a whole report of this run, and is none. */
-static bool finish(const char *directory, const char *folder, time_t start, int status, bool quiet)
+static bool finish(const char *directory, const char *folder, time_t start, int status,
+                   struct view view, bool quiet)
 {
     struct sources sources = {0};
     sources_add_tagged(&sources, directory, getenv("PAPILLON_RUN_ID"), start);
@@ -89,20 +91,23 @@ static bool finish(const char *directory, const char *folder, time_t start, int 
     bool is_sound = sources.count ? ending_note(&sources, status) : ending_clear(folder);
     if (sources.count && !quiet) {
         putchar('\n');
-        runs_print(&sources, &table_format, stdout);
+        runs_print(&sources, &table_format, view, stdout);
     }
     sources_free(&sources);
     return is_sound;
 }
 
-static bool read_options(int argc, char **argv, bool *quiet)
+static bool read_options(int argc, char **argv, struct view *view, bool *quiet)
 {
-    static const struct option words[] = {
-        {"events", required_argument, NULL, 'e'}, {"directory", required_argument, NULL, 'd'},
-        {"aggregate", no_argument, NULL, 'a'},    {"multiplex", no_argument, NULL, 'm'},
-        {"quiet", no_argument, NULL, 'q'},        {0}};
+    static const struct option words[] = {{"events", required_argument, NULL, 'e'},
+                                          {"directory", required_argument, NULL, 'd'},
+                                          {"aggregate", no_argument, NULL, 'a'},
+                                          {"multiplex", no_argument, NULL, 'm'},
+                                          {"quiet", no_argument, NULL, 'q'},
+                                          VIEW_WORDS,
+                                          {0}};
     bool has_events = false;
-    for (int option; (option = cli_next_option(argc, argv, "+e:d:q", words)) != -1;) {
+    for (int option; (option = cli_next_option(argc, argv, "+e:d:q" VIEW_LETTERS, words)) != -1;) {
         switch (option) {
         case 'e':
             set_variable("PAPI_EVENTS", has_events
@@ -123,7 +128,8 @@ static bool read_options(int argc, char **argv, bool *quiet)
             *quiet = true;
             break;
         default:
-            return false;
+            if (!view_read_option(view, option))
+                return false;
         }
     }
     return true;
@@ -132,8 +138,9 @@ static bool read_options(int argc, char **argv, bool *quiet)
 static int run(int argc, char **argv)
 {
     bool quiet = false;
+    struct view view = {0};
     long rank = own_rank();
-    if (!read_options(argc, argv, &quiet))
+    if (!read_options(argc, argv, &view, &quiet))
         return CLI_USAGE;
     if (optind == argc)
         return cli_usage_error("name the command to run");
@@ -159,7 +166,7 @@ static int run(int argc, char **argv)
         quiet |= !cli_child_release(&child);
         status = cli_child_reap(&child);
     }
-    bool is_sound = rank < 0 ? finish(directory, folder, start.tv_sec, status, quiet)
+    bool is_sound = rank < 0 ? finish(directory, folder, start.tv_sec, status, view, quiet)
                              : ending_clear_for_rank(folder, own_file, &before);
     free(own_file);
     free(folder);

@@ -57,8 +57,9 @@ static struct place **find_places(struct result *result, const struct region_fil
     for (size_t t = 0; t < file->thread_count; own += file->threads[t++].count) {
         for (size_t i = 0; i < file->threads[t].count; i++) {
             const struct region *region = &file->threads[t].regions[i];
-            own[i] = result_place(result, region->parent < 0 ? NULL : own[region->parent],
-                                  file->names + region->name);
+            own[i] = result_place(
+                result, region->parent < 0 || result->is_flat ? NULL : own[region->parent],
+                file->names + region->name);
             if (result->place_count * counted_quantities(result) > RESULT_MAX_VALUES) {
                 result_truncate(result, before);
                 free(places);
@@ -69,15 +70,46 @@ static struct place **find_places(struct result *result, const struct region_fil
     return places;
 }
 
+/* The outermost region that has the same place as this one, and holds it or is it. */
+static size_t outermost(const struct region_thread *thread, struct place **places, size_t region)
+{
+    size_t found = region;
+    for (long long at = thread->regions[region].parent; at >= 0; at = thread->regions[at].parent)
+        found = places[at] == places[region] ? (size_t)at : found;
+    return found;
+}
+
+/* For each region, the one that its exclusive values go to: in a flat view, its outermost. */
+static size_t *find_owners(const struct region_thread *thread, struct place **places, bool is_flat)
+{
+    size_t *owners = cli_allocate(thread->count, sizeof *owners);
+    for (size_t i = 0; i < thread->count; i++)
+        owners[i] = is_flat ? outermost(thread, places, i) : i;
+    return owners;
+}
+
+static double *find_exclusives(const struct region_file *file, const struct region_thread *thread,
+                               const size_t *owners)
+{
+    double *exclusives = cli_allocate(thread->count * file->metric_count, sizeof *exclusives);
+    for (size_t i = 0; i < thread->count; i++) {
+        long long parent = thread->regions[i].parent;
+        for (size_t k = 0; k < file->metric_count; k++) {
+            double value = region_value(file, thread, &thread->regions[i], k);
+            exclusives[owners[i] * file->metric_count + k] += value;
+            if (parent >= 0)
+                exclusives[owners[parent] * file->metric_count + k] -= value;
+        }
+    }
+    return exclusives;
+}
+
 static void add_thread(struct merge *merge, struct input *input, const struct region_thread *thread,
                        struct place **places)
 {
     const struct region_file *file = input->file;
-    double *inner = cli_allocate(thread->count * file->metric_count, sizeof *inner);
-    for (size_t i = 0; i < thread->count; i++)
-        for (size_t k = 0; thread->regions[i].parent >= 0 && k < file->metric_count; k++)
-            inner[(size_t)thread->regions[i].parent * file->metric_count + k] +=
-                region_value(file, thread, &thread->regions[i], k);
+    size_t *owners = find_owners(thread, places, merge->result->is_flat);
+    double *exclusives = find_exclusives(file, thread, owners);
     for (size_t i = 0; i < thread->count; i++) {
         const struct region *region = &thread->regions[i];
         double length = region_value(file, thread, region, REGION_TIME);
@@ -89,7 +121,8 @@ static void add_thread(struct merge *merge, struct input *input, const struct re
                               fmin(region->alone, region->visits),
                               .start = input->offset_ns + start,
                               .end = input->offset_ns + end,
-                              .length = length};
+                              .length = length,
+                              .is_nested = owners[i] != i};
         merge_visit(merge, &visit);
         input->latest_ns = fmax(input->latest_ns, visit.end);
         for (size_t k = 0; k < file->metric_count; k++) {
@@ -97,12 +130,13 @@ static void add_thread(struct merge *merge, struct input *input, const struct re
             size_t at = region->row * file->width + k;
             if (input->quantities[k])
                 merge_value(merge, &visit, input->quantities[k],
-                            (struct amount){value, value - inner[i * file->metric_count + k]},
+                            (struct amount){value, exclusives[i * file->metric_count + k]},
                             thread->minima && k < file->width ? thread->minima[at] : value,
                             thread->maxima && k < file->width ? thread->maxima[at] : value);
         }
     }
-    free(inner);
+    free(exclusives);
+    free(owners);
 }
 
 static void describe(struct result *result, const struct source *source,
@@ -205,14 +239,16 @@ static void finish(struct merge *merge, const struct source *latest)
     metrics_derive(result);
 }
 
-struct result *runs_merge(struct sources *sources, size_t first, size_t count, bool wants_bars)
+struct result *runs_merge(struct sources *sources, size_t first, size_t count, unsigned ways)
 {
     struct merge merge = {0};
     struct result *result = result_new(RESULT_OF_PATHS);
     const struct source *latest = NULL;
     struct region_file file;
     struct input input = {&file, .origin_ns = sources_earliest_start(sources, first, count)};
+    bool wants_bars = ways & RUNS_WITH_BARS;
     result->bars_are_threads = count == 1;
+    result->is_flat = ways & RUNS_FLAT;
     for (const struct source *source = &sources->files[first];
          source < &sources->files[first + count]; source++) {
         if (!sources_load(sources, source, &file))
@@ -235,15 +271,17 @@ struct result *runs_merge(struct sources *sources, size_t first, size_t count, b
     return latest ? result : NULL;
 }
 
-bool runs_print(struct sources *sources, const struct format *format, FILE *out)
+bool runs_print(struct sources *sources, const struct format *format, struct view view, FILE *out)
 {
-    struct printer printer = {.out = out};
+    struct printer printer = {out, .view = view};
+    unsigned ways = (format->wants_bars ? RUNS_WITH_BARS : 0) | (view.is_flat ? RUNS_FLAT : 0);
     for (size_t first = 0, count; first < sources->count; first += count) {
         count = sources_run_length(sources, first);
-        struct result *result = runs_merge(sources, first, count, format->wants_bars);
+        struct result *result = runs_merge(sources, first, count, ways);
         if (result)
             format_print(format, &printer, result);
         result_free(result);
     }
+    sources->failed |= printer.failed;
     return format_end(format, &printer);
 }

@@ -10,7 +10,7 @@ enum { MOST_QUANTITIES = 4096 };
 struct reader {
     struct scanner scanner;
     struct result *result;
-    char origin[16];
+    char origin[16], view[16];
     struct place **by_id;
     size_t id_count;
 };
@@ -157,9 +157,9 @@ static struct members read_members(struct reader *reader)
                  MEMBER_LATER_OF(at, notes), MEMBER_LATER_OF(at, events),
                  MEMBER_LATER_OF(at, metrics), MEMBER_LATER_OF(at, derived),
                  MEMBER_LATER_OF(at, regions), MEMBER_TEXT_OF(reader, origin),
-                 MEMBER_TEXT_OF(conditions, machine), MEMBER_TEXT_OF(conditions, models),
-                 MEMBER_TEXT_OF(conditions, domain), MEMBER_TEXT_OF(conditions, ended),
-                 MEMBER_WHOLE_OF(conditions, exit_status));
+                 MEMBER_TEXT_OF(reader, view), MEMBER_TEXT_OF(conditions, machine),
+                 MEMBER_TEXT_OF(conditions, models), MEMBER_TEXT_OF(conditions, domain),
+                 MEMBER_TEXT_OF(conditions, ended), MEMBER_WHOLE_OF(conditions, exit_status));
     return found;
 }
 
@@ -183,6 +183,7 @@ static size_t read_runs(struct reader *reader, const char *at)
     for (scanner_list_at(scanner, at); scanner_item(scanner); count++)
         run = read_members(reader);
     reader->result->kind = RESULT_OF_PATHS;
+    reader->result->is_flat = strcmp(reader->view, "flat") == 0;
     reader->result->processes = (size_t)run.processes;
     reader->result->ranks = (size_t)run.ranks;
     reader->result->threads = (size_t)run.threads;

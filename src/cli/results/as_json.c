@@ -196,6 +196,8 @@ static void put_run(struct cli_json *json, const struct result *result)
     cli_json_text(json, "run", result->run);
     cli_json_text(json, "command", result->command);
     put_conditions(json, &result->conditions);
+    if (result->is_flat)
+        cli_json_text(json, "view", "flat");
     cli_json_number(json, "hosts", result->hosts);
     cli_json_number(json, "processes", result->processes);
     cli_json_number(json, "ranks", result->ranks);

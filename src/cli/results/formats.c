@@ -1,5 +1,6 @@
 #include "cli/results/formats.h"
 
+#include "cli/support/text.h"
 #include "cli/support/units.h"
 
 #include <math.h>
@@ -40,12 +41,33 @@ void format_warn(const struct result *result)
         cli_warn("%s%s", result->kind == RESULT_OF_PATHS ? "note: " : "", result->notes[i]);
 }
 
-void format_quantity_cell(struct cli_table *table, long double amount, const char *unit)
+char *format_amount(const char *sign, long double amount, const char *unit, bool is_rounded)
 {
     /* The event's name says that already. */
     bool is_count = !*unit || strcmp(unit, "cycles") == 0;
-    struct cli_number number = cli_quantity(amount, unit);
-    cli_table_cell(table, is_count || !isfinite(amount) ? "%s" : "%s %s", number.text, number.unit);
+    struct cli_number number =
+        is_count && is_rounded ? cli_abridged(amount) : cli_quantity(amount, unit);
+    if (!isfinite(amount))
+        return cli_copy(number.text);
+    char *safe = cli_terminal_text(is_count ? "" : number.unit);
+    char *text = cli_print("%s%s%s%s", sign, number.text, is_count ? "" : " ", safe);
+    free(safe);
+    return text;
+}
+
+void format_quantity_cell(struct cli_table *table, long double amount, const char *unit)
+{
+    char *text = format_amount("", amount, unit, false);
+    cli_table_cell(table, "%s", text);
+    free(text);
+}
+
+const char *format_short_name(const struct quantity *quantity)
+{
+    const char *name = quantity->role == ROLE_METRIC ? quantity->name : quantity->label;
+    for (const char *colons; (colons = strstr(name, "::"));)
+        name = colons + strspn(colons, ":");
+    return name;
 }
 
 const char *format_process_word(const struct result *result)

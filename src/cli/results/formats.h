@@ -6,12 +6,22 @@
 #include "cli/support/json.h"
 #include "cli/support/table.h"
 
+/** What to show of call paths. All zero is the default. */
+struct view {
+    const char *sort; /* the cost: "time", "self" or an event */
+    size_t limit;     /* on the rows */
+    bool is_flat;     /* a place for each name, not for each call path */
+    bool is_full;
+};
+
 /** Several results may go to one printer: the runs of a report, or a series as it grows. */
 struct printer {
     FILE *out;
     size_t printed;
     bool is_series;   /* a sensor's latest moment is one of many */
     bool with_absent; /* show sensors that were never sampled */
+    struct view view;
+    bool failed; /* the view could not be had, which has been said */
     struct cli_json json;
 };
 
@@ -35,8 +45,14 @@ void format_warn(const struct result *result);
 
 /* ---- What the writers share ---- */
 
-/** Fills a cell with a value in a unit that suits it, or with "-". */
+/** A value after @p sign, in a unit that suits it; or "-". For free(). */
+char *format_amount(const char *sign, long double amount, const char *unit, bool is_rounded);
+
+/** Fills a cell with that, whole and without a sign. */
 void format_quantity_cell(struct cli_table *table, long double amount, const char *unit);
+
+/** Its name without the component or the PMU. */
+const char *format_short_name(const struct quantity *quantity);
 
 /** Why a quantity has no value, with its name. For free(). */
 char *format_error(const struct quantity *quantity);

@@ -65,7 +65,8 @@ void merge_visit(struct merge *merge, const struct visit *visit)
         enter(&merge->by_thread, place);
     place->thread_visits += visit->count;
     place->unfinished += visit->unfinished;
-    sight(merge, visit, merge->result->busy, (struct amount){visit->length, 0});
+    if (!visit->is_nested)
+        sight(merge, visit, merge->result->busy, (struct amount){visit->length, 0});
 }
 
 void merge_value(struct merge *merge, const struct visit *visit, const struct quantity *quantity,
@@ -80,6 +81,8 @@ void merge_value(struct merge *merge, const struct visit *visit, const struct qu
     if (visit->place->thread_visits == visit->count)
         parts->thread = (struct amount){0, 0};
     amount.inclusive *= quantity->is_level ? visit->count : 1;
+    if (visit->is_nested && !quantity->is_level)
+        return;
     amount_add(&parts->thread, 1, amount);
     if (is_shared(quantity))
         sight(merge, visit, quantity, amount);
@@ -243,30 +246,6 @@ void merge_end_host(struct merge *merge)
 
 /* ---- Totals ---- */
 
-/* Depth first, with the children of each in the order in which they were met. */
-static void order_places(struct result *result)
-{
-    size_t count = result->place_count, next_root = 0;
-    size_t *sizes = cli_allocate(2 * count, sizeof *sizes), *next_child = sizes + count;
-    struct place **met = result->places;
-    for (size_t i = count; i-- > 0;) {
-        sizes[i]++;
-        if (met[i]->parent)
-            sizes[met[i]->parent->id] += sizes[i];
-    }
-    result->places = cli_allocate(2 * count, sizeof(struct place *)); /* as cli_grow() expects */
-    for (size_t i = 0; i < count; i++) {
-        size_t *next = met[i]->parent ? &next_child[met[i]->parent->id] : &next_root;
-        next_child[i] = *next + 1;
-        result->places[*next] = met[i];
-        *next += sizes[i];
-    }
-    for (size_t i = 0; i < result->place_count; i++)
-        result->places[i]->id = i;
-    free(sizes);
-    free(met);
-}
-
 static void conclude(struct result *result, struct quantity *quantity)
 {
     papillon_quality_t stated = quantity->quality;
@@ -298,7 +277,9 @@ void merge_end(struct merge *merge)
     free(merge->of_run.items);
     free(merge->by_thread.places);
     free(merge->by_process.places);
-    order_places(result);
+    result_order_depth_first(result, (const struct place **)result->places, result->place_count);
+    for (size_t i = 0; i < result->place_count; i++)
+        result->places[i]->id = i;
     EACH_QUANTITY (quantity, result)
         if (!quantity->formula)
             conclude(result, quantity);

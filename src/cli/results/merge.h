@@ -11,6 +11,7 @@ struct visit {
     double alone;      /* those of them that are known to have met no other thread of the process */
     double start, end; /* in ns, on one clock for the whole run; NAN if they are not known */
     double length;     /* the time spent there */
+    bool is_nested;    /* it lies within an earlier visit to the place, whose amounts include it */
 };
 
 /** All zero but for the result is a merge that has yet to begin. */

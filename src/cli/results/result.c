@@ -169,6 +169,29 @@ void result_truncate(struct result *result, size_t count)
     }
 }
 
+void result_order_depth_first(const struct result *result, const struct place **places,
+                              size_t count)
+{
+    size_t *sizes = cli_allocate(2 * result->place_count, sizeof *sizes);
+    size_t *next_child = sizes + result->place_count, next_root = 0;
+    const struct place **given = cli_allocate(count, sizeof(struct place *));
+    for (size_t i = count; i-- > 0;) {
+        const struct place *place = given[i] = places[i];
+        sizes[place->id]++;
+        if (place->parent)
+            sizes[place->parent->id] += sizes[place->id];
+    }
+    for (size_t i = 0; i < count; i++) {
+        const struct place *place = given[i];
+        size_t *next = place->parent ? &next_child[place->parent->id] : &next_root;
+        next_child[place->id] = *next + 1;
+        places[*next] = place;
+        *next += sizes[place->id];
+    }
+    free(sizes);
+    free(given);
+}
+
 double result_unfinished(const struct result *result)
 {
     double count = 0;

@@ -121,6 +121,7 @@ enum result_kind { RESULT_OF_COMMAND, RESULT_OF_PATHS, RESULT_OF_SENSORS, RESULT
 struct result {
     enum result_kind kind;
     bool is_saved; /* its totals were read, not merged */
+    bool is_flat;  /* a place is a name, whatever its call path */
     struct conditions conditions;
     papillon_origin_t origin;
     char *run, *command, *host; /* the last is "" unless there is just one */
@@ -176,6 +177,11 @@ struct place *result_moment(struct result *result, struct timespec time);
 
 /** Takes back the latest places, so that @p count remain. */
 void result_truncate(struct result *result, size_t count);
+
+/** Puts each of @p count places below its parent, which comes earlier. Siblings keep their order.
+ */
+void result_order_depth_first(const struct result *result, const struct place **places,
+                              size_t count);
 
 /** The visits that had no end of their own. */
 double result_unfinished(const struct result *result);

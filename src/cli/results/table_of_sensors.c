@@ -1,10 +1,10 @@
 #include "cli/results/tables.h"
+#include "cli/support/terminal.h"
 #include "cli/support/text.h"
 #include "cli/support/units.h"
 
 #include <math.h>
 #include <stdlib.h>
-#include <sys/ioctl.h>
 
 static double value_at(const struct result *result, size_t moment, const struct quantity *sensor)
 {
@@ -114,10 +114,9 @@ static void redraw(const struct printer *printer, const struct result *result, u
 
 void table_of_sensors(struct printer *printer, const struct result *result)
 {
-    struct winsize terminal;
-    if (printer->is_series && ioctl(fileno(printer->out), TIOCGWINSZ, &terminal) == 0 &&
-        terminal.ws_row > 0) {
-        redraw(printer, result, terminal.ws_row);
+    size_t rows = printer->is_series ? cli_screen_of(printer->out).rows : 0;
+    if (rows) {
+        redraw(printer, result, (unsigned)rows);
         return;
     }
     if (printer->printed)

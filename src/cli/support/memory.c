@@ -50,3 +50,14 @@ char *cli_print(const char *format, ...)
     va_end(arguments);
     return text;
 }
+
+void cli_append(char **text, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *start = *text, *end = cli_print_list(format, arguments);
+    va_end(arguments);
+    *text = cli_print("%s%s", start, end);
+    free(start);
+    free(end);
+}

@@ -17,6 +17,7 @@ void *cli_resize(void *array, size_t count, size_t size);
 void *cli_grow(void *array, size_t count, size_t size); /* room for one more than @p count */
 char *cli_copy(const char *text);
 CLI_PRINTF(1) char *cli_print(const char *format, ...);
+CLI_PRINTF(2) void cli_append(char **text, const char *format, ...); /* replaces *text */
 char *cli_print_list(const char *format, va_list arguments);
 
 #endif

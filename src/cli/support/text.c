@@ -2,6 +2,7 @@
 
 #include "cli/support/memory.h"
 
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 #include <wchar.h>
@@ -84,15 +85,32 @@ void cli_put_line(FILE *out, char *text)
     free(text);
 }
 
+/* Takes characters while @p room lasts, and gives their bytes. */
+static size_t take_columns(const char *text, size_t *room)
+{
+    size_t taken = 0;
+    while (text[taken]) {
+        wint_t character;
+        size_t length = decode(text + taken, &character);
+        size_t width = (size_t)abs(wcwidth((wchar_t)character));
+        if (width > *room)
+            break;
+        *room -= width;
+        taken += length;
+    }
+    return taken;
+}
+
 size_t cli_text_width(const char *text)
 {
-    size_t width = 0;
-    while (*text) {
-        wint_t character;
-        text += decode(text, &character);
-        width += (size_t)abs(wcwidth((wchar_t)character));
-    }
-    return width;
+    size_t room = SIZE_MAX;
+    take_columns(text, &room);
+    return SIZE_MAX - room;
+}
+
+size_t cli_text_span(const char *text, size_t width)
+{
+    return take_columns(text, &width);
 }
 
 static bool looks_like_formula(const char *field)

@@ -22,6 +22,9 @@ void cli_put_line(FILE *out, char *text);
 /** The columns that a result of cli_terminal_text() takes on a terminal. */
 size_t cli_text_width(const char *text);
 
+/** The bytes of as many of its first characters as fit in @p width columns. */
+size_t cli_text_span(const char *text, size_t width);
+
 /**
  * Prints one CSV record. A field that a spreadsheet would run as a formula gets an apostrophe in
  * front; numbers stay numbers.

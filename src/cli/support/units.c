@@ -74,6 +74,16 @@ static struct cli_number climb(const struct ladder *ladder, size_t from, long do
     return number;
 }
 
+struct cli_number cli_abridged(long double value)
+{
+    static const struct ladder counts = {1000, {"", "k", "M", "G", "T"}};
+    if (!(fabsl(value) >= 1e5L))
+        return cli_grouped(value);
+    struct cli_number number = climb(&counts, 0, value);
+    stpcpy(strchr(number.text, '\0'), number.unit);
+    return number;
+}
+
 struct cli_number cli_quantity(long double value, const char *unit)
 {
     for (size_t i = 0; i < CLI_COUNT_OF(ladders); i++)

@@ -15,6 +15,9 @@ struct cli_number cli_plain(long double value);
 /** For people: "1,234,567", "12.35" or "0.001235"; "-" if it is not finite. */
 struct cli_number cli_grouped(long double value);
 
+/** The same where space is short: "1.235M" from 100,000 on. */
+struct cli_number cli_abridged(long double value);
+
 /**
  * For people: cli_grouped() in the unit that suits the size, so that 1,500,000 "ns" is 1.500 "ms".
  * It scales times, energies and bytes, and passes other units on.

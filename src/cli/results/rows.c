@@ -1,0 +1,106 @@
+#include "cli/results/rows.h"
+
+#include "cli/support/terminal.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { DEEPEST_INDENT = 12, SHORTEST_NAME = 8 };
+
+bool rows_can_show(const struct quantity *quantity)
+{
+    return quantity->role == ROLE_EVENT ||
+           (quantity->role == ROLE_CLOCK && strcmp(quantity->unit, "ns") == 0);
+}
+
+static const struct quantity *find_cost(const struct result *result, const char *name)
+{
+    EACH_QUANTITY (quantity, result)
+        if (rows_can_show(quantity) && quantity_adds_up(quantity) &&
+            (!strcasecmp(name, quantity->label) || !strcasecmp(name, format_short_name(quantity))))
+            return quantity;
+    return NULL;
+}
+
+void rows_take_all(struct rows *rows, const struct result *result)
+{
+    *rows = (struct rows){result, find_cost(result, "time"), .count = result->place_count};
+    rows->places = cli_allocate(rows->count, sizeof(struct place *));
+    for (size_t i = 0; i < rows->count; i++)
+        rows->places[i] = result->places[i];
+}
+
+/* A place weighs as much as the costliest within it, so that a row never lacks its parent. */
+static double *weigh(const struct rows *rows)
+{
+    const struct result *result = rows->result;
+    double *weights = cli_allocate(result->place_count, sizeof *weights);
+    for (size_t i = result->place_count; i-- > 0;) {
+        const struct place *place = result->places[i];
+        const struct value *value = place_value(place, rows->cost);
+        weights[i] =
+            fmax(weights[i], rows->by_self ? value_parts(value)->exclusive : (double)value->amount);
+        if (place->parent)
+            weights[place->parent->id] = fmax(weights[place->parent->id], weights[i]);
+    }
+    return weights;
+}
+
+static int by_weight(const void *a, const void *b, void *weights)
+{
+    size_t one = (*(struct place *const *)a)->id, two = (*(struct place *const *)b)->id;
+    int order = CLI_ORDER(((double *)weights)[two], ((double *)weights)[one]);
+    return order ? order : CLI_ORDER(one, two);
+}
+
+/* The rows of a flat view lie within each other, so only their exclusive costs add up. */
+static double total_of(const struct result *result, const struct quantity *cost)
+{
+    double total = 0;
+    for (size_t i = 0; i < result->place_count; i++) {
+        const struct value *value = place_value(result->places[i], cost);
+        if (!result->places[i]->parent)
+            total += result->is_flat ? value_parts(value)->exclusive : (double)value->amount;
+    }
+    return total;
+}
+
+bool rows_choose(struct rows *rows, const struct result *result, const char *sort, size_t limit)
+{
+    rows_take_all(rows, result);
+    rows->by_self = sort && !strcasecmp(sort, "self");
+    const struct quantity *chosen = sort && !rows->by_self ? find_cost(result, sort) : rows->cost;
+    rows->cost = chosen ? chosen : rows->cost;
+    rows->total = total_of(result, rows->cost);
+
+    double *weights = weigh(rows);
+    qsort_r(rows->places, rows->count, sizeof(struct place *), by_weight, weights);
+    free(weights);
+    for (; rows->count > limit; rows->count--)
+        rows->hidden +=
+            value_parts(place_value(rows->places[rows->count - 1], rows->cost))->exclusive;
+    result_order_depth_first(result, rows->places, rows->count);
+    return chosen;
+}
+
+char *rows_title(const struct place *place, size_t width)
+{
+    const char *mark = place->unfinished > 0 ? " (unfinished)" : "";
+    /* Blanks may take a third of the width. Below that, a number tells the depth. */
+    int deepest = (int)fmin(DEEPEST_INDENT, floor((double)width / 6));
+    char *start = (int)place->depth > deepest
+                      ? cli_print("%*s[%u] ", 2 * deepest, "", place->depth + 1)
+                      : cli_print("%*s", 2 * (int)place->depth, "");
+    if (*mark && strlen(start) + strnlen(place->name, SHORTEST_NAME) + strlen(mark) > width)
+        mark = "*";
+    char *name = cli_cut_text(place->name, width - strlen(start) - strlen(mark));
+    char *title = cli_print("%s%s%s", start, name, mark);
+    free(name);
+    free(start);
+    return title;
+}
+
+void rows_free(struct rows *rows)
+{
+    free(rows->places);
+}

@@ -1,0 +1,31 @@
+/* Which call paths a table shows, and in what order. */
+#ifndef CLI_RESULTS_ROWS_H
+#define CLI_RESULTS_ROWS_H
+
+#include "cli/results/formats.h"
+
+struct rows {
+    const struct result *result;
+    const struct quantity *cost; /* it adds up */
+    bool by_self;                /* the exclusive cost decides */
+    double total;                /* of the cost */
+    const struct place **places; /* each below its parent, and the costliest of siblings first */
+    size_t count;
+    double hidden; /* the exclusive cost of the places that the limit leaves out */
+};
+
+/** Up to @p limit of the costliest. False if @p sort names no cost; the time then stands in. */
+bool rows_choose(struct rows *rows, const struct result *result, const char *sort, size_t limit);
+
+/** All of them, in the order in which the program met them. */
+void rows_take_all(struct rows *rows, const struct result *result);
+
+/** The events and the time. The clock of cycles says the same as the time. */
+bool rows_can_show(const struct quantity *quantity);
+
+/** A place's name, indented and marked, in up to @p width columns. For free(). */
+char *rows_title(const struct place *place, size_t width);
+
+void rows_free(struct rows *rows);
+
+#endif

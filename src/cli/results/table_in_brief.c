@@ -1,0 +1,277 @@
+/* Call paths as one table, with as many columns as the terminal has room for. */
+#include "cli/results/tables.h"
+#include "cli/support/terminal.h"
+#include "cli/support/text.h"
+#include "cli/support/units.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum {
+    GAP = 2,
+    NARROWEST_TITLE = 18,
+    WIDEST_HEADING = 24, /* when space is short */
+    LEADING_EVENTS = 2,
+    MOST_NAMED = 8, /* of the columns that are left out */
+};
+
+/* From left to right. */
+enum content { VISITS, COST, SHARE, SELF, IMBALANCE, VALUE };
+
+/* When space is short, columns get it in this order. */
+enum need { ESSENTIAL, LEADING, USEFUL, FURTHER, NEEDS };
+
+struct column {
+    enum content content;
+    enum need need;
+    const struct quantity *quantity;
+    size_t width; /* with the gap before it; 0 if its cells are all empty */
+    bool is_shown, is_rounded;
+};
+
+struct layout {
+    const struct rows *rows;
+    struct column *columns;
+    size_t count, title_width;
+    bool is_tight; /* headings are short, and counts rounded where that gains room */
+};
+
+/* What stands before a value of each status, or in its place. */
+static const struct mark {
+    const char *sign, *meaning;
+} marks[] = {
+    [PAPILLON_EXACT] = {"", NULL},
+    [PAPILLON_SCALED] = {"~", "~ is an estimate."},
+    [PAPILLON_STALE] = {"?", "? is stale."},
+    [PAPILLON_ABSENT] = {"", "- is absent."},
+};
+
+static char *heading(const struct layout *layout, const struct column *column)
+{
+    static const char *const fixed[VALUE + 1] = {
+        [VISITS] = "visits", [SHARE] = "share", [SELF] = "self", [IMBALANCE] = "imbalance"};
+    if (fixed[column->content])
+        return cli_copy(fixed[column->content]);
+    const struct quantity *quantity = column->quantity;
+    const char *name = layout->is_tight ? format_short_name(quantity) : quantity->label;
+    EACH_QUANTITY (other, layout->rows->result)
+        if (other != quantity && rows_can_show(other) && !strcmp(format_short_name(other), name))
+            name = quantity->label;
+    char *whole = cli_print("%s%s", name, quantity->is_level ? " (mean)" : "");
+    char *text = cli_cut_text(whole, layout->is_tight ? WIDEST_HEADING : SIZE_MAX);
+    free(whole);
+    return text;
+}
+
+static char *percent_text(const struct layout *layout, const char *sign, double percent)
+{
+    return isfinite(percent) ? cli_print(layout->is_tight ? "%s%.1f%%" : "%s%.1f %%", sign, percent)
+                             : cli_copy("-");
+}
+
+static char *cell(const struct layout *layout, const struct column *column,
+                  const struct place *place)
+{
+    const struct rows *rows = layout->rows;
+    const struct value *value = place_value(place, column->quantity);
+    const struct parts *parts = value_parts(value);
+    const struct series *spread = rows->result->processes > 1 ? &parts->processes : &parts->threads;
+    const char *sign = marks[value->status].sign;
+    switch (column->content) {
+    case VISITS:
+        return format_amount("", place->visits, "", column->is_rounded);
+    case SHARE:
+        return percent_text(layout, sign, 100 * (double)value->amount / rows->total);
+    case SELF:
+        return percent_text(layout, sign, 100 * parts->exclusive / rows->total);
+    case IMBALANCE:
+        return spread->count > 1 ? percent_text(layout, sign, series_summary(spread).imbalance)
+                                 : cli_copy("");
+    default:
+        return format_amount(sign, value->amount, column->quantity->unit, column->is_rounded);
+    }
+}
+
+/* ---- Choosing columns ---- */
+
+static void add_column(struct layout *layout, enum content content, enum need need,
+                       const struct quantity *quantity)
+{
+    layout->columns = cli_grow(layout->columns, layout->count, sizeof *layout->columns);
+    layout->columns[layout->count++] = (struct column){content, need, .quantity = quantity};
+}
+
+static void list_columns(struct layout *layout)
+{
+    const struct rows *rows = layout->rows;
+    bool is_nested = rows->result->is_flat || rows->by_self;
+    for (size_t i = 0; i < rows->result->place_count; i++)
+        is_nested = is_nested || rows->result->places[i]->parent;
+    add_column(layout, VISITS, USEFUL, rows->cost);
+    add_column(layout, COST, ESSENTIAL, rows->cost);
+    add_column(layout, SHARE, ESSENTIAL, rows->cost);
+    if (is_nested)
+        add_column(layout, SELF, rows->by_self ? ESSENTIAL : USEFUL, rows->cost);
+    add_column(layout, IMBALANCE, USEFUL, rows->cost);
+    size_t listed = 0;
+    EACH_QUANTITY (quantity, rows->result)
+        if (quantity != rows->cost && (rows_can_show(quantity) || quantity->role == ROLE_METRIC))
+            add_column(layout, VALUE,
+                       quantity->role != ROLE_METRIC && listed++ < LEADING_EVENTS ? LEADING
+                                                                                  : FURTHER,
+                       quantity);
+}
+
+/* Takes over @p text. */
+static size_t widen(size_t width, char *text)
+{
+    size_t own = cli_text_width(text);
+    free(text);
+    return own > width ? own : width;
+}
+
+static size_t width_of(const struct layout *layout, const struct column *column)
+{
+    size_t width = 0;
+    for (size_t i = 0; i < layout->rows->count; i++)
+        width = widen(width, cell(layout, column, layout->rows->places[i]));
+    return width ? GAP + widen(width, heading(layout, column)) : 0;
+}
+
+static void measure(const struct layout *layout, struct column *column)
+{
+    column->is_rounded = false;
+    size_t whole = width_of(layout, column);
+    column->is_rounded = layout->is_tight;
+    column->width = column->is_rounded ? width_of(layout, column) : whole;
+    column->is_rounded = column->width < whole;
+}
+
+/* False if it has to leave out any column. The titles get what remains, and at least @p titles. */
+static bool fit(struct layout *layout, size_t width, size_t titles)
+{
+    bool has_all = true;
+    for (enum need need = ESSENTIAL; need < NEEDS; need++) {
+        for (struct column *column = layout->columns; column < layout->columns + layout->count;
+             column++) {
+            if (column->need != need)
+                continue;
+            measure(layout, column);
+            column->is_shown =
+                column->width + (need == ESSENTIAL ? NARROWEST_TITLE : titles) <= width;
+            width -= column->is_shown ? column->width : 0;
+            has_all = has_all && (column->is_shown || !column->width);
+        }
+    }
+    layout->title_width = width;
+    return has_all;
+}
+
+static void lay_out(struct layout *layout, size_t width)
+{
+    size_t titles = strlen("region");
+    for (size_t i = 0; i < layout->rows->count; i++)
+        titles = widen(titles, rows_title(layout->rows->places[i], width));
+    list_columns(layout);
+    size_t share = width / 2;
+    titles = titles < share ? titles : share;
+    layout->is_tight = !fit(layout, width, titles);
+    if (layout->is_tight)
+        fit(layout, width, titles);
+}
+
+/* ---- Printing ---- */
+
+static void put_cell(struct cli_table *table, char *text)
+{
+    cli_table_cell(table, "%s", text);
+    free(text);
+}
+
+static void print_table(const struct layout *layout, FILE *out)
+{
+    struct cli_table *table = cli_table_new("<region");
+    for (size_t k = 0; k < layout->count; k++) {
+        char *text = heading(layout, &layout->columns[k]);
+        if (layout->columns[k].is_shown)
+            cli_table_column(table, text, CLI_RIGHT);
+        free(text);
+    }
+    for (size_t i = 0; i < layout->rows->count; i++) {
+        put_cell(table, rows_title(layout->rows->places[i], layout->title_width));
+        for (size_t k = 0; k < layout->count; k++)
+            if (layout->columns[k].is_shown)
+                put_cell(table, cell(layout, &layout->columns[k], layout->rows->places[i]));
+    }
+    cli_table_finish(table, out);
+}
+
+static bool shows_status(const struct layout *layout, papillon_status_t status)
+{
+    for (size_t k = 0; k < layout->count; k++)
+        for (size_t i = 0; layout->columns[k].is_shown && i < layout->rows->count; i++)
+            if (place_value(layout->rows->places[i], layout->columns[k].quantity)->status == status)
+                return true;
+    return false;
+}
+
+static bool shows_star(const struct layout *layout)
+{
+    bool found = false;
+    for (size_t i = 0; i < layout->rows->count; i++) {
+        char *title = rows_title(layout->rows->places[i], layout->title_width);
+        found |= layout->rows->places[i]->unfinished > 0 && title[strlen(title) - 1] == '*';
+        free(title);
+    }
+    return found;
+}
+
+static char *legend(const struct layout *layout)
+{
+    const struct rows *rows = layout->rows;
+    char *total = format_amount("", rows->total, rows->cost->unit, false);
+    char *text = cli_print("Shares are of the total %s, %s.", rows->cost->label, total);
+    free(total);
+    for (size_t k = 0; k < layout->count; k++)
+        if (layout->columns[k].is_shown && layout->columns[k].content == SELF)
+            cli_append(&text, " Self leaves out the inner regions.");
+    for (papillon_status_t status = PAPILLON_SCALED; status <= PAPILLON_ABSENT; status++)
+        if (shows_status(layout, status))
+            cli_append(&text, " %s", marks[status].meaning);
+    if (shows_star(layout))
+        cli_append(&text, " * is unfinished.");
+    return text;
+}
+
+static char *omissions(const struct layout *layout)
+{
+    char *text = cli_copy("");
+    size_t count = 0;
+    bool is_rounded = false;
+    for (size_t k = 0; k < layout->count; k++) {
+        const struct column *column = &layout->columns[k];
+        char *name = heading(&(struct layout){.rows = layout->rows}, column);
+        if (!column->is_shown && column->width && count++ < MOST_NAMED)
+            cli_append(&text, "%s%s", *text ? ", " : "No room for ", name);
+        free(name);
+        is_rounded |= column->is_shown && column->is_rounded;
+    }
+    if (count > MOST_NAMED)
+        cli_append(&text, " and %zu more", count - MOST_NAMED);
+    if (count || is_rounded)
+        cli_append(&text, "%s--full has %s.", count ? "; " : "",
+                   count ? "all" : "the whole counts");
+    return text;
+}
+
+void table_in_brief(FILE *out, const struct rows *rows, size_t width)
+{
+    struct layout layout = {.rows = rows};
+    lay_out(&layout, width);
+    fputc('\n', out);
+    print_table(&layout, out);
+    fputc('\n', out);
+    cli_put_paragraph(out, legend(&layout), width);
+    cli_put_paragraph(out, omissions(&layout), width);
+    free(layout.columns);
+}
