@@ -54,7 +54,9 @@ static void count(struct ppl_sim_task *task, const struct ppl_sim_totals *work)
         event->enabled_ns += ns;
         if (!event->is_placed)
             continue;
-        uint64_t amount = ppl_sim_measure(&event->meter, work);
+        uint64_t before = ppl_sim_unit_part(&event->unit, event->measured);
+        event->measured += ppl_sim_measure(&event->meter, work);
+        uint64_t amount = ppl_sim_unit_part(&event->unit, event->measured) - before;
         event->running_ns += ns;
         event->count += amount;
         if (event->attr.sample_period)

@@ -4,6 +4,7 @@
 
 #include "machine/node.h"
 #include "perf_mock/natives.h"
+#include "perf_mock/pmus.h"
 
 enum { PPL_SIM_MAX_EVENTS = 8192, PPL_SIM_NO_COUNTER = -1, PPL_SIM_SLICE_NS = 1000000 };
 
@@ -20,6 +21,7 @@ struct ppl_sim_event {
     struct ppl_sim_event *next, *leader, *next_member;
 
     struct perf_event_attr attr;
+    struct ppl_sim_unit unit;
     struct ppl_sim_meter meter;
     struct ppl_sim_task *task; /* NULL for every task on the CPU */
     uint64_t task_id;
@@ -29,6 +31,7 @@ struct ppl_sim_event {
 
     enum ppl_sim_event_state state;
     uint64_t count, enabled_ns, running_ns;
+    uint64_t measured; /* of which a box of an uncore PMU counts its part */
 
     /* Set by ppl_sim_schedule(). */
     bool is_placed;
@@ -64,7 +67,9 @@ extern struct ppl_sim_kernel *ppl_sim_kernel PPL_HIDDEN;
 
 static inline bool ppl_sim_needs_counter(const struct ppl_sim_event *event)
 {
-    return event->attr.type != PERF_TYPE_SOFTWARE;
+    if (event->unit.pmu)
+        return ppl_sim_has_role(&event->unit, PPL_SIM_CORE_PMU);
+    return event->attr.type != PERF_TYPE_SOFTWARE && event->attr.type != PERF_TYPE_TRACEPOINT;
 }
 
 /* ---- open.c ---- */

@@ -28,7 +28,8 @@ static int check_attr(const struct perf_event_attr *attr)
         return -EACCES;
     if (attr->read_format & ~formats || attr->sample_period >> 63)
         return -EINVAL;
-    if (attr->type != PERF_TYPE_SOFTWARE && ppl_sim_kernel->lacks_pmu)
+    if (attr->type != PERF_TYPE_SOFTWARE && attr->type != PERF_TYPE_TRACEPOINT &&
+        ppl_sim_kernel->lacks_pmu)
         return -ENOENT;
     return attr->freq || attr->precise_ip ? -EOPNOTSUPP : 0;
 }
@@ -136,7 +137,8 @@ int ppl_hal_perf_open(const struct perf_event_attr *attr, long task, int cpu, in
                                   .to_overflow = attr->sample_period};
     ppl_sim_lock();
     ppl_sim_catch_up();
-    if (!(result = check_attr(attr)) && !(result = ppl_sim_event_meter(attr, &draft.meter)) &&
+    if (!(result = check_attr(attr)) &&
+        !(result = ppl_sim_find_event(attr, task, &draft.unit, &draft.meter)) &&
         !(result = choose_target(&draft, task)) && !(result = ask_source(&draft)) &&
         !(result = choose_leader(&draft, group_fd))) {
         ppl_sim_catch_up_for(&draft);

@@ -19,7 +19,7 @@ bool ppl_sim_event_follows(const struct ppl_sim_event *event, const struct ppl_s
     if (event->state != PPL_SIM_ON || event->leader->state != PPL_SIM_ON)
         return false;
     if (!event->task)
-        return !task->is_family && event->cpu == (int)task->cpu;
+        return !task->is_family && ppl_sim_unit_sees(&event->unit, event->cpu, task->cpu);
     return ppl_sim_source()->lumps_families ? event->task_id == task->id : belongs_to(event, task);
 }
 
@@ -34,7 +34,8 @@ static bool is_waiting(const struct ppl_sim_event *event, const struct pmu *pmu,
                        bool of_task)
 {
     return event->leader == event && event->state == PPL_SIM_ON && event->attr.pinned == pinned &&
-           (event->task != NULL) == of_task && (event->cpu == -1 || event->cpu == pmu->cpu) &&
+           (event->task != NULL) == of_task &&
+           ppl_sim_unit_sees(&event->unit, event->cpu, (unsigned)pmu->cpu) &&
            (!of_task || (pmu->task && belongs_to(event, pmu->task)));
 }
 
@@ -51,6 +52,9 @@ static void place(struct ppl_sim_event *leader, struct pmu *pmu)
     int wanted = counters_for(leader);
     if (wanted && ppl_sim_kernel->is_other_kind[pmu->cpu])
         return;
+    PPL_SIM_EACH_MEMBER (member, leader)
+        if (!ppl_sim_unit_serves(&member->unit, (unsigned)pmu->cpu))
+            return;
     bool alone = leader->attr.exclusive;
     if (wanted && (pmu->is_shut || pmu->used + wanted > PPL_SIM_COUNTERS || (alone && pmu->used))) {
         if (leader->attr.pinned)

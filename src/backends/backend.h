@@ -20,8 +20,9 @@ struct ppl_event {
     void *data;       /* the same; NULL or a heap block, which the core frees */
     size_t redundant; /* leading bytes of the name that listings drop, such as "defaultpmu::" */
     bool is_gauge; /* its values are passed on as read; otherwise the core subtracts a baseline */
-    papillon_scope_t scope; /* if it is wider than the thread */
-    const char *name;       /* without the component's prefix; the core sets it after resolve */
+    papillon_scope_t scope;  /* if it is wider than the thread */
+    const char *why_lacking; /* if it can be named but never counted here: a lasting message */
+    const char *name;        /* without the component's prefix; the core sets it after resolve */
 };
 
 /** One way to count a preset. */

@@ -1,1 +1,1 @@
-papillon_objects(common LINKS shared static sim SOURCES error.c formula.c quality.c table.c trace.c)
+papillon_objects(common LINKS shared static sim SOURCES error.c event_list.c formula.c quality.c table.c trace.c)

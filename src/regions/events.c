@@ -1,6 +1,7 @@
 #include "regions/events.h"
 
 #include "common/error.h"
+#include "common/event_list.h"
 #include "common/quality.h"
 #include "hal/environment.h"
 #include "hal/memory.h"
@@ -149,13 +150,16 @@ static void add_item(char *item)
 
 static void add_list(char *list)
 {
-    char *kept = list, *rest;
+    char *kept = list;
     for (const char *at = list; *at; at++)
         if (!strchr(" \t\r\n\"'", *at))
             *kept++ = *at;
     *kept = '\0';
 
-    for (char *item = strtok_r(list, ",", &rest); item; item = strtok_r(NULL, ",", &rest)) {
+    for (char *rest = list; rest;) {
+        char *item = ppl_event_list_next(&rest);
+        if (!*item)
+            continue;
         if (ppl_metrics.count == PPL_FIRST_EVENT + PPL_MAX_REGION_EVENTS) {
             ppl_note(choice.audience, "PAPI_EVENTS: only the first %d events are counted",
                      PPL_MAX_REGION_EVENTS);

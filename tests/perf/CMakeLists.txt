@@ -15,3 +15,9 @@ if(PFM_INCLUDE_DIR AND PFM_LIBRARY)
         target_include_directories(test_perf_power9 PRIVATE ${PROJECT_SOURCE_DIR}/src)
     endif()
 endif()
+
+# The simulated library's objects, so that the test can bring PMUs of its own and see the codes.
+papillon_test(pmus LIBRARIES Threads::Threads ${CMAKE_DL_LIBS} rt
+              SOURCES pmus.c pmu_cores.c pmu_terms.c tracepoints.c $<TARGET_PROPERTY:papi_sim,SOURCES>)
+target_link_options(test_perf_pmus PRIVATE $<TARGET_PROPERTY:sim_hal,INTERFACE_LINK_OPTIONS>)
+target_include_directories(test_perf_pmus PRIVATE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/sim)

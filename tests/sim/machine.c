@@ -252,7 +252,7 @@ static void folders_hold_the_files_of_the_parts(void **state)
     assert_lists("/proc/toy", 0, "d ");
     assert_lists("/sys/class/to", -ENOENT, "");
     assert_lists("/sys/class/toy/ab", -ENOTDIR, "");
-    assert_lists("/sys/devices/system", -ENOENT, "");
+    assert_lists("/sys/devices/virtual", -ENOENT, "");
     assert_int_equal(ppl_hal_folder_list("/proc/self", is_named, "stat"), 1);
 
     papillon_sim_fail(PAPILLON_SIM_FILE_OPEN, 1, EACCES);

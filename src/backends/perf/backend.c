@@ -1,6 +1,7 @@
 /* The CPU component of Linux, and its capabilities. */
 #include "backends/perf/event.h"
 #include "backends/perf/group.h"
+#include "backends/perf/pmus.h"
 #include "backends/perf/presets.h"
 #include "hal/perf.h"
 #include "hal/signals.h"
@@ -78,8 +79,10 @@ static int inspect_names(PAPI_component_info_t *info, int *known_counters)
     }
     info->pmu_names[names++] = "perf";
     info->pmu_names[names] = "perf_raw";
-    info->num_native_events = (int)events;
-    return ppl_perf_check_encoding(result);
+    const struct ppl_perf_names *aliases;
+    int status = ppl_perf_list_aliases(&aliases);
+    info->num_native_events = (int)(events + aliases->count);
+    return status == PAPI_OK ? ppl_perf_check_encoding(result) : status;
 }
 
 static int inspect_domains(PAPI_component_info_t *info)
@@ -127,6 +130,12 @@ static int probe(const struct ppl_backend_ops *self, PAPI_component_info_t *info
     return PAPI_OK;
 }
 
+static void shut_down(void)
+{
+    ppl_perf_shutdown();
+    ppl_perf_forget_names();
+}
+
 const struct ppl_backend_ops ppl_perf_backend = {
     .name = "perf_event",
     .short_name = "perf",
@@ -134,7 +143,7 @@ const struct ppl_backend_ops ppl_perf_backend = {
     .scarce_counters = true,
     .probe = probe,
     .inspect = inspect,
-    .shutdown = ppl_perf_shutdown,
+    .shutdown = shut_down,
     .resolve = ppl_perf_resolve,
     .describe = ppl_perf_describe,
     .next = ppl_perf_next,

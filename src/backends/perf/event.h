@@ -43,6 +43,9 @@ struct ppl_perf_qualifiers {
 /** Stores @p word and gives 1 if it is such a qualifier, 0 if not; PAPI_EATTR for a bad value. */
 int ppl_perf_parse_qualifier(struct ppl_perf_word word, struct ppl_perf_qualifiers *qualifiers);
 
+/** For what follows "pmu/terms/": perf's letters, such as "uk", then qualifiers. */
+int ppl_perf_parse_modifiers(const char *text, struct ppl_perf_qualifiers *qualifiers);
+
 /** For listings. False past the last one. */
 bool ppl_perf_qualifier_at(size_t index, struct ppl_hal_mask *out);
 
@@ -54,7 +57,14 @@ static inline uint64_t ppl_perf_qualifier_or(const struct ppl_perf_qualifiers *q
 
 /* ---- Events ---- */
 
-enum ppl_perf_source { PPL_PERF_GENERIC, PPL_PERF_RAW, PPL_PERF_ENCODED };
+enum ppl_perf_source {
+    PPL_PERF_GENERIC,
+    PPL_PERF_RAW,
+    PPL_PERF_ENCODED, /* by libpfm4 */
+    PPL_PERF_SYSFS,
+    PPL_PERF_TRACEPOINT,
+    PPL_PERF_TRACEPOINT_HEAD,
+};
 
 enum ppl_perf_unit {
     PPL_PERF_IN_KERNEL, /* it takes no counter: a software event, a tracepoint, a register */
@@ -76,9 +86,11 @@ struct ppl_perf_event {
     enum ppl_perf_source source;
     struct ppl_hal_event entry; /* a generic event's index is its row; its pmu is not used */
     const char *units;
-    uint32_t type;
+    uint32_t type; /* with the configs, its one code, unless it has a list of them */
     uint64_t config, config1, config2;
-    size_t code_count; /* see ppl_perf_code_at() */
+    struct ppl_perf_code *codes; /* that list, or NULL; see ppl_perf_code_at() */
+    size_t code_count;
+    const char *why_lacking; /* see struct ppl_event */
     enum ppl_perf_unit unit;
     double scale;         /* the units in one count; 0 stands for 1 */
     bool ignores_modes;   /* its PMU counts all of them, and refuses to leave any out */
@@ -90,12 +102,17 @@ struct ppl_perf_event {
 
 struct ppl_perf_code ppl_perf_code_at(const struct ppl_perf_event *event, size_t index);
 
+/** Adds to the event's list, which lasts until another event gets one; resolving copies it. */
+int ppl_perf_add_code(struct ppl_perf_event *event, struct ppl_perf_code code);
+
 /* The kernel's generic events, which need no libpfm4. */
 
 /** The name of row @p index, or NULL past the last. */
 const char *ppl_perf_generic_name(size_t index);
 
 bool ppl_perf_find_generic(struct ppl_perf_word name, struct ppl_perf_event *event);
+
+bool ppl_perf_software_is_kernel_only(uint64_t config);
 
 /** Applies the masks in @p masks, which is "" or like ":READ:MISS". */
 int ppl_perf_apply_generic_masks(struct ppl_perf_event *event, const char *masks);
@@ -108,6 +125,9 @@ void ppl_perf_generic_mask(const struct ppl_perf_event *event, size_t index,
 const char *ppl_perf_name_suffix(const char *name);
 
 int ppl_perf_parse_name(const char *name, struct ppl_perf_event *event);
+
+/** Forgets what has been read about this machine's events. */
+void ppl_perf_forget_names(void);
 
 /* The backend's operations. */
 int ppl_perf_resolve(const char *name, struct ppl_event *event);

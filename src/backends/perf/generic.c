@@ -130,6 +130,14 @@ bool ppl_perf_find_generic(struct ppl_perf_word name, struct ppl_perf_event *eve
     return false;
 }
 
+bool ppl_perf_software_is_kernel_only(uint64_t config)
+{
+    for (size_t i = 0; i < PPL_COUNT_OF(rows); i++)
+        if (rows[i].trait == KERNEL_ONLY && rows[i].config == config)
+            return true;
+    return false;
+}
+
 int ppl_perf_apply_generic_masks(struct ppl_perf_event *event, const char *masks)
 {
     const struct row *row = &rows[event->entry.index];

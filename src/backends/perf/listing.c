@@ -1,5 +1,7 @@
 /* Listings and descriptions of events and their qualifiers. */
 #include "backends/perf/event.h"
+#include "backends/perf/pmus.h"
+#include "backends/perf/tracepoints.h"
 #include "common/error.h"
 
 #include <stdio.h>
@@ -26,13 +28,21 @@ static size_t find_qualifier(const struct ppl_perf_event *event, struct ppl_perf
     return 0;
 }
 
+/** Where its masks and qualifiers begin. A tracepoint has a colon of its own. */
+static const char *suffix_of(const struct ppl_event *event)
+{
+    const struct ppl_perf_event *perf = event->data;
+    const char *suffix = ppl_perf_name_suffix(event->name);
+    return perf->source == PPL_PERF_TRACEPOINT ? strchrnul(suffix + 1, ':') : suffix;
+}
+
 int ppl_perf_describe(const struct ppl_event *event, PAPI_event_info_t *info)
 {
     const struct ppl_perf_event *perf = event->data;
     PPL_SET_TEXT(info->units, perf->units);
     PPL_SET_TEXT(info->long_descr, perf->entry.description);
 
-    const char *rest = ppl_perf_name_suffix(event->name), *separator = ", masks:";
+    const char *rest = suffix_of(event), *separator = ", masks:";
     for (struct ppl_perf_word word; ppl_perf_take_word(&rest, &word);) {
         struct ppl_hal_mask mask;
         if (!find_qualifier(perf, word, &mask))
@@ -57,7 +67,7 @@ static bool resolves(const char *name, struct ppl_perf_event *event)
 static bool next_qualifier(const struct ppl_event *after, char *name, size_t size)
 {
     const struct ppl_perf_event *event = after->data;
-    const char *suffix = ppl_perf_name_suffix(after->name), *rest = suffix;
+    const char *suffix = suffix_of(after), *rest = suffix;
     struct ppl_hal_mask mask;
     size_t index = 0;
     for (struct ppl_perf_word word; ppl_perf_take_word(&rest, &word);)
@@ -75,6 +85,27 @@ static bool next_qualifier(const struct ppl_event *after, char *name, size_t siz
     return false;
 }
 
+/* An alias that needs a parameter is left out. */
+static bool alias_after(const char *previous, char *name, size_t size)
+{
+    const struct ppl_perf_names *aliases;
+    struct ppl_perf_event event;
+    if (ppl_perf_list_aliases(&aliases) != PAPI_OK)
+        return false;
+    const char *alias = ppl_perf_names_after(aliases, previous);
+    while (alias && !resolves(alias, &event))
+        alias = ppl_perf_names_after(aliases, alias);
+    return alias && snprintf(name, size, "%s", alias) > 0;
+}
+
+static bool tracepoint_after(const char *previous, char *name, size_t size)
+{
+    static const char prefix[] = "perf::";
+    previous += strncmp(previous, prefix, strlen(prefix)) == 0 ? strlen(prefix) : 0;
+    const char *tracepoint = ppl_perf_tracepoint_after(previous);
+    return tracepoint && snprintf(name, size, "%s", tracepoint) > 0;
+}
+
 static bool encoded_event_from(size_t pmu, size_t index, char *name, size_t size)
 {
     for (struct ppl_hal_pmu info; ppl_hal_encoding_pmu(pmu, &info) == 0; pmu++, index = 0) {
@@ -86,24 +117,38 @@ static bool encoded_event_from(size_t pmu, size_t index, char *name, size_t size
                 return true;
         }
     }
-    return false;
+    return alias_after("", name, size);
+}
+
+static bool generic_event_from(size_t index, char *name, size_t size)
+{
+    const char *generic = ppl_perf_generic_name(index);
+    return generic ? snprintf(name, size, "perf::%s", generic) > 0
+                   : encoded_event_from(0, 0, name, size);
 }
 
 bool ppl_perf_next(const struct ppl_backend_ops *self, const struct ppl_event *after,
                    enum ppl_listing step, char *name, size_t size)
 {
     (void)self;
-    if (after && step == PPL_NEXT_QUALIFIER)
+    if (!after)
+        return generic_event_from(0, name, size);
+    if (step == PPL_NEXT_QUALIFIER)
         return next_qualifier(after, name, size);
 
-    const struct ppl_perf_event *event = after ? after->data : NULL;
-    if (event && event->source == PPL_PERF_ENCODED)
+    const struct ppl_perf_event *event = after->data;
+    switch (event->source) {
+    case PPL_PERF_GENERIC:
+        return generic_event_from(event->entry.index + 1, name, size);
+    case PPL_PERF_ENCODED:
         return encoded_event_from(event->entry.pmu, event->entry.index + 1, name, size);
-    if (event && event->source == PPL_PERF_RAW)
+    case PPL_PERF_SYSFS:
+        return alias_after(after->name, name, size);
+    case PPL_PERF_TRACEPOINT_HEAD:
+        return tracepoint_after("", name, size);
+    case PPL_PERF_TRACEPOINT:
+        return tracepoint_after(after->name, name, size);
+    default:
         return false;
-    const char *generic = ppl_perf_generic_name(event ? event->entry.index + 1 : 0);
-    if (!generic)
-        return encoded_event_from(0, 0, name, size);
-    snprintf(name, size, "perf::%s", generic);
-    return true;
+    }
 }

@@ -1,7 +1,12 @@
 /* From "[pmu::]EVENT[:mask][:key=value]..." to an encoding. */
+#include "backends/perf/cores.h"
 #include "backends/perf/event.h"
+#include "backends/perf/pmus.h"
 #include "backends/perf/request.h"
+#include "backends/perf/sockets.h"
+#include "backends/perf/tracepoints.h"
 #include "common/error.h"
+#include "common/event_list.h"
 #include "hal/memory.h"
 
 #include <errno.h>
@@ -29,6 +34,7 @@ static int unknown(const char *name)
 /** Takes the kernel's qualifiers out of @p suffix, and leaves the other words in @p masks. */
 static int split_suffix(const char *suffix, struct ppl_perf_event *event, char *masks)
 {
+    *masks = '\0';
     for (struct ppl_perf_word word; ppl_perf_take_word(&suffix, &word);) {
         int taken = ppl_perf_parse_qualifier(word, &event->qualifiers);
         if (taken < 0)
@@ -36,9 +42,9 @@ static int split_suffix(const char *suffix, struct ppl_perf_event *event, char *
         if (!taken) {
             *masks++ = ':';
             masks = mempcpy(masks, word.text, word.length);
+            *masks = '\0';
         }
     }
-    *masks = '\0';
     return PAPI_OK;
 }
 
@@ -112,16 +118,18 @@ static bool has_prefix(const char *name, const char *base, const char *prefix)
 int ppl_perf_parse_name(const char *name, struct ppl_perf_event *event)
 {
     const char *base = after_prefix(name), *suffix = strchrnul(base, ':');
+    *event = (struct ppl_perf_event){.units = "", .code_count = 1};
+    if (suffix == base || strnlen(name, MAX_ENCODED_NAME) == MAX_ENCODED_NAME)
+        return unknown(name);
+    if (ppl_event_terms(name))
+        return ppl_perf_parse_pmu_event(name, event);
     /* libpfm4 would drop all from a comma on. */
-    if (suffix == base || strnlen(name, MAX_ENCODED_NAME) == MAX_ENCODED_NAME || strchr(name, ','))
+    if (strchr(name, ','))
         return unknown(name);
 
-    *event = (struct ppl_perf_event){.units = "", .code_count = 1};
     char plain[MAX_ENCODED_NAME];
     char *masks = mempcpy(plain, name, (size_t)(suffix - name));
     int qualified = split_suffix(suffix, event, masks);
-    if (qualified != PAPI_OK)
-        *masks = '\0';
 
     struct ppl_perf_word word = {base, (size_t)(suffix - base)};
     bool bare = base == name, generic = has_prefix(name, base, "perf::"),
@@ -134,40 +142,68 @@ int ppl_perf_parse_name(const char *name, struct ppl_perf_event *event)
         status = !*masks ? PAPI_OK
                          : ppl_fail(PAPI_EATTR, "a raw code takes no '%.200s'; put it in the code",
                                     masks);
+    else if (generic && !*masks && ppl_perf_word_is(word, "TRACEPOINTS"))
+        status = ppl_perf_head_tracepoints(event);
     else
         status = generic || raw ? unknown(name) : encode(plain, !bare, event);
-    /* A bad qualifier matters only if the event is ours. */
-    return status != PAPI_OK ? status : qualified;
-}
-
-struct ppl_perf_code ppl_perf_code_at(const struct ppl_perf_event *event, size_t index)
-{
-    (void)index;
-    return (struct ppl_perf_code){event->config, event->config1, event->config2, event->type,
-                                  .cpu = -1};
+    if (status == PAPI_ENOEVNT && (bare || generic))
+        status = ppl_perf_find_tracepoint(word, masks, event);
+    /* A bad qualifier matters only if the event is ours; the search has replaced its message. */
+    return status == PAPI_OK && qualified != PAPI_OK ? split_suffix(suffix, event, masks) : status;
 }
 
 static bool prefix_is_redundant(const struct ppl_perf_event *event)
 {
+    if (event->source != PPL_PERF_ENCODED)
+        return false;
     struct ppl_perf_event generic;
     struct ppl_perf_word name = {event->entry.name, strlen(event->entry.name)};
-    return event->source == PPL_PERF_ENCODED && event->entry.pmu == 0 &&
-           event->unit == PPL_PERF_IN_CORE && !ppl_perf_find_generic(name, &generic);
+    return event->entry.pmu == 0 && event->unit == PPL_PERF_IN_CORE &&
+           !ppl_perf_find_generic(name, &generic);
+}
+
+/** One block, with the list and the texts that parsing only lends. */
+static struct ppl_perf_event *keep(const struct ppl_perf_event *parsed)
+{
+    bool has_texts = parsed->source == PPL_PERF_SYSFS;
+    size_t codes = parsed->codes ? parsed->code_count * sizeof *parsed->codes : 0;
+    size_t texts = has_texts ? strlen(parsed->units) + strlen(parsed->entry.description) + 2 : 0;
+    struct ppl_perf_event *kept = ppl_hal_alloc(1, sizeof *kept + codes + texts);
+    if (!kept)
+        return NULL;
+    *kept = *parsed;
+    if (codes)
+        kept->codes = memcpy(kept + 1, parsed->codes, codes);
+    if (has_texts) {
+        char *units = (char *)(kept + 1) + codes, *description = stpcpy(units, parsed->units) + 1;
+        stpcpy(description, parsed->entry.description);
+        kept->units = units;
+        kept->entry.description = description;
+    }
+    return kept;
 }
 
 int ppl_perf_resolve(const char *name, struct ppl_event *event)
 {
     struct ppl_perf_event parsed;
     int status = ppl_perf_parse_name(name, &parsed);
+    if (status == PAPI_OK)
+        status = parsed.unit == PPL_PERF_IN_UNCORE ? ppl_perf_uncore_scope(&parsed, &event->scope)
+                                                   : ppl_perf_fit_to_cores(&parsed);
     if (status != PAPI_OK)
         return status;
-    event->data = ppl_hal_alloc(1, sizeof parsed);
+    event->data = keep(&parsed);
     if (!event->data)
         return ppl_out_of_memory();
-    memcpy(event->data, &parsed, sizeof parsed);
-    if (parsed.unit == PPL_PERF_IN_UNCORE)
-        event->scope = (papillon_scope_t){PAPILLON_SOCKET, -1};
+    event->why_lacking = parsed.why_lacking;
     if (prefix_is_redundant(&parsed))
         event->redundant = (size_t)(after_prefix(name) - name);
     return PAPI_OK;
+}
+
+void ppl_perf_forget_names(void)
+{
+    ppl_perf_forget_cores();
+    ppl_perf_forget_aliases();
+    ppl_perf_forget_tracepoints();
 }

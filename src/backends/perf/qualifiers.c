@@ -86,6 +86,36 @@ int ppl_perf_parse_qualifier(struct ppl_perf_word word, struct ppl_perf_qualifie
     return store(qualifiers, which, value);
 }
 
+int ppl_perf_parse_modifiers(const char *text, struct ppl_perf_qualifiers *qualifiers)
+{
+    static const char letters[PPL_PERF_QUALIFIERS] = {
+        [PPL_PERF_USER] = 'u',    [PPL_PERF_KERNEL] = 'k', [PPL_PERF_HYPERVISOR] = 'h',
+        [PPL_PERF_PRECISE] = 'p', [PPL_PERF_GUEST] = 'G',  [PPL_PERF_EXCLUSIVE] = 'e',
+        [PPL_PERF_HOST] = 'H',    [PPL_PERF_PINNED] = 'D'};
+    for (; *text && *text != ':'; text++) {
+        const char *letter = memchr(letters, *text, sizeof letters);
+        unsigned which = letter ? (unsigned)(letter - letters) : 0;
+        if (!letter || qualifiers->values[which] == known[which].largest)
+            return ppl_fail(PAPI_EATTR,
+                            "the modifier '%.1s' is unknown or repeated; after the last slash come "
+                            "any of u, k, h, G, H, D, e and up to three p",
+                            text);
+        qualifiers->given |= 1U << which;
+        qualifiers->values[which]++;
+        qualifiers->only_these_modes |= which <= PPL_PERF_HYPERVISOR;
+    }
+    for (struct ppl_perf_word word; ppl_perf_take_word(&text, &word);) {
+        int taken = ppl_perf_parse_qualifier(word, qualifiers);
+        if (taken == 0)
+            return ppl_fail(PAPI_EATTR,
+                            "':%.*s' is no qualifier; a PMU's own fields go between the slashes",
+                            (int)word.length, word.text);
+        if (taken < 0)
+            return taken;
+    }
+    return PAPI_OK;
+}
+
 bool ppl_perf_qualifier_at(size_t index, struct ppl_hal_mask *out)
 {
     if (index >= PPL_PERF_QUALIFIERS)

@@ -1,35 +1,23 @@
 #include "backends/sysdetect/numa.h"
 
 #include "common/base.h"
+#include "common/cpu_list.h"
 #include "hal/files.h"
 
-#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #define SYSTEM "/sys/devices/system/"
 
-enum { TEXT_SIZE = 4096, NO_MEMBER = -1 };
-
-/* The first member above @p after of an ascending list such as "0-3,8". */
-static long member_after(char *list, long after)
-{
-    for (; isdigit((unsigned char)*list); list += *list == ',') {
-        long first = strtol(list, &list, 10);
-        long last = *list == '-' ? strtol(list + 1, &list, 10) : first;
-        if (last > after)
-            return first > after ? first : after + 1;
-    }
-    return NO_MEMBER;
-}
+enum { TEXT_SIZE = 4096 };
 
 static long nth_member(const char *path, int index)
 {
     char list[TEXT_SIZE];
     ppl_hal_file_text(path, list, sizeof list);
-    long member = member_after(list, NO_MEMBER);
-    while (index-- && member != NO_MEMBER)
-        member = member_after(list, member);
+    long member = ppl_cpu_list_after(list, PPL_NO_CPU);
+    while (index-- && member != PPL_NO_CPU)
+        member = ppl_cpu_list_after(list, member);
     return member;
 }
 
@@ -47,8 +35,8 @@ int ppl_numa_node_of_thread(const PAPI_hw_info_t *hardware, int thread)
 {
     char list[TEXT_SIZE];
     long cpu = nth_member(SYSTEM "cpu/online", thread);
-    for (int node = 0; node < hardware->nnodes && cpu != NO_MEMBER; node++)
-        if (member_after(read_node_file(node, "cpulist", list), cpu - 1) == cpu)
+    for (int node = 0; node < hardware->nnodes && cpu != PPL_NO_CPU; node++)
+        if (ppl_cpu_list_after(read_node_file(node, "cpulist", list), cpu - 1) == cpu)
             return node;
     return thread / hardware->ncpu;
 }
@@ -58,7 +46,7 @@ int ppl_numa_thread_count(const PAPI_hw_info_t *hardware, int node)
     char list[TEXT_SIZE];
     read_node_file(node, "cpulist", list);
     int count = 0;
-    for (long cpu = NO_MEMBER; (cpu = member_after(list, cpu)) != NO_MEMBER;)
+    for (long cpu = PPL_NO_CPU; (cpu = ppl_cpu_list_after(list, cpu)) != PPL_NO_CPU;)
         count++;
     return count ? count : hardware->ncpu;
 }

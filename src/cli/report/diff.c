@@ -2,6 +2,7 @@
 #include "cli/report/runs.h"
 #include "cli/report/saved.h"
 #include "cli/support/options.h"
+#include "common/event_list.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -72,8 +73,9 @@ static struct result *load(const char *path)
 static bool check_names(const struct comparison *comparison, const char *path)
 {
     bool known = true;
-    for (const char *at = comparison->wanted; known && at && at[1]; at = strchr(at + 1, ',')) {
-        int length = (int)strcspn(at + 1, ",");
+    for (const char *at = comparison->wanted; known && at && at[1];
+         at = ppl_event_list_end(at + 1)) {
+        int length = (int)(ppl_event_list_end(at + 1) - (at + 1));
         char *item = cli_print(",%.*s,", length, at + 1);
         known = length == 0 || comparison_old_has(comparison, item);
         if (!known)

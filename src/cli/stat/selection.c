@@ -5,6 +5,7 @@
 #include "cli/stat/counters.h"
 #include "cli/support/events.h"
 #include "cli/support/manifest.h"
+#include "common/event_list.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -187,7 +188,7 @@ static bool select_listed(struct selection *selection, const char *list)
     bool all_known = true;
     char *names = cli_copy(list);
     for (char *rest = names; rest;) {
-        const char *name = trim(strsep(&rest, ","));
+        const char *name = trim(ppl_event_list_next(&rest));
         int code = 0, result = *name ? PAPI_event_name_to_code(name, &code) : PAPI_OK;
         if (result == PAPI_ENOEVNT || result == PAPI_EINVAL) {
             cli_warn("%s", papillon_last_error());

@@ -5,14 +5,14 @@
 #include <math.h>
 #include <string.h>
 
-enum { SIGNIFICANT_DIGITS = 4, MOST_RUNGS = 5 };
+enum { SIGNIFICANT_DIGITS = 4, MOST_RUNGS = 6 };
 
 static const struct ladder {
     double step;
     const char *units[MOST_RUNGS + 1];
 } ladders[] = {
     {1000, {"ns", "us", "ms", "s"}},
-    {1000, {"uJ", "mJ", "J", "kJ", "MJ"}},
+    {1000, {"nJ", "uJ", "mJ", "J", "kJ", "MJ"}},
     {1024, {"bytes", "KiB", "MiB", "GiB", "TiB"}},
 };
 

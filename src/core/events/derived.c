@@ -1,6 +1,7 @@
 #include "core/events/derived.h"
 
 #include "common/error.h"
+#include "common/event_list.h"
 #include "core/events/native.h"
 #include "core/events/preset_catalog.h"
 #include "core/events/warning.h"
@@ -152,15 +153,22 @@ static int define(struct ppl_definition **place, const char *name, const struct 
     return PAPI_OK;
 }
 
-static int define_from_row(struct ppl_component *cpu, int code, const struct ppl_preset_row *row)
+/* *lacking becomes the first operand that this CPU turns out to lack. */
+static int define_from_row(struct ppl_component *cpu, int code, const struct ppl_preset_row *row,
+                           const struct ppl_native **lacking)
 {
     struct ppl_recipe recipe = {row->derivation, row->formula, .texts[PPL_NOTE] = row->note};
     char names[PPL_MAX_OPERANDS * PAPI_2MAX_STR_LEN];
     PPL_SET_TEXT(names, row->operands);
     for (char *rest = names; rest && recipe.count < PPL_MAX_OPERANDS;) {
-        int result = ppl_native_find_in(cpu, strsep(&rest, ","), &recipe.operands[recipe.count++]);
+        int *operand = &recipe.operands[recipe.count++];
+        int result = ppl_native_find_in(cpu, ppl_event_list_next(&rest), operand);
         if (result != PAPI_OK)
             return result;
+        if (ppl_native_at(*operand)->event.why_lacking) {
+            *lacking = *lacking ? *lacking : ppl_native_at(*operand);
+            return PAPI_ENOEVNT;
+        }
     }
     return define(&presets[index_of(code)], "", &recipe);
 }
@@ -179,13 +187,16 @@ static int define_built_in(int code)
         return result;
 
     const struct ppl_preset_row *row = NULL;
+    const struct ppl_native *lacking = NULL;
     for (size_t choice = 0; (row = cpu->ops->preset(code, choice)); choice++) {
-        result = PPL_TRIAL(define_from_row(cpu, code, row));
+        result = PPL_TRIAL(define_from_row(cpu, code, row, &lacking));
         if (result == PAPI_OK)
             return PAPI_OK;
         if (ppl_is_shortage(result))
             return ppl_fail_for_shortage(result);
     }
+    if (lacking)
+        return ppl_fail(PAPI_ENOEVNT, "it needs %s: %s", lacking->name, lacking->event.why_lacking);
     if (cpu->ops->explain_missing_preset)
         return cpu->ops->explain_missing_preset(code);
     return ppl_fail(PAPI_ENOEVNT, "this CPU has no events that add up to it; 'papillon list' shows "

@@ -98,6 +98,7 @@ static int find_operand(char *name, int *code)
 static int read_operands_and_texts(struct ppl_fields *fields, struct ppl_recipe *recipe)
 {
     bool past_operands = false;
+    fields->keeps_terms = true;
     for (char *field; (field = ppl_fields_next_filled(fields));) {
         size_t kind = text_kind(field);
         if (kind < PPL_TEXT_KINDS) {

@@ -1,5 +1,7 @@
 #include "core/events/fields.h"
 
+#include "common/event_list.h"
+
 #include <string.h>
 
 struct ppl_fields ppl_fields_of(char *line)
@@ -9,7 +11,7 @@ struct ppl_fields ppl_fields_of(char *line)
     const char *tab = strchr(line + strspn(line, " \t"), '\t');
     if (!first || (tab && tab + strspn(tab, " \t") < first))
         first = "\t";
-    return (struct ppl_fields){line, *first, false};
+    return (struct ppl_fields){line, .separator = *first};
 }
 
 static size_t blank_length(const char *text, char separator)
@@ -58,6 +60,8 @@ char *ppl_fields_next(struct ppl_fields *fields)
     char *end = strchrnul(quote ? quote : start, separator);
     if (fields->keeps_parentheses && !quote)
         end = end_outside_parentheses(start, end, separator);
+    if (fields->keeps_terms && !quote && separator == ',')
+        end = ppl_event_list_end(start);
     fields->rest = *end ? end + 1 : NULL;
     *(quote ? quote : end) = '\0';
 

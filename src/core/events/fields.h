@@ -8,6 +8,7 @@ struct ppl_fields {
     char *rest;
     char separator;
     bool keeps_parentheses; /* a separator inside them is text, as in min(N0,N1) */
+    bool keeps_terms;       /* so is a comma in cpu/event=1,umask=2/ */
 };
 
 /** The line is cut up in place. */

@@ -99,6 +99,9 @@ int ppl_plan_lay_out(const struct ppl_plan *old, const struct ppl_edit *edit, st
     static const struct ppl_plan empty;
     old = old ? old : &empty;
     size_t more = edit && edit->member ? ppl_member_natives(edit->member) : 0;
+    for (size_t i = 0; i < more; i++)
+        if (native_of(edit->member, i)->event.why_lacking)
+            return ppl_fail(PAPI_ENOEVNT, "%s", native_of(edit->member, i)->event.why_lacking);
     struct ppl_plan *plan =
         allocate(old->member_count + 1, old->slot_count + more, old->group_count + more);
     if (!plan)
