@@ -74,6 +74,18 @@ papillon_origin_t papillon_origin(void);
 /** What the traced source models: "all", "caches", "branches" or "none". "" for other origins. */
 const char *papillon_models(void);
 
+/** A process's place in a parallel job. */
+typedef struct papillon_job {
+    long rank;       /**< -1 if no launcher gives one */
+    long size;       /**< -1 if it is not known */
+    unsigned key;    /**< The same in all ranks of the job */
+    int is_parallel; /**< It is one rank of several, as far as can be told */
+    int is_named;    /**< The launcher names its jobs, so that another job has another key */
+} papillon_job_t;
+
+/** What mpirun, srun or their like say of this process. Needs no PAPI_library_init(). */
+papillon_job_t papillon_job(void);
+
 /**
  * The scope of an event, as the calling thread would count it in a set that is not attached. A
  * preset or user-defined event has the widest of its operands.

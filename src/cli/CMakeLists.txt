@@ -2,7 +2,7 @@
 add_library(cli_support STATIC
     support/base.c support/child.c support/events.c support/json.c support/machine.c
     support/memory.c support/options.c support/output.c support/sde_library.c support/table.c
-    support/terminal.c support/text.c support/tracing.c support/units.c)
+    support/terminal.c support/text.c support/tracing.c support/witness.c support/units.c)
 set_target_properties(cli_support PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_definitions(cli_support PRIVATE PAPI_SONAME="libpapi.so.${PAPI_ABI_VERSION}")
 target_link_libraries(cli_support PUBLIC papillon_source m ${CMAKE_DL_LIBS}
@@ -55,7 +55,15 @@ add_library(cli_commands OBJECT
 target_link_libraries(cli_commands PUBLIC cli_results)
 papillon_add_parts(src/cli/*)
 
+add_library(cli_preloaded MODULE support/preloaded.c)
+set_target_properties(cli_preloaded PROPERTIES OUTPUT_NAME papillon-run SKIP_BUILD_RPATH ON
+                      LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/papillon)
+target_link_options(cli_preloaded PRIVATE LINKER:-soname,libpapi.so LINKER:--no-as-needed)
+target_link_libraries(cli_preloaded PRIVATE papillon_source papi_shared)
+install(TARGETS cli_preloaded LIBRARY DESTINATION lib/papillon)
+
 cli_program(papillon cli_commands)
+add_dependencies(papillon cli_preloaded)
 target_link_options(papillon PRIVATE LINKER:--disable-new-dtags)
 install(FILES papillon.1 DESTINATION share/man/man1)
 install(FILES papillon.bash DESTINATION share/bash-completion/completions RENAME papillon)

@@ -3,6 +3,7 @@
 #include "hal/environment.h"
 #include "hal/process.h"
 
+#include <papillon.h>
 #include <stdlib.h>
 
 #define XXH_INLINE_ALL
@@ -16,13 +17,14 @@ static const struct launcher {
     const char *rank, *size;
     const char *job, *other_job; /* either one tells a job from the next */
     const char *context;         /* not enough for that by itself */
+    bool starts_scripts;         /* a batch script is its rank 0 too, but has no size */
 } launchers[] = {
     {"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE", "PMIX_NAMESPACE",
-     "OMPI_MCA_orte_precondition_transports", NULL},
-    {"ALPS_APP_PE", NULL, "ALPS_APP_ID", NULL, NULL},
-    {"PMI_RANK", "PMI_SIZE", "PMI_JOBID", "I_MPI_HYDRA_UUID", NULL},
-    {"SLURM_PROCID", "SLURM_STEP_NUM_TASKS", "SLURM_STEP_ID", NULL, "SLURM_JOB_ID"},
-    {"PMIX_RANK", NULL, "PMIX_NAMESPACE", NULL, NULL},
+     "OMPI_MCA_orte_precondition_transports", NULL, false},
+    {"ALPS_APP_PE", NULL, "ALPS_APP_ID", NULL, NULL, false},
+    {"PMI_RANK", "PMI_SIZE", "PMI_JOBID", "I_MPI_HYDRA_UUID", NULL, false},
+    {"SLURM_PROCID", "SLURM_STEP_NUM_TASKS", "SLURM_STEP_ID", NULL, "SLURM_JOB_ID", true},
+    {"PMIX_RANK", NULL, "PMIX_NAMESPACE", NULL, NULL, false},
 };
 
 static const char *text_of(const char *variable)
@@ -95,4 +97,13 @@ void ppl_identity_learn(struct ppl_identity *identity)
         mix_bytes(identity, &ancestor.pid, sizeof ancestor.pid);
         mix_bytes(identity, &ancestor.loaded_ns, sizeof ancestor.loaded_ns);
     }
+}
+
+papillon_job_t papillon_job(void)
+{
+    struct ppl_identity identity;
+    ppl_identity_learn(&identity);
+    bool is_script = find_launcher()->starts_scripts && identity.rank == 0 && identity.size < 0;
+    return (papillon_job_t){identity.rank, identity.size, identity.key,
+                            identity.parallel && !is_script, !identity.ambiguous};
 }

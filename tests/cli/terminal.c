@@ -35,18 +35,13 @@ static void a_watch_redraws_in_place_and_keeps_the_latest_moments(void **state)
     assert_contains(latest, " ▁▁▁▁▁▁▁▁▁▁▁▁▁▁▁▁▁▁▁▁▁▁▁▁ ");
 }
 
-static void progress_and_hints_are_for_terminals_only(void **state)
+static void progress_is_for_terminals_only(void **state)
 {
     assert_runs("PAPI_EVENTS=PAPI_TOT_INS " ACTOR
                 "+a -a repeat 49 [ fork [ +b -b ] ]; papillon report");
     assert_string_equal(last.err, "");
     assert_runs("workload terminal papillon report");
     assert_contains(last.out, "\rreading 49 of 50 files\033[K\r\033[KRegions of ");
-
-    assert_runs("papillon run -d none true");
-    assert_string_equal(last.err, "");
-    assert_runs("workload terminal papillon run -d none true");
-    assert_contains(last.out, "'papillon stat' counts a whole program");
 }
 
 int main(void)
@@ -54,9 +49,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(help_and_version_come_before_any_command),
         cmocka_unit_test(a_watch_redraws_in_place_and_keeps_the_latest_moments),
-        cmocka_unit_test(progress_and_hints_are_for_terminals_only),
+        cmocka_unit_test(progress_is_for_terminals_only),
     };
-    /* papillon run loads the library ahead of the sanitizer's. */
-    setenv("ASAN_OPTIONS", "verify_asan_link_order=0", 1);
     return cmocka_run_group_tests(tests, need_terminal, leave_scratch_folder);
 }

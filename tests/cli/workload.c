@@ -6,12 +6,14 @@
  *   workload no-perf CMD...  runs CMD where perf_event_open is forbidden, as in many containers
  *   workload peak CMD...     runs CMD, and prints its peak memory in KiB on stderr
  *   workload terminal CMD... runs CMD on a terminal of 8 rows, and prints what it showed
+ *   workload signals all     writes a byte 0, and then each signal's number, until its input ends
  */
 #include <errno.h>
 #include <fcntl.h>
 #include <linux/filter.h>
 #include <linux/seccomp.h>
 #include <pthread.h>
+#include <signal.h>
 #include <stddef.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -98,6 +100,23 @@ static int run_on_terminal(char **command)
     return wait(&status) < 0 || status;
 }
 
+static void echo_signal(int number)
+{
+    if (write(STDOUT_FILENO, &(char){(char)number}, 1) != 1)
+        _exit(1);
+}
+
+static int echo_signals(void)
+{
+    struct sigaction action = {.sa_handler = echo_signal, .sa_flags = SA_RESTART};
+    sigfillset(&action.sa_mask);
+    for (int number = 1; number < NSIG; number++)
+        if (number != SIGCONT && number != SIGTSTP)
+            sigaction(number, &action, NULL);
+    echo_signal(0);
+    return read(STDIN_FILENO, &(char){0}, 1) != 0;
+}
+
 int main(int argc, char **argv)
 {
     if (argc < 3)
@@ -108,6 +127,8 @@ int main(int argc, char **argv)
         return print_peak(argv + 2);
     if (!strcmp(argv[1], "terminal"))
         return run_on_terminal(argv + 2);
+    if (!strcmp(argv[1], "signals"))
+        return echo_signals();
     long amount = strtol(argv[2], NULL, 10);
     return strcmp(argv[1], "faults") == 0 ? fault((size_t)amount) : spin(amount);
 }

@@ -136,10 +136,34 @@ static void a_rank_without_regions_clears_only_an_earlier_job(void **state)
 {
 #define RANK(job, rank) "PMI_JOBID=" #job " PMI_SIZE=2 PMI_RANK=" #rank " " RUN
     assert_runs(RANK(1, 0) "actor +a -a; " RANK(1, 1) "true; ls papi_hl_output");
-    assert_string_equal(last.err, "");
+    assert_contains(last.err, "rank 1 left no region report (it marked no region");
     assert_runs(RANK(2, 1) "true; " RANK(2, 0) "true; test ! -e papi_hl_output");
     assert_int_equal(occurrences(last.err, "the earlier one is now in"), 1);
     assert_runs("actor +serial -serial; " RANK(3, 1) "true; test ! -e papi_hl_output");
+}
+
+static void run_says_which_report_is_missing_and_why(void **state)
+{
+    assert_status(128 + 9, RUN "actor +a raise 9");
+    assert_contains(last.err, "the command left no region report (signal 9 ended it");
+    assert_status(128 + 9, RANK(1, 1) "actor +a raise 9");
+    assert_contains(last.err, "rank 1 left no region report (signal 9 ended it");
+    assert_runs(RUN "sh -c 'for r in 1 2 5; do PMI_SIZE=7 PMI_RANK=$r actor +a -a; done'");
+    assert_contains(last.err, "there is no region report of ranks 0, 3-4, 6\n");
+    assert_runs(RUN "sh -c 'for r in $(seq 0 2 20); do PMI_SIZE=21 PMI_RANK=$r actor +a -a; done'");
+    assert_contains(last.err, " 13, 15 and more\n");
+
+    /* Another job moves the folder before run looks into it. */
+    assert_runs(RANK(2, 0) "sh -c 'actor +a -a; PMI_JOBID=3 PMI_RANK=1 actor +b -b'");
+    assert_string_equal(last.err, "");
+}
+
+static void a_rank_that_a_signal_ended_waits_for_the_others_reports(void **state)
+{
+    assert_status(128 + 15, RANK(1, 1) "actor +a -a; " RANK(1, 0) "actor +a raise 15");
+    assert_string_equal(last.err, "");
+    /* Alone, it gives up. */
+    assert_status(128 + 15, RANK(2, 0) "actor +a raise 15");
 }
 
 static void numbers_that_a_tool_has_respelt_read_the_same(void **state)
@@ -211,6 +235,8 @@ int main(void)
         region_test(stale_values_do_not_pass),
         region_test(an_earlier_run_cannot_pass_for_one_without_regions),
         region_test(a_rank_without_regions_clears_only_an_earlier_job),
+        region_test(run_says_which_report_is_missing_and_why),
+        region_test(a_rank_that_a_signal_ended_waits_for_the_others_reports),
         region_test(numbers_that_a_tool_has_respelt_read_the_same),
         region_test(a_baseline_whose_tree_is_broken_is_refused),
         region_test(an_uncounted_event_may_be_listed_twice),

@@ -14,8 +14,6 @@ int set_the_stage(void **state)
     char path[8192];
     snprintf(path, sizeof path, "%s:%s", ACTOR_FOLDER, getenv("PATH"));
     setenv("COLUMNS", "200", 1);
-    /* papillon run loads the library ahead of the sanitizer's. */
     return setenv("PATH", path, 1) || setenv("PAPI_EVENTS", "PAPI_TOT_INS", 1) ||
-           setenv("ASAN_OPTIONS", "verify_asan_link_order=0", 1) ||
            setenv("TSAN_OPTIONS", "atexit_sleep_ms=0", 1) || enter_scratch_folder(state);
 }

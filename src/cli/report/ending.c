@@ -3,12 +3,50 @@
 #include "cli/support/child.h"
 #include "cli/support/output.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <stdlib.h>
 
 #define BY_EXIT "\"ended\":\"exit\""
+#define RANK_FILE "%s/rank_%06ld.json"
 
-bool ending_note(const struct sources *run, int status)
+/* In tenths of a second, and how many files a rank may look for in that time. */
+enum { PATIENCE = 30, MOST_WATCHED_RANKS = 256 };
+
+static bool look_at_file(const char *folder, long rank, struct stat *file)
+{
+    char *path = cli_print(RANK_FILE, folder, rank);
+    bool exists = stat(path, file) == 0;
+    free(path);
+    return exists;
+}
+
+void ending_prepare(struct ending *ending, const char *directory, time_t start)
+{
+    ending->directory = directory;
+    ending->folder = cli_print("%s/" SOURCES_FOLDER, directory);
+    ending->start = start;
+    look_at_file(ending->folder, ending->job.rank, &ending->before);
+}
+
+/* Takes over @p remark, on an earlier report; it may be NULL. */
+static void say_missing(const struct ending *ending, char *remark)
+{
+    char *who =
+        ending->job.is_parallel ? cli_print("rank %ld", ending->job.rank) : cli_copy("the command");
+    int signal = cli_signal_of(ending->status);
+    char *cause = !ending->has_started ? cli_copy("it did not start")
+                  : signal ? cli_print("signal %d ended it before one was saved", signal)
+                           : cli_copy("it marked no region, could not write, or ended by _exit or "
+                                      "exec; 'papillon stat' counts a whole program");
+    if (ending->has_started || remark)
+        cli_warn("%s left no region report%s (%s)", who, remark ? remark : "", cause);
+    free(who);
+    free(cause);
+    free(remark);
+}
+
+static bool note_status(const struct sources *run, int status)
 {
     int signal = cli_ending_signal(status);
     struct mapping mapping;
@@ -30,7 +68,8 @@ bool ending_note(const struct sources *run, int status)
 }
 
 /* Under the library's name for it, which is taken if another process has been quicker. */
-static bool move_aside(const char *folder, const struct region_header *earlier, bool is_rank)
+static bool move_aside(const char *folder, const struct region_header *earlier, bool is_rank,
+                       char **remark)
 {
     struct stat status = {0};
     stat(folder, &status);
@@ -42,29 +81,85 @@ static bool move_aside(const char *folder, const struct region_header *earlier, 
                     (is_named && !is_rank && rename(folder, names[++choice]) == 0);
     bool is_gone = is_moved || errno == ENOENT || (is_rank && errno == ENOTEMPTY);
     if (is_moved)
-        cli_warn("the command left no region report; the earlier one is now in %s", names[choice]);
+        *remark = cli_print("; the earlier one is now in %s", names[choice]);
     else if (!is_gone)
-        cli_warn("the command left no region report, and the earlier one cannot be moved out of "
-                 "%s: %s; remove it",
-                 folder, strerror(errno));
+        *remark = cli_print(", and the earlier one cannot be moved out of %s: %s; remove it",
+                            folder, strerror(errno));
     free(names[0]);
     free(names[1]);
     return is_gone;
 }
 
-bool ending_clear(const char *folder)
+bool ending_of_run(const struct ending *ending, const struct sources *files)
 {
+    for (size_t first = 0, count; first < files->count; first += count) {
+        count = sources_run_length(files, first);
+        char *missing = sources_missing_ranks(files, first, count);
+        if (missing)
+            cli_warn("there is no region report of %s", missing);
+        free(missing);
+    }
+    if (files->count)
+        return note_status(files, ending->status);
     struct region_header earlier;
-    return !sources_peek(folder, &earlier) || move_aside(folder, &earlier, false);
+    char *remark = NULL;
+    bool is_clear = !sources_peek(ending->folder, &earlier) ||
+                    move_aside(ending->folder, &earlier, false, &remark);
+    say_missing(ending, remark);
+    return is_clear;
 }
 
-bool ending_clear_for_rank(const char *folder, const char *own_file, const struct stat *before)
+static bool is_new(const struct ending *ending, const struct stat *file)
+{
+    return file->st_ino != ending->before.st_ino || file->st_mtime != ending->before.st_mtime;
+}
+
+/* A job that ends at the same time may have moved this one's folder. */
+static bool has_file_aside(const struct ending *ending)
+{
+    DIR *parent = opendir(ending->directory);
+    bool found = false;
+    for (const struct dirent *entry; parent && !found && (entry = readdir(parent));) {
+        char *folder = cli_print("%s/%s", ending->directory, entry->d_name);
+        struct stat file;
+        found = strstr(entry->d_name, SOURCES_FOLDER "-") &&
+                look_at_file(folder, ending->job.rank, &file) && is_new(ending, &file) &&
+                file.st_mtime >= ending->start;
+        free(folder);
+    }
+    if (parent)
+        closedir(parent);
+    return found;
+}
+
+/* Once one rank has died, a launcher kills the rest, which may be saving after the same signal. */
+static void wait_for_other_ranks(const struct ending *ending)
+{
+    bool can_watch = ending->job.size > 0 && ending->job.size <= MOST_WATCHED_RANKS;
+    long saved = 0;
+    for (int i = 0; i < PATIENCE; i++) {
+        while (can_watch && look_at_file(ending->folder, saved, &(struct stat){0}))
+            if (++saved == ending->job.size)
+                return;
+        nanosleep(&(struct timespec){.tv_nsec = 100000000}, NULL);
+    }
+}
+
+bool ending_of_rank(const struct ending *ending)
 {
     struct stat now;
-    struct region_header earlier;
-    bool has_file = stat(own_file, &now) == 0;
-    if (has_file && (now.st_ino != before->st_ino || now.st_mtime != before->st_mtime))
+    bool has_file = look_at_file(ending->folder, ending->job.rank, &now);
+    bool is_saved = (has_file && is_new(ending, &now)) || has_file_aside(ending);
+    if (is_saved && cli_ending_signal(ending->status))
+        wait_for_other_ranks(ending);
+    if (is_saved)
         return true;
-    return !sources_peek(has_file ? own_file : folder, &earlier) ||
-           (!has_file && earlier.rank >= 0) || move_aside(folder, &earlier, true);
+    char *own_file = cli_print(RANK_FILE, ending->folder, ending->job.rank), *remark = NULL;
+    struct region_header earlier;
+    bool is_in_the_way = sources_peek(has_file ? own_file : ending->folder, &earlier) &&
+                         (has_file || earlier.rank < 0);
+    free(own_file);
+    bool is_clear = !is_in_the_way || move_aside(ending->folder, &earlier, true, &remark);
+    say_missing(ending, remark);
+    return is_clear;
 }

@@ -6,14 +6,28 @@
 
 #include <sys/stat.h>
 
-/** Notes in one of the run's files that its command ended with @p status, or was interrupted. */
-bool ending_note(const struct sources *run, int status);
+struct ending {
+    papillon_job_t job;
+    bool has_started;
+    int status; /* the command's */
 
-/** For a run that left no file: moves an earlier one out of @p folder, and says so. */
-bool ending_clear(const char *folder);
+    /* Set by ending_prepare(). */
+    const char *directory;
+    char *folder; /* papi_hl_output in it, for free() */
+    time_t start;
+    struct stat before; /* of a rank's file; all zero if there was none */
+};
 
-/** The same for a rank, whose job's other ranks may have begun the folder. @p before: its file's.
+/** Call before the command runs. */
+void ending_prepare(struct ending *ending, const char *directory, time_t start);
+
+/**
+ * Says what is missing among the command's @p files, and notes in one of them how it ended. If
+ * there are none, it moves an earlier run out of the folder. False if it cannot.
  */
-bool ending_clear_for_rank(const char *folder, const char *own_file, const struct stat *before);
+bool ending_of_run(const struct ending *ending, const struct sources *files);
+
+/** The same for a rank, whose job's other ranks may have begun the folder. */
+bool ending_of_rank(const struct ending *ending);
 
 #endif

@@ -26,33 +26,6 @@ static const char help[] =
     "\n"
     "The exit status is the command's.\n";
 
-/* As the library finds them. A batch script has SLURM_PROCID=0 without being a rank of a step. */
-static const struct launcher {
-    const char *rank, *size;
-    bool size_required;
-} launchers[] = {
-    {"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE", false},
-    {"ALPS_APP_PE", NULL, false},
-    {"PMI_RANK", "PMI_SIZE", false},
-    {"SLURM_PROCID", "SLURM_STEP_NUM_TASKS", true},
-    {"PMIX_RANK", NULL, false},
-};
-
-/* -1 unless this is one of many. */
-static long own_rank(void)
-{
-    for (size_t i = 0; i < CLI_COUNT_OF(launchers); i++) {
-        const char *rank = getenv(launchers[i].rank);
-        const char *size = launchers[i].size ? getenv(launchers[i].size) : NULL;
-        if (!rank || !*rank)
-            continue;
-        bool is_alone =
-            size ? !strcmp(size, "1") : launchers[i].size_required && !strcmp(rank, "0");
-        return is_alone ? -1 : labs(strtol(rank, NULL, 10));
-    }
-    return -1;
-}
-
 /* Takes over @p value. */
 static void set_variable(const char *name, char *value)
 {
@@ -79,16 +52,12 @@ static void set_tag(const struct timespec *now)
 }
 
 /* False if the folder could pass for a whole report of this run, and is none. */
-static bool finish(const char *directory, const char *folder, time_t start, int status,
-                   struct view view, bool quiet)
+static bool finish(const struct ending *ending, struct view view, bool quiet)
 {
     struct sources sources = {0};
-    sources_add_tagged(&sources, directory, getenv("PAPILLON_RUN_ID"), start);
+    sources_add_tagged(&sources, ending->directory, getenv("PAPILLON_RUN_ID"), ending->start);
     sources_sort(&sources);
-    struct region_header earlier;
-    if (!sources.count && !quiet && isatty(STDERR_FILENO) && !sources_peek(folder, &earlier))
-        cli_warn("the command left no region report; 'papillon stat' counts a whole program");
-    bool is_sound = sources.count ? ending_note(&sources, status) : ending_clear(folder);
+    bool is_sound = ending_of_run(ending, &sources);
     if (sources.count && !quiet) {
         putchar('\n');
         runs_print(&sources, &table_format, view, stdout);
@@ -139,7 +108,7 @@ static int run(int argc, char **argv)
 {
     bool quiet = false;
     struct view view = {0};
-    long rank = own_rank();
+    struct ending ending = {.job = papillon_job(), .status = CLI_FAILURE};
     if (!read_options(argc, argv, &view, &quiet))
         return CLI_USAGE;
     if (optind == argc)
@@ -148,29 +117,22 @@ static int run(int argc, char **argv)
     struct timespec start;
     clock_gettime(CLOCK_REALTIME, &start);
     /* Ranks have their launcher's name for the run, which all of them share. */
-    if (rank < 0)
+    if (!ending.job.is_parallel)
         set_tag(&start);
     set_variable("PAPILLON_SAVE_ON_SIGNAL", cli_copy("1"));
     fix_directory();
 
     const char *directory = getenv("PAPI_OUTPUT_DIRECTORY");
-    directory = directory ? directory : ".";
-    char *folder = cli_print("%s/" SOURCES_FOLDER, directory);
-    char *own_file = cli_print("%s/rank_%06ld.json", folder, rank);
-    struct stat before = {0};
-    stat(own_file, &before);
+    ending_prepare(&ending, directory ? directory : ".", start.tv_sec);
 
     struct cli_child child = {.argv = argv + optind};
-    int status = CLI_FAILURE;
     if (cli_preload_library() && cli_child_spawn(&child)) {
-        quiet |= !cli_child_release(&child);
-        status = cli_child_reap(&child);
+        ending.has_started = cli_child_release(&child);
+        ending.status = cli_child_reap(&child);
     }
-    bool is_sound = rank < 0 ? finish(directory, folder, start.tv_sec, status, view, quiet)
-                             : ending_clear_for_rank(folder, own_file, &before);
-    free(own_file);
-    free(folder);
-    return status || is_sound ? status : CLI_FAILURE;
+    bool is_sound = ending.job.is_parallel ? ending_of_rank(&ending) : finish(&ending, view, quiet);
+    free(ending.folder);
+    return ending.status || is_sound ? ending.status : CLI_FAILURE;
 }
 
 const struct cli_command cli_run_command = {"run", "run a program and report on its regions", help,

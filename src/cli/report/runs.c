@@ -209,7 +209,8 @@ static bool add_file(struct merge *merge, const struct source *source, const str
     return true;
 }
 
-static void add_notes(struct result *result, const struct region_header *header)
+static void add_notes(struct result *result, const struct region_header *header,
+                      const char *missing)
 {
     double unfinished = result_unfinished(result);
     if (unfinished > 0)
@@ -218,15 +219,17 @@ static void add_notes(struct result *result, const struct region_header *header)
                               "the thread's last reading",
                               unfinished, unfinished == 1 ? "" : "s", unfinished == 1 ? "s" : ""));
     if (header->ranks > (long long)result->ranks)
-        result_note(result, cli_print("only %zu of the job's %lld ranks are here", result->ranks,
-                                      header->ranks));
+        result_note(result,
+                    cli_print("only %zu of the job's %lld ranks are here%s%s", result->ranks,
+                              header->ranks, missing ? "; there is no file of " : "",
+                              missing ? missing : ""));
     EACH_QUANTITY (quantity, result)
         if (quantity->scope.kind > PAPILLON_PROCESS && result->processes > 1 && !*header->host)
             result_note(result, cli_copy("PAPI's files name no host, so events of a whole node are "
                                          "totalled as if all ranks were on one"));
 }
 
-static void finish(struct merge *merge, const struct source *latest)
+static void finish(struct merge *merge, const struct source *latest, const char *missing)
 {
     struct result *result = merge->result;
     struct quantity *time = result_find(result, ROLE_CLOCK, REGION_TIME_NAME);
@@ -235,7 +238,7 @@ static void finish(struct merge *merge, const struct source *latest)
     merge_end_host(merge);
     merge_end(merge);
     result->host = cli_copy(result->hosts == 1 ? latest->header.host : "");
-    add_notes(result, &latest->header);
+    add_notes(result, &latest->header, missing);
     metrics_derive(result);
 }
 
@@ -264,10 +267,12 @@ struct result *runs_merge(struct sources *sources, size_t first, size_t count, u
         region_file_free(&file);
     }
     sources_clear_progress();
+    char *missing = sources_missing_ranks(sources, first, count);
     if (latest)
-        finish(&merge, latest);
+        finish(&merge, latest, missing);
     else
         result_free(result);
+    free(missing);
     return latest ? result : NULL;
 }
 

@@ -11,6 +11,7 @@ enum {
     /* PAPI numbers a serial run's file at random, below a million. Ranks are denser. */
     SPARSEST_RANKS = 16,
     FEWEST_FILES_FOR_PROGRESS = 50,
+    MOST_NAMED_GAPS = 8,
     CLOCK_SKEW_SECONDS = 3600, /* between this machine and a file server */
 };
 
@@ -260,6 +261,32 @@ long long sources_earliest_start(const struct sources *sources, size_t first, si
         if (source->header.start_ns > 0 && (source->header.start_ns < earliest || !earliest))
             earliest = source->header.start_ns;
     return earliest;
+}
+
+char *sources_missing_ranks(const struct sources *sources, size_t first, size_t count)
+{
+    /* In order, and then the size, which ends the last gap. */
+    long long *ranks = cli_allocate(count + 1, sizeof *ranks), latest = -1, missing = 0;
+    for (size_t i = first; i < first + count; i++)
+        ranks[sources->files[i].place] = sources->files[i].header.rank;
+    ranks[count] = sources->files[first].header.ranks;
+    char *list = cli_copy("");
+    for (size_t i = 0, gaps = 0; i <= count; i++) {
+        if (ranks[i] <= latest || ranks[i] > ranks[count])
+            continue;
+        long long length = ranks[i] - 1 - latest;
+        if (length && ++gaps <= MOST_NAMED_GAPS)
+            cli_append(&list, length > 1 ? "%s%lld-%lld" : "%s%lld", *list ? ", " : "", latest + 1,
+                       ranks[i] - 1);
+        else if (length && gaps == MOST_NAMED_GAPS + 1)
+            cli_append(&list, " and more");
+        missing += length;
+        latest = ranks[i];
+    }
+    char *text = missing ? cli_print("rank%s %s", missing > 1 ? "s" : "", list) : NULL;
+    free(list);
+    free(ranks);
+    return text;
 }
 
 bool sources_load(struct sources *sources, const struct source *source, struct region_file *file)

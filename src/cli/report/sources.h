@@ -42,6 +42,9 @@ size_t sources_run_length(const struct sources *sources, size_t first);
 /** Of any process among @p count files from this one on. */
 long long sources_earliest_start(const struct sources *sources, size_t first, size_t count);
 
+/** Such as "ranks 2, 5-7", for free(); NULL if the run has all that its launcher states. */
+char *sources_missing_ranks(const struct sources *sources, size_t first, size_t count);
+
 /** False, with a message, if the file is bad. Otherwise call region_file_free(). */
 bool sources_load(struct sources *sources, const struct source *source, struct region_file *file);
 

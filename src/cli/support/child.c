@@ -2,6 +2,7 @@
 
 #include "cli/support/base.h"
 #include "cli/support/tracing.h"
+#include "cli/support/witness.h"
 
 #include <errno.h>
 #include <string.h>
@@ -12,35 +13,78 @@
 /* As in the shell. */
 enum { CANNOT_RUN = 126, NOT_FOUND = 127 };
 
-static const int relayed[] = {SIGINT, SIGQUIT, SIGTERM, SIGHUP, SIGUSR1, SIGUSR2};
+/* By default a signal ends the process, but for these. */
+static const int harmless[] = {SIGCHLD, SIGCONT, SIGURG, SIGWINCH, SIGTSTP, SIGTTIN, SIGTTOU, 0};
 
-static volatile sig_atomic_t running_child, interruption;
+/* These ask for an end. A program may use any other for its work. */
+static const int requests[] = {SIGINT, SIGQUIT, SIGTERM, SIGHUP, SIGXCPU, 0};
+
+static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS, 0};
+
+static volatile sig_atomic_t running_child, interruption, received[NSIG];
+
+static bool is_among(const int *list, int number)
+{
+    while (*list && *list != number)
+        list++;
+    return *list;
+}
+
+/* Such as a crash, or a write to a closed pipe. */
+static bool is_own_doing(const siginfo_t *info)
+{
+    return info->si_code > 0 ? is_among(faults, info->si_signo) : info->si_pid == getpid();
+}
+
+static bool has_reached_child(const siginfo_t *info)
+{
+    int number = info->si_signo;
+    bool is_for_group = cli_witness_saw(info) ||
+                        (info->si_code == SI_KERNEL && (number == SIGINT || number == SIGQUIT));
+    if (!is_for_group || getpgid(running_child) != getpgrp())
+        return info->si_pid == running_child;
+    /* timeout(1) signals us and then the group. For the command alone, the two would be one. */
+    sigset_t again;
+    sigemptyset(&again);
+    sigaddset(&again, number);
+    if (number < SIGRTMIN)
+        sigtimedwait(&again, NULL, &(struct timespec){0});
+    return true;
+}
 
 static void relay(int number, siginfo_t *info, void *context)
 {
     (void)context;
     int saved = errno;
-    bool from_keyboard = info->si_code == SI_KERNEL && number != SIGHUP;
-    if (number != SIGUSR1 && number != SIGUSR2)
-        interruption = number;
-    if (running_child && !from_keyboard && info->si_pid != running_child)
-        kill(running_child, number);
+    if (!is_own_doing(info)) {
+        received[number] = true;
+        interruption = is_among(requests, number) ? number : interruption;
+        if (running_child && !has_reached_child(info))
+            kill(running_child, number);
+    } else if (number != SIGXFSZ) { /* for which the write fails, and we say so */
+        signal(number, SIG_DFL);
+        raise(number);
+    }
     errno = saved;
 }
 
-/* What was ignored, as under nohup, stays ignored. */
+/* What was ignored, as under nohup, stays ignored, and a library keeps its handlers. */
 static void handle_signals(const struct sigaction *action)
 {
-    for (size_t i = 0; i < CLI_COUNT_OF(relayed); i++) {
+    for (int number = 1; number < NSIG; number++) {
         struct sigaction old;
-        if (sigaction(relayed[i], NULL, &old) == 0 && old.sa_handler != SIG_IGN)
-            sigaction(relayed[i], action, NULL);
+        if (!is_among(harmless, number) && sigaction(number, NULL, &old) == 0 &&
+            (old.sa_handler == SIG_DFL || old.sa_sigaction == relay))
+            sigaction(number, action, NULL);
     }
 }
 
 static void relay_signals(int flags)
 {
-    handle_signals(&(struct sigaction){.sa_sigaction = relay, .sa_flags = SA_SIGINFO | flags});
+    struct sigaction action = {.sa_sigaction = relay, .sa_flags = SA_SIGINFO | flags};
+    /* The witness takes one question at a time. */
+    sigfillset(&action.sa_mask);
+    handle_signals(&action);
 }
 
 static _Noreturn void exec_when_released(const struct cli_child *child, int gate)
@@ -76,15 +120,16 @@ bool cli_child_spawn(struct cli_child *child)
         sigprocmask(SIG_SETMASK, &mask, NULL);
         exec_when_released(child, ends[1]);
     }
+    close(ends[1]);
     if (child->pid < 0) {
         cli_warn("cannot start %s: %s", child->argv[0], strerror(errno));
         close(ends[0]);
     } else {
         child->gate = ends[0];
         running_child = child->pid;
+        cli_witness_start(child->argv, child->gate);
         relay_signals(SA_RESTART);
     }
-    close(ends[1]);
     sigprocmask(SIG_SETMASK, &mask, NULL);
     /* Until the child waits, its faults and time are ours, and no count may include them. */
     if (child->pid > 0)
@@ -116,11 +161,13 @@ bool cli_child_release(struct cli_child *child)
 
 void cli_child_wait(const struct cli_child *child)
 {
-    siginfo_t end;
+    siginfo_t end = {0};
     /* ThreadSanitizer runs a handler only once the interrupted call has returned. */
     relay_signals(0);
     TEMP_FAILURE_RETRY(waitid(P_PID, (id_t)child->pid, &end, WEXITED | WNOWAIT));
     relay_signals(SA_RESTART);
+    if (end.si_code != CLD_EXITED && received[end.si_status])
+        interruption = end.si_status;
 }
 
 int cli_child_reap(struct cli_child *child)
@@ -129,6 +176,7 @@ int cli_child_reap(struct cli_child *child)
     cli_child_wait(child);
     /* Once it is reaped, its id may be somebody else's. */
     running_child = 0;
+    cli_witness_stop();
     int status;
     if (waitpid(child->pid, &status, 0) < 0)
         return cli_fail("cannot learn how %s ended: %s", child->argv[0], strerror(errno));

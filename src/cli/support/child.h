@@ -1,8 +1,8 @@
 /*
  * Running the user's command, one at a time: spawn, release, wait, reap.
  *
- * From the spawn on, this process outlives SIGINT, SIGQUIT, SIGTERM, SIGHUP, SIGUSR1 and SIGUSR2,
- * so that it can report. It passes them on, but for those that a terminal sent to both.
+ * From the spawn on, this process outlives every signal that can be caught, so that it can report.
+ * It passes on those that have not reached the command too, as one for the process group has.
  */
 #ifndef CLI_SUPPORT_CHILD_H
 #define CLI_SUPPORT_CHILD_H
@@ -14,7 +14,7 @@
 enum { CLI_BY_SIGNAL = 128 }; /* as in the shell */
 
 struct cli_child {
-    char *const *argv;     /* ends in NULL; the program is looked up in PATH */
+    char *const *argv;     /* the end of main()'s; the program is looked up in PATH */
     bool stdout_to_stderr; /* for when the report needs stdout to itself */
 
     pid_t pid;

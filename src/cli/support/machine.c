@@ -121,8 +121,14 @@ static bool preload(const char *library)
 
 bool cli_preload_library(void)
 {
+    /* For a program that has default options of its own; see preloaded.c. */
+    const char *options = setting("ASAN_OPTIONS");
+    char *all =
+        cli_print("verify_asan_link_order=0%s%s", options ? ":" : "", options ? options : "");
+    setenv("ASAN_OPTIONS", all, 1);
+    free(all);
     /* The libsde of another PAPI would not work with this libpapi. */
-    return preload("lib/libsde.so.1") &&
+    return preload("lib/papillon/libpapillon-run.so") && preload("lib/libsde.so.1") &&
            preload(cli_simulated_machine() ? "lib/papillon/sim/" PAPI_SONAME : "lib/" PAPI_SONAME);
 }
 
