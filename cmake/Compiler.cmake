@@ -35,8 +35,9 @@ target_compile_options(papillon_source INTERFACE "-DXXH_STATIC_ASSERT(c)=_Static
 # With the sorting in Libraries.cmake, this packs the small variables into few pages.
 target_compile_options(papillon_source INTERFACE -fdata-sections)
 
+# Arm's linker would leave the library's own calls indirect.
 check_c_compiler_flag(-fno-plt PAPILLON_HAS_NO_PLT)
-if(PAPILLON_HAS_NO_PLT)
+if(PAPILLON_HAS_NO_PLT AND NOT CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
     target_compile_options(papillon_source INTERFACE -fno-plt)
 endif()
 

@@ -154,6 +154,9 @@ int papillon_sim_sleep(uint64_t nanoseconds);
 /** Starts the counters that wait for the calling thread to call exec, as if it had. */
 void papillon_sim_exec(void);
 
+/** The same for a set-uid program, at which the kernel takes every event off the thread. */
+void papillon_sim_exec_set_uid(void);
+
 /** How much of @p activity the calling thread has done on this machine, in both modes. */
 uint64_t papillon_sim_total(papillon_sim_activity_t activity);
 
@@ -200,6 +203,12 @@ int papillon_sim_remove_pmu(unsigned cpu);
 
 /** With 0, counters cannot be read from user space, so every read is a system call. */
 void papillon_sim_set_user_reads(int allowed);
+
+/**
+ * An event that has overflowed this often in one millisecond of its thread's time stops for the
+ * rest of it, with its group, as under kernel.perf_event_max_sample_rate. At first 0, for no limit.
+ */
+void papillon_sim_throttle(unsigned overflows);
 
 /**
  * Another user now holds @p count of the 6 counters on every CPU, ahead of everyone else; 0 gives
@@ -268,7 +277,7 @@ uint64_t papillon_sim_call_count(papillon_sim_call_t call);
 typedef struct {
     int descriptors; /**< of files and events */
     int timers;
-    int event_pages; /**< mapped for reads from user space */
+    int event_pages; /**< mapped for reads from user space, or for records */
     int mappings;    /**< of plain memory */
     int signal_claims;
 } papillon_sim_resources_t;

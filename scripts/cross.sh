@@ -6,7 +6,7 @@ work=$root/build/cross
 ppc64=$work/ppc64
 
 # What qemu-user cannot run, or runs on the host's kernel and page size.
-GUEST_TESTS=(validate perf/kernel api/kernel system/hal system/machine system/signals
+GUEST_TESTS=(validate perf/conformance_kernel perf/kernel perf/hardware api/kernel system/hal system/machine system/signals
     system/rusage_real bindings/devices sim/processes cli/kernel)
 
 # The machines that boot Debian's kernel. With -icount a guest's clock follows its instructions, so
@@ -18,7 +18,7 @@ declare -A power9=(
     [kernel]=linux-image-powerpc64le [console]=hvc0 [emulator]=qemu-system-ppc
     [boot]="qemu-system-ppc64 -cpu power9
         -M pseries,x-vof=on,cap-cfpc=broken,cap-sbbc=broken,cap-ibs=broken,cap-ccf-assist=off"
-    [tests]="perf/conformance_kernel perf/power9"
+    [tests]=perf/power9
 ) arm64=(
     [processor]=aarch64 [debian]=arm64 [triplet]=aarch64-linux-gnu [static]=OFF
     [kernel]=linux-image-cloud-arm64 [console]=ttyAMA0 [emulator]=qemu-system-arm

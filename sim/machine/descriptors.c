@@ -3,10 +3,15 @@
 #include "machine/faults.h"
 
 #include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
 #include <sys/eventfd.h>
 #include <unistd.h>
 
 enum { MAX_DESCRIPTORS = 8192 };
+
+/* It is never sent, and tells our real descriptors from the program's. */
+enum { MARK = SIGURG };
 
 /* Entries never move, so a fork finds them whole whatever another thread is doing. */
 static struct slot {
@@ -25,6 +30,7 @@ int ppl_sim_descriptor_open(struct ppl_sim_descriptor descriptor)
     descriptor.fd = eventfd(0, EFD_CLOEXEC);
     if (descriptor.fd < 0)
         return -errno;
+    fcntl(descriptor.fd, F_SETSIG, MARK);
     ppl_sim_descriptor_forget(descriptor.fd);
     slots[i] = (struct slot){descriptor, true};
     slots_used += i == slots_used;
@@ -56,11 +62,23 @@ bool ppl_sim_descriptor_forget(int fd)
     return true;
 }
 
+bool ppl_sim_descriptor_is_open(int fd)
+{
+    return fcntl(fd, F_GETSIG) == MARK;
+}
+
+void ppl_sim_descriptor_move(int fd, int copy)
+{
+    slot_of(fd)->descriptor.fd = copy;
+    close(fd);
+}
+
 bool ppl_sim_descriptor_close(int fd)
 {
     if (!ppl_sim_descriptor_forget(fd))
         return false;
-    close(fd);
+    if (ppl_sim_descriptor_is_open(fd))
+        close(fd);
     return true;
 }
 

@@ -21,6 +21,12 @@ int ppl_sim_descriptor_open(struct ppl_sim_descriptor descriptor);
 /** NULL if @p fd is not simulated. */
 const struct ppl_sim_descriptor *ppl_sim_descriptor(int fd);
 
+/** False if the program has closed the real descriptor behind a simulated one. */
+bool ppl_sim_descriptor_is_open(int fd);
+
+/** Closes the number @p fd, which is simulated, and goes on with its @p copy. */
+void ppl_sim_descriptor_move(int fd, int copy);
+
 /** False if @p fd is not simulated. */
 bool ppl_sim_descriptor_close(int fd);
 

@@ -53,9 +53,16 @@ static void put_event(struct record *record, const struct ppl_sim_event *event)
     }
 }
 
+static bool task_has_ended(const struct ppl_sim_event *event)
+{
+    return event->task && (event->task->id != event->task_id || event->task->ended ||
+                           __real_ppl_hal_task_check(event->tid));
+}
+
+/* The end of its task replaces an event's error state. */
 static long read_event(const struct ppl_sim_event *event, void *bytes, size_t size)
 {
-    if (event->state == PPL_SIM_ERROR)
+    if (event->state == PPL_SIM_ERROR && !task_has_ended(event))
         return 0;
     struct record needed = {0};
     put_event(&needed, event);
@@ -79,7 +86,9 @@ long ppl_hal_perf_read(int fd, void *bytes, size_t size)
 
 static void enable(struct ppl_sim_event *event)
 {
-    event->state = PPL_SIM_ON;
+    event->lost_child = 0;
+    if (event->state != PPL_SIM_REMOVED)
+        event->state = PPL_SIM_ON;
 }
 
 static void disable(struct ppl_sim_event *event)
@@ -157,6 +166,15 @@ int ppl_hal_perf_ioctl(int fd, unsigned long request, unsigned long argument)
     result = event ? control(event, request, argument) : -EBADF;
     ppl_sim_unlock_events();
     return result;
+}
+
+uint64_t ppl_hal_perf_id(int fd)
+{
+    ppl_sim_lock();
+    const struct ppl_sim_event *event = ppl_sim_event_of(fd);
+    uint64_t id = event ? event->serial : 0;
+    ppl_sim_unlock();
+    return id;
 }
 
 int ppl_hal_perf_route_signal(int fd, long task, int signal)

@@ -5,10 +5,31 @@
 #include "machine/part.h"
 #include "perf_mock/kernel.h"
 
+/* As since Linux 6.16, a throttled event stops its whole group. The times go on. */
+static bool is_throttled(const struct ppl_sim_event *event, uint64_t now_ns)
+{
+    PPL_SIM_EACH_MEMBER (member, event)
+        if (member->throttled_until > now_ns && member->throttled_since <= now_ns)
+            return true;
+    return false;
+}
+
+static void throttle(struct ppl_sim_event *event, uint64_t overflows, uint64_t now_ns)
+{
+    uint64_t slice = now_ns / PPL_SIM_SLICE_NS;
+    event->overflows_in_slice = overflows + (event->slice == slice ? event->overflows_in_slice : 0);
+    event->slice = slice;
+    if (event->overflows_in_slice < ppl_sim_kernel->most_overflows)
+        return;
+    event->throttled_since = now_ns;
+    event->throttled_until = (slice + 1) * PPL_SIM_SLICE_NS;
+    ppl_sim_record_throttle(event, PERF_RECORD_THROTTLE, now_ns);
+}
+
 static void plan(struct ppl_sim_task *task, struct ppl_sim_goals *goals)
 {
-    if (ppl_sim_schedule(task, task->cpu)) {
-        uint64_t used = ppl_sim_both_modes(&task->totals, PAPILLON_SIM_NANOSECONDS);
+    uint64_t used = ppl_sim_both_modes(&task->totals, PAPILLON_SIM_NANOSECONDS);
+    if (ppl_sim_schedule(task, task->cpu) || ppl_sim_kernel->most_overflows) {
         ppl_sim_add_goal(goals,
                          (struct ppl_sim_goal){&ppl_sim_cpu_time,
                                                PPL_SIM_SLICE_NS - used % PPL_SIM_SLICE_NS, false});
@@ -16,12 +37,15 @@ static void plan(struct ppl_sim_task *task, struct ppl_sim_goals *goals)
     /* One that waits for its turn has a goal too, so that the source calls back. */
     PPL_SIM_EACH_EVENT (event)
         if (event->attr.sample_period && ppl_sim_event_follows(event, task))
-            ppl_sim_add_goal(goals, (struct ppl_sim_goal){
-                                        &event->meter,
-                                        event->is_placed ? event->to_overflow : UINT64_MAX, true});
+            ppl_sim_add_goal(goals,
+                             (struct ppl_sim_goal){&event->meter,
+                                                   event->is_placed && !is_throttled(event, used)
+                                                       ? event->to_overflow
+                                                       : UINT64_MAX,
+                                                   true});
 }
 
-static void count_down(struct ppl_sim_event *event, uint64_t amount, uint64_t ns)
+static void count_down(struct ppl_sim_event *event, uint64_t amount, uint64_t ns, uint64_t end_ns)
 {
     uint64_t period = event->attr.sample_period, throttle_ns = ppl_sim_source()->throttle_ns;
     if (amount < event->to_overflow) {
@@ -40,6 +64,9 @@ static void count_down(struct ppl_sim_event *event, uint64_t amount, uint64_t ns
         }
         event->overflows_allowed -= overflows;
     }
+    ppl_sim_record_samples(event, overflows);
+    if (ppl_sim_kernel->most_overflows)
+        throttle(event, overflows, end_ns);
     if (event->signal)
         event->signals_owed += overflows;
 }
@@ -47,6 +74,7 @@ static void count_down(struct ppl_sim_event *event, uint64_t amount, uint64_t ns
 static void count(struct ppl_sim_task *task, const struct ppl_sim_totals *work)
 {
     uint64_t ns = ppl_sim_both_modes(work, PAPILLON_SIM_NANOSECONDS);
+    uint64_t start_ns = ppl_sim_both_modes(&task->totals, PAPILLON_SIM_NANOSECONDS);
     ppl_sim_schedule(task, task->cpu);
     PPL_SIM_EACH_EVENT (event) {
         if (!ppl_sim_event_follows(event, task))
@@ -55,12 +83,14 @@ static void count(struct ppl_sim_task *task, const struct ppl_sim_totals *work)
         if (!event->is_placed)
             continue;
         uint64_t before = ppl_sim_unit_part(&event->unit, event->measured);
-        event->measured += ppl_sim_measure(&event->meter, work);
+        event->measured += is_throttled(event, start_ns) ? 0 : ppl_sim_measure(&event->meter, work);
         uint64_t amount = ppl_sim_unit_part(&event->unit, event->measured) - before;
         event->running_ns += ns;
         event->count += amount;
+        if (event->throttled_until > start_ns && event->throttled_until <= start_ns + ns)
+            ppl_sim_record_throttle(event, PERF_RECORD_UNTHROTTLE, event->throttled_until);
         if (event->attr.sample_period)
-            count_down(event, amount, ns);
+            count_down(event, amount, ns, start_ns + ns);
     }
 }
 
@@ -110,6 +140,20 @@ void papillon_sim_exec(void)
     ppl_sim_unlock_events();
 }
 
+void papillon_sim_exec_set_uid(void)
+{
+    papillon_sim_exec();
+    ppl_sim_lock();
+    const struct ppl_sim_task *self = ppl_sim_self();
+    PPL_SIM_EACH_EVENT (event) {
+        if (event->tid == self->tid)
+            event->state = PPL_SIM_REMOVED;
+        else if (event->task && ppl_sim_event_follows(event, self))
+            event->lost_child = self->id;
+    }
+    ppl_sim_unlock_events();
+}
+
 /* The exec of another process is seen only afterwards, so all its unseen work counts as after it.
  */
 static void notice_execs(void)
@@ -148,6 +192,7 @@ struct ppl_sim_event *ppl_sim_lock_event(int fd)
 
 void ppl_sim_unlock_events(void)
 {
+    ppl_sim_record_removals();
     ppl_sim_update_pages(ppl_sim_self());
     ppl_sim_replan();
     ppl_sim_unlock();

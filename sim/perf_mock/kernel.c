@@ -73,6 +73,12 @@ void papillon_sim_set_user_reads(int allowed)
     ppl_sim_unlock_events();
 }
 
+void papillon_sim_throttle(unsigned overflows)
+{
+    lock_settings()->most_overflows = overflows;
+    ppl_sim_unlock_events();
+}
+
 int papillon_sim_take_counters(unsigned count)
 {
     if (count > PPL_SIM_COUNTERS)

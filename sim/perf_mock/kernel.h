@@ -11,7 +11,8 @@ enum { PPL_SIM_MAX_EVENTS = 8192, PPL_SIM_NO_COUNTER = -1, PPL_SIM_SLICE_NS = 10
 enum ppl_sim_event_state {
     PPL_SIM_OFF,
     PPL_SIM_ON,
-    PPL_SIM_ERROR, /* a pinned leader that found no room */
+    PPL_SIM_ERROR,   /* a pinned leader that found no room */
+    PPL_SIM_REMOVED, /* from its task, at the exec of a set-uid program */
 };
 
 struct ppl_sim_event {
@@ -32,6 +33,7 @@ struct ppl_sim_event {
     enum ppl_sim_event_state state;
     uint64_t count, enabled_ns, running_ns;
     uint64_t measured; /* of which a box of an uncore PMU counts its part */
+    uint64_t lost_child; /* the id of the latest descendant whose copy of this leader stopped */
 
     /* Set by ppl_sim_schedule(). */
     bool is_placed;
@@ -39,12 +41,15 @@ struct ppl_sim_event {
 
     uint64_t to_overflow;
     uint64_t overflows_allowed; /* until it disables itself; 0 for no limit */
+    uint64_t slice, overflows_in_slice;
+    uint64_t throttled_since, throttled_until; /* most recently, in its task's CPU time */
     uint64_t signals_owed;
     bool hung_up; /* the last of them tells that the limit was reached */
     long signal_task;
     int signal, signal_fd;
 
     struct perf_event_mmap_page *page; /* in the opener */
+    struct ppl_sim_ring *ring;         /* the same */
 };
 
 struct ppl_sim_kernel {
@@ -52,6 +57,7 @@ struct ppl_sim_kernel {
     bool lacks_pmu, forbids_user_reads;
     bool is_other_kind[PPL_SIM_MAX_CPUS];
     unsigned counters_taken;
+    unsigned most_overflows;      /* of an event in one slice; 0 for no limit */
     struct ppl_sim_event *oldest; /* of the open events */
     size_t next_slot;
     struct ppl_sim_event slots[PPL_SIM_MAX_EVENTS];
@@ -106,5 +112,18 @@ void ppl_sim_unlock_events(void);
 
 /** Schedules for the calling thread, and updates the pages of its events. */
 void ppl_sim_update_pages(const struct ppl_sim_task *self);
+
+/** Zeroed memory for what mmap() would give of @p event, which may be NULL; or NULL. */
+void *ppl_sim_map_for(const struct ppl_sim_event *event, size_t size);
+
+/* ---- ring.c ---- */
+
+void ppl_sim_record_samples(const struct ppl_sim_event *event, uint64_t count);
+
+/** @p type is PERF_RECORD_THROTTLE or PERF_RECORD_UNTHROTTLE. */
+void ppl_sim_record_throttle(const struct ppl_sim_event *event, uint32_t type, uint64_t ns);
+
+/** Writes the last records of this process's events that an exec has removed. */
+void ppl_sim_record_removals(void);
 
 #endif

@@ -1,4 +1,5 @@
 /* perf_event_open() and close(), with the kernel's refusals. */
+#include "hal/linux/calls.h"
 #include "hal/perf.h"
 #include "machine/descriptors.h"
 #include "machine/faults.h"
@@ -8,13 +9,6 @@
 
 #include <errno.h>
 #include <signal.h>
-
-struct ppl_sim_event *ppl_sim_event_of(int fd)
-{
-    const struct ppl_sim_descriptor *descriptor = ppl_sim_descriptor(fd);
-    struct ppl_sim_event *event = descriptor ? descriptor->event : NULL;
-    return event && event->serial == descriptor->serial ? event : NULL;
-}
 
 static int check_attr(const struct perf_event_attr *attr)
 {
@@ -62,6 +56,8 @@ static int choose_target(struct ppl_sim_event *event, long tid)
 
 static int ask_source(const struct ppl_sim_event *event)
 {
+    if (event->attr.type == PERF_TYPE_SOFTWARE && event->attr.config == PERF_COUNT_SW_DUMMY)
+        return 0;
     return ppl_sim_source()->admit ? ppl_sim_source()->admit(&event->meter, event->tid) : 0;
 }
 
@@ -76,11 +72,11 @@ static int choose_leader(struct ppl_sim_event *event, int group_fd)
         leader->attr.inherit != event->attr.inherit || event->attr.pinned || event->attr.exclusive)
         return -EINVAL;
     /* The kernel tries the group on an empty PMU, whoever holds the counters now. It leaves out
-     * the earlier members that are disabled. */
+     * the earlier members that are disabled; and Arm's driver, like this one, the leader too. */
     unsigned counters = ppl_sim_needs_counter(event);
     PPL_SIM_EACH_MEMBER (member, leader)
-        counters +=
-            ppl_sim_needs_counter(member) && (member == leader || member->state == PPL_SIM_ON);
+        counters += ppl_sim_needs_counter(member) &&
+                    (member->state == PPL_SIM_ON || member->attr.enable_on_exec);
     event->leader = leader;
     return counters > PPL_SIM_COUNTERS ? -EINVAL : 0;
 }
@@ -177,6 +173,45 @@ static void close_event(struct ppl_sim_event *event)
     event->is_open = false;
 }
 
+static struct ppl_sim_event *event_in_table(int fd)
+{
+    const struct ppl_sim_descriptor *descriptor = ppl_sim_descriptor(fd);
+    struct ppl_sim_event *event = descriptor ? descriptor->event : NULL;
+    return event && event->serial == descriptor->serial ? event : NULL;
+}
+
+static void close_if_own(struct ppl_sim_event *event)
+{
+    if (event && event->is_open && event->opener == ppl_hal_process_id())
+        close_event(event);
+}
+
+/* For a descriptor that the program has closed behind the library's back. */
+static void forget(int fd)
+{
+    close_if_own(event_in_table(fd));
+    ppl_sim_descriptor_forget(fd);
+}
+
+struct ppl_sim_event *ppl_sim_event_of(int fd)
+{
+    if (event_in_table(fd) && !ppl_sim_descriptor_is_open(fd))
+        forget(fd);
+    return event_in_table(fd);
+}
+
+int ppl_hal_perf_keep(int fd)
+{
+    ppl_sim_lock();
+    int copy = ppl_copy_high(fd);
+    if (copy >= 0) {
+        forget(copy);
+        ppl_sim_descriptor_move(fd, copy);
+    }
+    ppl_sim_unlock();
+    return copy < 0 ? fd : copy;
+}
+
 void ppl_sim_sweep_events(void)
 {
     long pid = ppl_hal_process_id();
@@ -187,9 +222,7 @@ void ppl_sim_sweep_events(void)
 
 void ppl_hal_perf_close(int fd)
 {
-    struct ppl_sim_event *event = ppl_sim_lock_event(fd);
-    if (event && event->is_open && event->opener == ppl_hal_process_id())
-        close_event(event);
+    close_if_own(ppl_sim_lock_event(fd));
     ppl_sim_descriptor_close(fd);
     ppl_sim_unlock_events();
 }

@@ -2,7 +2,7 @@
  * Reads from user space. Only the counted thread writes an event's page, in this file, and it does
  * so again whenever it reads a counter, so a reader that checks the sequence number is never wrong.
  */
-#include "hal/perf.h"
+#include "hal/perf_pages.h"
 #include "hal/task.h"
 #include "machine/faults.h"
 #include "machine/part.h"
@@ -49,22 +49,29 @@ void ppl_sim_update_pages(const struct ppl_sim_task *self)
             update_page(event);
 }
 
-static struct perf_event_mmap_page *new_page(struct ppl_sim_event *event)
+void *ppl_sim_map_for(const struct ppl_sim_event *event, size_t size)
 {
     /* The kernel refuses an inheriting event that is not tied to a CPU. */
     if (!event || (event->attr.inherit && event->cpu == -1))
         return NULL;
-    struct perf_event_mmap_page *page =
-        mmap(NULL, sizeof *page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (page == MAP_FAILED)
+    void *pages = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (pages == MAP_FAILED)
         return NULL;
-    madvise(page, sizeof *page, MADV_DONTFORK);
+    madvise(pages, size, MADV_DONTFORK);
+    PPL_SIM_HOLD(event_pages, 1);
+    return pages;
+}
+
+static struct perf_event_mmap_page *new_page(struct ppl_sim_event *event)
+{
+    struct perf_event_mmap_page *page = ppl_sim_map_for(event, sizeof *page);
+    if (!page)
+        return NULL;
     page->cap_bit0_is_deprecated = 1;
     page->cap_user_rdpmc = allows_user_reads(event);
     page->pmc_width = ppl_sim_needs_counter(event) ? COUNTER_BITS : 0;
     if (event->opener == ppl_hal_process_id() && !event->page)
         event->page = page;
-    PPL_SIM_HOLD(event_pages, 1);
     return page;
 }
 
@@ -89,7 +96,12 @@ void ppl_hal_perf_unmap(const volatile struct perf_event_mmap_page *page)
     ppl_sim_unlock();
 }
 
-uint64_t ppl_hal_perf_read_counter(uint32_t counter)
+uint64_t ppl_hal_perf_user_read_flag(void)
+{
+    return 0;
+}
+
+static uint64_t read_counter(uint32_t counter)
 {
     ppl_sim_interpose(PAPILLON_SIM_PERF_READ);
     ppl_sim_lock();
@@ -102,6 +114,11 @@ uint64_t ppl_hal_perf_read_counter(uint32_t counter)
             value = event->count - (uint64_t)event->page->offset;
     ppl_sim_unlock();
     return value % (UINT64_C(1) << COUNTER_BITS);
+}
+
+bool ppl_hal_perf_read_pages(const struct ppl_hal_perf_page *pages, uint64_t *values, size_t stride)
+{
+    return ppl_read_pages_with(read_counter, pages, values, stride);
 }
 
 static void lose_pages(void)

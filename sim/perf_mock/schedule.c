@@ -10,7 +10,7 @@ static bool belongs_to(const struct ppl_sim_event *event, const struct ppl_sim_t
     if (ppl_sim_source()->lumps_families)
         return event->tid == task->tid;
     return event->task_id == task->id ||
-           (event->attr.inherit &&
+           (event->attr.inherit && event->leader->lost_child != task->id &&
             ppl_sim_descends(task, event->task_id, event->pid, event->serial));
 }
 
@@ -57,10 +57,14 @@ static void place(struct ppl_sim_event *leader, struct pmu *pmu)
             return;
     bool alone = leader->attr.exclusive;
     if (wanted && (pmu->is_shut || pmu->used + wanted > PPL_SIM_COUNTERS || (alone && pmu->used))) {
-        if (leader->attr.pinned)
-            leader->state = PPL_SIM_ERROR;
-        else
+        /* A child has a copy of the event, whose error state no read shows. */
+        if (!leader->attr.pinned)
             pmu->is_shut = true;
+        else if (leader->task && !ppl_sim_source()->lumps_families &&
+                 leader->task_id != pmu->task->id)
+            leader->lost_child = pmu->task->id;
+        else
+            leader->state = PPL_SIM_ERROR;
         return;
     }
     PPL_SIM_EACH_MEMBER (member, leader) {

@@ -68,9 +68,8 @@ struct ppl_sample {
     uint64_t value;   /* a running total modulo 2^64, never scaled; or a gauge's value */
     uint64_t enabled; /* multiplexing: running total of the time that it was wanted, in any unit */
     uint64_t running; /* and of the time that it was counted */
-    papillon_status_t
-        status;     /* PAPILLON_SCALED only for a gauge, with the two times as its share */
-    bool is_double; /* for gauges: the value holds the bits of a double */
+    papillon_status_t status; /* with PAPILLON_SCALED, the two times give the share */
+    bool is_double;           /* for gauges: the value holds the bits of a double */
 };
 
 /** Why a group is read; PAPI_accum() has both reasons at once. */
@@ -143,6 +142,9 @@ struct ppl_backend_ops {
     int (*configure)(void **group, const struct ppl_group_config *config,
                      const struct ppl_counter *counters, size_t count);
 
+    /** Optional. Whether the samples of a group that is not multiplexed have times to scale by. */
+    bool (*gives_times)(const void *group);
+
     /** Frees a group that is stopped or that has been through `forked`. Any thread may call. */
     void (*close)(void *group);
 
@@ -169,6 +171,9 @@ struct ppl_backend_ops {
      * @p reasons is 0 if they do not go to the user now.
      */
     int (*stop)(void *group, struct ppl_sample *samples, unsigned reasons);
+
+    /** Optional. Each time that an overflow of the running group is delivered. */
+    void (*after_overflow)(void *group);
 
     /** Optional. Before a stopped group's values are reported again: renews those that the user
      * frees. */

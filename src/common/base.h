@@ -10,6 +10,7 @@
 #define PPL_COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define PPL_LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define PPL_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#define PPL_NOT_INLINED __attribute__((noinline))
 #define PPL_PRINTF(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
 
 /* Lets a variable be reached without the global offset table. */

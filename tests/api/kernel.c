@@ -279,7 +279,7 @@ static void such_a_child_reports_only_its_own_regions(void **state)
 
 static void reuse_the_descriptors(int set)
 {
-    enum { LAST = 40 };
+    enum { LAST = 800 };
     int own = open("/dev/zero", O_RDONLY);
     for (int fd = STDERR_FILENO + 1; fd < LAST; fd++)
         dup2(own, fd);

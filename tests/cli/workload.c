@@ -3,11 +3,14 @@
  *
  *   workload faults N        N page faults: half here, a quarter in a thread, a quarter in a child
  *   workload spin MS         that much CPU time
+ *   workload hold N CMD...   runs CMD while N counters of CPU 0 are taken
  *   workload no-perf CMD...  runs CMD where perf_event_open is forbidden, as in many containers
  *   workload peak CMD...     runs CMD, and prints its peak memory in KiB on stderr
  *   workload terminal CMD... runs CMD on a terminal of 8 rows, and prints what it showed
  *   workload signals all     writes a byte 0, and then each signal's number, until its input ends
  */
+#include "../perf/own_pmu.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <linux/filter.h>
@@ -76,6 +79,14 @@ static int run_without_perf(char **command)
     return 77;
 }
 
+static int run_beside_counters(long count, char **command)
+{
+    while (count-- > 0)
+        if (fcntl(take_counter(), F_SETFD, 0) < 0)
+            return 1;
+    return execvp(command[0], command);
+}
+
 static int print_peak(char **command)
 {
     int status;
@@ -130,5 +141,7 @@ int main(int argc, char **argv)
     if (!strcmp(argv[1], "signals"))
         return echo_signals();
     long amount = strtol(argv[2], NULL, 10);
+    if (!strcmp(argv[1], "hold"))
+        return run_beside_counters(amount, argv + 3);
     return strcmp(argv[1], "faults") == 0 ? fault((size_t)amount) : spin(amount);
 }

@@ -1,6 +1,7 @@
 papillon_test(simulated LIBRARIES papi_sim
-              SOURCES simulated.c counting.c names.c presets.c refusals.c)
+              SOURCES simulated.c counting.c losses.c names.c presets.c refusals.c)
 papillon_test(kernel SOURCES kernel.c LIBRARIES papi_shared)
+papillon_test(hardware SOURCES hardware.c LIBRARIES papi_shared)
 
 papillon_test(conformance_mock SOURCES conformance.c LIBRARIES sim_hal)
 papillon_test(conformance_kernel SOURCES conformance.c LIBRARIES papi_static)

@@ -1,7 +1,9 @@
 /*
  * What the backend relies on in perf_event, asked of the real kernel and of the mock in the same
- * words. `./dev cross` runs the hardware cases on a real kernel's POWER9 driver.
+ * words. `./dev cross` runs the hardware cases on a real kernel's POWER9 and Arm drivers.
  */
+#include "perf/hidden_exec.h"
+#include "perf/own_pmu.h"
 #include "sim/kernel.h"
 
 #include <sched.h>
@@ -11,6 +13,8 @@
 
 #pragma weak papillon_sim_reset
 #pragma weak papillon_sim_run
+#pragma weak papillon_sim_exec_set_uid
+#pragma weak papillon_sim_throttle
 
 #define USER .size = sizeof(struct perf_event_attr), .exclude_kernel = 1, .exclude_hv = 1
 #define FAULTS USER, SOFTWARE(PAGE_FAULTS)
@@ -144,9 +148,9 @@ static void a_reset_clears_the_count_and_keeps_the_times(void **state)
 /* Other users, the NMI watchdog's timing or a hybrid CPU would change the answers. */
 static void need_own_pmu(void)
 {
-    if (papillon_sim_run || getenv("PAPILLON_TEST_OWN_PMU"))
+    if (papillon_sim_run || has_own_pmu())
         return;
-    print_message("PAPILLON_TEST_OWN_PMU does not say that there is a PMU for this test alone\n");
+    print_message(NO_OWN_PMU "\n");
     skip();
 }
 
@@ -162,17 +166,24 @@ static int first_loser(void)
     }
 }
 
+static int largest_group(const struct perf_event_attr *first)
+{
+    int leader = alone(first), members = 1, result;
+    while ((result = try_open(ATTR(HARDWARE), leader)) >= 0)
+        members++;
+    assert_int_equal(result, -EINVAL);
+    member_of(leader, ATTR(FAULTS));
+    return members;
+}
+
+/* Arm's driver and the mock leave the leader out while nothing is about to enable it. */
 static void a_group_is_checked_against_an_empty_pmu(void **state)
 {
     need_own_pmu();
     first_loser();
-    int counters = fd_count - 1, members = 1, result;
-    int leader = alone(ATTR(HARDWARE, .disabled = 1));
-    while ((result = try_open(ATTR(HARDWARE), leader)) >= 0)
-        members++;
-    assert_int_equal(result, -EINVAL);
-    assert_int_equal(members, counters);
-    member_of(leader, ATTR(FAULTS));
+    int counters = fd_count - 1;
+    assert_int_equal(largest_group(ATTR(HARDWARE, .disabled = 1, .enable_on_exec = 1)), counters);
+    assert_in_range(largest_group(ATTR(HARDWARE, .disabled = 1)), counters, counters + 1);
 }
 
 static void disabled_members_are_left_out_of_that_check(void **state)
@@ -301,6 +312,121 @@ static void a_software_leader_carries_hardware_members(void **state)
     assert_false(is_counting(member));
 }
 
+static void lose_the_counters_half_way(void)
+{
+    work(5 * MILLISECOND);
+    for (fd_count = 0; fd_count < 16;)
+        fds[fd_count++] = ppl_hal_perf_open(ATTR(HARDWARE, .pinned = 1), -1, 0, -1);
+    work(5 * MILLISECOND);
+    end(NULL);
+    _exit(0);
+}
+
+static void the_end_of_a_task_hides_a_loss_from_all_but_the_clock(void **state)
+{
+    need_own_pmu();
+    for (int inherit = 0; inherit < 2; inherit++) {
+        int gate;
+        pid_t child = inherit ? 0 : fork_waiting(&gate, lose_the_counters_half_way);
+        int loser = fds[fd_count++] =
+            open_for(ATTR(HARDWARE, WITH_TIMES, .pinned = 1, .inherit = inherit), child, -1, -1);
+        int clock = fds[fd_count++] =
+            open_for(ATTR(USER, SOFTWARE(DUMMY), WITH_TIMES, .inherit = inherit), child, -1, -1);
+        child = child ? child : fork_waiting(&gate, lose_the_counters_half_way);
+        close(gate);
+        assert_child_succeeds(child);
+        struct reading reading = reading_of(loser);
+        assert_true(reading.count > 0 && reading.enabled - reading.running < MILLISECOND);
+        assert_true(reading_of(clock).enabled > reading.enabled + 4 * MILLISECOND);
+    }
+}
+
+/** The types of the ring's records, in order, up to a 0. */
+static const uint32_t *types_in(struct ppl_hal_perf_ring ring)
+{
+    static uint32_t types[1024];
+    size_t count = 0;
+    assert_in_range(ring.page->data_head, 1, ring.size);
+    for (uint64_t at = 0; at < ring.page->data_head;) {
+        const struct perf_event_header *header = (const void *)&ring.words[at / 8];
+        types[count++] = header->type;
+        at += header->size;
+    }
+    types[count] = 0;
+    ppl_hal_perf_unmap_ring(ring);
+    return types;
+}
+
+static void limit_to_one_overflow_a_millisecond(bool limited)
+{
+    if (papillon_sim_run)
+        papillon_sim_throttle(limited);
+    else
+        assert_true(limit_overflows(limited ? LOW_OVERFLOW_RATE : USUAL_OVERFLOW_RATE));
+}
+
+static void throttling_shortens_a_count_and_shows_only_in_the_ring(void **state)
+{
+    need_own_pmu();
+    limit_to_one_overflow_a_millisecond(true);
+    int whole = alone(ATTR(INSTRUCTIONS));
+    int fd = alone(ATTR(INSTRUCTIONS, WITH_TIMES, .disabled = 1, .sample_period = 25000));
+    struct ppl_hal_perf_ring ring = ppl_hal_perf_map_ring(fd);
+    control(fd, PERF_EVENT_IOC_ENABLE);
+    work(40 * MILLISECOND);
+    control(fd, PERF_EVENT_IOC_DISABLE);
+    limit_to_one_overflow_a_millisecond(false);
+    if (!ring.page->data_head)
+        skip_without_interrupts();
+    struct reading reading = reading_of(fd);
+    assert_int_equal(reading.running, reading.enabled);
+    assert_in_range(reading.count, 1, count_of(whole) / 2);
+
+    unsigned seen = 0;
+    for (const uint32_t *type = types_in(ring); *type; type++)
+        seen |= 1U << *type;
+    assert_int_equal(seen, 1 << PERF_RECORD_SAMPLE | 1 << PERF_RECORD_THROTTLE |
+                               1 << PERF_RECORD_UNTHROTTLE);
+}
+
+static void exec_set_uid(void)
+{
+    if (!papillon_sim_run)
+        exec_hidden();
+    papillon_sim_exec_set_uid();
+    work(MILLISECOND);
+    _exit(0);
+}
+
+static void a_set_uid_exec_ends_the_events_right_after_the_new_name(void **state)
+{
+    int gate;
+    pid_t child = fork_waiting(&gate, exec_set_uid);
+    int faults = fds[fd_count++] =
+        open_for(ATTR(FAULTS, .disabled = 1, .enable_on_exec = 1), child, -1, -1);
+    int watch = fds[fd_count++] =
+        open_for(ATTR(USER, SOFTWARE(DUMMY), .comm = 1, .mmap = 1, .task = 1), child, -1, -1);
+    struct ppl_hal_perf_ring ring = ppl_hal_perf_map_ring(watch);
+    close(gate);
+    assert_child_succeeds(child);
+    assert_int_equal(count_of(faults), 0);
+    const uint32_t expected[] = {PERF_RECORD_COMM, PERF_RECORD_EXIT, 0};
+    assert_memory_equal(types_in(ring), expected, sizeof expected);
+}
+
+static void a_kept_descriptor_is_far_from_the_programs_and_can_be_lost(void **state)
+{
+    int low = open_event(ATTR(FAULTS, .read_format = PERF_FORMAT_ID));
+    uint64_t id = ppl_hal_perf_id(low), words[2];
+    int fd = ppl_hal_perf_keep(low);
+    assert_true(id != 0 && fd > 40 && fcntl(low, F_GETFD) < 0 && fcntl(fd, F_GETFD) == FD_CLOEXEC);
+    assert_int_equal(ppl_hal_perf_read(fd, words, sizeof words), sizeof words);
+    assert_int_equal(words[1], id);
+    close(fd);
+    assert_int_equal(ppl_hal_perf_read(fd, words, sizeof words), -EBADF);
+    assert_int_equal(ppl_hal_perf_id(fd) | ppl_hal_perf_id(STDERR_FILENO), 0);
+}
+
 #define TEST(function) cmocka_unit_test_setup_teardown(function, begin, end)
 
 int main(void)
@@ -321,6 +447,10 @@ int main(void)
         TEST(flexible_events_take_turns),
         TEST(an_exclusive_event_shares_with_nobody),
         TEST(a_software_leader_carries_hardware_members),
+        TEST(the_end_of_a_task_hides_a_loss_from_all_but_the_clock),
+        TEST(throttling_shortens_a_count_and_shows_only_in_the_ring),
+        TEST(a_set_uid_exec_ends_the_events_right_after_the_new_name),
+        TEST(a_kept_descriptor_is_far_from_the_programs_and_can_be_lost),
     };
     begin(NULL);
     if (try_open(ATTR(FAULTS), -1) < 0)

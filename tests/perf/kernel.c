@@ -1,4 +1,5 @@
 /* The perf_event component on the real kernel, with the software events that every machine has. */
+#include "perf/hidden_exec.h"
 #include "support/sets.h"
 #include "support/tasks.h"
 
@@ -150,7 +151,10 @@ static void running_out_of_descriptors_leaves_the_set_as_it_was(void **state)
     (void)state;
     int set = set_named("faults"), lowest_free = open("/dev/null", O_RDONLY);
     close(lowest_free);
-    assert_true(fcntl(lowest_free - 1, F_GETFD) & FD_CLOEXEC);
+    int kept = 0;
+    for (int fd = lowest_free; fd < FD_SETSIZE; fd++)
+        kept += fcntl(fd, F_GETFD) == FD_CLOEXEC;
+    assert_int_equal(kept, 1);
     struct rlimit old;
     getrlimit(RLIMIT_NOFILE, &old);
     setrlimit(RLIMIT_NOFILE, &(struct rlimit){(rlim_t)lowest_free, old.rlim_max});
@@ -159,6 +163,51 @@ static void running_out_of_descriptors_leaves_the_set_as_it_was(void **state)
     assert_refused(status, PAPI_ECOUNT, "ulimit -n");
     assert_counts_faults(set, 0);
     assert_counts_faults(add_named(set, "minor-faults"), 1);
+}
+
+static void close_all_and_open_files(int unused)
+{
+    enum { FILES = 200 };
+    long long values[2];
+    int sets[] = {running_set_named("task-clock"), running_set_named("task-clock", "faults"),
+                  started(multiplexed_set_named("faults"))};
+    closefrom(3);
+    for (int i = 0; i < FILES; i++)
+        REQUIRE(open("/proc/self/exe", O_RDONLY) == 3 + i);
+    for (size_t i = 0; i < LENGTH(sets); i++)
+        REQUIRE(PAPI_read(sets[i], values) == PAPI_ESYS && strstr(papillon_last_error(), "closed"));
+    for (int fd = 3; fd < 3 + FILES; fd++)
+        REQUIRE(lseek(fd, 0, SEEK_CUR) == 0);
+
+    /* Even a file that does get the number gives no value, and stays open. */
+    for (int fd = 3 + FILES; fd < FD_SETSIZE; fd++)
+        dup2(3, fd);
+    for (size_t i = 0; i < LENGTH(sets); i++)
+        REQUIRE(PAPI_read(sets[i], values) == PAPI_ESYS);
+    PAPI_shutdown();
+    for (int fd = 3; fd < FD_SETSIZE; fd++)
+        REQUIRE(fcntl(fd, F_GETFD) == 0);
+}
+
+static void a_program_that_closes_our_descriptors_gets_errors_and_keeps_its_files(void **state)
+{
+    in_child(close_all_and_open_files, 0);
+}
+
+static void a_program_that_the_kernel_hides_is_refused_with_the_cause(void **state)
+{
+    for (int hidden = 0; hidden < 2; hidden++) {
+        int gate, set = set_named("task-clock");
+        pid_t child = fork_waiting(&gate, hidden ? exec_hidden : exec_plainly);
+        assert_ok(PAPI_attach(set, (unsigned long)child));
+        assert_ok(papillon_start_on_exec(set));
+        close(gate);
+        assert_child_succeeds(child);
+        if (hidden)
+            assert_refused(PAPI_stop(set, NULL), PAPI_EPERM, "set-uid");
+        else
+            assert_ok(PAPI_stop(set, NULL));
+    }
 }
 
 static void a_preset_is_available_exactly_when_it_can_be_added(void **state)
@@ -183,6 +232,8 @@ int main(void)
         REAL(an_attached_task_is_counted_from_its_exec_to_its_end),
         REAL(each_run_overflows_once_for_each_whole_threshold),
         REAL(running_out_of_descriptors_leaves_the_set_as_it_was),
+        REAL(a_program_that_closes_our_descriptors_gets_errors_and_keeps_its_files),
+        REAL(a_program_that_the_kernel_hides_is_refused_with_the_cause),
         REAL(a_preset_is_available_exactly_when_it_can_be_added),
     };
     start_library(NULL);

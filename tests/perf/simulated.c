@@ -3,5 +3,5 @@
 
 int main(void)
 {
-    return test_names() + test_counting() + test_refusals() + test_presets();
+    return test_names() + test_counting() + test_losses() + test_refusals() + test_presets();
 }

@@ -4,6 +4,7 @@
 
 #include "support/scripted.h"
 
-int test_counting(void), test_names(void), test_presets(void), test_refusals(void);
+int test_counting(void), test_losses(void), test_names(void), test_presets(void),
+    test_refusals(void);
 
 #endif

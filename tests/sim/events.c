@@ -230,21 +230,10 @@ static void core_of_another_kind_does_not_count(void **state)
     assert_memory_equal(&reading, &((struct reading){1170, 9000, 4500}), sizeof reading);
 }
 
-/* The protocol of linux/perf_event.h. False if the page says to use the system call. */
 static bool read_in_user_space(const volatile struct perf_event_mmap_page *page, uint64_t *count)
 {
-    uint32_t sequence;
-    do {
-        sequence = page->lock;
-        if (!page->cap_user_rdpmc || !page->index)
-            return false;
-        *count = page->offset;
-        int spare = 64 - page->pmc_width;
-        uint64_t raw = ppl_hal_perf_read_counter(page->index - 1);
-        assert_int_equal(raw >> 47, 1);
-        *count += (int64_t)(raw << spare) >> spare;
-    } while (page->lock != sequence);
-    return true;
+    const struct ppl_hal_perf_page pages[] = {{page, 64 - page->pmc_width}, {0}};
+    return ppl_hal_perf_read_pages(pages, count, sizeof *count);
 }
 
 static void wrap_the_counter(void *unused)

@@ -23,11 +23,12 @@ static int measure_largest_group(int *count)
     /* Most other events of a POWER CPU fit on only one of its counters. */
     struct ppl_perf_request request =
         ppl_perf_plain_request(PERF_TYPE_HARDWARE, PERF_COUNT_HW_INSTRUCTIONS);
+    request.attr.enable_on_exec = 1; /* or Arm's driver would leave the leader out */
     int fds[MAX_COUNTERS], fd = 0, opened = 0;
     while (opened < MAX_COUNTERS &&
            (fd = ppl_hal_perf_open(&request.attr, 0, -1, opened ? fds[0] : -1)) >= 0) {
         /* The kernel leaves disabled members out of its check. */
-        request.attr.disabled = 0;
+        request.attr.disabled = request.attr.enable_on_exec = 0;
         fds[opened++] = fd;
     }
     *count = opened;
@@ -42,13 +43,16 @@ static int inspect_counters(PAPI_component_info_t *info, int known_counters)
 {
     struct ppl_perf_request cycles =
         ppl_perf_plain_request(PERF_TYPE_HARDWARE, PERF_COUNT_HW_CPU_CYCLES);
+    cycles.attr.config1 = ppl_hal_perf_user_read_flag();
     int fd = ppl_hal_perf_open(&cycles.attr, 0, -1, -1);
     if (fd < 0)
         return ppl_perf_means_unsupported(-fd) ? PAPI_OK
                                                : ppl_perf_explain_refusal(&cycles, false, -fd);
     const volatile struct perf_event_mmap_page *page = ppl_hal_perf_map(fd);
     if (page) {
-        info->fast_counter_read = page->cap_user_rdpmc;
+        /* Arm's kernels promise it, and then give no index if it is switched off. */
+        ppl_hal_perf_ioctl(fd, PERF_EVENT_IOC_ENABLE, 0);
+        info->fast_counter_read = page->cap_user_rdpmc && page->index;
         ppl_hal_perf_unmap(page);
     }
     ppl_hal_perf_close(fd);
@@ -150,9 +154,11 @@ const struct ppl_backend_ops ppl_perf_backend = {
     .preset = ppl_perf_preset,
     .explain_missing_preset = ppl_perf_explain_missing_preset,
     .configure = ppl_perf_configure,
+    .gives_times = ppl_perf_gives_times,
     .close = ppl_perf_close,
     .forked = ppl_perf_forked,
     .start = ppl_perf_start,
     .read = ppl_perf_read,
     .stop = ppl_perf_stop,
+    .after_overflow = ppl_perf_after_overflow,
 };

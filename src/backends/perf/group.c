@@ -9,18 +9,26 @@
 #include <errno.h>
 #include <stdlib.h>
 
-static uint64_t latest_serial;
+PPL_THREAD_LOCAL char ppl_perf_thread;
+uint64_t ppl_perf_opens;
 
-static uint64_t id_behind(int fd)
+static bool is_open(const struct ppl_perf_counter *counter)
 {
-    uint64_t id = 0;
-    ppl_hal_perf_ioctl(fd, PERF_EVENT_IOC_ID, (uintptr_t)&id);
-    return id;
+    return counter->fd >= 0 && ppl_hal_perf_id(counter->fd) == counter->id;
 }
 
-bool ppl_perf_is_open(const struct ppl_perf_group *group, const struct ppl_perf_counter *counter)
+static int fd_to_read(const struct ppl_perf_group *group)
 {
-    return counter->fd >= 0 && (!group->is_inherited || id_behind(counter->fd) == counter->id);
+    return group->counters[group->plan == PPL_PERF_READ_VALUES].fd;
+}
+
+void ppl_perf_check_descriptors(struct ppl_perf_group *group)
+{
+    group->opens_seen = __atomic_load_n(&ppl_perf_opens, __ATOMIC_RELAXED);
+    for (unsigned i = 0; i < group->count; i++)
+        if (!is_open(&group->counters[i]))
+            group->counters[i].fd = -1;
+    group->read_fd = fd_to_read(group);
 }
 
 /** Frees the group; the descriptors before @p first belong to another. */
@@ -29,11 +37,13 @@ static void release(struct ppl_perf_group *group, unsigned first)
     /* Members go first: without their leader they would be scheduled on their own. */
     for (unsigned i = group->count; i-- > first;) {
         struct ppl_perf_counter *counter = &group->counters[i];
-        if (counter->page)
-            ppl_hal_perf_unmap(counter->page);
+        if (group->pages[i].page)
+            ppl_hal_perf_unmap(group->pages[i].page);
+        if (counter->ring.map.page)
+            ppl_hal_perf_unmap_ring(counter->ring.map);
         if (counter->routed)
-            ppl_perf_unroute_overflows(counter->fd);
-        if (ppl_perf_is_open(group, counter))
+            ppl_perf_unroute_overflows(counter);
+        if (is_open(counter))
             ppl_hal_perf_close(counter->fd);
     }
     free(group);
@@ -49,18 +59,23 @@ static bool same_request(const struct ppl_perf_counter *a, const struct ppl_perf
 }
 
 /** Takes over the old group's descriptors if the new one only adds to it. @return how many. */
-static unsigned keep_descriptors(struct ppl_perf_group *group, const struct ppl_perf_group *old)
+static unsigned keep_descriptors(struct ppl_perf_group *group, struct ppl_perf_group *old)
 {
     /* Children that exist already would lack the new members; and leaders must be of one age. */
     if (!old || !old->keeps_still || old->count > group->count ||
         (group->pinned_hardware && group->leaders > 1))
         return 0;
+    if (old->has_run)
+        ppl_perf_check_descriptors(old);
     for (unsigned i = 0; i < old->count; i++)
-        if (old->counters[i].routed || !same_request(&old->counters[i], &group->counters[i]))
+        if (old->counters[i].fd < 0 || old->counters[i].routed ||
+            old->counters[i].role != PPL_PERF_COUNTS ||
+            !same_request(&old->counters[i], &group->counters[i]))
             return 0;
     for (unsigned i = 0; i < old->count; i++) {
         group->counters[i].fd = old->counters[i].fd;
-        group->counters[i].page = old->counters[i].page;
+        group->counters[i].id = old->counters[i].id;
+        group->pages[i] = old->pages[i];
         group->counters[i].absent = old->counters[i].absent;
     }
     return old->count;
@@ -100,29 +115,26 @@ static int open_counter(struct ppl_perf_group *group, unsigned index, const char
               leader_fd, fd);
     if (fd < 0)
         return ppl_perf_explain_refusal(&request, is_member, -fd);
-    counter->fd = fd;
+    counter->fd = ppl_hal_perf_keep(fd);
+    counter->id = ppl_hal_perf_id(counter->fd);
+    __atomic_store_n(&ppl_perf_opens, ppl_perf_opens + 1, __ATOMIC_RELAXED);
     return PAPI_OK;
-}
-
-/** Whether the caller is all that the group counts. */
-static bool counts_caller(const struct ppl_perf_group *group)
-{
-    return group->keeps_still && group->leaders == 1 &&
-           group->counters[0].request.task == ppl_hal_task_id();
 }
 
 /* One software event among them would need the system call anyway. */
 static bool map_pages(struct ppl_perf_group *group)
 {
-    if (group->pinned_hardware != group->count || group->multiplex || !counts_caller(group))
+    if (group->plan != PPL_PERF_READ_GROUP || group->pinned_hardware != group->count ||
+        group->counters->request.task != ppl_hal_task_id() || group->counters->core_kind)
         return false;
     for (unsigned i = 0; i < group->count; i++) {
-        struct ppl_perf_counter *counter = &group->counters[i];
-        if (!counter->page)
-            counter->page = ppl_hal_perf_map(counter->fd);
+        struct ppl_hal_perf_page *own = &group->pages[i];
+        if (!own->page)
+            own->page = ppl_hal_perf_map(group->counters[i].fd);
         /* This look also takes the page's first fault, which a count would otherwise include. */
-        if (!counter->page || !counter->page->cap_user_rdpmc)
+        if (!own->page || !own->page->cap_user_rdpmc)
             return false;
+        own->unused_bits = 64U - own->page->pmc_width;
     }
     return true;
 }
@@ -130,40 +142,37 @@ static bool map_pages(struct ppl_perf_group *group)
 static int open_group(struct ppl_perf_group *group, unsigned first,
                       const struct ppl_group_config *config, const struct ppl_counter *counters)
 {
-    for (unsigned i = first; i < group->count; i++) {
-        int status = open_counter(group, i, counters[i].event->name);
-        if (status != PAPI_OK)
-            return status;
-    }
-    group->read_fd = group->counters[group->plan == PPL_PERF_READ_VALUES].fd;
+    int status = PAPI_OK;
+    for (unsigned i = first; i < group->count && status == PAPI_OK; i++)
+        status = open_counter(
+            group, i,
+            group->counters[i].event ? counters[group->counters[i].slot].event->name : "a guard");
+    group->read_fd = fd_to_read(group);
+    if (status == PAPI_OK && group->pinned_hardware > 1)
+        status = ppl_perf_check_fit(group);
 
-    /* The kernel checks a group against an empty PMU, but the NMI watchdog keeps a counter. */
-    if (group->pinned_hardware > 1 && counts_caller(group) && !ppl_perf_could_start(group))
-        return ppl_fail(PAPI_ECNFLCT,
-                        "the NMI watchdog or another program holds a counter that the set needs; "
-                        "count fewer events at once, or call PAPI_set_multiplex");
-
-    for (unsigned i = 0; i < group->count; i++) {
+    for (unsigned i = 0; i < group->count && status == PAPI_OK; i++) {
         struct ppl_perf_counter *counter = &group->counters[i];
-        if (counters[i].period) {
-            int status = ppl_perf_route_overflows(counter->fd, i, config);
-            if (status != PAPI_OK)
-                return status;
-            counter->routed = true;
-        }
+        if (counter->request.attr.sample_period)
+            status = ppl_perf_route_overflows(counter, config);
+        if ((counter->routed && !ppl_perf_is_sampled_clock(counter)) ||
+            counter == group->exec_watch)
+            counter->ring.map = ppl_hal_perf_map_ring(counter->fd);
         group->needs_preparing |= counter->routed || counter->absent;
     }
-    return PAPI_OK;
+    return status;
 }
 
 int ppl_perf_configure(void **handle, const struct ppl_group_config *config,
                        const struct ppl_counter *counters, size_t count)
 {
     struct ppl_perf_group *old = *handle;
-    struct ppl_perf_group *group =
-        ppl_hal_alloc(1, sizeof *group + count * sizeof group->counters[0]);
+    size_t most = ppl_perf_plan_size(counters, count);
+    struct ppl_perf_group *group = ppl_hal_alloc(1, sizeof *group + most * sizeof *group->counters +
+                                                        (most + 1) * sizeof *group->pages);
     if (!group)
         return ppl_out_of_memory();
+    group->pages = (void *)&group->counters[most];
     int status = ppl_perf_plan(group, config, counters, count);
     if (status != PAPI_OK) {
         free(group);
@@ -176,15 +185,22 @@ int ppl_perf_configure(void **handle, const struct ppl_group_config *config,
         release(group, kept);
         return status;
     }
-    group->mapped = map_pages(group);
-    group->serial = kept ? old->serial : ++latest_serial;
+    group->reader = map_pages(group) ? &ppl_perf_thread : NULL;
+    group->opens_seen = ppl_perf_opens;
+    group->serial = kept ? old->serial : ppl_perf_opens;
     /* The core zeroes its samples, which is right for counters that have never run. */
     group->has_run = kept && old->has_run;
-    group->at_rest = group->keeps_still && !group->has_run;
+    group->at_rest =
+        group->plan != PPL_PERF_READ_EACH && !group->pinned_hardware && !group->has_run;
     if (old)
         release(old, kept);
     *handle = group;
     return PAPI_OK;
+}
+
+bool ppl_perf_gives_times(const void *handle)
+{
+    return ((const struct ppl_perf_group *)handle)->gives_times;
 }
 
 void ppl_perf_close(void *handle)
@@ -197,10 +213,10 @@ void ppl_perf_forked(void *handle)
     struct ppl_perf_group *group = handle;
     if (group->holds_counters)
         ppl_perf_yield_counters(group);
-    group->mapped = false;
+    group->reader = NULL;
     group->is_inherited = true;
     for (unsigned i = 0; i < group->count; i++) {
-        group->counters[i].page = NULL;
-        group->counters[i].id = id_behind(group->counters[i].fd);
+        group->pages[i].page = NULL;
+        group->counters[i].ring.map.page = NULL;
     }
 }

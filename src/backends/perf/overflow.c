@@ -8,7 +8,7 @@
 /* A signal may come while another thread closes the group, so a route refers to no group. */
 struct route {
     ppl_overflow_fn overflowed; /* NULL while the descriptor has no route */
-    uint64_t cookie, counter_bit;
+    uint64_t cookie, counter_bit, id;
 };
 
 static struct ppl_table routes; /* by descriptor */
@@ -29,8 +29,10 @@ static void on_signal(const struct ppl_hal_signal *signal)
                    signal->context);
 }
 
-int ppl_perf_route_overflows(int fd, unsigned index, const struct ppl_group_config *config)
+int ppl_perf_route_overflows(struct ppl_perf_counter *counter,
+                             const struct ppl_group_config *config)
 {
+    int fd = counter->fd;
     struct route *route = ppl_table_reserve(&routes, (unsigned)fd, sizeof *route);
     if (!route)
         return ppl_out_of_memory();
@@ -44,14 +46,19 @@ int ppl_perf_route_overflows(int fd, unsigned index, const struct ppl_group_conf
                         "the thread is running, or use PAPI_OVERFLOW_FORCE_SW",
                         config->task, signal, -result);
     __atomic_store_n(&route->cookie, config->cookie, __ATOMIC_RELAXED);
-    __atomic_store_n(&route->counter_bit, UINT64_C(1) << index, __ATOMIC_RELAXED);
+    __atomic_store_n(&route->counter_bit, UINT64_C(1) << counter->slot, __ATOMIC_RELAXED);
     __atomic_store_n(&route->overflowed, config->overflowed, __ATOMIC_RELEASE);
+    route->id = counter->id;
+    counter->routed = true;
+    counter->routed_fd = fd;
     return PAPI_OK;
 }
 
-void ppl_perf_unroute_overflows(int fd)
+void ppl_perf_unroute_overflows(const struct ppl_perf_counter *counter)
 {
-    __atomic_store_n(&route_of(fd)->overflowed, NULL, __ATOMIC_RELEASE);
+    struct route *route = route_of(counter->routed_fd);
+    if (route->id == counter->id)
+        __atomic_store_n(&route->overflowed, NULL, __ATOMIC_RELEASE);
     ppl_hal_signal_release(ppl_hal_overflow_signal(), PPL_HAL_FROM_DESCRIPTOR);
 }
 

@@ -1,11 +1,15 @@
 /* What to ask of the kernel for a list of counters. Nothing here makes a system call. */
-#include "backends/perf/event.h"
 #include "backends/perf/group.h"
 #include "common/error.h"
+#include "hal/task.h"
 
 enum {
     WITH_TIMES = PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING,
-    OVERFLOW_BITS = 64
+    OVERFLOW_BITS = 64,
+    MOST_GUARDS = 3,
+    SLOTS_CONFIG = 0x400,         /* Intel's fixed counter 3 */
+    GENERAL_SLOTS_CONFIG = 0x1a4, /* the same event on any general counter */
+    SOFTWARE_DUMMY = 9,           /* by number, since headers from before Linux 3.12 lack it */
 };
 
 static void choose_modes(struct ppl_perf_counter *counter, const struct ppl_perf_event *event,
@@ -30,143 +34,249 @@ static void choose_modes(struct ppl_perf_counter *counter, const struct ppl_perf
     attr->exclude_host = !ppl_perf_qualifier_or(given, PPL_PERF_HOST, !guest);
 }
 
-static void plan_request(struct ppl_perf_counter *counter, const struct ppl_counter *wanted,
-                         const struct ppl_group_config *config)
+static struct ppl_perf_counter *append(struct ppl_perf_group *group, enum ppl_perf_role role,
+                                       const struct ppl_perf_request *request)
+{
+    struct ppl_perf_counter *counter = &group->counters[group->count];
+    *counter = (struct ppl_perf_counter){
+        .fd = -1, .role = role, .leader = group->count++, .request = *request};
+    return counter;
+}
+
+static struct ppl_perf_request request_for(const struct ppl_counter *wanted,
+                                           struct ppl_perf_code code,
+                                           const struct ppl_group_config *config)
 {
     const struct ppl_perf_event *event = wanted->event->data;
-    struct ppl_perf_request *request = &counter->request;
-    struct perf_event_attr *attr = &request->attr;
     bool whole_cpu = event->unit == PPL_PERF_IN_UNCORE || config->granularity == PAPI_GRN_SYS;
-    request->task = whole_cpu ? -1 : config->task;
-    request->cpu =
-        (int)ppl_perf_qualifier_or(&event->qualifiers, PPL_PERF_CPU, (uint64_t)config->cpu);
-
-    attr->size = sizeof *attr;
-    struct ppl_perf_code code = ppl_perf_code_at(event, 0);
-    attr->type = code.type;
-    attr->config = code.config;
-    attr->config1 = code.config1;
-    attr->config2 = code.config2;
-    attr->inherit = config->inherit && !whole_cpu;
-    attr->sample_period = wanted->period;
-    if (wanted->period)
-        attr->precise_ip = ppl_perf_qualifier_or(&event->qualifiers, PPL_PERF_PRECISE, 0) & 3;
-    if (!event->ignores_modes)
-        choose_modes(counter, event, config->domain);
+    int cpu = code.cpu >= 0 ? code.cpu : config->cpu;
+    uint64_t precise = ppl_perf_qualifier_or(&event->qualifiers, PPL_PERF_PRECISE, 0);
+    return (struct ppl_perf_request){
+        .attr = {.size = sizeof(struct perf_event_attr),
+                 .type = code.type,
+                 .config = code.config,
+                 .config1 = code.config1,
+                 .config2 = code.config2,
+                 .inherit = config->inherit && !whole_cpu,
+                 .sample_period = wanted->period,
+                 .precise_ip = (wanted->period ? precise : 0) & 3},
+        .task = whole_cpu ? -1 : config->task,
+        .cpu = (int)ppl_perf_qualifier_or(&event->qualifiers, PPL_PERF_CPU, (uint64_t)cpu)};
 }
 
-/** While the task is on other CPUs, such an event is enabled and does not run. */
-static bool is_filtered(const struct ppl_perf_request *request)
+static int check_request(const struct ppl_perf_counter *counter, const char *name, bool multiplex)
 {
-    return request->task != -1 && request->cpu != -1;
-}
-
-static int check_request(const struct ppl_perf_request *request, const struct ppl_event *event,
-                         bool multiplex, size_t index)
-{
-    const struct ppl_perf_event *perf = event->data;
-    if (perf->needs_mask)
-        return ppl_fail(PAPI_ENOEVNT, "%s needs a mask; 'papi_native_avail -e %s' lists them",
-                        event->name, event->name);
+    const struct ppl_perf_request *request = &counter->request;
+    if (counter->event->needs_mask)
+        return ppl_fail(PAPI_ENOEVNT, "%s needs a mask; 'papi_native_avail -e %s' lists them", name,
+                        name);
     if (request->task == -1 && request->cpu == -1)
         return ppl_fail(PAPI_EINVAL, "%s counts a whole socket; name one of its CPUs with ':cpu=N'",
-                        event->name);
-    if (multiplex && is_filtered(request) && ppl_perf_uses_counter(&request->attr))
+                        name);
+    if (multiplex && ppl_perf_is_filtered(request) && counter->is_hardware)
         return ppl_fail(PAPI_ENOSUPP,
                         "%s cannot be multiplexed for one task on one CPU, since time on other "
                         "CPUs would be scaled up; use PAPI_GRN_SYS, or do not multiplex",
-                        event->name);
+                        name);
     if (request->attr.sample_period &&
-        (request->attr.inherit || request->task == -1 || index >= OVERFLOW_BITS))
+        (request->attr.inherit || request->task == -1 || counter->slot >= OVERFLOW_BITS))
         return ppl_fail(PAPI_ENOSUPP,
                         "%s can interrupt only if it counts one thread and is among the first 64 "
                         "of its set; use PAPI_OVERFLOW_FORCE_SW",
-                        event->name);
+                        name);
     return PAPI_OK;
 }
 
-static unsigned find_leader(const struct ppl_perf_group *group, const struct ppl_counter *counters,
-                            unsigned index)
+static bool share_pmu(const struct ppl_perf_counter *a, const struct ppl_perf_counter *b)
 {
-    const struct ppl_perf_request *own = &group->counters[index].request;
-    const struct ppl_perf_event *event = counters[index].event->data;
-    for (unsigned i = 0; i < index && !group->multiplex; i++) {
-        const struct ppl_perf_request *other = &group->counters[i].request;
-        const struct ppl_perf_event *other_event = counters[i].event->data;
-        bool uncore = event->unit == PPL_PERF_IN_UNCORE || other_event->unit == PPL_PERF_IN_UNCORE;
-        if (other->task == own->task && other->cpu == own->cpu &&
-            (!uncore || other->attr.type == own->attr.type))
-            return i;
-    }
-    return index;
+    bool uncore = a->event->unit == PPL_PERF_IN_UNCORE || b->event->unit == PPL_PERF_IN_UNCORE;
+    return a->request.task == b->request.task && a->request.cpu == b->request.cpu &&
+           a->core_kind == b->core_kind &&
+           (!uncore || a->request.attr.type == b->request.attr.type);
 }
 
-static void join_leader(struct ppl_perf_group *group, const struct ppl_counter *counters,
-                        unsigned index, bool on_exec)
+static bool can_follow(const struct ppl_perf_group *group, const struct ppl_perf_counter *counter,
+                       bool needs_slots, const struct ppl_perf_counter *leader)
 {
-    const struct ppl_perf_event *event = counters[index].event->data;
-    struct ppl_perf_counter *counter = &group->counters[index];
-    counter->leader = find_leader(group, counters, index);
-    struct ppl_perf_counter *leader = &group->counters[counter->leader];
-    struct perf_event_attr *attr = &leader->request.attr;
+    if (!share_pmu(counter, leader) || (leader->role == PPL_PERF_LEADS_SLOTS) != needs_slots)
+        return false;
+    return needs_slots || (!group->multiplex && !counter->request.attr.sample_period &&
+                           !leader->request.attr.sample_period);
+}
 
-    /* Members stay enabled and follow their leader, so that one call starts them all. */
-    if (leader == counter) {
-        group->leaders++;
-        attr->disabled = 1;
-        attr->enable_on_exec = on_exec;
-        attr->pinned =
-            !group->multiplex || ppl_perf_qualifier_or(&event->qualifiers, PPL_PERF_PINNED, false);
-    }
-    if (ppl_perf_qualifier_or(&event->qualifiers, PPL_PERF_EXCLUSIVE, false))
-        attr->exclusive = 1;
-    if (attr->pinned && ppl_perf_uses_counter(&counter->request.attr)) {
+/* Members stay enabled and follow their leader, so that one call starts them all. */
+static void make_leader(struct ppl_perf_group *group, struct ppl_perf_counter *leader, bool pinned)
+{
+    group->leaders++;
+    leader->request.attr.disabled = 1;
+    leader->request.attr.enable_on_exec = group->awaits_exec && leader->request.task != -1;
+    leader->request.attr.pinned = pinned;
+}
+
+static void join_leader(struct ppl_perf_group *group, struct ppl_perf_counter *counter,
+                        bool needs_slots)
+{
+    const struct ppl_perf_qualifiers *given = &counter->event->qualifiers;
+    struct ppl_perf_counter *leader = counter->role == PPL_PERF_COUNTS ? group->counters : counter;
+    while (leader < counter && !can_follow(group, counter, needs_slots, leader))
+        leader++;
+    counter->leader = (unsigned)(leader - group->counters);
+    if (leader == counter)
+        make_leader(group, leader,
+                    !group->multiplex || ppl_perf_qualifier_or(given, PPL_PERF_PINNED, false));
+    if (ppl_perf_qualifier_or(given, PPL_PERF_EXCLUSIVE, false))
+        leader->request.attr.exclusive = 1;
+    if (leader->request.attr.pinned && counter->is_hardware) {
         group->pinned_hardware++;
-        leader->must_run = !group->multiplex && !is_filtered(&leader->request);
+        leader->holds_pinned = true;
+        leader->must_run =
+            !group->multiplex && !ppl_perf_is_filtered(&leader->request) && !leader->core_kind;
     }
 }
 
-static void plan_reads(struct ppl_perf_group *group, bool inherit)
+/** Puts a leader in front of the group's last counter, unless it has one. @return that counter. */
+static struct ppl_perf_counter *provide_slots(struct ppl_perf_group *group)
+{
+    struct ppl_perf_counter *last = &group->counters[group->count - 1];
+    for (const struct ppl_perf_counter *other = group->counters; other < last; other++)
+        if (can_follow(group, last, true, other))
+            return last;
+    group->counters[group->count++] = *last;
+    last->role = PPL_PERF_LEADS_SLOTS;
+    last->request.attr.config = SLOTS_CONFIG;
+    last->request.attr.sample_period = 0;
+    join_leader(group, last, false);
+    return last + 1;
+}
+
+static int plan_counter(struct ppl_perf_group *group, const struct ppl_group_config *config,
+                        const struct ppl_counter *wanted, unsigned slot, size_t part)
+{
+    const struct ppl_perf_event *event = wanted->event->data;
+    struct ppl_perf_code code = ppl_perf_code_at(event, part);
+    struct ppl_perf_request request = request_for(wanted, code, config);
+    /* Arm's kernels allow that only on request, and only if all cores are alike. */
+    if (event->unit == PPL_PERF_IN_CORE && !code.core_kind && group->keeps_still &&
+        request.task == ppl_hal_task_id())
+        request.attr.config1 |= ppl_hal_perf_user_read_flag();
+
+    struct ppl_perf_counter *counter = append(group, PPL_PERF_COUNTS, &request);
+    counter->slot = slot;
+    counter->event = event;
+    counter->core_kind = code.core_kind;
+    counter->is_hardware = event->unit != PPL_PERF_IN_KERNEL;
+    if (!event->ignores_modes)
+        choose_modes(counter, event, config->domain);
+    int status = check_request(counter, wanted->event->name, config->multiplex);
+    join_leader(group, code.needs_slots ? provide_slots(group) : counter, code.needs_slots);
+    group->gives_times |= wanted->period || event->lacks_core_kind;
+    return status;
+}
+
+/* The one counter for slots is their leader's, so an event that the user named moves to another. */
+static void make_room_for_slots(struct ppl_perf_group *group)
+{
+    struct ppl_perf_counter *counters = group->counters, *end = counters + group->count;
+    for (const struct ppl_perf_counter *leader = counters; leader < end; leader++)
+        for (struct ppl_perf_counter *named = counters;
+             leader->role == PPL_PERF_LEADS_SLOTS && named < end; named++)
+            if (named->role == PPL_PERF_COUNTS && named->request.attr.config == SLOTS_CONFIG &&
+                named->request.attr.type == leader->request.attr.type)
+                named->request.attr.config = GENERAL_SLOTS_CONFIG;
+}
+
+static void add_witness(struct ppl_perf_group *group, struct ppl_perf_request dummy)
+{
+    const struct ppl_perf_counter *hardware = group->counters,
+                                  *end = group->counters + group->count;
+    while (hardware < end && !(hardware->is_hardware && hardware->request.task != -1 &&
+                               group->counters[hardware->leader].holds_pinned))
+        hardware++;
+    if (hardware == end)
+        return;
+    const struct perf_event_attr *attr = &hardware->request.attr;
+    dummy.attr.inherit = attr->inherit;
+    struct ppl_perf_request ballast = dummy;
+    ballast.attr.type = attr->type;
+    ballast.attr.config = attr->config;
+    ballast.attr.config1 = attr->config1;
+    group->witness = append(group, PPL_PERF_WITNESS, &dummy);
+    make_leader(group, group->witness, false);
+    append(group, PPL_PERF_BALLAST, &ballast)->leader = group->witness->leader;
+}
+
+/* Another task, or a child, can lose its counters without a read showing it. */
+static void add_guards(struct ppl_perf_group *group, const struct ppl_group_config *config)
+{
+    struct ppl_perf_request dummy = ppl_perf_plain_request(PERF_TYPE_SOFTWARE, SOFTWARE_DUMMY);
+    dummy.task = config->task;
+    if (config->attached || config->inherit)
+        add_witness(group, dummy);
+    if (config->attached && config->granularity != PAPI_GRN_SYS) {
+        dummy.attr.disabled = 0;
+        dummy.attr.comm = dummy.attr.mmap = dummy.attr.task = 1;
+        group->exec_watch = append(group, PPL_PERF_WATCHES_EXEC, &dummy);
+    }
+}
+
+static bool is_read_at_once(const struct ppl_perf_group *group, size_t slots)
+{
+    for (unsigned i = 0; i < group->count; i++)
+        if (group->counters[i].role != PPL_PERF_COUNTS || group->counters[i].event->scale)
+            return false;
+    /* A read of an inherited group fails while a child is being born or is exiting. */
+    return group->count == slots && group->leaders == 1 && group->keeps_still &&
+           !group->multiplex && !group->gives_times;
+}
+
+static void plan_reads(struct ppl_perf_group *group, size_t slots)
 {
     struct ppl_perf_counter *counters = group->counters;
-    /* A read of an inherited group fails while a child is being born or is exiting. */
-    bool together = group->leaders == 1 && !group->multiplex && !inherit;
-    if (together && group->pinned_hardware == 0) {
-        /* The leader keeps the cheaper format that it had alone, so that it need not be reopened.
-         */
-        group->plan = group->count == 1 ? PPL_PERF_READ_VALUE : PPL_PERF_READ_VALUES;
-        if (group->count > 1)
-            counters[1].request.attr.read_format = PERF_FORMAT_GROUP;
-    } else if (together && group->count > 1) {
+    bool at_once = is_read_at_once(group, slots);
+    for (unsigned i = 0; i < group->count; i++)
+        counters[i].request.attr.read_format = PERF_FORMAT_ID | (at_once ? 0 : WITH_TIMES);
+    if (!at_once) {
+        group->plan = PPL_PERF_READ_EACH;
+    } else if (group->pinned_hardware) {
         /* Only a read of the leader tells of the error state. */
         group->plan = PPL_PERF_READ_GROUP;
-        counters[0].request.attr.read_format = PERF_FORMAT_GROUP | WITH_TIMES;
-    } else {
-        group->plan = PPL_PERF_READ_EACH;
-        for (unsigned i = 0; i < group->count; i++)
-            if (counters[i].must_run || (group->multiplex && !is_filtered(&counters[i].request)))
-                counters[i].request.attr.read_format = WITH_TIMES;
+        counters[0].request.attr.read_format |= PERF_FORMAT_GROUP | WITH_TIMES;
+    } else if (group->count > 1) {
+        /* The leader keeps the format that it had alone, so that it need not be reopened. */
+        group->plan = PPL_PERF_READ_VALUES;
+        counters[1].request.attr.read_format |= PERF_FORMAT_GROUP;
     }
+}
+
+size_t ppl_perf_plan_size(const struct ppl_counter *counters, size_t count)
+{
+    size_t size = MOST_GUARDS;
+    for (size_t i = 0; i < count; i++) {
+        const struct ppl_perf_event *event = counters[i].event->data;
+        for (size_t part = 0; part < event->code_count; part++)
+            size += 1U + ppl_perf_code_at(event, part).needs_slots;
+    }
+    return size;
 }
 
 int ppl_perf_plan(struct ppl_perf_group *group, const struct ppl_group_config *config,
                   const struct ppl_counter *counters, size_t count)
 {
-    group->count = (unsigned)count;
     group->task = config->task;
     group->multiplex = config->multiplex;
     group->awaits_exec = config->on_exec;
     group->keeps_still = !config->inherit && !config->on_exec;
 
     for (unsigned i = 0; i < count; i++) {
-        struct ppl_perf_counter *counter = &group->counters[i];
-        counter->fd = -1;
-        plan_request(counter, &counters[i], config);
-        int status = check_request(&counter->request, counters[i].event, config->multiplex, i);
-        if (status != PAPI_OK)
-            return status;
-        join_leader(group, counters, i, config->on_exec);
+        const struct ppl_perf_event *event = counters[i].event->data;
+        for (size_t part = 0; part < event->code_count; part++) {
+            int status = plan_counter(group, config, &counters[i], i, part);
+            if (status != PAPI_OK)
+                return status;
+        }
     }
-    plan_reads(group, config->inherit);
+    make_room_for_slots(group);
+    add_guards(group, config);
+    plan_reads(group, count);
     return PAPI_OK;
 }

@@ -138,7 +138,9 @@ int ppl_perf_explain_refusal(const struct ppl_perf_request *refused, bool is_mem
         return ppl_fail(PAPI_ENOSUPP,
                         "its counter cannot interrupt as asked; use PAPI_OVERFLOW_FORCE_SW");
 
-    bool hardware = ppl_perf_uses_counter(&request.attr);
+    /* The types of other PMUs are handed out at boot. */
+    bool hardware = request.attr.type == PERF_TYPE_HARDWARE ||
+                    request.attr.type == PERF_TYPE_HW_CACHE || request.attr.type == PERF_TYPE_RAW;
     int status = hardware ? ppl_perf_check_counters() : PAPI_OK;
     if (status != PAPI_OK)
         return status;
@@ -157,6 +159,10 @@ int ppl_perf_explain_counting(long result)
         return ppl_fail(PAPI_ECNFLCT,
                         "the set's hardware counters are taken, by another event set, the NMI "
                         "watchdog or another program; stop that, count fewer events, or multiplex");
+    if (result == -EBADF)
+        return ppl_fail(PAPI_ESYS,
+                        "the program has closed the set's file descriptors, as closefrom() does; "
+                        "leave them open, or start the set again afterwards");
     return ppl_fail(PAPI_ESYS,
                     "a call on the set's counters failed with errno %d; the program must leave the "
                     "library's file descriptors open",

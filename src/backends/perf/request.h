@@ -16,11 +16,6 @@ struct ppl_perf_request {
     int cpu;
 };
 
-static inline bool ppl_perf_uses_counter(const struct perf_event_attr *attr)
-{
-    return attr->type != PERF_TYPE_SOFTWARE;
-}
-
 /** Records why the kernel gave -@p errnum for the request, and gives the PAPI error. */
 int ppl_perf_explain_refusal(const struct ppl_perf_request *refused, bool is_member, int errnum);
 

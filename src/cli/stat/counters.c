@@ -71,6 +71,10 @@ static int open_set(struct stat_counters *counters, struct group *group, int com
     int result = PAPI_create_eventset(&group->set);
     if (result == PAPI_OK)
         result = PAPI_assign_eventset_component(group->set, component);
+    /* Events that fit are exact all the same. This way they give way to the command's own, and
+     * counters that are taken during the run cost only a share of the time. */
+    if (result == PAPI_OK && component == CPU_COMPONENT)
+        result = PAPI_set_multiplex(group->set);
     if (result != PAPI_OK || !group->attached)
         return result;
 
@@ -148,16 +152,22 @@ bool stat_counters_miss_kernel(const struct stat_counters *counters)
     return domain && !(domain & PAPI_DOM_KERNEL);
 }
 
-static const char *why_absent(const struct stat_counters *counters, const struct group *group)
+static const char *why_absent(const struct group *group)
 {
-    bool user_only =
-        group == &counters->groups[CPU_COMPONENT] && stat_counters_miss_kernel(counters);
-    if (!group->attached)
-        return "the sensor has never been sampled";
     if (PAPI_get_multiplex(group->set))
-        return user_only ? "it had no turn on a counter, or happens only in kernel mode"
-                         : "it had no turn on a counter; count fewer events, or a longer run";
-    return user_only ? "it happens only in kernel mode" : "the system did not count it";
+        return "it had no turn on a counter; count fewer events, or a longer run";
+    return group->attached ? "the system did not count it" : "the sensor has never been sampled";
+}
+
+/* An event that permission rules out is absent before the command has even begun. */
+static void note_forbidden(struct stat_counters *counters, const struct group *group)
+{
+    papillon_quality_t *qualities = cli_allocate(group->positions, sizeof *qualities);
+    if (papillon_get_quality(group->set, qualities) == PAPI_OK)
+        for (size_t i = 0; i < group->count; i++)
+            if (qualities[group->members[i].position].status == PAPILLON_ABSENT)
+                event_of(counters, group, i)->why_absent = "it happens only in kernel mode";
+    free(qualities);
 }
 
 static void fail_group(struct stat_counters *counters, const struct group *group)
@@ -176,6 +186,8 @@ void stat_counters_start(struct stat_counters *counters)
         group->running = result == PAPI_OK;
         if (!group->running)
             fail_group(counters, group);
+        else if (i == CPU_COMPONENT && stat_counters_miss_kernel(counters))
+            note_forbidden(counters, group);
     }
 }
 
@@ -198,7 +210,7 @@ static void record_group(struct stat_counters *counters, struct group *group)
         merge_repeat(whole, event->quantity, (long)whole->visits, amount, quality);
         event->latest = (double)amount;
         if (!event->why_absent)
-            event->why_absent = why_absent(counters, group);
+            event->why_absent = why_absent(group);
     }
     free(qualities);
     free(values);

@@ -33,32 +33,50 @@ static bool has_timers(const struct ppl_plan *plan)
     return plan->interval_ticker.is_needed || plan->poll_ticker.is_needed;
 }
 
-static void undo_start(struct ppl_set *set, size_t from)
+/** Stops the groups that have started, which are those from @p from on, and gives @p result. */
+static PPL_NOT_INLINED int fail_start(struct ppl_set *set, size_t from, int result)
 {
+    set->needs_plan |= result == PAPI_ESYS; /* its descriptors may have been closed */
     ppl_trial_begin();
     ppl_signal_hooks->stop_timers(set->plan);
     stop_groups(set, from, 0);
     ppl_trial_end();
+    return result;
 }
 
-static int begin(struct ppl_set *set)
+static PPL_NOT_INLINED int begin_groups(struct ppl_set *set)
 {
     struct ppl_plan *plan = set->plan;
     /* The first group starts last and stops first, so it counts the least of our own work. */
     for (size_t i = plan->group_count; i-- > 0;) {
         const struct ppl_group *group = &plan->groups[i];
         int result = group->ops->start(group->handle, &plan->samples[group->first]);
-        if (result != PAPI_OK) {
-            undo_start(set, i + 1);
-            return result;
-        }
+        if (result != PAPI_OK)
+            return fail_start(set, i + 1, result);
     }
     ppl_values_rebase(plan);
     int result = has_timers(plan) ? ppl_signal_hooks->start_timers(set) : PAPI_OK;
-    if (result != PAPI_OK) {
-        undo_start(set, 0);
-        return result;
-    }
+    if (result != PAPI_OK)
+        return fail_start(set, 0, result);
+    set->is_running = set->has_run = true;
+    return PAPI_OK;
+}
+
+/* All that follows the backend's start is in the user's count, so the usual set does little here.
+ */
+static int begin(struct ppl_set *set)
+{
+    struct ppl_plan *plan = set->plan;
+    if (!plan->is_direct || plan->has_gauge || has_timers(plan))
+        return begin_groups(set);
+    struct ppl_sample *sample = plan->samples, *baseline = plan->baselines;
+    const struct ppl_sample *end = sample + plan->slot_count;
+    int result = plan->groups->ops->start(plan->groups->handle, sample);
+    if (PPL_UNLIKELY(result != PAPI_OK))
+        return fail_start(set, 1, result);
+    do
+        (baseline++)->value = (sample++)->value;
+    while (sample < end);
     set->is_running = set->has_run = true;
     return PAPI_OK;
 }
@@ -225,8 +243,7 @@ static void add_values(const struct ppl_set *set, long long *totals)
 }
 
 /* Read, accumulate and reset differ only in their reasons. */
-__attribute__((noinline)) static int collect(struct ppl_set *set, long long *values,
-                                             unsigned reasons)
+static PPL_NOT_INLINED int collect(struct ppl_set *set, long long *values, unsigned reasons)
 {
     if (!set->plan)
         return ppl_set_require_bound(set);
@@ -243,13 +260,15 @@ __attribute__((noinline)) static int collect(struct ppl_set *set, long long *val
 }
 
 /* The same for a running set whose counters are its members, without the general steps. */
-static inline int collect_directly(struct ppl_plan *plan, long long *values, unsigned reasons)
+static inline int collect_directly(struct ppl_plan *plan, long long *values, unsigned reasons,
+                                   bool *is_plain)
 {
     int result = plan->groups[0].ops->read(plan->groups[0].handle, plan->samples, reasons);
     if (PPL_UNLIKELY(result != PAPI_OK))
         return result;
     struct ppl_sample *samples = plan->samples, *baselines = plan->baselines;
-    for (size_t i = 0, count = plan->member_count; i < count; i++) {
+    size_t i = 0, count = plan->member_count;
+    do {
         uint64_t total = samples[i].value, counted = total - baselines[i].value;
         if (reasons == PPL_READ_REPORT)
             values[i] = (long long)counted;
@@ -257,7 +276,9 @@ static inline int collect_directly(struct ppl_plan *plan, long long *values, uns
             values[i] = wrapping_sum(values[i], counted);
         if (reasons & PPL_READ_REBASE)
             baselines[i].value = total;
-    }
+        if (is_plain && PPL_UNLIKELY(samples[i].status != PAPILLON_EXACT || samples[i].is_double))
+            *is_plain = false;
+    } while (++i < count);
     return PAPI_OK;
 }
 
@@ -271,13 +292,27 @@ static inline int claim_and_collect(int handle, long long *values, unsigned reas
     struct ppl_plan *plan = claim.set->plan;
     bool direct =
         rebases ? ppl_set_rebases_directly(claim.set) : claim.set->is_running && plan->is_direct;
-    return ppl_set_release(claim, PPL_LIKELY(direct) ? collect_directly(plan, values, reasons)
+    return ppl_set_release(claim, PPL_LIKELY(direct) ? collect_directly(plan, values, reasons, NULL)
                                                      : collect(claim.set, values, reasons));
 }
 
 IN_ONE_FRAME int ppl_set_read(int handle, long long *values)
 {
     return claim_and_collect(handle, values, PPL_READ_REPORT);
+}
+
+IN_ONE_FRAME int ppl_set_read_plain(int handle, long long *values, bool *is_plain)
+{
+    struct ppl_claim claim;
+    int result = ppl_set_claim(handle, PPL_TO_LOOK, &claim);
+    if (PPL_UNLIKELY(result != PAPI_OK))
+        return result;
+    struct ppl_plan *plan = claim.set->plan;
+    bool plain = claim.set->is_running && plan->is_direct;
+    result = PPL_LIKELY(plain) ? collect_directly(plan, values, PPL_READ_REPORT, &plain)
+                               : collect(claim.set, values, PPL_READ_REPORT);
+    *is_plain = plain;
+    return ppl_set_release(claim, result);
 }
 
 IN_ONE_FRAME int ppl_set_accumulate(int handle, long long *values)

@@ -10,6 +10,9 @@ int ppl_set_read(int handle, long long *values);
 int ppl_set_accumulate(int handle, long long *values);
 int ppl_set_reset(int handle);
 
+/** A read that sets *is_plain if the values are known to be exact integers, at almost no cost. */
+int ppl_set_read_plain(int handle, long long *values, bool *is_plain);
+
 /** @p values may be NULL. The set stops even if this fails. */
 int ppl_set_stop(int handle, long long *values);
 

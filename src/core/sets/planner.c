@@ -189,6 +189,8 @@ static int open_groups(struct ppl_plan *plan, struct ppl_plan *old,
             return result;
         group->handle = *handle;
         *handle = NULL;
+        group->is_scaled |= group->ops->gives_times && group->ops->gives_times(group->handle);
+        plan->is_direct &= !group->is_scaled;
     }
     return PAPI_OK;
 }

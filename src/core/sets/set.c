@@ -3,10 +3,9 @@
 #include "common/error.h"
 #include "core/runtime/state.h"
 
-/* Most programs never need more, and so leave nothing on the heap. */
-static struct ppl_set first_sets[PPL_TABLE_FIRST];
+struct ppl_set ppl_first_sets[PPL_TABLE_FIRST];
 
-struct ppl_table ppl_sets = {.chunks[0] = (char *)first_sets};
+struct ppl_table ppl_sets = {.chunks[0] = (char *)ppl_first_sets};
 
 bool ppl_set_explain_handle(int handle)
 {

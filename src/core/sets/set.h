@@ -29,6 +29,9 @@ enum ppl_purpose { PPL_TO_CHANGE, PPL_TO_LOOK, PPL_TO_REBASE, PPL_PURPOSE_BITS }
 
 extern struct ppl_table ppl_sets PPL_HIDDEN;
 
+/* Its first chunk. Most programs never need more, and so leave nothing on the heap. */
+extern struct ppl_set ppl_first_sets[PPL_TABLE_FIRST] PPL_HIDDEN;
+
 /** The claim's slow path. @return 1 for a look that may go on inside this thread's own claim. */
 int ppl_set_wait(struct ppl_set *set, enum ppl_purpose purpose);
 
@@ -63,7 +66,9 @@ static inline int ppl_set_refuse_handle(int handle)
 /** On success the caller must release it. Takes no lock that another set needs. */
 static inline int ppl_set_claim(int handle, enum ppl_purpose purpose, struct ppl_claim *claim)
 {
-    struct ppl_set *set = ppl_table_at(&ppl_sets, (unsigned)handle, sizeof *set);
+    struct ppl_set *set = PPL_LIKELY((unsigned)handle < PPL_TABLE_FIRST)
+                              ? &ppl_first_sets[(unsigned)handle]
+                              : ppl_table_at(&ppl_sets, (unsigned)handle, sizeof *set);
     *claim = (struct ppl_claim){set, false};
     if (PPL_UNLIKELY(!set))
         return ppl_set_refuse_handle(handle);

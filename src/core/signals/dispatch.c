@@ -28,6 +28,10 @@ static uint64_t fire_counters(struct ppl_set *set, size_t first_slot, uint64_t c
                               void *address)
 {
     uint64_t vector = 0;
+    for (const struct ppl_group *group = set->plan->groups; group < ppl_groups_end(set->plan);
+         group++)
+        if (group->first == first_slot && set->is_running && group->ops->after_overflow)
+            group->ops->after_overflow(group->handle);
     for (size_t i = 0; i < set->plan->member_count; i++) {
         const struct ppl_member *member = &set->plan->members[i];
         size_t counter = ppl_member_slot(member) - first_slot;

@@ -1,0 +1,212 @@
+/* Sets of hardware events on a real kernel's driver, whose instruction counts are exact. */
+#include "perf/own_pmu.h"
+#include "support/sets.h"
+#include "support/tasks.h"
+
+#include <sched.h>
+
+enum { MOST_COUNTERS = 16, ROUNDS = 1000000, LEAST_WORK = 4 * ROUNDS };
+
+static void spin(void)
+{
+    for (volatile int i = 0; i < ROUNDS; i++)
+        continue;
+}
+
+/** Adds spellings of the instruction event until one is refused, and gives how many went in. */
+static int fill(int set)
+{
+    for (int count = 0;; count++) {
+        char name[32];
+        snprintf(name, sizeof name, "instructions:period=%d", count);
+        int status = PAPI_add_named_event(set, name);
+        if (status != PAPI_OK) {
+            assert_int_equal(status, PAPI_ECNFLCT);
+            return count;
+        }
+    }
+}
+
+static int inherited_set(void)
+{
+    int set = bound_set();
+    assert_ok(set_inherit(set));
+    return set;
+}
+
+static void assert_all_count(int set)
+{
+    long long values[MOST_COUNTERS];
+    assert_ok(PAPI_start(set));
+    spin();
+    assert_ok(PAPI_stop(set, values));
+    for (int i = 0; i < PAPI_num_events(set); i++)
+        assert_in_range(values[i], LEAST_WORK, 4 * LEAST_WORK);
+}
+
+static void a_set_takes_as_many_events_as_can_start(void **state)
+{
+    int own = bound_set(), inherited = inherited_set(), counters = fill(own);
+    assert_int_equal(fill(inherited), counters);
+    assert_all_count(own);
+    assert_all_count(inherited);
+
+    int running = running_set_named("instructions");
+    assert_int_equal(fill(bound_set()), counters);
+    assert_ok(PAPI_stop(running, NULL));
+
+    int watchdog = take_counter(), beside = inherited_set();
+    assert_int_equal(fill(bound_set()), counters - 1);
+    assert_int_equal(fill(beside), counters - 1);
+    assert_all_count(beside);
+    close(watchdog);
+}
+
+static void lose_the_counters_half_way(void)
+{
+    spin();
+    for (int i = 0; i < MOST_COUNTERS; i++)
+        take_counter();
+    spin();
+    _exit(0);
+}
+
+static void switch_often(void)
+{
+    pid_t child = fork();
+    for (int i = 0; i < 2000; i++)
+        sched_yield();
+    spin();
+    _exit(child && wait(NULL) != child);
+}
+
+static int count_child(void (*body)(void), bool attached, long long *value)
+{
+    int gate, set = add_named(inherited_set(), "instructions");
+    if (!attached)
+        assert_ok(PAPI_start(set));
+    pid_t child = fork_waiting(&gate, body);
+    if (attached) {
+        assert_ok(PAPI_attach(set, (unsigned long)child));
+        assert_ok(PAPI_start(set));
+    }
+    close(gate);
+    assert_child_succeeds(child);
+    return PAPI_stop(set, value);
+}
+
+static void only_a_child_that_lost_its_counters_is_an_error(void **state)
+{
+    long long value;
+    for (int attached = 0; attached < 2; attached++) {
+        assert_refused(count_child(lose_the_counters_half_way, attached, &value), PAPI_ECNFLCT,
+                       "counters are taken");
+        assert_ok(count_child(switch_often, attached, &value));
+        assert_in_range(value, 2 * LEAST_WORK, 8 * LEAST_WORK);
+    }
+}
+
+static void *read_elsewhere(void *set)
+{
+    static long long values[2];
+    return PAPI_read(*(int *)set, values) == PAPI_OK ? values : NULL;
+}
+
+/* Another thread always asks the kernel, whereas this one reads from user space if it may. */
+static void both_ways_to_read_agree(void **state)
+{
+    long long before[2], after[2];
+    int set = running_set_named("instructions", "cycles");
+    for (int round = 1; round <= 3; round++) {
+        spin();
+        assert_ok(PAPI_read(set, before));
+        const long long *seen = in_thread(read_elsewhere, &set);
+        assert_ok(PAPI_read(set, after));
+        for (int i = 0; i < 2; i++)
+            assert_in_range(seen[i], before[i], after[i]);
+        assert_in_range(after[0] - before[0], 1, ROUNDS);
+        assert_in_range(before[0], round * LEAST_WORK, 4 * round * LEAST_WORK);
+    }
+    int held[MOST_COUNTERS];
+    for (int i = 0; i < MOST_COUNTERS; i++)
+        held[i] = take_counter();
+    assert_int_equal(PAPI_read(set, after), PAPI_ECNFLCT);
+    assert_int_equal(PAPI_stop(set, after), PAPI_ECNFLCT);
+    assert_int_equal(PAPI_start(set), PAPI_ECNFLCT);
+    for (int i = 0; i < MOST_COUNTERS; i++)
+        close(held[i]);
+    assert_ok(PAPI_start(set));
+    assert_ok(PAPI_stop(set, after));
+    assert_in_range(after[0], 1, 1000);
+}
+
+static void reads_from_user_space_are_offered_only_if_allowed(void **state)
+{
+    FILE *setting = fopen("/proc/sys/kernel/perf_user_access", "r");
+    assert_int_equal(PAPI_get_component_info(0)->fast_counter_read,
+                     setting && fgetc(setting) == '1');
+    if (setting)
+        fclose(setting);
+}
+
+static volatile int overflows;
+
+static void count_overflow(int set, void *address, long long vector, void *context)
+{
+    overflows++;
+}
+
+/** Counts with a threshold on the second event; false if that never overflowed. */
+static bool count_armed(int set, const char *name, long rate, long long *values)
+{
+    assert_ok(PAPI_overflow(set, code_of(name), 100000, 0, count_overflow));
+    assert_true(limit_overflows(rate));
+    overflows = 0;
+    assert_ok(PAPI_start(set));
+    for (int i = 0; i < 10; i++)
+        spin();
+    assert_ok(PAPI_stop(set, values));
+    assert_true(limit_overflows(USUAL_OVERFLOW_RATE));
+    return overflows > 0;
+}
+
+static void a_throttled_clock_is_still_right(void **state)
+{
+    long long values[2];
+    int set = set_named("cpu-clock", "task-clock");
+    assert_true(count_armed(set, "task-clock", LOW_OVERFLOW_RATE, values));
+    assert_in_range(overflows, 1, values[0] / 100000 / 2);
+    assert_in_range(1000 * values[1] / values[0], 990, 1010);
+    assert_int_equal(status_of(set, 1), PAPILLON_EXACT);
+}
+
+static void a_throttled_event_is_an_estimate_and_shortens_no_other(void **state)
+{
+    long long values[2];
+    int set = set_named("cycles:k=1:u=1", "cycles:k=1");
+    if (!count_armed(set, "cycles:k=1", USUAL_OVERFLOW_RATE, values))
+        skip_without_interrupts();
+    assert_int_equal(status_of(set, 1), PAPILLON_EXACT);
+
+    count_armed(set, "cycles:k=1", LOW_OVERFLOW_RATE, values);
+    assert_in_range(overflows, 1, values[0] / 100000 / 2);
+    assert_int_equal(status_of(set, 1), PAPILLON_SCALED);
+    assert_in_range(100 * values[1] / values[0], 90, 110);
+    assert_int_equal(status_of(set, 0), PAPILLON_EXACT);
+    assert_true(values[0] >= 10LL * LEAST_WORK);
+}
+
+int main(void)
+{
+    if (!has_own_pmu())
+        skip_program(NO_OWN_PMU);
+    const struct CMUnitTest tests[] = {
+        library_test(a_set_takes_as_many_events_as_can_start),
+        library_test(only_a_child_that_lost_its_counters_is_an_error),
+        library_test(both_ways_to_read_agree),
+        library_test(reads_from_user_space_are_offered_only_if_allowed),
+        library_test(a_throttled_clock_is_still_right),
+        library_test(a_throttled_event_is_an_estimate_and_shortens_no_other),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
