@@ -3,8 +3,6 @@
 #include "common/error.h"
 #include "common/trace.h"
 #include "core/library.h"
-#include "hal/clock.h"
-#include "regions/events.h"
 #include "regions/notes.h"
 
 #include <math.h>
@@ -15,7 +13,7 @@ bool ppl_counters_init(struct ppl_counters *counters, struct ppl_arena *arena)
     struct ppl_reading *reading = &counters->reading;
     counters->core = -1;
     return (counters->position = ppl_arena_take(arena, count * sizeof(int))) &&
-           (counters->raw = ppl_arena_take(arena, count * sizeof(long long))) &&
+           (counters->own_raw = ppl_arena_take(arena, count * sizeof(long long))) &&
            (counters->raw_qualities = ppl_arena_take(arena, count * sizeof(papillon_quality_t))) &&
            (reading->values = ppl_arena_take(arena, count * sizeof(union ppl_value))) &&
            (reading->qualities = ppl_arena_take(arena, count * sizeof(papillon_quality_t)));
@@ -43,13 +41,18 @@ static int start_set(struct ppl_counters *counters)
     int status = ppl_metrics_new_set(&counters->set);
     if (status != PAPI_OK)
         return status;
+    counters->are_in_order = true;
     for (unsigned metric = PPL_FIRST_EVENT; metric < ppl_metrics.count; metric++) {
         const char *name = ppl_metrics.items[metric].counted;
         counters->position[metric] = name ? add_to_set(counters, name) : -1;
         if (name && counters->position[metric] < 0)
             ppl_note(PPL_NOTE_BOTH, "a thread does not count '%.100s': %s", name,
                      papillon_last_error());
+        counters->are_in_order &= counters->position[metric] == (int)(metric - PPL_FIRST_EVENT) &&
+                                  !ppl_metrics.items[metric].instant;
     }
+    counters->raw = counters->are_in_order ? &counters->reading.values[PPL_FIRST_EVENT].whole
+                                           : counters->own_raw;
     status = PAPI_start(counters->set.handle);
     if (status == PAPI_ECNFLCT && PAPI_rate_stop() == PAPI_OK)
         status = PAPI_start(counters->set.handle);
@@ -72,37 +75,35 @@ void ppl_counters_start(struct ppl_counters *counters)
 
     counters->are_started = true;
     counters->epoch = ppl_thread_epoch();
+    counters->reading.is_plain = false;
     counters->reading.start++;
     counters->reading.started_ns = (long long)ppl_hal_steady_ns();
 }
 
-static void take_event(struct ppl_counters *counters, unsigned metric, int position)
+static union ppl_value take_event(struct ppl_counters *counters, unsigned metric, int position)
 {
     const papillon_quality_t *quality = &counters->raw_qualities[position];
     union ppl_value value = {.whole = counters->raw[position]};
     if (quality->status == PAPILLON_ABSENT || (quality->is_double && !isfinite(value.real)))
-        return;
+        return PPL_ABSENT;
     if (quality->is_double)
         value.real += 0.0;
-    counters->reading.values[metric] = value;
     counters->reading.qualities[metric] = *quality;
+    return value;
 }
 
-void ppl_counters_finish_read(struct ppl_counters *counters, int status)
+void ppl_counters_take_raw(struct ppl_counters *counters, int status, bool is_plain)
 {
-    union ppl_value *values = counters->reading.values;
     if (status == PAPI_OK)
         status = papillon_get_quality(counters->set.handle, counters->raw_qualities);
     if (status != PAPI_OK && status != PAPI_ENOTRUN)
         ppl_note(PPL_NOTE_BOTH, "some regions lack their counts: %s", papillon_last_error());
-    for (unsigned metric = PPL_FIRST_EVENT, count = ppl_metrics.count; metric < count; metric++) {
-        values[metric] = PPL_ABSENT;
-        if (status == PAPI_OK && counters->position[metric] >= 0)
-            take_event(counters, metric, counters->position[metric]);
-    }
-    /* Last at both ends of a region, so that its time and its counts hold one read each. */
-    values[PPL_CYCLES].whole = (long long)ppl_hal_cycles();
-    values[PPL_REAL_TIME].whole = (long long)ppl_hal_steady_ns();
+    for (unsigned metric = PPL_FIRST_EVENT, count = ppl_metrics.count; metric < count; metric++)
+        counters->reading.values[metric] =
+            status == PAPI_OK && counters->position[metric] >= 0
+                ? take_event(counters, metric, counters->position[metric])
+                : PPL_ABSENT;
+    counters->reading.is_plain = status == PAPI_OK && is_plain && counters->are_in_order;
 }
 
 bool ppl_counters_stop(struct ppl_counters *counters)

@@ -2,8 +2,11 @@
 #ifndef PPL_REGIONS_COUNTERS_H
 #define PPL_REGIONS_COUNTERS_H
 
+#include "core/sets/counting.h"
 #include "core/sets/lifetime.h"
+#include "hal/clock.h"
 #include "regions/arena.h"
+#include "regions/events.h"
 #include "regions/value.h"
 
 #include <papillon.h>
@@ -13,6 +16,8 @@
 struct ppl_reading {
     unsigned start; /* which start of the set the events count from; they compare only within it */
     long long started_ns; /* when that was */
+    bool
+        is_plain; /* as is usual, every metric is an exact count, which makes short cuts possible */
     union ppl_value *values;
     papillon_quality_t *qualities; /* for each metric */
 };
@@ -20,10 +25,12 @@ struct ppl_reading {
 struct ppl_counters {
     struct ppl_hidden_set set; /* there is none if the clocks are read alone */
     bool are_started;
-    unsigned epoch; /* of the thread at their start */
-    int core;       /* that its events of a whole core cover; -1 without any */
-    int *position;  /* of each metric in the set; -1 if it is not there */
-    long long *raw;
+    unsigned epoch;    /* of the thread at their start */
+    int core;          /* that its events of a whole core cover; -1 without any */
+    int *position;     /* of each metric in the set; -1 if it is not there */
+    bool are_in_order; /* each event is a count, and its position follows from its metric */
+    long long *raw;    /* what a read gives; while the events are in order, those of the reading */
+    long long *own_raw;
     papillon_quality_t *raw_qualities;
     struct ppl_reading reading; /* the latest */
 };
@@ -40,9 +47,9 @@ static inline bool ppl_counters_are_current(const struct ppl_counters *counters)
     return counters->are_started && counters->epoch == ppl_thread_epoch();
 }
 
-/** The rest of ppl_counters_read(), given what PAPI_read() said; PAPI_ENOTRUN if it was not asked.
+/** Makes a reading of the raw values, given what their read said; PAPI_ENOTRUN if there was none.
  */
-void ppl_counters_finish_read(struct ppl_counters *counters, int status);
+void ppl_counters_take_raw(struct ppl_counters *counters, int status, bool is_plain);
 
 /**
  * Fills in counters->reading. Safe in a signal handler. Inline, because every return across a
@@ -50,9 +57,16 @@ void ppl_counters_finish_read(struct ppl_counters *counters, int status);
  */
 static inline void ppl_counters_read(struct ppl_counters *counters)
 {
-    bool running = ppl_hidden_set_exists(&counters->set);
-    ppl_counters_finish_read(counters, running ? PAPI_read(counters->set.handle, counters->raw)
-                                               : PAPI_ENOTRUN);
+    struct ppl_reading *reading = &counters->reading;
+    bool is_plain = false;
+    int status = PPL_LIKELY(ppl_hidden_set_exists(&counters->set))
+                     ? ppl_set_read_plain(counters->set.handle, counters->raw, &is_plain)
+                     : PAPI_ENOTRUN;
+    if (PPL_UNLIKELY(status != PAPI_OK || !is_plain || !reading->is_plain))
+        ppl_counters_take_raw(counters, status, is_plain);
+    /* Last at both ends of a region, so that its time and its counts hold one read each. */
+    reading->values[PPL_CYCLES].whole = (long long)ppl_hal_cycles();
+    reading->values[PPL_REAL_TIME].whole = (long long)ppl_hal_steady_ns();
 }
 
 /** Gives the set back to the library. False if they had not been started. */

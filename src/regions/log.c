@@ -133,11 +133,12 @@ struct ppl_frame *ppl_log_prepare(struct ppl_log *log, const char *text, size_t 
     return frame;
 }
 
-static void take_reading(struct ppl_log *log, const struct ppl_reading *reading, bool opening)
+static PPL_NOT_INLINED void take_qualities(struct ppl_log *log, const struct ppl_reading *reading,
+                                           bool opening)
 {
     log->latest.start = reading->start;
     log->latest.started_ns = reading->started_ns;
-    memcpy(log->latest.values, reading->values, values_size());
+    log->latest.is_plain = reading->is_plain;
     for (unsigned i = PPL_FIRST_EVENT, count = ppl_metrics.count; i < count; i++) {
         papillon_quality_t *worst = &log->latest.qualities[i], quality = reading->qualities[i];
         if (PPL_LIKELY(quality.status == PAPILLON_EXACT && worst->status == PAPILLON_EXACT &&
@@ -155,6 +156,23 @@ static void take_reading(struct ppl_log *log, const struct ppl_reading *reading,
     }
 }
 
+static inline void take_reading(struct ppl_log *log, const struct ppl_reading *reading,
+                                bool opening)
+{
+    if (PPL_UNLIKELY(!reading->is_plain || !log->latest.is_plain ||
+                     log->latest.start != reading->start))
+        take_qualities(log, reading, opening);
+    union ppl_value *latest = log->latest.values, *from = opening ? log->top->inner->from : NULL;
+    const union ppl_value *values = reading->values;
+    size_t i = ppl_metrics.count;
+    do {
+        union ppl_value value = values[--i];
+        latest[i] = value;
+        if (opening)
+            from[i] = value;
+    } while (i);
+}
+
 void ppl_log_advance(struct ppl_log *log, const struct ppl_reading *reading)
 {
     take_reading(log, reading, false);
@@ -166,8 +184,7 @@ void ppl_log_open(struct ppl_log *log, const struct ppl_reading *reading)
     struct ppl_frame *frame = log->top->inner;
     struct ppl_record *record = frame->record;
     frame->start = log->latest.start;
-    for (unsigned i = 0; i < ppl_metrics.count; i++)
-        frame->from[i] = reading->values[i];
+    frame->is_plain = reading->is_plain;
     record->open = frame;
     log->top = frame;
     if (frame->position == log->record_count) {
@@ -276,7 +293,8 @@ static void accumulate(struct ppl_record *record, unsigned metric, union ppl_val
         *most = value;
 }
 
-static void end_visit(const struct ppl_log *log, struct ppl_record *record, bool finished)
+static PPL_NOT_INLINED void end_visit(const struct ppl_log *log, struct ppl_record *record,
+                                      bool finished)
 {
     for (unsigned i = 0; i < ppl_metrics.count; i++) {
         union ppl_value value = value_so_far(log, record->open, i);
@@ -297,9 +315,27 @@ static void end_visit(const struct ppl_log *log, struct ppl_record *record, bool
     record->open = NULL;
 }
 
+static inline void end_plain_visit(const struct ppl_log *log, const struct ppl_frame *frame)
+{
+    struct ppl_record *record = frame->record;
+    const union ppl_value *latest = log->latest.values;
+    size_t i = ppl_metrics.count;
+    do {
+        i--;
+        record->values[i].whole =
+            (long long)((uint64_t)latest[i].whole - (uint64_t)frame->from[i].whole);
+    } while (i);
+    record->open = NULL;
+}
+
 void ppl_log_close(struct ppl_log *log, bool finished)
 {
-    end_visit(log, log->top->record, finished);
+    const struct ppl_frame *frame = log->top;
+    if (finished && !log->aggregate && frame->is_plain && log->latest.is_plain &&
+        frame->start == log->latest.start)
+        end_plain_visit(log, frame);
+    else
+        end_visit(log, frame->record, finished);
     log->has_unfinished |= !finished;
     if (log->aggregate)
         __atomic_fetch_sub(log->top->presence, 1, __ATOMIC_SEQ_CST);

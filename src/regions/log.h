@@ -45,6 +45,7 @@ struct ppl_frame {
     struct ppl_interim **next_interim;
     uint64_t *presence, presence_before; /* aggregate mode: see log.c */
     unsigned start;                      /* as in its first reading */
+    bool is_plain;                       /* the same */
     union ppl_value from[];
 };
 

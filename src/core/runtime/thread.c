@@ -15,12 +15,6 @@ static unsigned latest_epoch;
 static pthread_key_t exit_key;
 static bool has_exit_key;
 
-unsigned ppl_thread_epoch(void)
-{
-    const struct ppl_thread *thread = ppl_self.record;
-    return thread ? __atomic_load_n(&thread->epoch, __ATOMIC_RELAXED) : 0;
-}
-
 ppl_thread_id_fn ppl_threads_identifier(void)
 {
     return __atomic_load_n(&identifier, __ATOMIC_ACQUIRE);

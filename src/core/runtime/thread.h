@@ -28,7 +28,11 @@ int ppl_thread_enlist(void);
  * 0 while the caller is unregistered. Otherwise a number that changes when its sets are destroyed
  * for it, and in a forked child: hidden sets are then to be forgotten. Safe in a signal handler.
  */
-unsigned ppl_thread_epoch(void);
+static inline unsigned ppl_thread_epoch(void)
+{
+    const struct ppl_thread *thread = ppl_self.record;
+    return thread ? __atomic_load_n(&thread->epoch, __ATOMIC_RELAXED) : 0;
+}
 
 /** Only the first call since init takes effect. */
 int ppl_threads_identify_by(ppl_thread_id_fn identify);
