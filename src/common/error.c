@@ -1,6 +1,7 @@
 #include "common/error.h"
 
 #include "hal/memory.h"
+#include "hal/symbols.h"
 
 #include <pthread.h>
 #include <stdarg.h>
@@ -31,8 +32,10 @@ static void release_messages(void *messages)
     ppl_hal_unmap_pages(messages, sizeof(struct messages));
 }
 
+/* Every part of the library that leaves a handler behind links this file. */
 __attribute__((constructor)) static void create_exit_key(void)
 {
+    ppl_hal_stay_loaded();
     has_exit_key = pthread_key_create(&exit_key, release_messages) == 0;
 }
 

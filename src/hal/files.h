@@ -57,7 +57,7 @@ struct ppl_hal_file_id ppl_hal_file_identify(int fd);
  */
 long ppl_hal_file_load(const char *path, size_t limit, char **text);
 
-/** Writes to standard error in one piece. */
+/** Writes to standard error in one piece, if the process began with one. It raises no signal. */
 void ppl_hal_print_error(const char *text, size_t length);
 
 #endif

@@ -24,7 +24,7 @@ int ppl_hal_path_publish(const char *from, const char *to);
 /** Removes a file or an empty folder. */
 int ppl_hal_path_remove(const char *path);
 
-/** Makes a folder for its owner alone. */
+/** The umask decides who may use it, as for a file. */
 int ppl_hal_folder_make(const char *path);
 
 /** 0 if the caller may make files in the folder. */
@@ -33,7 +33,7 @@ int ppl_hal_folder_check(const char *path);
 /** Makes a file that must not exist yet, and gives a descriptor. */
 int ppl_hal_output_create(const char *path);
 
-/** Writes all of the bytes. */
+/** Writes all of the bytes. A failure raises no signal. */
 int ppl_hal_output_write(int fd, const char *bytes, size_t size);
 
 /** Network file systems report a full disk here. */

@@ -1,8 +1,7 @@
-/* Who this process is among others, and how it ends. The simulators leave these calls alone. */
+/* Who this process is among others. The simulators leave these calls alone. */
 #ifndef PPL_HAL_PROCESS_H
 #define PPL_HAL_PROCESS_H
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -32,17 +31,5 @@ long ppl_hal_launcher_rank(void);
 
 /** A name for the parallel job, for launchers that put none in the environment; or "". */
 void ppl_hal_launcher_job(char *name, size_t size);
-
-/**
- * Runs in signal context. @p fatal: the program has no handler, so the process ends afterwards.
- * @return false to drop the signal, which the callee then raises again at a better time.
- */
-typedef bool (*ppl_hal_termination_fn)(int number, bool fatal);
-
-/** Calls @p handler on SIGTERM and SIGINT, unless they are ignored, before they take effect. */
-void ppl_hal_on_termination(ppl_hal_termination_fn handler);
-
-/** Sends a signal to the calling thread. */
-void ppl_hal_raise(int number);
 
 #endif

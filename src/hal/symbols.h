@@ -10,4 +10,7 @@ void *ppl_hal_find_symbol(const char *name);
  */
 void *ppl_hal_load_symbol(const char *library, const char *name);
 
+/** Keeps dlclose() from unloading this code, which handles thread exits, signals and exit(). */
+void ppl_hal_stay_loaded(void);
+
 #endif

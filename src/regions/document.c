@@ -79,19 +79,43 @@ static inline union ppl_value part_of(const struct ppl_log *log, const struct pp
     return ppl_log_apply_formula(log, metric, operands);
 }
 
+/*
+ * PAPI's script needs the same keys in all of a thread's visits, so there an absent value is 0.
+ * Our member then has the event's true values.
+ */
+static bool has_key(const struct ppl_log *log, unsigned metric)
+{
+    const struct ppl_metric *event = &ppl_metrics.items[metric];
+    unsigned counted = event->formula ? metric + 1 : metric;
+    return !event->is_operand &&
+           (ppl_metrics.is_multiplexed || log->latest.qualities[counted].status != PAPILLON_ABSENT);
+}
+
+static void find_stand_ins(const struct ppl_log *log, bool *has_stand_ins)
+{
+    unsigned count = ppl_metrics.count;
+    memset(has_stand_ins, 0, count);
+    for (const struct ppl_record *record = log->first; record; record = record->next) {
+        const union ppl_value *values = ppl_log_as_closed(log, record)->values;
+        for (unsigned metric = PPL_FIRST_EVENT; metric < count; metric++)
+            if (PPL_UNLIKELY(ppl_is_absent(values[metric])))
+                has_stand_ins[metric] = has_key(log, metric);
+    }
+}
+
 /* ---- PAPI's members ---- */
 
 /* Readers of PAPI's files take whole numbers only. */
 static long long as_whole(union ppl_value value, bool real)
 {
-    return real ? rounded(value.real) : value.whole;
+    return ppl_is_absent(value) ? 0 : real ? rounded(value.real) : value.whole;
 }
 
 static void put_metric(const struct ppl_log *log, const struct ppl_record *record, unsigned metric)
 {
     union ppl_value value = part_of(log, record, VALUE, metric);
     bool real = ppl_log_is_real(log, metric);
-    if (ppl_is_absent(value) || ppl_metrics.items[metric].is_operand)
+    if (ppl_is_absent(value) ? !has_key(log, metric) : ppl_metrics.items[metric].is_operand)
         return;
     if (log->aggregate || !record->interims) {
         ppl_json_whole_member(&json, &metric_labels[metric], as_whole(value, real));
@@ -131,9 +155,9 @@ static void put_regions(const struct ppl_document *document, const struct ppl_re
         /* Nearly all of a large file is plain counts. */
         bool is_plain = are_counts && !closed->interims;
         for (unsigned metric = 0, count = ppl_metrics.count; metric < count; metric++) {
-            if (!is_plain)
+            if (!is_plain || ppl_is_absent(closed->values[metric]))
                 put_metric(log, closed, metric);
-            else if (!ppl_is_absent(closed->values[metric]))
+            else
                 ppl_json_whole_member(&json, &metric_labels[metric], closed->values[metric].whole);
         }
         ppl_json_close(&json);
@@ -185,11 +209,14 @@ static void put_papi_members(const struct ppl_document *document)
 
 static void put_part(const struct ppl_log *log, const char *key, enum part part, bool of_operands)
 {
-    bool opened = false;
+    bool opened = false, has_stand_ins[PPL_FIRST_EVENT + PPL_MAX_REGION_EVENTS];
+    bool is_second_copy = part == VALUE && !of_operands;
+    if (is_second_copy)
+        find_stand_ins(log, has_stand_ins);
     for (unsigned metric = 0; metric < ppl_metrics.count; metric++) {
         bool real = ppl_log_is_real(log, metric);
         if (ppl_metrics.items[metric].is_operand != of_operands ||
-            (part == VALUE && !real && !of_operands))
+            (is_second_copy && !real && !has_stand_ins[metric]))
             continue;
         if (!opened)
             open_object(key);
@@ -307,8 +334,9 @@ static void put_our_member(const struct ppl_document *document, const char *run,
     put_text("mode", document->aggregate ? "aggregate" : "detail");
     put_whole("start_ns", (long long)document->calendar_ns);
     put_text("ended", ended);
-    if (document->exit_status >= 0)
-        put_whole("exit_status", document->exit_status);
+    int exit_status = __atomic_load_n(&document->exit_status, __ATOMIC_RELAXED);
+    if (exit_status >= 0)
+        put_whole("exit_status", exit_status);
     put_text("clock_quality", papillon_quality_name(&clocks));
     put_text("origin", ppl_origin_names[clocks.origin]);
     put_text("models", papillon_models());

@@ -31,7 +31,7 @@ static struct {
 int ppl_metrics_new_set(struct ppl_hidden_set *set)
 {
     int status = ppl_hidden_set_renew(set);
-    if (status != PAPI_OK || !ppl_hal_env("PAPI_MULTIPLEX"))
+    if (status != PAPI_OK || !ppl_metrics.is_multiplexed)
         return status;
     if (PAPI_assign_eventset_component(set->handle, 0) != PAPI_OK ||
         PAPI_set_multiplex(set->handle) != PAPI_OK)
@@ -169,7 +169,7 @@ static void add_list(char *list)
     }
 }
 
-static void add_defaults(void)
+static void add_defaults(bool was_asked)
 {
     for (size_t row = 0; row < PPL_COUNT_OF(defaults); row++) {
         for (size_t i = 0; i < PPL_COUNT_OF(defaults[row]); i++)
@@ -179,6 +179,8 @@ static void add_defaults(void)
     }
     const struct ppl_metric *events = &ppl_metrics.items[PPL_FIRST_EVENT];
     unsigned count = ppl_metrics.count - PPL_FIRST_EVENT;
+    if (!was_asked)
+        return;
     ppl_note(choice.audience & PPL_NOTE_STDERR,
              "PAPI_EVENTS names no usable event, so regions count %s%s%s; 'papillon list' shows "
              "the choices",
@@ -192,6 +194,7 @@ int ppl_metrics_choose(bool quiet)
     static char *list; /* the names point into it */
 
     const char *wanted = ppl_hal_env("PAPI_EVENTS");
+    ppl_metrics.is_multiplexed = ppl_hal_env("PAPI_MULTIPLEX") != NULL;
     free(list);
     list = ppl_hal_copy_text(wanted ? wanted : "");
     int status = list ? ppl_metrics_new_set(&choice.set) : ppl_out_of_memory();
@@ -207,7 +210,7 @@ int ppl_metrics_choose(bool quiet)
     ppl_trial_begin();
     add_list(list);
     if (ppl_metrics.count == PPL_FIRST_EVENT)
-        add_defaults();
+        add_defaults(*list);
     ppl_hidden_set_discard(&choice.set);
     ppl_trial_end();
 

@@ -28,6 +28,7 @@ struct ppl_metric {
 struct ppl_metrics {
     unsigned count;
     const char *domain; /* the modes that the CPU's events count in; "" without any */
+    bool is_multiplexed;
     struct ppl_metric *items;
 };
 

@@ -5,166 +5,23 @@
 #include "core/runtime/lock.h"
 #include "hal/clock.h"
 #include "hal/environment.h"
-#include "hal/output.h"
 #include "hal/process.h"
 #include "hal/task.h"
 #include "regions/events.h"
-#include "regions/folder.h"
 #include "regions/notes.h"
+#include "regions/saving.h"
 
-#include <errno.h>
 #include <pthread.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <strings.h>
-#include <unistd.h>
-
-PPL_THREAD_LOCAL struct ppl_region_caller ppl_region_caller;
 
 static pthread_mutex_t setup_mutex = PTHREAD_MUTEX_INITIALIZER;
 static bool set_up;
-
-static ppl_spin document_lock; /* over the list of threads, and over saving */
 static struct ppl_document document;
-static struct ppl_folder folder;
-
-/* ---- Saving ---- */
-
-/* strerror() may allocate, which a signal handler must not. */
-static void warn_of_file(const char *what, const char *path, int status)
-{
-    static const struct {
-        int number;
-        const char *text;
-    } causes[] = {
-        {EACCES, "permission denied"},           {EPERM, "permission denied"},
-        {EROFS, "the file system is read-only"}, {ENOSPC, "the disk is full"},
-        {EDQUOT, "the disk quota is used up"},   {EFBIG, "the file is over the size limit"},
-        {ENOTDIR, "it is not a folder"},         {ENOENT, "the folder cannot be made"},
-        {ENAMETOOLONG, "the path is too long"},
-    };
-    const char *cause = "system error";
-    for (size_t i = 0; i < PPL_COUNT_OF(causes); i++)
-        if (causes[i].number == -status)
-            cause = causes[i].text;
-    ppl_note(PPL_NOTE_STDERR,
-             "%s '%.400s': %s (errno %d); set PAPI_OUTPUT_DIRECTORY to a writable folder", what,
-             path, cause, -status);
-}
-
-static int write_draft(const char *ended)
-{
-    int fd = ppl_folder_draft(&folder);
-    if (fd < 0)
-        return fd;
-    int status = ppl_document_write(&document, PPL_BLANK_RUN_ID, ended, fd);
-    int closed = ppl_hal_output_close(fd);
-    if (status == 0 && closed == 0)
-        return 0;
-    ppl_hal_path_remove(folder.draft);
-    return status < 0 ? status : closed;
-}
-
-static void save(const char *ended)
-{
-    int status = write_draft(ended);
-    if (status < 0)
-        warn_of_file("the region report was not written to", folder.parent, status);
-    else if ((status = ppl_folder_publish(&folder)) < 0)
-        warn_of_file("the region report could not be moved into papi_hl_output, and stays in",
-                     folder.draft, status);
-}
-
-/* The caller's open regions end now. Other threads' end at the last reading that they took. */
-static void freeze_logs(bool may_read)
-{
-    struct ppl_region_thread *own = ppl_region_caller.thread;
-    if (may_read && own && own->log.top->record) {
-        ppl_counters_read(&own->counters);
-        ppl_log_advance(&own->log, &own->counters.reading);
-    }
-    for (struct ppl_region_thread *thread = document.first; thread; thread = thread->next)
-        ppl_regions_lock(&thread->lock);
-}
-
-static void thaw_logs(void)
-{
-    for (struct ppl_region_thread *thread = document.first; thread; thread = thread->next)
-        ppl_spin_unlock(&thread->lock);
-    ppl_spin_unlock(&document_lock);
-}
-
-static bool save_on_signal(int number, bool fatal)
-{
-    if (!ppl_regions_enter()) {
-        ppl_region_caller.waiting = number;
-        return false;
-    }
-    ppl_regions_lock(&document_lock);
-    freeze_logs(true);
-    if (document.first)
-        save(number == SIGINT ? "SIGINT" : "SIGTERM");
-    /* Kept locked, so that a second signal cannot begin a draft that would never be finished. */
-    if (!fatal) {
-        thaw_logs();
-        ppl_regions_leave();
-    }
-    return true;
-}
-
-static void report_at_exit(void)
-{
-    for (const struct ppl_region_thread *thread = document.first; thread; thread = thread->next) {
-        const struct ppl_record *open = thread->log.top->record;
-        if (open) {
-            ppl_note(PPL_NOTE_STDERR,
-                     "region '%.100s' is still open at exit, and is reported as unfinished; "
-                     "call PAPI_hl_region_end for it",
-                     open->name);
-            break;
-        }
-    }
-    save("exit");
-    if (folder.file[0])
-        ppl_note_verbose("the report is in", folder.file);
-    if (ppl_hal_env("PAPI_REPORT")) {
-        fputs("\n\nPAPI-HL Output:\n", stdout);
-        fflush(stdout);
-        ppl_document_write(&document, folder.file[0] ? folder.run : PPL_BLANK_RUN_ID, "exit",
-                           STDOUT_FILENO);
-    }
-}
-
-static void note_exit_status(int status, void *unused)
-{
-    (void)unused;
-    document.exit_status = status & 0xff;
-}
-
-/* Later than atexit() handlers and the program's destructors, which may still end regions. */
-__attribute__((destructor(101))) static void save_at_exit(void)
-{
-    if (!__atomic_load_n(&set_up, __ATOMIC_ACQUIRE))
-        return;
-    /* It fails if a signal handler has called exit() in the middle of a region call. */
-    bool entered = ppl_regions_enter();
-    if (!ppl_regions_lock(&document_lock))
-        return;
-    freeze_logs(entered);
-    if (document.first)
-        report_at_exit();
-    thaw_logs();
-    ppl_regions_leave();
-}
-
-/* ---- Set-up ---- */
 
 static void forget_parent(void)
 {
     pthread_mutex_init(&setup_mutex, NULL);
-    document_lock = NULL;
-    document.first = document.last = NULL;
-    folder.file[0] = '\0';
+    ppl_saving_forked();
     ppl_notes_forked();
     if (ppl_region_caller.thread)
         ppl_region_caller.inherited = ppl_region_caller.thread->log.top;
@@ -207,31 +64,15 @@ static int set_up_process(void)
     document.aggregate = wants_aggregate();
     document.calendar_ns = ppl_hal_calendar_ns();
     document.steady_ns = ppl_hal_steady_ns();
-    status = ppl_folder_prepare(&folder, &document.identity);
-    if (status < 0)
-        warn_of_file("the region report will not be written to", folder.parent, status);
+    ppl_saving_begin(&document);
     ppl_notes_settle();
-    document.exit_status = -1;
-    if (ppl_hal_env_path("PAPILLON_SAVE_ON_SIGNAL")) {
-        ppl_hal_on_termination(save_on_signal);
-        on_exit(note_exit_status, NULL);
-    }
-    __atomic_store_n(&set_up, true, __ATOMIC_RELEASE);
+    set_up = true;
     return PAPI_OK;
 }
 
-static void insert_thread(struct ppl_region_thread *thread)
+static void set_up_sheltered(void *status)
 {
-    ppl_regions_lock(&document_lock);
-    struct ppl_region_thread *before = document.last;
-    while (before && before->task > thread->task)
-        before = before->previous;
-    struct ppl_region_thread **link = before ? &before->next : &document.first;
-    thread->previous = before;
-    thread->next = *link;
-    *(thread->next ? &thread->next->previous : &document.last) = thread;
-    *link = thread;
-    ppl_spin_unlock(&document_lock);
+    *(int *)status = set_up_process();
 }
 
 int ppl_regions_add_thread(void)
@@ -241,7 +82,10 @@ int ppl_regions_add_thread(void)
     ppl_hook_add(&forked);
     ppl_unlock();
     pthread_mutex_lock(&setup_mutex);
-    int status = set_up ? PAPI_OK : set_up_process();
+    int status = PAPI_OK;
+    /* Nothing is saved until a thread has been added, so the shelter is free. */
+    if (!set_up)
+        ppl_hal_run_sheltered(set_up_sheltered, &status);
     pthread_mutex_unlock(&setup_mutex);
     if (status != PAPI_OK) {
         ppl_note(PPL_NOTE_BOTH, "a region was not recorded: %s", papillon_last_error());
@@ -253,7 +97,7 @@ int ppl_regions_add_thread(void)
         !ppl_log_init(&thread->log, &arena, document.aggregate))
         return ppl_out_of_memory();
     thread->task = ppl_hal_task_id();
-    insert_thread(thread);
+    ppl_saving_add_thread(thread);
     ppl_region_caller.thread = thread;
     return PAPI_OK;
 }

@@ -1,47 +1,10 @@
-/* The regions of the whole process: set-up on first use, forks, and saving at the end. */
+/* The regions of the whole process: set-up on first use, and forks. */
 #ifndef PPL_REGIONS_PROCESS_H
 #define PPL_REGIONS_PROCESS_H
 
-#include "hal/process.h"
-#include "regions/document.h"
-
-/** What the calling thread is doing. */
-struct ppl_region_caller {
-    struct ppl_region_thread *thread;  /* NULL before its first region in this process */
-    const struct ppl_frame *inherited; /* the regions that were open when it was forked */
-    volatile sig_atomic_t inside;      /* in a region call, so a termination signal has to wait */
-    volatile sig_atomic_t waiting;     /* that signal */
-};
-
-extern PPL_THREAD_LOCAL struct ppl_region_caller ppl_region_caller PPL_HIDDEN;
+#include "regions/caller.h"
 
 /** Sets ppl_region_caller.thread, and on the first call sets up the process. */
 int ppl_regions_add_thread(void);
-
-static inline bool ppl_regions_lock(ppl_spin *lock)
-{
-    return ppl_spin_lock(lock, &ppl_region_caller);
-}
-
-/** These two bracket the library's work on a thread. False if that is under way already. */
-static inline bool ppl_regions_enter(void)
-{
-    if (ppl_region_caller.inside)
-        return false;
-    ppl_region_caller.inside = true;
-    __atomic_signal_fence(__ATOMIC_SEQ_CST);
-    return true;
-}
-
-static inline void ppl_regions_leave(void)
-{
-    __atomic_signal_fence(__ATOMIC_SEQ_CST);
-    ppl_region_caller.inside = false;
-    int number = ppl_region_caller.waiting;
-    if (PPL_UNLIKELY(number)) {
-        ppl_region_caller.waiting = 0;
-        ppl_hal_raise(number);
-    }
-}
 
 #endif

@@ -152,6 +152,18 @@ static void set_disposition(const char *how)
     sigaction(SIGTERM, &action, NULL);
 }
 
+static void say_value(int signal_number, siginfo_t *info, void *context)
+{
+    (void)context;
+    dprintf(STDOUT_FILENO, "%d with %d\n", signal_number, info->si_value.sival_int);
+}
+
+static void on_signal(const char *text)
+{
+    sigaction((int)number(text),
+              &(struct sigaction){.sa_sigaction = say_value, .sa_flags = SA_SIGINFO}, NULL);
+}
+
 static void raise_signal(const char *text)
 {
     raise((int)number(text));
@@ -171,6 +183,9 @@ static void interrupt(void *what)
 {
     if (!strcmp(what, "begin"))
         printf("nested %d\n", PAPI_hl_region_begin("nested"));
+    else if (!strcmp(what, "users"))
+        for (int i = 0; i < 2; i++)
+            sigqueue(getpid(), i ? SIGUSR2 : SIGUSR1, (union sigval){.sival_int = 7});
     else
         raise(SIGTERM);
 }
@@ -316,6 +331,7 @@ static const struct word {
     void (*act)(const char *argument);
 } table[] = {
     {"on-term", set_disposition},
+    {"on-signal", on_signal},
     {"raise", raise_signal},
     {"kill-parent", kill_parent},
     {"during-read", during_read},

@@ -3,6 +3,13 @@
 
 #define FILE_OF(script) "actor " script " && cat papi_hl_output/*"
 
+/* PAPI's script needs the key, and our member has the truth. */
+#define assert_stands_in(id, event)                                     \
+    do {                                                                \
+        assert_at("0", REGION(id) "%s", event);                         \
+        assert_at("", "papillon/threads/0/unrounded/%s/%d", event, id); \
+    } while (0)
+
 static void file_has_papis_shape(void **state)
 {
     assert_runs(
@@ -150,9 +157,11 @@ static void without_events_it_counts_what_the_machine_can(void **state)
     for (size_t i = 0; i < LENGTH(cases); i++) {
         assert_runs("unset PAPI_EVENTS; " FILE_OF("machine %s +a 5000 -a thread [ +b -b ]"),
                     cases[i][0]);
-        assert_int_equal(occurrences(last.err, "\n"), 1);
-        assert_contains(last.err, cases[i][1]);
+        assert_string_equal(last.err, "");
         assert_at(i ? "5000" : "10000", REGION(0) "%s", cases[i][1]);
+        assert_runs("PAPI_EVENTS=typo actor machine %s +a -a thread [ +b -b ]", cases[i][0]);
+        assert_int_equal(occurrences(last.err, "no usable event"), 1);
+        assert_contains(last.err, cases[i][1]);
     }
 }
 
@@ -174,6 +183,19 @@ static void more_events_than_counters_need_multiplexing(void **state)
                     1001000000);
     assert_runs("papillon report");
     assert_contains(last.out, "the events are simulated, estimated from 8");
+}
+
+static void short_multiplexed_visits_have_every_key_but_no_false_value(void **state)
+{
+    assert_runs("PAPI_MULTIPLEX=1 PAPI_EVENTS=" SEVEN_EVENTS ",PAPI_FP_OPS,PAPI_L1_DCM " FILE_OF(
+        "repeat 100 [ +a 200000 -a ] thread [ +b 2 -b ]"));
+    for (int i = 0; i < 100; i++)
+        assert_int_equal(json_object_size(at("threads/0/regions/%d", i)), 4 + 9);
+    assert_int_equal(json_object_size(at("threads/1/regions/0")), 4 + 9);
+    assert_stands_in(0, "PAPI_TOT_INS");
+    assert_runs(REPORT);
+    assert_at("null", INSTRUCTIONS(0) "inclusive");
+    assert_at("null", INSTRUCTIONS(1) "inclusive");
 }
 
 static void doubtful_choices_are_explained(void **state)
@@ -236,7 +258,7 @@ static void doubles_are_whole_for_papi_and_exact_for_us(void **state)
         "level 1.5 +a level -1.25 -a +b level nan -b"));
     assert_contains(last.err, "'sde:::Actor::series' is not counted: its value is a pointer");
     assert_at("-3", REGION(0) "sde:::Actor::level");
-    assert_at("(none)", REGION(1) "sde:::Actor::level");
+    assert_stands_in(1, "sde:::Actor::level");
     assert_runs(REPORT);
     assert_at("-2.75", PATH(0) "values/sde:::Actor::level/inclusive");
     assert_at("null", PATH(1) "values/sde:::Actor::level/inclusive");
@@ -250,8 +272,8 @@ static void counters_come_back_after_a_stop_or_a_shutdown(void **state)
                     ways[i]);
         assert_contains(last.err, "region 'i' lacks its counts");
         assert_at("1", REGION(0) "PAPI_TOT_INS");
-        assert_at("(none)", REGION(1) "PAPI_TOT_INS");
-        assert_at("(none)", REGION(2) "PAPI_TOT_INS");
+        assert_stands_in(1, "PAPI_TOT_INS");
+        assert_stands_in(2, "PAPI_TOT_INS");
         assert_at("6", REGION(2) "real_time_nsec");
         assert_at("8", REGION(3) "PAPI_TOT_INS");
     }
@@ -268,14 +290,14 @@ static void failed_counting_leaves_the_time(void **state)
     assert_runs(FILE_OF("+a 1 -a stop machine 6 +b 2 -b stop machine 0 +c 4 -c"));
     assert_contains(last.err, "regions record time alone");
     assert_at("2", REGION(1) "real_time_nsec");
-    assert_at("(none)", REGION(1) "PAPI_TOT_INS");
+    assert_stands_in(1, "PAPI_TOT_INS");
     assert_at("4", REGION(2) "PAPI_TOT_INS");
 
     assert_runs(FILE_OF("fail-read 0 =any +a 1 fail-read 1 '?a' 1 '?a' -a +b 2 fail-read 1 -b"));
     assert_contains(last.err, "some regions lack their counts");
     assert_at("(none)", REGION(0) "PAPI_TOT_INS/read_1");
     assert_at("2", REGION(0) "PAPI_TOT_INS/read_2");
-    assert_at("(none)", REGION(1) "PAPI_TOT_INS");
+    assert_stands_in(1, "PAPI_TOT_INS");
 
     assert_runs(
         "PAPI_EVENTS=PAPI_TOT_CYC,PAPI_TOT_INS " FILE_OF("+a -a fail-open 1 thread [ +t 6 -t ]"));
@@ -358,6 +380,7 @@ int main(void)
         region_test(untidy_event_list_counts_the_rest),
         region_test(without_events_it_counts_what_the_machine_can),
         region_test(more_events_than_counters_need_multiplexing),
+        region_test(short_multiplexed_visits_have_every_key_but_no_false_value),
         region_test(doubtful_choices_are_explained),
         region_test(a_long_event_name_is_a_key_like_any_other),
         region_test(numbers_of_every_length_are_spelled),

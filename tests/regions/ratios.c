@@ -24,7 +24,7 @@ static void each_region_has_its_own_ratio(void **state)
                     modes[i]);
         assert_at("0", REGION(1) "RATE");
         assert_at("500000000", REGION(2) "RATE");
-        assert_at("(none)", REGION(1) "CPI");
+        assert_at("", "papillon/threads/0/unrounded/CPI/1");
         assert_int_equal(json_object_size(at("event_definitions")), 4);
         assert_runs(REPORT);
         assert_at("0.5", VALUE(0, "IPC") "inclusive");

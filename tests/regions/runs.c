@@ -104,7 +104,9 @@ static void output_directory_is_made_and_fixed_at_the_first_region(void **state)
 {
     assert_runs("umask 22; PAPI_OUTPUT_DIRECTORY=x/y actor +a cd / -a; cd x/y; "
                 "stat -c %%a . papi_hl_output papi_hl_output/* | xargs");
-    assert_string_equal(last.out, "700 700 644\n");
+    assert_string_equal(last.out, "755 755 644\n");
+    assert_runs("umask 7; actor +a -a; stat -c %%a papi_hl_output papi_hl_output/* | xargs");
+    assert_string_equal(last.out, "770 660\n");
     assert_runs("PAPI_OUTPUT_DIRECTORY=gone actor +a sh 'rmdir gone' -a; " REPORT " gone");
 }
 

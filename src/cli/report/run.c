@@ -14,7 +14,7 @@ static const char help[] =
     "\n"
     "Runs a program on Papillon's library, and then prints the report of the regions that\n"
     "it marked with PAPI_hl_region_begin and PAPI_hl_region_end. The files stay in\n" SOURCES_FOLDER
-    " for 'papillon report'. SIGTERM and SIGINT still leave them.\n"
+    " for 'papillon report'. Any signal but SIGKILL still leaves them.\n"
     "\n"
     "Options:\n"
     "  -e, --events LIST    count these events, separated by commas (sets PAPI_EVENTS)\n"

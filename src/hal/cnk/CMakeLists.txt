@@ -17,6 +17,7 @@ papillon_objects(hal_cnk LAYER SUBSTRATE LINKS static SOURCES clock.c system.c t
 target_link_libraries(hal_cnk PRIVATE bgpm_headers)
 
 # These ask nothing of Linux that this kernel lacks.
-set(from_linux environment.c files.c lines.c memory.c origin.c process.c signals.c task.c)
+set(from_linux environment.c files.c lines.c memory.c origin.c process.c resident_shared.c
+               signals.c task.c)
 list(TRANSFORM from_linux PREPEND ../linux/)
 papillon_objects(hal_cnk_libc LAYER SUBSTRATE LINKS static SOURCES ${from_linux})

@@ -5,6 +5,8 @@ foreach(part memory environment files clock task signals timer symbols lines usa
 endforeach()
 target_sources(hal_linux_process PRIVATE footprint.c)
 target_sources(hal_linux_hardware PRIVATE cpuinfo.c cpuid.c origin.c)
+papillon_objects(hal_resident_shared LINKS shared sim SOURCES resident_shared.c)
+papillon_objects(hal_resident_static LINKS static SOURCES resident_static.c)
 
 # Before glibc 2.34 these are libraries of their own.
 target_link_libraries(papi_static INTERFACE ${CMAKE_DL_LIBS} rt)

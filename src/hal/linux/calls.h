@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
+#include <signal.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -18,7 +19,28 @@ static inline long ppl_or_errno(long result)
 
 static inline int ppl_open(const char *path, int flags)
 {
-    return (int)PPL_RETRYING(open(path, flags | O_CLOEXEC | O_NOCTTY, 0644));
+    return (int)PPL_RETRYING(open(path, flags | O_CLOEXEC | O_NOCTTY, 0666));
+}
+
+/** As write(), but a broken pipe or the limit on a file's size sends the program no signal. */
+static inline long ppl_write_quietly(int fd, const void *bytes, size_t size)
+{
+    sigset_t signals, mask, pending;
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGPIPE);
+    sigaddset(&signals, SIGXFSZ);
+    pthread_sigmask(SIG_BLOCK, &signals, &mask);
+    sigpending(&pending);
+    long written = PPL_RETRYING(write(fd, bytes, size));
+    /* A pipe that breaks in the middle of a write raises its signal too. */
+    int raised = written == -EFBIG ? SIGXFSZ : SIGPIPE;
+    if (written != (long)size && !sigismember(&pending, raised)) {
+        sigemptyset(&signals);
+        sigaddset(&signals, raised);
+        sigtimedwait(&signals, NULL, &(struct timespec){0, 0});
+    }
+    pthread_sigmask(SIG_SETMASK, &mask, NULL);
+    return written;
 }
 
 /** A copy of @p fd with a number that a program's own files seldom reach; or -1. */

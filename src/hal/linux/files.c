@@ -136,10 +136,22 @@ long ppl_hal_file_load(const char *path, size_t limit, char **text)
     return length;
 }
 
+static bool lacks_standard_error;
+
+/* Its number then goes to the first file that the program opens. */
+__attribute__((constructor(101))) static void look_for_standard_error(void)
+{
+    int saved_errno = errno;
+    lacks_standard_error = fcntl(STDERR_FILENO, F_GETFD) < 0;
+    errno = saved_errno;
+}
+
 void ppl_hal_print_error(const char *text, size_t length)
 {
+    if (lacks_standard_error)
+        return;
     int saved_errno = errno, cancel_state = ppl_forbid_cancel();
-    (void)PPL_RETRYING(write(STDERR_FILENO, text, length));
+    ppl_write_quietly(STDERR_FILENO, text, length);
     ppl_restore_cancel(cancel_state);
     errno = saved_errno;
 }

@@ -38,7 +38,7 @@ int ppl_hal_path_remove(const char *path)
 
 int ppl_hal_folder_make(const char *path)
 {
-    return (int)ppl_or_errno(mkdir(path, 0700));
+    return (int)ppl_or_errno(mkdir(path, 0777));
 }
 
 int ppl_hal_folder_check(const char *path)
@@ -54,9 +54,9 @@ int ppl_hal_output_create(const char *path)
 int ppl_hal_output_write(int fd, const char *bytes, size_t size)
 {
     while (size > 0) {
-        ssize_t written = TEMP_FAILURE_RETRY(write(fd, bytes, size));
+        long written = ppl_write_quietly(fd, bytes, size);
         if (written < 0)
-            return -errno;
+            return (int)written;
         bytes += written;
         size -= (size_t)written;
     }

@@ -4,7 +4,6 @@
 #include "hal/linux/lines.h"
 
 #include <errno.h>
-#include <signal.h>
 #include <sys/mman.h>
 #include <time.h>
 #include <unistd.h>
@@ -59,57 +58,4 @@ void ppl_hal_populate(void *pages, size_t bytes)
     int saved_errno = errno;
     madvise(pages, bytes, POPULATE_WRITE);
     errno = saved_errno;
-}
-
-static const int terminations[] = {SIGTERM, SIGINT};
-static struct sigaction programs_actions[PPL_COUNT_OF(terminations)];
-static ppl_hal_termination_fn termination_handler;
-
-static void on_termination(int number, siginfo_t *info, void *context)
-{
-    int saved_errno = errno;
-    const struct sigaction *programs = &programs_actions[number == terminations[1]];
-    bool handled = programs->sa_handler != SIG_DFL;
-
-    /* A handler that the program installed later may call this one, and means to go on. */
-    struct sigaction current;
-    sigaction(number, NULL, &current);
-    bool fatal = !handled && current.sa_sigaction == on_termination;
-
-    bool proceed = termination_handler(number, fatal);
-    errno = saved_errno;
-    if (!proceed)
-        return;
-    if (fatal) {
-        sigaction(number, programs, NULL);
-        raise(number);
-    } else if (handled) {
-        if ((unsigned)programs->sa_flags & SA_RESETHAND)
-            signal(number, SIG_DFL);
-        if (programs->sa_flags & SA_SIGINFO)
-            programs->sa_sigaction(number, info, context);
-        else
-            programs->sa_handler(number);
-    }
-}
-
-void ppl_hal_on_termination(ppl_hal_termination_fn handler)
-{
-    termination_handler = handler;
-    for (size_t i = 0; i < PPL_COUNT_OF(terminations); i++) {
-        struct sigaction action;
-        sigaction(terminations[i], NULL, &action);
-        if (action.sa_handler == SIG_IGN)
-            continue;
-        programs_actions[i] = action;
-        bool restart = action.sa_handler == SIG_DFL || (action.sa_flags & SA_RESTART);
-        action.sa_flags = SA_SIGINFO | (restart ? SA_RESTART : 0);
-        action.sa_sigaction = on_termination;
-        sigaction(terminations[i], &action, NULL);
-    }
-}
-
-void ppl_hal_raise(int number)
-{
-    raise(number);
 }

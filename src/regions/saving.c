@@ -1,0 +1,207 @@
+#include "regions/saving.h"
+
+#include "hal/environment.h"
+#include "hal/output.h"
+#include "hal/task.h"
+#include "regions/caller.h"
+#include "regions/folder.h"
+#include "regions/notes.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+static struct ppl_document *document;
+static ppl_spin document_lock; /* over the list of threads, and over saving */
+static struct ppl_folder folder;
+
+/* The process whose document it is; 0 before there is one. A child of vfork() shares its memory. */
+static long owner;
+
+static bool is_owner(void)
+{
+    long known = __atomic_load_n(&owner, __ATOMIC_ACQUIRE);
+    return known && known == ppl_hal_process_id();
+}
+
+/* strerror() may allocate, which a signal handler must not. */
+static void warn_of_file(const char *what, const char *path, int status)
+{
+    static const struct {
+        int number;
+        const char *text;
+    } causes[] = {
+        {EACCES, "permission denied"},           {EPERM, "permission denied"},
+        {EROFS, "the file system is read-only"}, {ENOSPC, "the disk is full"},
+        {EDQUOT, "the disk quota is used up"},   {EFBIG, "the file is over the size limit"},
+        {ENOTDIR, "it is not a folder"},         {ENOENT, "the folder cannot be made"},
+        {ENAMETOOLONG, "the path is too long"},  {EMFILE, "no file descriptor is left"},
+    };
+    const char *cause = "system error";
+    for (size_t i = 0; i < PPL_COUNT_OF(causes); i++)
+        if (causes[i].number == -status)
+            cause = causes[i].text;
+    ppl_note(PPL_NOTE_STDERR,
+             "%s '%.400s': %s (errno %d); set PAPI_OUTPUT_DIRECTORY to a writable folder", what,
+             path, cause, -status);
+}
+
+static int write_draft(const char *ended)
+{
+    int fd = ppl_folder_draft(&folder);
+    if (fd < 0)
+        return fd;
+    int status = ppl_document_write(document, PPL_BLANK_RUN_ID, ended, fd);
+    int closed = ppl_hal_output_close(fd);
+    if (status == 0 && closed == 0)
+        return 0;
+    ppl_hal_path_remove(folder.draft);
+    return status < 0 ? status : closed;
+}
+
+static void save(void *ended)
+{
+    int status = write_draft(ended);
+    if (status < 0)
+        warn_of_file("the region report was not written to", folder.parent, status);
+    else if ((status = ppl_folder_publish(&folder)) < 0)
+        warn_of_file("the region report could not be moved into papi_hl_output, and stays in",
+                     folder.draft, status);
+}
+
+/*
+ * The caller's open regions end now, if it may read. Other threads' end at the last reading that
+ * they took. False if the caller has interrupted its own saving.
+ */
+static bool freeze_logs(bool may_read)
+{
+    if (!ppl_regions_lock(&document_lock))
+        return false;
+    struct ppl_region_thread *own = ppl_region_caller.thread;
+    if (may_read && own && own->log.top->record) {
+        ppl_counters_read(&own->counters);
+        ppl_log_advance(&own->log, &own->counters.reading);
+    }
+    for (struct ppl_region_thread *thread = document->first; thread; thread = thread->next)
+        ppl_regions_lock(&thread->lock);
+    return true;
+}
+
+static void thaw_logs(void)
+{
+    for (struct ppl_region_thread *thread = document->first; thread; thread = thread->next)
+        ppl_spin_unlock(&thread->lock);
+    ppl_spin_unlock(&document_lock);
+}
+
+static bool is_changing_own_log(void)
+{
+    const struct ppl_region_thread *own = ppl_region_caller.thread;
+    return own && __atomic_load_n(&own->lock, __ATOMIC_RELAXED) == &ppl_region_caller;
+}
+
+static bool save_on_signal(const struct ppl_hal_ending *ending)
+{
+    if (!is_owner())
+        return true;
+    bool entered = ppl_regions_enter();
+    if (!entered && ending->can_wait) {
+        ppl_region_caller.waiting = true;
+        return false;
+    }
+    if ((!entered && is_changing_own_log()) || !freeze_logs(entered))
+        return true;
+    if (document->first)
+        ppl_hal_run_sheltered(save, (void *)ending->signal);
+    /* Kept locked, so that a second signal cannot begin a draft that would never be finished. */
+    if (ending->is_certain)
+        return true;
+    thaw_logs();
+    if (entered)
+        ppl_regions_leave();
+    return true;
+}
+
+static void save_and_warn_of_open_regions(void *ended)
+{
+    const struct ppl_region_thread *thread = document->first;
+    while (thread && !thread->log.top->record)
+        thread = thread->next;
+    if (thread)
+        ppl_note(PPL_NOTE_STDERR,
+                 "region '%.100s' is still open at exit, and is reported as unfinished; "
+                 "call PAPI_hl_region_end for it",
+                 thread->log.top->record->name);
+    save(ended);
+}
+
+static void report_at_exit(void)
+{
+    static const char heading[] = "\n\nPAPI-HL Output:\n";
+    ppl_hal_run_sheltered(save_and_warn_of_open_regions, (void *)"exit");
+    if (folder.file[0])
+        ppl_note_verbose("the report is in", folder.file);
+    if (ppl_hal_env("PAPI_REPORT")) {
+        fflush(stdout);
+        ppl_hal_output_write(STDOUT_FILENO, heading, strlen(heading));
+        ppl_document_write(document, folder.file[0] ? folder.run : PPL_BLANK_RUN_ID, "exit",
+                           STDOUT_FILENO);
+    }
+}
+
+static void note_exit_status(int status, void *unused)
+{
+    (void)unused;
+    __atomic_store_n(&document->exit_status, status & 0xff, __ATOMIC_RELAXED);
+}
+
+/* Later than atexit() handlers and the program's destructors, which may still end regions. */
+__attribute__((destructor(101))) static void save_at_exit(void)
+{
+    /* It cannot enter if a signal handler has called exit() in the middle of a region call. */
+    if (!is_owner() || !freeze_logs(ppl_regions_enter()))
+        return;
+    if (document->first)
+        report_at_exit();
+    thaw_logs();
+    ppl_regions_leave();
+}
+
+void ppl_saving_begin(struct ppl_document *own)
+{
+    document = own;
+    document->exit_status = -1;
+    int status = ppl_folder_prepare(&folder, &document->identity);
+    if (status < 0)
+        warn_of_file("the region report will not be written to", folder.parent, status);
+    __atomic_store_n(&owner, ppl_hal_process_id(), __ATOMIC_RELEASE);
+    if (ppl_hal_env_path("PAPILLON_SAVE_ON_SIGNAL")) {
+        ppl_hal_on_ending(save_on_signal);
+        on_exit(note_exit_status, NULL);
+    }
+}
+
+void ppl_saving_add_thread(struct ppl_region_thread *thread)
+{
+    ppl_regions_lock(&document_lock);
+    struct ppl_region_thread *before = document->last;
+    while (before && before->task > thread->task)
+        before = before->previous;
+    struct ppl_region_thread **link = before ? &before->next : &document->first;
+    thread->previous = before;
+    thread->next = *link;
+    *(thread->next ? &thread->next->previous : &document->last) = thread;
+    *link = thread;
+    ppl_spin_unlock(&document_lock);
+}
+
+void ppl_saving_forked(void)
+{
+    if (!document)
+        return;
+    document_lock = NULL;
+    document->first = document->last = NULL;
+    folder.file[0] = '\0';
+    owner = ppl_hal_process_id();
+}
