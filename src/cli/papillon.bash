@@ -11,7 +11,7 @@ _papillon_offer_events() {
     local name last=${current##*,}
     local before=${current%"$last"}
     while IFS=, read -r name _; do
-        [[ $name == "$last"* && $name =~ ^[[:alnum:]_:=.-]+$ ]] && COMPREPLY+=("$before$name")
+        [[ $name == "$last"* && $name =~ ^[[:alnum:]_:=./-]+$ ]] && COMPREPLY+=("$before$name")
     done < <("${words[0]/#\~\//$HOME/}" "${machine[@]}" list --format csv -- "$last" 2>/dev/null | tail -n +2)
 }
 

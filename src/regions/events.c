@@ -100,12 +100,15 @@ static int add_event(const char *name, bool instant)
     if (strcmp(name, "cycles") == 0)
         name = "perf::cycles";
     struct ppl_metric *metric = &ppl_metrics.items[ppl_metrics.count];
-    *metric = (struct ppl_metric){.name = name, .counted = name, .instant = instant};
+    static char labels[PPL_FIRST_EVENT + PPL_MAX_REGION_EVENTS][PPL_LABEL_SIZE];
+    *metric = (struct ppl_metric){.name = ppl_event_label(name, labels[ppl_metrics.count]),
+                                  .counted = name,
+                                  .instant = instant};
     int code, status = PAPI_event_name_to_code(name, &code);
     if (status == PAPI_OK)
         status = PAPI_get_event_info(code, &choice.info);
     if (status == PAPI_OK)
-        status = check_event(name, &choice.info);
+        status = check_event(metric->name, &choice.info);
     if (status == PAPI_OK)
         status = PAPI_add_event(choice.set.handle, code);
     if (status == PAPI_OK && !IS_NATIVE(code) && (status = add_operands(metric, &choice.info)))

@@ -18,6 +18,7 @@ offers() {
 
 completes 'stat -e a,rusage:::pe' peak_memory stat -e a,rusage ::: pe
 completes '--sim=linux explain PAPI_TOT_C' PAPI_TOT_CYC --sim = linux explain PAPI_TOT_C
+completes '--sim=linux explain msr/t' msr/tsc/ --sim = linux explain msr/t
 completes 'report --format=h' html report --format = h
 
 for command in $(papillon --help | sed -n '/^Commands/,/^$/s/^  \([a-z]*\) .*/\1/p'); do

@@ -22,3 +22,7 @@ papillon_test(pmus LIBRARIES Threads::Threads ${CMAKE_DL_LIBS} rt
               SOURCES pmus.c pmu_cores.c pmu_terms.c tracepoints.c $<TARGET_PROPERTY:papi_sim,SOURCES>)
 target_link_options(test_perf_pmus PRIVATE $<TARGET_PROPERTY:sim_hal,INTERFACE_LINK_OPTIONS>)
 target_include_directories(test_perf_pmus PRIVATE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/sim)
+
+papillon_test(conformance_pmus_mock SOURCES conformance_pmus.c LIBRARIES sim_hal)
+papillon_test(conformance_pmus_kernel SOURCES conformance_pmus.c LIBRARIES papi_static)
+target_include_directories(test_perf_conformance_pmus_kernel PRIVATE ${PROJECT_SOURCE_DIR}/src)

@@ -52,6 +52,21 @@ static void a_named_kind_is_alone_and_cpu_is_every_kind(void **state)
     assert_refused(PAPI_query_named_event("r0ff"), PAPI_ENOEVNT, "does not have the event");
 }
 
+static void a_thread_is_counted_on_every_kind_that_has_the_event(void **state)
+{
+    ppl_sim_use_pmus(&hybrid);
+    int set = running_set_named("instructions", "cpu/loads/", "cpu_atom/loads/", "faults");
+    assert_ok(papillon_sim_bind(0));
+    run(DO(LOADS) = 100, DO(MINOR_FAULTS) = 1, DO(NANOSECONDS) = 50);
+    assert_ok(papillon_sim_bind(4));
+    run(DO(LOADS) = 20, DO(STORES) = 3, DO(MINOR_FAULTS) = 2, DO(NANOSECONDS) = 50);
+    struct set_reading reading = read_set(set);
+    assert_values(reading.raw, 123, 120);
+    assert_int_equal(reading.raw[3], 3);
+    assert_int_equal(reading.quality[1].status, PAPILLON_EXACT);
+    assert_int_not_equal(reading.quality[2].status, PAPILLON_EXACT);
+}
+
 static void a_kernel_that_cannot_name_a_kind_gets_the_plain_event(void **state)
 {
     ppl_sim_use_pmus(&before_6_6);
@@ -136,6 +151,7 @@ int test_pmu_cores(void)
     const struct CMUnitTest tests[] = {
         scripted_test(a_generic_event_has_a_code_for_each_kind_that_takes_it),
         scripted_test(a_named_kind_is_alone_and_cpu_is_every_kind),
+        scripted_test(a_thread_is_counted_on_every_kind_that_has_the_event),
         scripted_test(a_kernel_that_cannot_name_a_kind_gets_the_plain_event),
         scripted_test(too_many_kinds_are_refused),
         scripted_test(without_counters_cpu_says_so),

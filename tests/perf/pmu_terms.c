@@ -20,7 +20,7 @@ static const struct ppl_sim_pmus server = {.pmus = PPL_SIM_LIST(pmu,
      ALIASES({"energy-pkg", "event=0x02", "2.3283064365386962890625e-10", "Joules"},
              {"fine", "event=3", "1.000000e-3", "mWatts"}, {"port", "event=4", "3.814697266e-6", "MiB"},
              {"coarse", "event=5", "1e3", "ns"}, {"half", "event=6", "0.5"})},
-    {"uncore_imc", 20, PPL_SIM_UNCORE_PMU, .boxes = 2, IMC},
+    {"uncore_imc", 20, PPL_SIM_UNCORE_PMU, .boxes = 2, IMC, CODES({"reads", 4, COUNTS(LOADS_FROM_MEMORY)})},
     {"uncore_imc_free_running_0", 22, PPL_SIM_UNCORE_PMU, IMC},
     {"scf_0", 23, PPL_SIM_UNCORE_PMU, "0", IMC},
     {"scf_1", 24, PPL_SIM_UNCORE_PMU, "64", IMC},
@@ -215,6 +215,32 @@ static void the_linux_machine_counts_them(void **state)
     assert_stops(set, 120, 20, 3, 1050);
 }
 
+static void boxes_add_up_in_the_aliass_unit(void **state)
+{
+    int set = running_set_named("uncore_imc/cas_count_read/", "uncore_imc_1/cas_count_read/",
+                                "imc/event=4,umask=0xc/", "power/energy-pkg/");
+    assert_ok(papillon_sim_bind(5));
+    run(DO(LOADS_FROM_MEMORY) = 900, DO(STORES_FROM_MEMORY) = 101, DO(NANOSECONDS) = 1 << 20);
+    /* 40 steps of 2^-32 J in each of 2^20 ns. */
+    assert_stops(set, 1001LL * 64, 501LL * 64, 101, 9765625);
+    assert_int_equal(status_of(set, 3), PAPILLON_EXACT);
+
+    papillon_sim_set_paranoid(1);
+    assert_refused(PAPI_query_named_event("power/energy-pkg/"), PAPI_EPERM, "paranoid=0");
+    papillon_sim_set_paranoid(2);
+    assert_refused(PAPI_query_named_event("msr/tsc/"), PAPI_EPERM, "paranoid=1");
+}
+
+static void sockets_add_up_unless_one_is_picked(void **state)
+{
+    int set = running_set_named("imc/reads/", "imc/reads/:cpu=1", "imc/reads/:cpu=127");
+    assert_ok(papillon_sim_bind(9));
+    run(DO(LOADS_FROM_MEMORY) = 7, DO(NANOSECONDS) = 10);
+    assert_ok(papillon_sim_bind(99));
+    run(DO(LOADS_FROM_MEMORY) = 100, DO(NANOSECONDS) = 10);
+    assert_stops(set, 107LL * 64, 7LL * 64, 100LL * 64);
+}
+
 static void a_comma_between_slashes_does_not_split_a_list(void **state)
 {
     static const char *const cases[][2] = {
@@ -252,6 +278,8 @@ int test_pmu_terms(void)
         server_test(aliases_are_listed_last_and_boxes_as_one),
         server_test(a_passing_failure_settles_nothing),
         scripted_test(other_names_leave_sysfs_alone),
+        scripted_test(boxes_add_up_in_the_aliass_unit),
+        server_test(sockets_add_up_unless_one_is_picked),
         scripted_test(the_linux_machine_counts_them),
         cmocka_unit_test(a_comma_between_slashes_does_not_split_a_list),
     };

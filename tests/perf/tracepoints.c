@@ -41,7 +41,8 @@ static void mistakes_are_named(void **state)
         {"syscalls:sys_enter_*", "a pattern is not expanded"},
         {"sched:enable", "no tracepoint 'sched:enable'"},
         {"sched:sched_switch:bogus", "takes no ':bogus'"},
-        {"sched:sched_switch:k=2", "from 0 to 1"}, {"nowhere:at_all", "there is no event"},
+        {"sched:sched_switch:k=2", "from 0 to 1"}, {"sched:sched_switch:u", "would read 0"},
+        {"sched:sched_switch:k=0", "would read 0"}, {"nowhere:at_all", "there is no event"},
         {"sched:../sched/sched_switch", "there is no event"}, {"..:events", "there is no event"});
 }
 

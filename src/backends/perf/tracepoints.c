@@ -95,6 +95,11 @@ int ppl_perf_find_tracepoint(struct ppl_perf_word subsystem, const char *masks,
 
     /* Only those of system calls are charged to the mode of the caller. */
     event->kernel_only = !ppl_perf_word_is(subsystem, "syscalls");
+    const struct ppl_perf_qualifiers *given = &event->qualifiers;
+    if (event->kernel_only &&
+        !ppl_perf_qualifier_or(given, PPL_PERF_KERNEL, !given->only_these_modes))
+        return ppl_fail(PAPI_EATTR, "that tracepoint is passed only in kernel mode, and would read "
+                                    "0; leave out the ':u' or ':k=0'");
     event->entry.description = event->kernel_only ? "A tracepoint, passed in kernel mode"
                                                   : "A tracepoint of a system call";
     if (is_tracers_own(subsystem))

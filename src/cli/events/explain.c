@@ -5,6 +5,7 @@
 #include "cli/support/options.h"
 #include "cli/support/text.h"
 #include "cli/support/tracing.h"
+#include "common/quality.h"
 
 #include <papillon.h>
 #include <papillon_sim.h>
@@ -80,6 +81,19 @@ static void print_availability(int code)
         print_fact("Traced", traced_basis(cli_tracing_needs(code)));
 }
 
+static void print_scope(int code)
+{
+    papillon_scope_t scope;
+    if (papillon_get_scope(code, &scope) != PAPI_OK || scope.kind == PAPILLON_THREAD)
+        return;
+    const char *kind = ppl_scope_names[scope.kind];
+    char *text = ppl_scope_states_instance(scope) && scope.instance >= 0
+                     ? cli_print("%s %d", kind, scope.instance)
+                     : cli_copy(kind);
+    print_fact("Covers", text);
+    free(text);
+}
+
 static void explain_event(int code)
 {
     PAPI_event_info_t info;
@@ -90,6 +104,7 @@ static void explain_event(int code)
     print_fact("Kind", IS_NATIVE(code) ? "native" : IS_PRESET(code) ? "preset" : "user-defined");
     print_fact("Component", PAPI_get_component_info(info.component_index)->name);
     print_fact("Unit", info.units);
+    print_scope(code);
     if (info.value_type == PAPI_VALUETYPE_ABSOLUTE)
         print_fact("Value", "a level at the time of reading, not a count");
     if (!IS_NATIVE(code) && info.count)

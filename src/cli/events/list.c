@@ -15,7 +15,8 @@ static const char help[] =
     "Usage: papillon list [OPTION...] [TEXT...]\n"
     "\n"
     "Lists the events that can be counted here and now. With TEXT, only those whose name or\n"
-    "description contains every TEXT, in any letter case.\n"
+    "description contains every TEXT, in any letter case. Without it, the table has one row for\n"
+    "all the tracepoints of a subsystem.\n"
     "\n"
     "  -a, --all            also list events that cannot be counted\n"
     "      --format FORMAT  table (the default), csv or json\n"
@@ -33,6 +34,7 @@ struct listing {
     struct cli_table *table; /* of the current section */
     struct cli_json json;
     size_t shown, hidden;
+    size_t shown_before; /* that section */
 };
 
 static bool matches(char **filters, const char *name, const PAPI_event_info_t *info)
@@ -57,6 +59,11 @@ static void add_summary(struct cli_table *table, const PAPI_event_info_t *info)
 static void show(struct listing *listing, const char *name, const PAPI_event_info_t *info,
                  const char *component, const char *error)
 {
+    if (error && !listing->all) {
+        listing->hidden++;
+        return;
+    }
+    listing->shown++;
     if (listing->format == TABLE) {
         cli_table_cell(listing->table, "%s", name);
         cli_table_cell(listing->table, "%s", listing->all ? (error ? "no" : "yes") : "");
@@ -87,21 +94,28 @@ static void consider(struct listing *listing, int code, const char *component)
     if (!matches(listing->filters, name, &info))
         return;
     const char *error = PAPI_query_event(code) == PAPI_OK ? NULL : papillon_last_error();
-    if (error && !listing->all) {
-        listing->hidden++;
-        return;
-    }
-    listing->shown++;
     show(listing, name, &info, component, error);
+}
+
+static void begin_section(struct listing *listing, const char *heading)
+{
+    char *columns = cli_print("<%s|<available|<unit|<description", heading);
+    listing->table = cli_table_new(columns);
+    listing->shown_before = listing->shown;
+    free(columns);
+}
+
+static void end_section(struct listing *listing)
+{
+    if (listing->format == TABLE && listing->shown_before && listing->shown > listing->shown_before)
+        putchar('\n');
+    cli_table_finish(listing->table, stdout);
 }
 
 static void list_section(struct listing *listing, const char *heading, int first,
                          const char *component)
 {
-    size_t shown_before = listing->shown;
-    char *columns = cli_print("<%s|<available|<unit|<description", heading);
-    listing->table = cli_table_new(columns);
-    free(columns);
+    begin_section(listing, heading);
     for (int code = first; code; code = cli_next_event(code)) {
         consider(listing, code, component);
         /* A unit mask makes another event; a qualifier with a value is only a setting. */
@@ -109,9 +123,51 @@ static void list_section(struct listing *listing, const char *heading, int first
             if (!strchr(cli_qualifier_name(variant), '='))
                 consider(listing, variant, component);
     }
-    if (listing->format == TABLE && shown_before && listing->shown > shown_before)
-        putchar('\n');
-    cli_table_finish(listing->table, stdout);
+    end_section(listing);
+}
+
+/** Moves *code past its subsystem. Gives the name of that, and describes it in @p info. */
+static char *sum_up_subsystem(int *code, PAPI_event_info_t *info)
+{
+    const char *first = papillon_event_name(*code);
+    size_t length = strcspn(first, ":") + 1, count = 0;
+    for (; *code && strncmp(papillon_event_name(*code), first, length) == 0; count++)
+        *code = cli_next_event(*code);
+    snprintf(info->long_descr, sizeof info->long_descr, "%zu, which 'papillon list %.*s' shows",
+             count, (int)length, first);
+    return cli_print("%.*s...", (int)length, first);
+}
+
+/* Trying one takes the kernel tens of milliseconds, so it stands for the next that are like it. */
+static void list_tracepoints(struct listing *listing, int first, const char *component)
+{
+    char *tried = NULL, *error = NULL;
+    begin_section(listing, "tracepoints");
+    for (int code = first; code;) {
+        PAPI_event_info_t info;
+        cli_describe_event(code, &info);
+        const char *name = papillon_event_name(code);
+        bool is_wanted = matches(listing->filters, name, &info);
+        if (is_wanted && (!tried || strcmp(tried, info.long_descr) != 0)) {
+            free(tried);
+            free(error);
+            tried = cli_copy(info.long_descr);
+            error = PAPI_query_event(code) == PAPI_OK
+                        ? NULL
+                        : cli_copy(cli_cause_of(papillon_last_error(), name));
+        }
+        char *subsystem = NULL;
+        if (listing->format == TABLE && !*listing->filters)
+            subsystem = sum_up_subsystem(&code, &info);
+        else
+            code = cli_next_event(code);
+        if (is_wanted)
+            show(listing, subsystem ? subsystem : name, &info, component, error);
+        free(subsystem);
+    }
+    end_section(listing);
+    free(tried);
+    free(error);
 }
 
 static void list_component(struct listing *listing, int index)
@@ -125,6 +181,14 @@ static void list_component(struct listing *listing, int index)
         cli_warn("component %s is disabled: %s", component->name, component->disabled_reason);
 }
 
+static bool asks_for_tracepoints(const struct listing *listing)
+{
+    const char *text = *listing->filters;
+    if (!text)
+        return listing->all;
+    return strcasestr(text, "tracepoint") || (strchr(text, ':') && !listing->shown);
+}
+
 static void list_everything(struct listing *listing)
 {
     const char *cpu = PAPI_get_component_info(0)->name;
@@ -132,6 +196,15 @@ static void list_everything(struct listing *listing)
     list_section(listing, "user-defined event", cli_first_user_event(), cpu);
     for (int i = 0; i < PAPI_num_components(); i++)
         list_component(listing, i);
+
+    int head;
+    if (PAPI_event_name_to_code("perf_event:::perf::TRACEPOINTS", &head) != PAPI_OK)
+        return;
+    int first = cli_next_event(head);
+    if (first)
+        list_tracepoints(listing, first, cpu);
+    else if (asks_for_tracepoints(listing) && PAPI_query_event(head) != PAPI_OK)
+        cli_warn("%s", cli_cause_of(papillon_last_error(), papillon_event_name(head)));
 }
 
 static void print_listing(struct listing *listing)

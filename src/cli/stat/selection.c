@@ -73,13 +73,6 @@ static struct quantity *add_event(struct selection *selection, enum role role, c
     return event;
 }
 
-/* The library's messages read "cannot count EVENT: cause; remedy". */
-static const char *cause_of(const char *error, const char *name)
-{
-    const char *found = strstr(error, name);
-    return found && !strncmp(found + strlen(name), ": ", 2) ? found + strlen(name) + 2 : error;
-}
-
 /* Adds the event only if it can be counted. */
 static struct stat_event *offer(struct selection *selection, const char *name)
 {
@@ -92,7 +85,7 @@ static struct stat_event *offer(struct selection *selection, const char *name)
     if (!error)
         return &events->items[index];
     if (!selection->reason)
-        selection->reason = cli_copy(cause_of(error, name));
+        selection->reason = cli_copy(cli_cause_of(error, name));
     for (; events->count > index; events->count--)
         result_drop_last(events->result);
     return NULL;
@@ -182,6 +175,18 @@ static char *trim(char *text)
     return text;
 }
 
+static bool add_listed(struct selection *selection, const char *name, int code)
+{
+    char label[PPL_LABEL_SIZE];
+    name = ppl_event_label(name, label);
+    if (result_find(selection->events->result, ROLE_EVENT, name)) {
+        cli_warn("two events are named '%s'; give each its own 'name='", name);
+        return false;
+    }
+    add_event(selection, ROLE_EVENT, name, code);
+    return true;
+}
+
 /* A misspelt name stops the run, which would be wasted. An event that is only lacking does not. */
 static bool select_listed(struct selection *selection, const char *list)
 {
@@ -197,7 +202,7 @@ static bool select_listed(struct selection *selection, const char *list)
             stat_fail(add_item(selection->events, ROLE_EVENT, name, &(PAPI_event_info_t){0}),
                       papillon_last_error());
         } else if (*name && !has_event(selection->events, code)) {
-            add_event(selection, ROLE_EVENT, name, code);
+            all_known &= add_listed(selection, name, code);
         }
     }
     free(names);

@@ -51,6 +51,12 @@ const char *cli_qualifier_meaning(const PAPI_event_info_t *info)
     return found ? found + strlen(mark) : info->long_descr;
 }
 
+const char *cli_cause_of(const char *error, const char *name)
+{
+    const char *found = strstr(error, name);
+    return found && !strncmp(found + strlen(name), ": ", 2) ? found + strlen(name) + 2 : error;
+}
+
 void cli_describe_event(int code, PAPI_event_info_t *info)
 {
     if (PAPI_get_event_info(code, info) != PAPI_OK)

@@ -21,6 +21,9 @@ const char *cli_qualifier_name(int code);
 /** The part of an event's description that is about its qualifiers. */
 const char *cli_qualifier_meaning(const PAPI_event_info_t *info);
 
+/** The end of a message of the library that reads "cannot count NAME: cause; remedy". */
+const char *cli_cause_of(const char *error, const char *name);
+
 /** Fills in @p info. If the library cannot, the program ends with its message. */
 void cli_describe_event(int code, PAPI_event_info_t *info);
 

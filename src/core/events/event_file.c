@@ -102,6 +102,7 @@ static int read_operands_and_texts(struct ppl_fields *fields, struct ppl_recipe 
     for (char *field; (field = ppl_fields_next_filled(fields));) {
         size_t kind = text_kind(field);
         if (kind < PPL_TEXT_KINDS) {
+            fields->keeps_terms = false;
             char *text = ppl_fields_next(fields);
             recipe->texts[kind] = text ? unwrap(text) : NULL;
             past_operands = true;
