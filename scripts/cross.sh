@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Test on POWER and Arm under QEMU: cross [ppc64le|power9|arm64|ppc64]... [TEST]...
+# Test on POWER and Arm under QEMU: cross [ppc64le|power9|power10|arm64|ppc64]... [TEST]...
 source "$(dirname "$0")/common.bash"
 
 work=$root/build/cross
@@ -18,13 +18,20 @@ declare -A power9=(
     [kernel]=linux-image-powerpc64le [console]=hvc0 [emulator]=qemu-system-ppc
     [boot]="qemu-system-ppc64 -cpu power9
         -M pseries,x-vof=on,cap-cfpc=broken,cap-sbbc=broken,cap-ibs=broken,cap-ccf-assist=off"
-    [tests]=perf/power9
+    [tests]="perf/power perf/libpfm"
 ) arm64=(
     [processor]=aarch64 [debian]=arm64 [triplet]=aarch64-linux-gnu [static]=OFF
     [kernel]=linux-image-cloud-arm64 [console]=ttyAMA0 [emulator]=qemu-system-arm
     [boot]="qemu-system-aarch64 -cpu neoverse-n1 -M virt"
-    [tests]=""
+    [tests]="perf/neoverse perf/libpfm"
 )
+# The same build on POWER10's driver, for its presets.
+declare -A power10
+for key in "${!power9[@]}"; do
+    power10[$key]=${power9[$key]/-cpu power9/-cpu power10}
+done
+# shellcheck disable=SC2034
+power10[only]=perf/power
 
 step() { echo "dev: $* (at $SECONDS s)" >&2; }
 
@@ -119,7 +126,7 @@ make_initramfs() (
 check_guest() {
     choose_guest "$1"
     local tests=("${@:2}") targets=() test boot
-    ((${#tests[@]})) || read -ra tests <<<"${GUEST_TESTS[*]} ${guest[tests]}"
+    ((${#tests[@]})) || read -ra tests <<<"${guest[only]:-${GUEST_TESTS[*]} ${guest[tests]}}"
     for test in "${tests[@]}"; do
         targets+=("$(target_of "$test")")
     done
@@ -155,17 +162,17 @@ check_ppc64() {
 parts=() chosen_tests=()
 for argument; do
     case $argument in
-        ppc64le | power9 | arm64 | ppc64) parts+=("$argument") ;;
-        kernel) parts+=(power9 arm64) ;;
+        ppc64le | power9 | power10 | arm64 | ppc64) parts+=("$argument") ;;
+        kernel) parts+=(power9 power10 arm64) ;;
         validate | ?*/?*) chosen_tests+=("$argument") ;;
         *)
-            echo "usage: ./dev cross [ppc64le|power9|arm64|ppc64]... [validate|FOLDER/TEST]..." >&2
+            echo "usage: ./dev cross [ppc64le|power9|power10|arm64|ppc64]... [validate|FOLDER/TEST]..." >&2
             exit 2
             ;;
     esac
 done
 if ((${#parts[@]} == 0)); then
-    parts=(power9 arm64)
+    parts=(power9 power10 arm64)
     ((${#chosen_tests[@]})) || parts=(ppc64le "${parts[@]}" ppc64)
 fi
 mkdir -p "$work"

@@ -7,14 +7,24 @@ papillon_test(conformance_mock SOURCES conformance.c LIBRARIES sim_hal)
 papillon_test(conformance_kernel SOURCES conformance.c LIBRARIES papi_static)
 target_include_directories(test_perf_conformance_kernel PRIVATE ${PROJECT_SOURCE_DIR}/src)
 
+papillon_test(models LIBRARIES papi_static
+              SOURCES pretend.c built_in_names.c preset_tables.c recognition.c)
+target_include_directories(test_perf_models PRIVATE ${PROJECT_SOURCE_DIR}/src)
+foreach(call hardware_info file_text folder_list perf_open encode encoding_pmu encoding_event
+             encoding_mask)
+    target_link_options(test_perf_models PRIVATE -Wl,--wrap=ppl_hal_${call})
+endforeach()
+
 if(PFM_INCLUDE_DIR AND PFM_LIBRARY)
-    # Only the static library lets a test reach the preset tables of other processors.
+    # Only the static library lets a test reach the tables of other processors.
     papillon_test(libpfm SOURCES libpfm.c LIBRARIES papi_static)
     target_include_directories(test_perf_libpfm PRIVATE ${PROJECT_SOURCE_DIR}/src)
-    if(CMAKE_SYSTEM_PROCESSOR MATCHES ppc64)
-        papillon_test(power9 SOURCES power9.c LIBRARIES papi_static)
-        target_include_directories(test_perf_power9 PRIVATE ${PROJECT_SOURCE_DIR}/src)
-    endif()
+endif()
+if(CMAKE_SYSTEM_PROCESSOR MATCHES ppc64)
+    papillon_test(power SOURCES power.c LIBRARIES papi_static)
+    target_include_directories(test_perf_power PRIVATE ${PROJECT_SOURCE_DIR}/src)
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES aarch64)
+    papillon_test(neoverse SOURCES neoverse.c LIBRARIES papi_shared ${CMAKE_DL_LIBS})
 endif()
 
 # The simulated library's objects, so that the test can bring PMUs of its own and see the codes.

@@ -1,5 +1,6 @@
-/* The built-in names and the preset tables of real processors, held against the host's libpfm4. */
-#include "backends/perf/event.h"
+/* The built-in names and codes, held against the host's libpfm4 and perf. */
+#include "backends/perf/built_in.h"
+#include "backends/perf/preset_rows.h"
 #include "backends/perf/presets.h"
 #include "support/test.h"
 
@@ -9,28 +10,25 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { UNKNOWN_TO_LIBPFM = 77 };
+enum { SKIPPED = 255 };
 
 #define CHECK(condition, ...) ((condition) ? 0 : (print_error(__VA_ARGS__), print_error("\n"), 1))
 
-/* libpfm4 chooses its PMUs once, so each takes a process. A check gives its number of failures. */
+/* libpfm4 chooses its PMUs once, so each takes a process. A check gives its failures, or SKIPPED.
+ */
 static void run_with_pmu(const char *pmu, int (*check)(const void *), const void *argument)
 {
     fflush(NULL);
     pid_t child = fork();
     if (child == 0) {
         setenv("LIBPFM_FORCE_PMU", pmu, 1);
-        struct ppl_hal_pmu found;
-        bool known = strcmp(pmu, "perf") == 0 ||
-                     (ppl_hal_encoding_pmu(0, &found) == 0 && strcmp(found.name, pmu) == 0);
-        exit(known ? check(argument) != 0 : UNKNOWN_TO_LIBPFM);
+        int result = check(argument);
+        exit(result == SKIPPED ? SKIPPED : result != 0);
     }
     int status;
     assert_int_equal(waitpid(child, &status, 0), child);
-    if (WIFEXITED(status) && WEXITSTATUS(status) == UNKNOWN_TO_LIBPFM) {
-        print_message("this libpfm4 does not know %s\n", pmu);
+    if (WIFEXITED(status) && WEXITSTATUS(status) == SKIPPED)
         skip();
-    }
     assert_int_equal(status, 0);
 }
 
@@ -79,52 +77,157 @@ static void generic_names_encode_as_in_libpfm(void **state)
     run_with_pmu("perf", check_generic_names, NULL);
 }
 
-struct model {
-    const struct ppl_perf_family *family;
-    unsigned index;
+/* What perf calls those of Intel's CPUs, and their PMUs, for which libpfm4 may lack a name. */
+static const struct {
+    const char *model, *cpuid, *pmu;
+} perf_names[] = {
+    {"icl", "7E", "cpu"},          {"icx", "6A", "cpu"},          {"spr", "8F", "cpu"},
+    {"emr", "CF", "cpu"},          {"gnr", "AD", "cpu"},          {"srf", "AF", "cpu"},
+    {"adl_glc", "97", "cpu_core"}, {"adl_grt", "97", "cpu_atom"}, {"mtl_rwc", "AA", "cpu_core"},
+    {"mtl_cmt", "AA", "cpu_atom"},
 };
 
-static int check_row(const struct ppl_preset_row *row)
+/** Lines of "event.mask terms"; none without perf. It lists only the PMUs that a sysfs has. */
+static const char *events_of_perf(const char *model)
 {
-    char operands[1024], *rest = operands;
-    PPL_SET_TEXT(operands, row->operands);
-    int failures = 0, count = 0;
-    for (const char *name; (name = strsep(&rest, ",")); count++) {
-        struct ppl_perf_event event;
-        failures += CHECK(ppl_perf_parse_name(name, &event) == PAPI_OK && !event.needs_mask,
-                          "%s does not encode", name);
+    static char text[1 << 18] = "\n";
+    for (size_t i = 0; i < LENGTH(perf_names); i++) {
+        if (strcmp(perf_names[i].model, model) != 0)
+            continue;
+        char command[1024];
+        snprintf(
+            command, sizeof command,
+            "root=$(mktemp -d) && for pmu in %s; do "
+            "folder=$root/bus/event_source/devices/$pmu; mkdir -p $folder/format; "
+            "echo 4 > $folder/type; echo 0 > $folder/cpus; done && "
+            "SYSFS_PATH=$root PERF_CPUID=GenuineIntel-6-%s-0 perf list --details 2>/dev/null | "
+            "awk '/^  [a-z]/ { name = $1 } $1 ~ /^%s\\/.*event=/ { print name, $1 }'; "
+            "rm -r $root",
+            strcmp(perf_names[i].pmu, "cpu") ? "cpu_core cpu_atom" : "cpu", perf_names[i].cpuid,
+            perf_names[i].pmu);
+        FILE *output = popen(command, "r");
+        REQUIRE(output && fread(text + 1, 1, sizeof text - 2, output) < sizeof text - 2);
+        pclose(output);
     }
-    static PAPI_event_info_t info;
-    return failures +
-           CHECK(ppl_perf_preset(row->code, 0) == row, "%s is hidden by another row",
-                 row->operands) +
-           CHECK((count == 1) == (row->derivation == PPL_SINGLE), "%s has the wrong derivation",
-                 row->operands) +
-           CHECK(PAPI_get_event_info(row->code, &info) == PAPI_OK && !papillon_warning(0),
-                 "the row of %s does not load", row->operands);
+    return text;
 }
 
-static int check_rows(const void *argument)
+static bool perf_encodes(const char *events, const char *name, uint64_t *config)
 {
-    const struct model *model = argument;
-    int failures = 0;
-    PAPI_library_init(PAPI_VER_CURRENT);
-    for (size_t i = 0; i < model->family->count; i++)
-        if (model->family->presets[i].models & 1U << model->index)
-            failures += check_row(&model->family->presets[i].row);
-    return failures;
+    static const struct {
+        const char *key;
+        int shift;
+    } fields[] = {{"event=", 0}, {"umask=", 8}, {"edge=", 18}, {"inv=", 23}, {"cmask=", 24}};
+    char line[256];
+    snprintf(line, sizeof line, "\n%s ", name);
+    *strchrnul(line, ':') = strchr(line, ':') ? '.' : '\0';
+    const char *found = strcasestr(events, line);
+    if (!found || sscanf(found, "%*s %255s", line) != 1)
+        return false;
+    *config = 0;
+    for (size_t i = 0; i < LENGTH(fields); i++)
+        if ((found = strstr(line, fields[i].key)))
+            *config |= strtoull(found + strlen(fields[i].key), NULL, 0) << fields[i].shift;
+    return true;
 }
 
-static void every_row_encodes(void **state)
+static struct {
+    struct ppl_perf_cpu cpu;
+    const char *events_of_perf;
+    int by_libpfm, by_perf, unchecked, failures;
+} check;
+
+static bool libpfm_encodes(const char *name, uint64_t *config)
 {
-    const struct model *model = *state;
-    run_with_pmu(model->family->pmus[model->index], check_rows, model);
+    char prefixed[512];
+    struct perf_event_attr attr = {0};
+    struct ppl_hal_event entry;
+    snprintf(prefixed, sizeof prefixed, "%s::%s", check.cpu.models[0]->pmu, name);
+    bool encodes = ppl_hal_encode(prefixed, &attr, &entry) == 0;
+    *config = attr.config;
+    return encodes && !attr.config1;
+}
+
+static uint64_t our_code(const char *name)
+{
+    const char *masks = ppl_perf_name_suffix(name);
+    struct ppl_perf_word no_pmu = {"", 0}, word = {name, (size_t)(masks - name)};
+    struct ppl_perf_event event = {0};
+    return ppl_perf_find_built_in(&check.cpu, no_pmu, word, masks, &event) ? event.config : ~0ULL;
+}
+
+static void compare_code(const char *name, uint64_t theirs)
+{
+    check.failures += CHECK(our_code(name) == theirs, "%s is %#llx, not %#llx", name,
+                            (unsigned long long)our_code(name), (unsigned long long)theirs);
+}
+
+static void check_code(const char *name)
+{
+    uint64_t theirs;
+    if (libpfm_encodes(name, &theirs)) {
+        check.by_libpfm++;
+    } else if (perf_encodes(check.events_of_perf, name, &theirs)) {
+        check.by_perf++;
+    } else {
+        print_message("%s %s=%#llx", check.unchecked++ ? "" : "neither libpfm4 nor perf has", name,
+                      (unsigned long long)our_code(name));
+        return;
+    }
+    compare_code(name, theirs);
+}
+
+/* They combine masks, or give them and modifiers by number. */
+static void check_operands(const struct ppl_perf_model *model)
+{
+    for (int i = 0; i < PAPI_END_idx; i++) {
+        struct ppl_perf_search search = ppl_perf_search_model(model, PAPI_PRESET_MASK | i);
+        char operands[1024], *rest = operands;
+        uint64_t theirs;
+        PPL_SET_TEXT(operands, search.matches ? search.row.operands : "");
+        for (const char *name; (name = strsep(&rest, ","));)
+            if (libpfm_encodes(name, &theirs))
+                compare_code(name, theirs);
+    }
+}
+
+static int check_codes(const void *argument)
+{
+    const struct ppl_perf_row *const tables[] = {ppl_perf_intel_rows, ppl_perf_amd_rows,
+                                                 ppl_perf_arm_rows, ppl_perf_power_rows};
+    const struct ppl_perf_model *model = argument;
+    check.cpu = (struct ppl_perf_cpu){1, {model}, {PERF_TYPE_RAW}};
+    check.events_of_perf = events_of_perf(model->pmu);
+    const char *event = NULL;
+    for (const struct ppl_perf_row *row = tables[model->family]; row->kind; row++) {
+        char name[128];
+        bool is_mask = row->kind == PPL_PERF_MASK;
+        event = is_mask ? event : row->name;
+        snprintf(name, sizeof name, "%s%s%s", event, is_mask ? ":" : "", is_mask ? row->name : "");
+        if (row->models & model->bit)
+            check_code(name);
+    }
+    check_operands(model);
+    print_message("%s%s: %d codes held against libpfm4, %d against perf, %d against neither\n",
+                  check.unchecked ? "\n" : "", model->pmu, check.by_libpfm, check.by_perf,
+                  check.unchecked);
+    return check.failures ? 1 : check.unchecked ? SKIPPED : 0;
+}
+
+static void every_code_is_that_of_libpfm_or_perf(void **state)
+{
+    const struct ppl_perf_model *model = *state;
+    run_with_pmu(model->pmu, check_codes, model);
 }
 
 static int check_skylake_names(const void *unused)
 {
     (void)unused;
     struct ppl_perf_event event;
+    if (!ppl_perf_libpfm_has("skl")) {
+        print_message("this libpfm4 does not know skl\n");
+        return SKIPPED;
+    }
     int set = PAPI_NULL, code = PAPI_NATIVE_MASK, events = 0, masks = 0;
     PAPI_library_init(PAPI_VER_CURRENT);
     PAPI_create_eventset(&set);
@@ -158,40 +261,18 @@ static void native_names_encode_and_are_listed(void **state)
     run_with_pmu("skl", check_skylake_names, NULL);
 }
 
-static int check_unknown_cpu(const void *unused)
-{
-    (void)unused;
-    const struct ppl_preset_row *row = ppl_perf_preset(PAPI_BR_INS, 0);
-    return CHECK(row && strcmp(row->operands, "perf::BRANCHES") == 0 &&
-                     !ppl_perf_preset(PAPI_FP_OPS, 0),
-                 "Haswell has more than generic presets");
-}
-
-static void another_cpu_has_the_generic_presets(void **state)
-{
-    (void)state;
-    run_with_pmu("hsw", check_unknown_cpu, NULL);
-}
-
 int main(void)
 {
-    static const struct ppl_perf_family *const families[] = {&ppl_perf_amd, &ppl_perf_intel,
-                                                             &ppl_perf_arm, &ppl_perf_power};
-    enum { MODELS = LENGTH(families) * PPL_PERF_MAX_MODELS };
-    static struct model models[MODELS];
-    static struct CMUnitTest tests[3 + MODELS] = {
+    enum { OTHERS = 2, MOST_MODELS = 64 };
+    static struct CMUnitTest tests[OTHERS + MOST_MODELS] = {
         cmocka_unit_test(generic_names_encode_as_in_libpfm),
         cmocka_unit_test(native_names_encode_and_are_listed),
-        cmocka_unit_test(another_cpu_has_the_generic_presets),
     };
-    size_t count = 0;
-    for (size_t f = 0; f < LENGTH(families); f++) {
-        for (unsigned m = 0; m < PPL_PERF_MAX_MODELS && families[f]->pmus[m]; m++, count++) {
-            models[count] = (struct model){families[f], m};
-            tests[3 + count] = (struct CMUnitTest){.name = families[f]->pmus[m],
-                                                   .test_func = every_row_encodes,
-                                                   .initial_state = &models[count]};
-        }
-    }
-    return _cmocka_run_group_tests("libpfm", tests, 3 + count, NULL, NULL);
+    size_t count = OTHERS;
+    for (const struct ppl_perf_model *model;
+         (model = ppl_perf_model_at(count - OTHERS))->family != PPL_PERF_SIM; count++)
+        tests[count] = (struct CMUnitTest){.name = model->pmu,
+                                           .test_func = every_code_is_that_of_libpfm_or_perf,
+                                           .initial_state = (void *)model};
+    return _cmocka_run_group_tests("libpfm", tests, count, NULL, NULL);
 }

@@ -1,4 +1,5 @@
 /* The CPU component of Linux, and its capabilities. */
+#include "backends/perf/built_in.h"
 #include "backends/perf/event.h"
 #include "backends/perf/group.h"
 #include "backends/perf/pmus.h"
@@ -72,8 +73,15 @@ static int inspect_names(PAPI_component_info_t *info, int *known_counters)
     size_t events = 0, names = 0;
     while (ppl_perf_generic_name(events))
         events++;
+    struct ppl_perf_cpu cpu;
+    int result = ppl_perf_recognise(&cpu);
+    if (result != PAPI_OK)
+        return result;
+    events += ppl_perf_count_only_built_in();
+    for (size_t i = 0; i < cpu.count; i++)
+        if (!ppl_perf_libpfm_has(cpu.models[i]->pmu))
+            info->pmu_names[names++] = (char *)cpu.models[i]->pmu;
     struct ppl_hal_pmu pmu;
-    int result;
     for (size_t i = 0; (result = ppl_hal_encoding_pmu(i, &pmu)) == 0; i++) {
         if (i == 0 && pmu.is_core)
             *known_counters = pmu.counters;

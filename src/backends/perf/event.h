@@ -60,6 +60,7 @@ static inline uint64_t ppl_perf_qualifier_or(const struct ppl_perf_qualifiers *q
 enum ppl_perf_source {
     PPL_PERF_GENERIC,
     PPL_PERF_RAW,
+    PPL_PERF_BUILT_IN,
     PPL_PERF_ENCODED, /* by libpfm4 */
     PPL_PERF_SYSFS,
     PPL_PERF_TRACEPOINT,
@@ -84,7 +85,9 @@ struct ppl_perf_code {
 /** The data of a struct ppl_event. */
 struct ppl_perf_event {
     enum ppl_perf_source source;
-    struct ppl_hal_event entry; /* a generic event's index is its row; its pmu is not used */
+    struct ppl_hal_event entry;     /* a generic event's index is its row; its pmu is not used */
+    const struct ppl_perf_row *row; /* if a built-in event has this name, whoever encoded it */
+    unsigned row_models;            /* the bits of the models that the name stands for */
     const char *units;
     uint32_t type; /* with the configs, its one code, unless it has a list of them */
     uint64_t config, config1, config2;

@@ -1,14 +1,18 @@
 /* Listings and descriptions of events and their qualifiers. */
+#include "backends/perf/built_in.h"
 #include "backends/perf/event.h"
 #include "backends/perf/pmus.h"
 #include "backends/perf/tracepoints.h"
 #include "common/error.h"
 
+#include <errno.h>
 #include <stdio.h>
 
 /** The event's own masks, then the qualifiers that all events have. False past the last. */
 static bool qualifier_at(const struct ppl_perf_event *event, size_t index, struct ppl_hal_mask *out)
 {
+    if (ppl_perf_built_in_mask(event, &index, out))
+        return true;
     if (index >= event->entry.masks)
         return ppl_perf_qualifier_at(index - event->entry.masks, out);
     if (event->source == PPL_PERF_ENCODED)
@@ -64,10 +68,25 @@ static bool resolves(const char *name, struct ppl_perf_event *event)
     return status == PAPI_OK;
 }
 
+/* A built-in event also has the masks and modifiers that libpfm4 knows for it. */
+static void add_masks_of_libpfm(const char *name, struct ppl_perf_event *event)
+{
+    struct perf_event_attr attr;
+    struct ppl_hal_event entry;
+    int result = ppl_hal_encode(name, &attr, &entry);
+    if (result == 0 || result == -ENODATA) {
+        event->source = PPL_PERF_ENCODED;
+        event->entry = entry;
+    }
+}
+
 static bool next_qualifier(const struct ppl_event *after, char *name, size_t size)
 {
-    const struct ppl_perf_event *event = after->data;
+    struct ppl_perf_event whole = *(const struct ppl_perf_event *)after->data, *event = &whole;
     const char *suffix = suffix_of(after), *rest = suffix;
+    snprintf(name, size, "%.*s", (int)(suffix - after->name), after->name);
+    if (event->source == PPL_PERF_BUILT_IN)
+        add_masks_of_libpfm(name, event);
     struct ppl_hal_mask mask;
     size_t index = 0;
     for (struct ppl_perf_word word; ppl_perf_take_word(&rest, &word);)
@@ -113,18 +132,24 @@ static bool encoded_event_from(size_t pmu, size_t index, char *name, size_t size
             struct ppl_perf_event event;
             snprintf(name, size, "%s::%s", info.name, entry.name);
             /* A name that a table has twice would send the listing round in a circle. */
-            if (resolves(name, &event) && event.entry.index == index)
+            if (resolves(name, &event) && !event.row && event.entry.index == index)
                 return true;
         }
     }
     return alias_after("", name, size);
 }
 
+static bool built_in_after(const struct ppl_perf_row *previous, char *name, size_t size)
+{
+    const struct ppl_perf_row *row = ppl_perf_built_in_after(previous);
+    return row ? snprintf(name, size, "%s", row->name) > 0 : encoded_event_from(0, 0, name, size);
+}
+
 static bool generic_event_from(size_t index, char *name, size_t size)
 {
     const char *generic = ppl_perf_generic_name(index);
     return generic ? snprintf(name, size, "perf::%s", generic) > 0
-                   : encoded_event_from(0, 0, name, size);
+                   : built_in_after(NULL, name, size);
 }
 
 bool ppl_perf_next(const struct ppl_backend_ops *self, const struct ppl_event *after,
@@ -137,6 +162,8 @@ bool ppl_perf_next(const struct ppl_backend_ops *self, const struct ppl_event *a
         return next_qualifier(after, name, size);
 
     const struct ppl_perf_event *event = after->data;
+    if (event->row)
+        return built_in_after(event->row, name, size);
     switch (event->source) {
     case PPL_PERF_GENERIC:
         return generic_event_from(event->entry.index + 1, name, size);

@@ -1,6 +1,8 @@
 /* From "[pmu::]EVENT[:mask][:key=value]..." to an encoding. */
+#include "backends/perf/built_in.h"
 #include "backends/perf/cores.h"
 #include "backends/perf/event.h"
+#include "backends/perf/models.h"
 #include "backends/perf/pmus.h"
 #include "backends/perf/request.h"
 #include "backends/perf/sockets.h"
@@ -10,6 +12,7 @@
 #include "hal/memory.h"
 
 #include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 enum { MAX_ENCODED_NAME = 1024, MAX_RAW_DIGITS = 16 };
@@ -99,6 +102,46 @@ static int encode(const char *name, bool prefixed, struct ppl_perf_event *event)
     return PAPI_OK;
 }
 
+/* libpfm4 gives a name without a prefix to the large core alone. */
+static void add_small_core(const char *name, const struct ppl_perf_cpu *cpu,
+                           struct ppl_perf_event *event)
+{
+    char prefixed[MAX_ENCODED_NAME + sizeof cpu->models[1]->pmu + 2];
+    snprintf(prefixed, sizeof prefixed, "%s::%s", cpu->models[1]->pmu, name);
+    struct ppl_perf_event small = {0};
+    if (event->type != cpu->types[0] || PPL_TRIAL(encode(prefixed, true, &small)) != PAPI_OK ||
+        small.needs_mask)
+        return;
+    ppl_perf_add_code(event, ppl_perf_code_at(event, 0));
+    ppl_perf_add_code(event, ppl_perf_code_at(&small, 0));
+}
+
+/** An event of this CPU's own. A built-in one that is named in full does not load libpfm4. */
+static int encode_native(const char *name, struct ppl_perf_event *event)
+{
+    struct ppl_perf_cpu cpu;
+    int status = ppl_perf_recognise(&cpu);
+    if (status != PAPI_OK)
+        return status;
+    const char *base = after_prefix(name), *masks = ppl_perf_name_suffix(name);
+    struct ppl_perf_word pmu = {name, base == name ? 0 : (size_t)(base - name) - strlen("::")};
+    struct ppl_perf_word word = {base, (size_t)(masks - base)};
+    if (ppl_perf_find_built_in(&cpu, pmu, word, masks, event))
+        return PAPI_OK;
+
+    status = encode(name, base != name, event);
+    if (status == PAPI_OK && cpu.count > 1 && base == name && !event->needs_mask)
+        add_small_core(name, &cpu, event);
+    if (status != PAPI_ENOEVNT && status != PAPI_EATTR)
+        return status;
+    if (event->row && !*masks) {
+        ppl_perf_take_row(event);
+        event->needs_mask = true;
+        return PAPI_OK;
+    }
+    return ppl_perf_explain_old_libpfm(&cpu, name, event->row ? PAPI_EATTR : status);
+}
+
 /** A PMU may have an event with masks under the name of a generic event that has none. */
 static int encode_namesake(const char *name, const char *masks, struct ppl_perf_event *event)
 {
@@ -145,7 +188,7 @@ int ppl_perf_parse_name(const char *name, struct ppl_perf_event *event)
     else if (generic && !*masks && ppl_perf_word_is(word, "TRACEPOINTS"))
         status = ppl_perf_head_tracepoints(event);
     else
-        status = generic || raw ? unknown(name) : encode(plain, !bare, event);
+        status = generic || raw ? unknown(name) : encode_native(plain, event);
     if (status == PAPI_ENOEVNT && (bare || generic))
         status = ppl_perf_find_tracepoint(word, masks, event);
     /* A bad qualifier matters only if the event is ours; the search has replaced its message. */
@@ -154,7 +197,11 @@ int ppl_perf_parse_name(const char *name, struct ppl_perf_event *event)
 
 static bool prefix_is_redundant(const struct ppl_perf_event *event)
 {
-    if (event->source != PPL_PERF_ENCODED)
+    struct ppl_perf_cpu cpu;
+    if (event->source != PPL_PERF_ENCODED && event->source != PPL_PERF_BUILT_IN)
+        return false;
+    /* On a hybrid CPU, a prefix chooses one kind of core. */
+    if (ppl_perf_recognise(&cpu) != PAPI_OK || cpu.count > 1)
         return false;
     struct ppl_perf_event generic;
     struct ppl_perf_word name = {event->entry.name, strlen(event->entry.name)};
@@ -203,6 +250,7 @@ int ppl_perf_resolve(const char *name, struct ppl_event *event)
 
 void ppl_perf_forget_names(void)
 {
+    ppl_perf_forget_cpu();
     ppl_perf_forget_cores();
     ppl_perf_forget_aliases();
     ppl_perf_forget_tracepoints();

@@ -1,76 +1,134 @@
-/* Arm Neoverse. What lies beyond the level 2 cache differs by chip, so no preset covers it. */
-#include "backends/perf/presets.h"
+/* Arm Neoverse and Fujitsu's A64FX. */
+#include "backends/perf/preset_rows.h"
 
 enum {
-    N1 = 1 << 0,
-    V1 = 1 << 1,
-    N2 = 1 << 2,
-    V2 = 1 << 3,
-    N3 = 1 << 4,
-    V3 = 1 << 5,
-    SECOND_AND_BEFORE = N1 | V1 | N2 | V2,
-    SVE_128 = N2 | V2 | N3 | V3,
-    NEOVERSE = SECOND_AND_BEFORE | N3 | V3,
+    ANY = NEOVERSE | A64FX,
+    /* Where a core has no L2I events, its L2D events cover instructions as well. */
+    ONE_L2_STREAM = NEOVERSE & ~ARM_N3,
 };
 
 #define SPECULATED "Speculatively executed ones count too"
+#define ALL_KINDS "Branches of all kinds"
 #define WALKS "Misses in both levels of TLB"
+#define WRITE_BACKS "Write-backs from level 1 count too"
+#define WITH_FETCHES "Instruction fetches count too"
+#define CLUSTER "The level 3 cache of the core's cluster; a system-level cache is left out"
 #define FP_OPERATIONS "Speculatively executed ones count too; a multiply-add counts as two"
+#define FULL_VECTORS(bits) FP_OPERATIONS "; SVE vectors are taken to have their full " #bits " bits"
+#define FLOPS(precision) "FP_" precision "FIXED_OPS_SPEC,FP_" precision "SCALE_OPS_SPEC"
 
-static const struct ppl_perf_preset presets[] = {
-    ONE(NEOVERSE, BR_INS, "BR_RETIRED"),
-    ONE(NEOVERSE, BR_MSP, "BR_MIS_PRED_RETIRED", "Branches of all kinds"),
-    DIFFERENCE(NEOVERSE, BR_PRC, "BR_RETIRED,BR_MIS_PRED_RETIRED", "Branches of all kinds"),
+/* The A64FX counts a second refill when a prefetch and an access ask for the same line. */
+#define A64FX_L2_MISSES "L2D_CACHE_REFILL,L2D_SWAP_DM,L2D_CACHE_MIBMCH_PRF"
 
-    ONE(NEOVERSE, TOT_IIS, "INST_SPEC"),
-    ONE(NEOVERSE, INT_INS, "DP_SPEC", SPECULATED),
-    ONE(NEOVERSE, LD_INS, "LD_SPEC", SPECULATED),
-    ONE(NEOVERSE, SR_INS, "ST_SPEC", SPECULATED),
-    SUM(NEOVERSE, LST_INS, "LD_SPEC,ST_SPEC", SPECULATED),
-    ONE(N1, VEC_INS, "ASE_SPEC", SPECULATED),
-    SUM(V1 | SVE_128, VEC_INS, "ASE_SPEC,SVE_INST_SPEC", SPECULATED),
-    ONE(NEOVERSE, CSR_TOT, "STREX_SPEC", SPECULATED),
-    ONE(NEOVERSE, CSR_FAL, "STREX_FAIL_SPEC", SPECULATED),
-    DIFFERENCE(NEOVERSE, CSR_SUC, "STREX_SPEC,STREX_FAIL_SPEC", SPECULATED),
+static void instructions(struct ppl_perf_search *search)
+{
+    ONE(NEOVERSE, BR_INS, "BR_RETIRED");
+    ONE(NEOVERSE, BR_MSP, "BR_MIS_PRED_RETIRED", ALL_KINDS);
+    DIFFERENCE(NEOVERSE, BR_PRC, "BR_RETIRED,BR_MIS_PRED_RETIRED", ALL_KINDS);
+    ONE(A64FX, BR_INS, "BR_PRED");
+    ONE(A64FX, BR_MSP, "BR_MIS_PRED", ALL_KINDS);
+    DIFFERENCE(A64FX, BR_PRC, "BR_PRED,BR_MIS_PRED", ALL_KINDS);
 
+    ONE(NEOVERSE, TOT_IIS, "INST_SPEC");
+    ONE(ANY, INT_INS, "DP_SPEC", SPECULATED);
+    ONE(ANY, LD_INS, "LD_SPEC", SPECULATED);
+    ONE(ANY, SR_INS, "ST_SPEC", SPECULATED);
+    SUM(NEOVERSE, LST_INS, "LD_SPEC,ST_SPEC", SPECULATED);
+    ONE(A64FX, LST_INS, "LDST_SPEC", SPECULATED);
+    SUM(ANY, SYC_INS, "ISB_SPEC,DSB_SPEC,DMB_SPEC", SPECULATED);
+    ONE(NEOVERSE, CSR_TOT, "STREX_SPEC", SPECULATED);
+    ONE(NEOVERSE, CSR_FAL, "STREX_FAIL_SPEC", SPECULATED);
+    DIFFERENCE(NEOVERSE, CSR_SUC, "STREX_SPEC,STREX_FAIL_SPEC", SPECULATED);
+    ONE(ARM_N1, VEC_INS, "ASE_SPEC", SPECULATED);
+    SUM(NEOVERSE_SVE, VEC_INS, "ASE_INST_SPEC,SVE_INST_SPEC",
+        SPECULATED ", as do vector loads and stores");
+    ONE(A64FX, VEC_INS, "SIMD_INST_RETIRED");
+
+    ONE(ARM_N1 | ARM_V1, FP_INS, "VFP_SPEC", "Scalar instructions only, also speculative ones");
+    SUM(ARMV9, FP_INS, "FP_HP_SPEC,FP_SP_SPEC,FP_DP_SPEC", SPECULATED);
+    ONE(A64FX, FP_INS, "FP_SPEC", SPECULATED);
+    ONE(A64FX, FMA_INS, "FP_FMA_SPEC", SPECULATED);
     /* Scalable operations are counted for 128 bits of the vector, whatever its length. */
-    SUM(SVE_128, FP_OPS, "FP_FIXED_OPS_SPEC,FP_SCALE_OPS_SPEC", FP_OPERATIONS),
-    FORMULA(V1, FP_OPS, "N0+2*N1", "FP_FIXED_OPS_SPEC,FP_SCALE_OPS_SPEC",
-            FP_OPERATIONS "; SVE vectors are taken to have their full 256 bits"),
+    SUM(ARMV9, FP_OPS, FLOPS(""), FP_OPERATIONS);
+    FORMULA(ARM_V1, FP_OPS, "N0+2*N1", FLOPS(""), FULL_VECTORS(256));
+    FORMULA(A64FX, FP_OPS, "N0+4*N1", FLOPS(""), FULL_VECTORS(512));
+    FORMULA(A64FX, SP_OPS, "N0+4*N1", FLOPS("SP_"), FULL_VECTORS(512));
+    FORMULA(A64FX, DP_OPS, "N0+4*N1", FLOPS("DP_"), FULL_VECTORS(512));
+}
 
-    ONE(NEOVERSE, L1_DCA, "L1D_CACHE"),
-    ONE(NEOVERSE, L1_DCR, "L1D_CACHE_RD"),
-    ONE(NEOVERSE, L1_DCW, "L1D_CACHE_WR"),
-    ONE(NEOVERSE, L1_DCM, "L1D_CACHE_REFILL"),
-    DIFFERENCE(NEOVERSE, L1_DCH, "L1D_CACHE,L1D_CACHE_REFILL"),
-    ONE(NEOVERSE & ~N3, L1_LDM, "L1D_CACHE_REFILL_RD"),
-    ONE(NEOVERSE & ~N3, L1_STM, "L1D_CACHE_REFILL_WR"),
-    ONE(SECOND_AND_BEFORE, L1_ICA, "L1I_CACHE_ACCESS"),
-    ONE(N3 | V3, L1_ICA, "L1I_CACHE"),
-    ONE(NEOVERSE, L1_ICM, "L1I_CACHE_REFILL"),
-    SUM(NEOVERSE, L1_TCM, "L1D_CACHE_REFILL,L1I_CACHE_REFILL"),
+static void caches(struct ppl_perf_search *search)
+{
+    ONE(ANY, L1_DCA, "L1D_CACHE");
+    ONE(NEOVERSE, L1_DCR, "L1D_CACHE_RD");
+    ONE(NEOVERSE, L1_DCW, "L1D_CACHE_WR");
+    ONE(ANY, L1_DCM, "L1D_CACHE_REFILL");
+    DIFFERENCE(NEOVERSE, L1_DCH, "L1D_CACHE,L1D_CACHE_REFILL");
+    ONE(NEOVERSE & ~ARM_N3, L1_LDM, "L1D_CACHE_REFILL_RD");
+    ONE(NEOVERSE & ~ARM_N3, L1_STM, "L1D_CACHE_REFILL_WR");
+    ONE(ANY, L1_ICA, "L1I_CACHE");
+    ONE(ANY, L1_ICM, "L1I_CACHE_REFILL");
+    DIFFERENCE(ANY, L1_ICH, "L1I_CACHE,L1I_CACHE_REFILL");
+    SUM(NEOVERSE, L1_TCA, "L1D_CACHE,L1I_CACHE");
+    SUM(ANY, L1_TCM, "L1D_CACHE_REFILL,L1I_CACHE_REFILL");
+    FORMULA(NEOVERSE, L1_TCH, "N0+N1-N2-N3",
+            "L1D_CACHE,L1I_CACHE,L1D_CACHE_REFILL,L1I_CACHE_REFILL");
 
-    /* Where a core has no L2I events, its L2D events cover instructions as well. */
-    ONE(NEOVERSE & ~N3, L2_TCA, "L2D_CACHE", "Write-backs from level 1 count too"),
-    ONE(NEOVERSE & ~N3, L2_TCR, "L2D_CACHE_RD"),
-    ONE(NEOVERSE & ~N3, L2_TCW, "L2D_CACHE_WR"),
-    ONE(NEOVERSE & ~N3, L2_TCM, "L2D_CACHE_REFILL"),
-    ONE(N3, L2_DCA, "L2D_CACHE", "Write-backs from level 1 count too"),
-    ONE(N3, L2_DCM, "L2D_CACHE_REFILL"),
-    ONE(N3, L2_ICA, "L2I_CACHE"),
-    ONE(N3, L2_ICM, "L2I_CACHE_REFILL"),
-    SUM(N3, L2_TCM, "L2D_CACHE_REFILL,L2I_CACHE_REFILL"),
+    ONE(ONE_L2_STREAM | A64FX, L2_TCA, "L2D_CACHE", WRITE_BACKS);
+    DIFFERENCE(ONE_L2_STREAM, L2_TCH, "L2D_CACHE,L2D_CACHE_REFILL", WRITE_BACKS);
+    ONE(ONE_L2_STREAM, L2_TCM, "L2D_CACHE_REFILL");
+    ONE(ONE_L2_STREAM, L2_TCR, "L2D_CACHE_RD");
+    ONE(NEOVERSE, L2_TCW, "L2D_CACHE_WR");
+    ONE(ONE_L2_STREAM | A64FX, L2_DCA, "L2D_CACHE", WITH_FETCHES);
+    DIFFERENCE(ONE_L2_STREAM, L2_DCH, "L2D_CACHE,L2D_CACHE_REFILL", WITH_FETCHES);
+    ONE(ONE_L2_STREAM, L2_DCM, "L2D_CACHE_REFILL", WITH_FETCHES);
+    ONE(ONE_L2_STREAM, L2_DCR, "L2D_CACHE_RD", WITH_FETCHES);
+    ONE(NEOVERSE, L2_DCW, "L2D_CACHE_WR");
+    ONE(ONE_L2_STREAM, L2_LDM, "L2D_CACHE_REFILL_RD", WITH_FETCHES);
+    ONE(NEOVERSE, L2_STM, "L2D_CACHE_REFILL_WR");
 
-    ONE(NEOVERSE, TLB_DM, "DTLB_WALK", WALKS),
-    ONE(NEOVERSE, TLB_IM, "ITLB_WALK", WALKS),
-    SUM(NEOVERSE, TLB_TL, "DTLB_WALK,ITLB_WALK", WALKS),
-    ONE(NEOVERSE, RES_STL, "STALL_BACKEND"),
-    ONE(NEOVERSE & ~N1, STL_ICY, "STALL"),
-    SUM(NEOVERSE, HW_INT, "EXC_IRQ,EXC_FIQ", "Interrupts that a hypervisor takes are left out"),
-};
+    ONE(ARM_N3, L2_DCA, "L2D_CACHE", WRITE_BACKS);
+    DIFFERENCE(ARM_N3, L2_DCH, "L2D_CACHE,L2D_CACHE_REFILL", WRITE_BACKS);
+    ONE(ARM_N3, L2_DCM, "L2D_CACHE_REFILL");
+    ONE(ARM_N3, L2_DCR, "L2D_CACHE_RD");
+    ONE(ARM_N3, L2_LDM, "L2D_CACHE_REFILL_RD");
+    ONE(ARM_N3, L2_ICA, "L2I_CACHE");
+    ONE(ARM_N3, L2_ICM, "L2I_CACHE_REFILL");
+    SUM(ARM_N3, L2_TCA, "L2D_CACHE,L2I_CACHE", WRITE_BACKS);
+    SUM(ARM_N3, L2_TCM, "L2D_CACHE_REFILL,L2I_CACHE_REFILL");
 
-const struct ppl_perf_family ppl_perf_arm = {
-    {"arm_n1", "arm_v1", "arm_n2", "arm_v2", "arm_n3", "arm_v3"},
-    presets,
-    PPL_COUNT_OF(presets),
-};
+    DIFFERENCE(A64FX, L2_TCM, A64FX_L2_MISSES);
+    DIFFERENCE(A64FX, L2_DCM, A64FX_L2_MISSES, WITH_FETCHES);
+    FORMULA(A64FX, L2_TCH, "N3+N1+N2-N0", A64FX_L2_MISSES ",L2D_CACHE");
+    FORMULA(A64FX, L2_DCH, "N3+N1+N2-N0", A64FX_L2_MISSES ",L2D_CACHE", WITH_FETCHES);
+    DIFFERENCE(A64FX, PRF_DM, "L2D_CACHE_REFILL_PRF,L2D_CACHE_MIBMCH_PRF", "Misses in level 2");
+
+    ONE(ARM_V2, L3_TCA, "L3D_CACHE", CLUSTER);
+    ONE(ARM_V2, L3_DCA, "L3D_CACHE", CLUSTER);
+    ONE(ARM_V2, L3_DCM, "L3D_CACHE_REFILL", CLUSTER);
+
+    ONE(NEOVERSE, TLB_DM, "DTLB_WALK", WALKS);
+    ONE(NEOVERSE, TLB_IM, "ITLB_WALK", WALKS);
+    SUM(NEOVERSE, TLB_TL, "DTLB_WALK,ITLB_WALK", WALKS);
+    ONE(A64FX, TLB_DM, "L2D_TLB_REFILL", WALKS);
+    ONE(A64FX, TLB_IM, "L2I_TLB_REFILL", WALKS);
+    SUM(A64FX, TLB_TL, "L2D_TLB_REFILL,L2I_TLB_REFILL", WALKS);
+}
+
+static void pipeline(struct ppl_perf_search *search)
+{
+    ONE(NEOVERSE_SVE, REF_CYC, "CNT_CYCLES", "At the rate of the system counter");
+    ONE(ANY, RES_STL, "STALL_BACKEND");
+    ONE(NEOVERSE_SVE, STL_ICY, "STALL");
+    SUM(ARM_N1 | A64FX, STL_ICY, "STALL_FRONTEND,STALL_BACKEND");
+    ONE(A64FX, STL_CCY, "0INST_COMMIT");
+    DIFFERENCE(A64FX, FUL_CCY, "perf::CYCLES,0INST_COMMIT,1INST_COMMIT,2INST_COMMIT,3INST_COMMIT");
+    ONE(A64FX, MEM_SCY, "LD_COMP_WAIT_L2_MISS");
+    SUM(ANY, HW_INT, "EXC_IRQ,EXC_FIQ", "Interrupts that a hypervisor takes are left out");
+}
+
+void ppl_perf_arm_presets(struct ppl_perf_search *search)
+{
+    instructions(search);
+    caches(search);
+    pipeline(search);
+}

@@ -1,6 +1,9 @@
-/* The POWER9 presets and sets on the kernel's own driver, which knows each event's counters. */
+/* Presets and sets on the kernel's drivers for POWER9 and POWER10, which know the counters. */
+#include "backends/perf/preset_rows.h"
 #include "backends/perf/presets.h"
 #include "support/sets.h"
+
+static const struct ppl_perf_model *model;
 
 static void spin(void)
 {
@@ -10,8 +13,11 @@ static void spin(void)
 
 static void every_row_is_added_and_runs(void **state)
 {
-    for (size_t i = 0; i < ppl_perf_power.count; i++) {
-        const struct ppl_preset_row *row = &ppl_perf_power.presets[i].row;
+    for (int i = 0; i < PAPI_END_idx; i++) {
+        struct ppl_perf_search search = ppl_perf_search_model(model, PAPI_PRESET_MASK | i);
+        if (!search.matches)
+            continue;
+        const struct ppl_preset_row *row = &search.row;
         static PAPI_event_info_t info;
         int set = bound_set();
         long long value;
@@ -24,6 +30,26 @@ static void every_row_is_added_and_runs(void **state)
         assert_ok(PAPI_get_event_info(row->code, &info));
         const char *last = strrchr(row->operands, ',');
         assert_contains(info.name[info.count - 1], last ? last + 1 : row->operands);
+    }
+}
+
+static void the_usual_sets_fit(void **state)
+{
+    static const int sets[][5] = {
+        {PAPI_TOT_CYC, PAPI_TOT_INS, PAPI_BR_INS, PAPI_BR_MSP}, /* those of papillon stat */
+        {PAPI_TOT_CYC, PAPI_LD_INS, PAPI_SR_INS, PAPI_FP_INS},
+        {PAPI_L1_DCA, PAPI_L1_DCM},
+        {PAPI_L1_DCM, PAPI_L2_DCM},
+        {PAPI_L2_DCM, PAPI_L3_DCM},
+        {PAPI_TLB_DM, PAPI_TLB_IM},
+    };
+    for (size_t i = 0; i < LENGTH(sets); i++) {
+        long long values[4];
+        int set = bound_set();
+        for (const int *code = sets[i]; *code; code++)
+            assert_ok(PAPI_add_event(set, *code));
+        assert_ok(PAPI_start(set));
+        assert_ok(PAPI_stop(set, values));
     }
 }
 
@@ -47,8 +73,8 @@ static void two_events_of_one_counter_conflict_unless_multiplexed(void **state)
 static void all_six_counters_can_be_used(void **state)
 {
     long long values[6];
-    int set = set_named("PAPI_TOT_INS", "PAPI_TOT_CYC", "PM_1PLUS_PPC_CMPL", "PM_BR_TAKEN_CMPL",
-                        "PM_ST_MISS_L1", "PM_FLOP_CMPL");
+    int set = set_named("PAPI_TOT_INS", "PAPI_TOT_CYC", "PM_1PLUS_PPC_CMPL", "PM_STCX_FIN",
+                        "PM_ST_MISS_L1", "PM_1FLOP_CMPL");
     assert_int_equal(PAPI_num_cmp_hwctrs(0), 6);
     assert_ok(PAPI_start(set));
     spin();
@@ -80,14 +106,18 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         REAL(every_row_is_added_and_runs),
+        REAL(the_usual_sets_fit),
         REAL(an_event_that_the_driver_lacks_is_no_event),
         REAL(two_events_of_one_counter_conflict_unless_multiplexed),
         REAL(all_six_counters_can_be_used),
         REAL(a_start_that_does_not_fit_leaves_the_running_set_alone),
     };
     start_library(NULL);
-    if (PAPI_query_named_event("power9::PM_INST_CMPL") != PAPI_OK)
-        skip_program("it needs a POWER9's counters; ./dev cross runs it on an emulated one");
+    struct ppl_perf_cpu cpu;
+    if (PAPI_query_named_event("PM_1FLOP_CMPL") != PAPI_OK || ppl_perf_recognise(&cpu) != PAPI_OK)
+        skip_program("it needs the counters of a POWER9 or POWER10; ./dev cross emulates them");
+    model = cpu.models[0];
+    print_message("on %s\n", model->pmu);
     stop_library(NULL);
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
