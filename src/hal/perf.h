@@ -1,4 +1,4 @@
-/* The kernel's perf_event interface. All but the maps are safe in a signal handler. */
+/* The kernel's perf_event interface. All but the maps and the flag are safe in a signal handler. */
 #ifndef PPL_HAL_PERF_H
 #define PPL_HAL_PERF_H
 

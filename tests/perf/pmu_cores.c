@@ -26,7 +26,7 @@ static const struct ppl_sim_pmus
     /* Not being core PMUs to the mock, these refuse a generic event that names them. */
     before_6_6 = ARM("6.1", {"armv8_a", 8, PPL_SIM_REGISTER_PMU, "0-3"},
                      {"armv8_b", 9, PPL_SIM_REGISTER_PMU, "4-7"}),
-    five_kinds = ARM("6.6", {"kind", 20, .cpus = "0", .boxes = 5}),
+    five_kinds = ARM("6.6", {"cpu_kind", 20, .cpus = "0", .boxes = 5}),
     no_pmus = {0};
 // clang-format on
 
@@ -71,6 +71,22 @@ static void a_kernel_that_cannot_name_a_kind_gets_the_plain_event(void **state)
 {
     ppl_sim_use_pmus(&before_6_6);
     assert_codes({"instructions", "0:0x1, lacking a kind"});
+}
+
+static void work_on(unsigned cpu, uint64_t loads)
+{
+    papillon_sim_bind(cpu);
+    run(DO(NANOSECONDS) = loads * MILLISECOND, DO(LOADS) = loads);
+}
+
+static void a_chosen_cpu_counts_with_its_own_kind(void **state)
+{
+    ppl_sim_use_pmus(&hybrid);
+    int set = running_set_named("cpu/loads/:cpu=1", "cpu/loads/:cpu=5");
+    work_on(1, 3);
+    work_on(5, 40);
+    assert_stops(set, 3, 40);
+    assert_refused(PAPI_add_named_event(set, "cpu_core/loads/:cpu=5"), PAPI_ENOEVNT, "chosen CPU");
 }
 
 static void too_many_kinds_are_refused(void **state)
@@ -153,6 +169,7 @@ int test_pmu_cores(void)
         scripted_test(a_named_kind_is_alone_and_cpu_is_every_kind),
         scripted_test(a_thread_is_counted_on_every_kind_that_has_the_event),
         scripted_test(a_kernel_that_cannot_name_a_kind_gets_the_plain_event),
+        scripted_test(a_chosen_cpu_counts_with_its_own_kind),
         scripted_test(too_many_kinds_are_refused),
         scripted_test(without_counters_cpu_says_so),
         scripted_test(a_common_event_that_is_not_advertised_is_unavailable),

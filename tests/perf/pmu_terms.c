@@ -201,9 +201,11 @@ static void other_names_leave_sysfs_alone(void **state)
     uint64_t before = papillon_sim_call_count(PAPILLON_SIM_FILE_OPEN);
     set_named("task-clock", "perf::PAGE-FAULTS:u");
     assert_int_equal(papillon_sim_call_count(PAPILLON_SIM_FILE_OPEN), before);
-    /* One look shows that the CPU is not hybrid. */
-    set_named("PAPI_TOT_CYC", "PAPI_TOT_INS", "LOADS", "r08");
+    /* One look shows that the CPU is not hybrid, and another finds its PMU. */
+    set_named("PAPI_TOT_CYC", "PAPI_TOT_INS");
     assert_int_equal(papillon_sim_call_count(PAPILLON_SIM_FILE_OPEN), before + 1);
+    set_named("LOADS", "r08");
+    assert_int_equal(papillon_sim_call_count(PAPILLON_SIM_FILE_OPEN), before + 2);
 }
 
 static void the_linux_machine_counts_them(void **state)

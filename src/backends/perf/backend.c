@@ -51,9 +51,7 @@ static int inspect_counters(PAPI_component_info_t *info, int known_counters)
                                                : ppl_perf_explain_refusal(&cycles, false, -fd);
     const volatile struct perf_event_mmap_page *page = ppl_hal_perf_map(fd);
     if (page) {
-        /* Arm's kernels promise it, and then give no index if it is switched off. */
-        ppl_hal_perf_ioctl(fd, PERF_EVENT_IOC_ENABLE, 0);
-        info->fast_counter_read = page->cap_user_rdpmc && page->index;
+        info->fast_counter_read = page->cap_user_rdpmc;
         ppl_hal_perf_unmap(page);
     }
     ppl_hal_perf_close(fd);

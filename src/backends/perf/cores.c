@@ -14,6 +14,7 @@ static struct {
     struct ppl_perf_arm_common advertised[MAX_KINDS];
     int count;
     bool is_found;
+    bool is_uniform; /* the names of the PMUs alone have shown that it is not hybrid */
 } cores;
 
 /** Adds the PMU @p name, if it exists. */
@@ -60,10 +61,38 @@ int ppl_perf_core_pmus(const struct ppl_perf_core_pmu **pmus)
     return cores.is_found ? cores.count : status;
 }
 
+static bool count_kind(const char *name, void *kinds)
+{
+    static const char prefixes[][8] = {"cpu_", "armv", "apple_"};
+    for (size_t i = 0; i < PPL_COUNT_OF(prefixes); i++)
+        *(int *)kinds += strncmp(name, prefixes[i], strlen(prefixes[i])) == 0;
+    return false;
+}
+
+/* A generic event needs to know no more, and opening the PMUs' files would triple a start-up. */
+static bool is_uniform(void)
+{
+    int kinds = 0;
+    if (!cores.is_uniform && !cores.is_found)
+        cores.is_uniform =
+            ppl_hal_folder_list(PPL_PERF_DEVICES, count_kind, &kinds) == 0 && kinds < 2;
+    return cores.is_uniform;
+}
+
+int ppl_perf_kind_has_cpu(uint32_t type, int cpu)
+{
+    static char cpus[PPL_PERF_TEXT_SIZE];
+    const struct ppl_perf_core_pmu *pmu = cores.pmus;
+    while (pmu->type != type)
+        pmu++;
+    long length = ppl_perf_read_text(cpus, sizeof cpus, PPL_PERF_DEVICES "/%s/cpus", pmu->name);
+    return length < 0 ? ppl_perf_check_read(length) : ppl_cpu_list_after(cpus, cpu - 1) == cpu;
+}
+
 void ppl_perf_forget_cores(void)
 {
     /* Most programs have never touched its page. */
-    if (cores.is_found)
+    if (cores.is_found || cores.is_uniform)
         memset(&cores, 0, sizeof cores);
 }
 
@@ -158,7 +187,9 @@ static int examine(struct ppl_perf_code *code, bool has_alternatives)
 int ppl_perf_fit_to_cores(struct ppl_perf_event *event)
 {
     const struct ppl_perf_core_pmu *pmus;
-    int kinds = event->unit == PPL_PERF_IN_CORE ? ppl_perf_core_pmus(&pmus) : 0;
+    if (event->unit != PPL_PERF_IN_CORE || (event->source == PPL_PERF_GENERIC && is_uniform()))
+        return PAPI_OK;
+    int kinds = ppl_perf_core_pmus(&pmus);
     if (kinds <= 0 || (kinds == 1 && event->source == PPL_PERF_GENERIC))
         return kinds < 0 ? kinds : PAPI_OK;
     if (!event->codes)

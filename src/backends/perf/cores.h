@@ -25,6 +25,9 @@ int ppl_perf_core_pmus(const struct ppl_perf_core_pmu **pmus);
  */
 int ppl_perf_fit_to_cores(struct ppl_perf_event *event);
 
+/** 1 if @p cpu is of the kind whose core PMU has this @p type, or else 0; or a PAPI error. */
+int ppl_perf_kind_has_cpu(uint32_t type, int cpu);
+
 void ppl_perf_forget_cores(void);
 
 #endif

@@ -1,4 +1,5 @@
-/* What to ask of the kernel for a list of counters. Nothing here makes a system call. */
+/* What to ask of the kernel for a list of counters. Nothing here opens an event. */
+#include "backends/perf/cores.h"
 #include "backends/perf/group.h"
 #include "common/error.h"
 #include "hal/task.h"
@@ -7,6 +8,7 @@ enum {
     WITH_TIMES = PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING,
     OVERFLOW_BITS = 64,
     MOST_GUARDS = 3,
+    UNNAMED_KIND = INT32_MAX,     /* of core: the one on which the kernel puts a generic event */
     SLOTS_CONFIG = 0x400,         /* Intel's fixed counter 3 */
     GENERAL_SLOTS_CONFIG = 0x1a4, /* the same event on any general counter */
     SOFTWARE_DUMMY = 9,           /* by number, since headers from before Linux 3.12 lack it */
@@ -155,7 +157,13 @@ static int plan_counter(struct ppl_perf_group *group, const struct ppl_group_con
     const struct ppl_perf_event *event = wanted->event->data;
     struct ppl_perf_code code = ppl_perf_code_at(event, part);
     struct ppl_perf_request request = request_for(wanted, code, config);
-    /* Arm's kernels allow that only on request, and only if all cores are alike. */
+    int is_there =
+        code.core_kind && request.cpu >= 0 ? ppl_perf_kind_has_cpu(code.core_kind, request.cpu) : 1;
+    if (is_there <= 0)
+        return is_there;
+    if (event->lacks_core_kind && !code.core_kind)
+        code.core_kind = UNNAMED_KIND;
+    /* Arm's kernels allow reads from user space only on request, and if all cores are alike. */
     if (event->unit == PPL_PERF_IN_CORE && !code.core_kind && group->keeps_still &&
         request.task == ppl_hal_task_id())
         request.attr.config1 |= ppl_hal_perf_user_read_flag();
@@ -269,11 +277,17 @@ int ppl_perf_plan(struct ppl_perf_group *group, const struct ppl_group_config *c
 
     for (unsigned i = 0; i < count; i++) {
         const struct ppl_perf_event *event = counters[i].event->data;
+        unsigned before = group->count;
         for (size_t part = 0; part < event->code_count; part++) {
             int status = plan_counter(group, config, &counters[i], i, part);
             if (status != PAPI_OK)
                 return status;
         }
+        if (group->count == before)
+            return ppl_fail(PAPI_ENOEVNT,
+                            "no kind of core that has %s includes the chosen CPU; choose one that "
+                            "lscpu shows as the other kind",
+                            counters[i].event->name);
     }
     make_room_for_slots(group);
     add_guards(group, config);

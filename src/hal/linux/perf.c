@@ -1,17 +1,12 @@
 #include "hal/perf.h"
 
+#include "hal/files.h"
 #include "hal/linux/calls.h"
 #include "hal/perf_pages.h"
 
 #include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
-
-#if defined(__x86_64__) || defined(__aarch64__)
-#define READS_COUNTERS 1
-#else
-#define READS_COUNTERS 0
-#endif
 
 /*
  * Without libc's wrappers: they write errno, which a signal handler must not, read() is a
@@ -81,9 +76,25 @@ int ppl_hal_perf_route_signal(int fd, long task, int signal)
     return 0;
 }
 
+/* Arm's kernels would map the page all the same, and write it at every start and switch. */
+static bool allows_user_reads(void)
+{
+#if defined(__x86_64__)
+    return true;
+#elif defined(__aarch64__)
+    static char setting[2];
+    if (!setting[0] &&
+        ppl_hal_file_text("/proc/sys/kernel/perf_user_access", setting, sizeof setting) == -ENOENT)
+        setting[0] = '0';
+    return setting[0] == '1';
+#else
+    return false;
+#endif
+}
+
 const volatile struct perf_event_mmap_page *ppl_hal_perf_map(int fd)
 {
-    if (!READS_COUNTERS)
+    if (!allows_user_reads())
         return NULL;
     void *page = mmap(NULL, (size_t)getpagesize(), PROT_READ, MAP_SHARED, fd, 0);
     return page == MAP_FAILED ? NULL : page;
@@ -97,7 +108,7 @@ void ppl_hal_perf_unmap(const volatile struct perf_event_mmap_page *page)
 uint64_t ppl_hal_perf_user_read_flag(void)
 {
 #ifdef __aarch64__
-    return 1 << 1; /* "rdpmc" in the PMU's format folder */
+    return allows_user_reads() ? 1 << 1 : 0; /* "rdpmc" in the PMU's format folder */
 #else
     return 0;
 #endif
