@@ -1,6 +1,7 @@
 /* Any bytes, read as a region file and printed in every format; and read as by diff. */
 #include "fuzz.h"
 
+#include "cli/report/command_reader.h"
 #include "cli/report/runs.h"
 #include "cli/report/saved.h"
 
@@ -57,9 +58,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     /* On the heap, where the sanitizer sees a read past the end. */
     struct mapping bytes = {.bytes = (const char *)data, .length = size};
     struct region_file file;
-    char *error = region_file_read(&file, &bytes);
+    bool is_saved = saved_is_result(&bytes);
+    char *error = (is_saved ? command_file_read : region_file_read)(&file, &bytes);
     FUZZ_CHECK(!error || *error);
-    if (saved_is_result(&bytes))
+    if (is_saved)
         compare(saved_read(&bytes, "old"), saved_read(&bytes, "new"));
 
     char path[32];

@@ -25,7 +25,7 @@ region_plugin(papi WITH_PAPI papi_static)
 region_plugin(sde WITH_SDE sde_static papi_shared)
 region_plugin(both "WITH_PAPI;WITH_SDE" papi_static sde_static)
 
-foreach(name calls endings gate ratios report runs tables totals values)
+foreach(name calls endings gate ranks ratios report runs tables totals values)
     papillon_test(${name} SOURCES ${name}.c reports.c LIBRARIES cli_shell)
     target_compile_definitions(test_regions_${name} PRIVATE
                                ACTOR_FOLDER="${CMAKE_CURRENT_BINARY_DIR}")

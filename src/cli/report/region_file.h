@@ -22,6 +22,7 @@ struct region_header {
     char tag[128], host[256];
     long long pid, rank, ranks; /* -1 if not known */
     long long start_ns;
+    bool is_of_command; /* it is a result of stat */
 };
 
 struct region {

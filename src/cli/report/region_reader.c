@@ -1,5 +1,6 @@
 #include "cli/report/region_reader.h"
 
+#include "cli/report/command_reader.h"
 #include "cli/report/region_details.h"
 
 #include <ctype.h>
@@ -241,7 +242,8 @@ static const char *why_foreign(struct scanner *scanner)
         return "the file is empty";
     if (scanner->end - scanner->at > 3 && memchr(scanner->at, '\0', 4))
         return "not a region report: it is binary or UTF-16, and reports are UTF-8";
-    return first == '{' ? NULL : "not a region report: it is not a JSON object";
+    return first == '{' ? NULL
+                        : "not a region report: it is not a JSON object; stat needs --format json";
 }
 
 char *region_file_read(struct region_file *file, const struct mapping *mapping)
@@ -268,6 +270,10 @@ void region_file_read_header(struct region_header *header, const struct mapping 
     for (scanner_object(scanner); scanner_member(scanner); scanner_skip(scanner)) {
         if (scanner_key_is(scanner, "papillon")) {
             region_details_begin(scanner, &file, &reader.details);
+            break;
+        }
+        if (scanner_key_is(scanner, "format")) {
+            free(command_file_read(&file, mapping));
             break;
         }
     }

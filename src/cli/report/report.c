@@ -10,7 +10,8 @@ static const char help[] =
     "\n"
     "Merges the region files of each run into a call tree, and prints it as one table,\n"
     "with the costliest regions first. A PATH is a file or a folder of them, written by\n"
-    "Papillon or by PAPI; the default is " SOURCES_FOLDER ".\n"
+    "Papillon or by PAPI; the default is " SOURCES_FOLDER ". It also merges the ranks'\n"
+    "results of 'stat -o NAME.%r.json'.\n"
     "\n"
     "Options:\n" VIEW_HELP
     "      --format FORMAT  table (default), csv, json, html (one self-contained page),\n"

@@ -147,7 +147,13 @@ static void describe(struct result *result, const struct source *source,
         result->run = cli_copy(source->run);
         result->command = cli_copy(file->command);
         result->conditions = *own;
+        result->is_of_commands = file->header.is_of_command;
+        result->origin = stated_quality(&(struct stated){0}, file->origin).origin;
     }
+    if (result->is_of_commands && strcmp(result->command, file->command) != 0)
+        result_note(result, cli_copy("the ranks ran different commands"));
+    if (result->is_of_commands && before && before->header.rank == source->header.rank)
+        result_note(result, cli_copy("a rank is here twice; name the files of one job"));
     if (own->exit_status > 0) {
         result->conditions.exit_status = own->exit_status;
         result_note(result, cli_print("the program ended with status %lld", own->exit_status));
@@ -166,11 +172,15 @@ static void describe(struct result *result, const struct source *source,
  * A simulated machine and its clock begin anew with each program. Ranks stand for a job that starts
  * at once; other programs take turns, as a simulator's threads do.
  */
-static void set_offset(struct input *input, const struct source *source,
-                       const struct source *before)
+static void set_offset(const struct result *result, struct input *input,
+                       const struct source *source, const struct source *before)
 {
     const struct region_header *header = &source->header;
-    if (stated_quality(&input->file->metrics[REGION_TIME], "").origin == PAPILLON_MEASURED)
+    /* The time of stat is the host's, whatever the machine. */
+    papillon_origin_t origin = header->is_of_command
+                                   ? result->origin
+                                   : stated_quality(&input->file->metrics[REGION_TIME], "").origin;
+    if (origin == PAPILLON_MEASURED)
         input->offset_ns = (double)((long double)header->start_ns - input->origin_ns);
     else if (header->rank < 0 && before && before->header.start_ns != header->start_ns)
         input->offset_ns = input->latest_ns + 1;
@@ -186,7 +196,8 @@ static bool add_file(struct merge *merge, const struct source *source, const str
     /* The operands first, since events name them. */
     for (size_t i = 0; i < file->metric_count; i++) {
         size_t metric = (file->width + i) % file->metric_count;
-        input->quantities[metric] = match_quantity(result, input, metric);
+        bool is_lacking = metric == REGION_CYCLES && file->header.is_of_command;
+        input->quantities[metric] = is_lacking ? NULL : match_quantity(result, input, metric);
     }
     struct place **places = find_places(result, file), **next = places;
     if (!places)
@@ -194,7 +205,7 @@ static bool add_file(struct merge *merge, const struct source *source, const str
     if (before && strcmp(before->header.host, source->header.host) != 0)
         merge_end_host(merge);
     describe(result, source, before, file);
-    set_offset(input, source, before);
+    set_offset(result, input, source, before);
     source_label(source, merge->worker.process, sizeof merge->worker.process);
     for (size_t t = 0; t < file->thread_count; next += file->threads[t++].count) {
         merge->worker.thread = file->threads[t].id;
@@ -207,6 +218,30 @@ static bool add_file(struct merge *merge, const struct source *source, const str
     merge_end_process(merge);
     free(places);
     return true;
+}
+
+static void note_partial_events(struct result *result, const struct quantity *time)
+{
+    EACH_QUANTITY (event, result) {
+        for (size_t i = 0; event->role == ROLE_EVENT && i < result->place_count; i++) {
+            unsigned some = value_parts(place_value(result->places[i], event))->processes.count;
+            unsigned all = value_parts(place_value(result->places[i], time))->processes.count;
+            if (some && some < all && isnan(place_value(result->places[i], event)->amount)) {
+                result_note(result, cli_print("only %u of %u %s counted %s, so its total is absent",
+                                              some, all, format_process_word(result), event->name));
+                break;
+            }
+        }
+    }
+}
+
+/* The merge has taken each command for one thread. */
+static void forget_threads(struct result *result)
+{
+    result->threads = 0;
+    EACH_QUANTITY (quantity, result)
+        if (place_value(result->places[0], quantity)->parts)
+            place_value(result->places[0], quantity)->parts->threads = (struct series){0};
 }
 
 static void add_notes(struct result *result, const struct region_header *header,
@@ -239,7 +274,15 @@ static void finish(struct merge *merge, const struct source *latest, const char 
     merge_end(merge);
     result->host = cli_copy(result->hosts == 1 ? latest->header.host : "");
     add_notes(result, &latest->header, missing);
+    note_partial_events(result, time);
+    /* A traced command's elapsed time is Valgrind's, which suits no rate. */
+    struct quantity *busy = result->busy;
+    if (result->is_of_commands && result->origin == PAPILLON_TRACED)
+        result->busy = result->busy_on_hosts = NULL;
     metrics_derive(result);
+    result->busy = busy;
+    if (result->is_of_commands)
+        forget_threads(result);
 }
 
 struct result *runs_merge(struct sources *sources, size_t first, size_t count, unsigned ways)

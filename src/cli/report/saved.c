@@ -157,9 +157,7 @@ static struct members read_members(struct reader *reader)
                  MEMBER_LATER_OF(at, notes), MEMBER_LATER_OF(at, events),
                  MEMBER_LATER_OF(at, metrics), MEMBER_LATER_OF(at, derived),
                  MEMBER_LATER_OF(at, regions), MEMBER_TEXT_OF(reader, origin),
-                 MEMBER_TEXT_OF(reader, view), MEMBER_TEXT_OF(conditions, machine),
-                 MEMBER_TEXT_OF(conditions, models), MEMBER_TEXT_OF(conditions, domain),
-                 MEMBER_TEXT_OF(conditions, ended), MEMBER_WHOLE_OF(conditions, exit_status));
+                 MEMBER_TEXT_OF(reader, view), STATED_CONDITIONS(conditions));
     return found;
 }
 

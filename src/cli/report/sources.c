@@ -1,5 +1,7 @@
 #include "cli/report/sources.h"
 
+#include "cli/report/command_reader.h"
+
 #include <dirent.h>
 #include <errno.h>
 #include <fnmatch.h>
@@ -299,7 +301,8 @@ bool sources_load(struct sources *sources, const struct source *source, struct r
         sources_reject(sources, path, problem);
         return false;
     }
-    char *error = region_file_read(file, &mapping);
+    char *error =
+        (source->header.is_of_command ? command_file_read : region_file_read)(file, &mapping);
     mapping_close(&mapping);
     if (!error)
         return true;

@@ -58,28 +58,57 @@ static void put_quantity(struct cli_json *json, const struct quantity *quantity)
 
 /* ---- A whole command ---- */
 
+static void put_total(struct cli_json *json, const char *name, const struct result *result,
+                      const struct quantity *quantity)
+{
+    const struct value *value = place_value(result->places[0], quantity);
+    struct summary runs = series_summary(&value_parts(value)->visits);
+    cli_json_object(json, NULL);
+    cli_json_text(json, "name", name);
+    cli_json_number(json, "value", value->amount);
+    put_quantity(json, quantity);
+    cli_json_number(json, "share", quantity->quality.share);
+    if (quantity->is_level)
+        cli_json_text(json, "type", "instant");
+    if (!isnan(runs.deviation)) {
+        cli_json_number(json, "stddev", runs.deviation);
+        cli_json_number(json, "min", runs.least);
+        cli_json_number(json, "max", runs.most);
+    }
+    if (quantity->error)
+        cli_json_text(json, "error", quantity->error);
+    cli_json_close(json);
+}
+
 static void put_totals(struct cli_json *json, const char *key, const struct result *result,
                        enum role role)
 {
     cli_json_list(json, key);
-    EACH_QUANTITY (quantity, result) {
-        if (quantity->role != role)
-            continue;
-        const struct value *value = place_value(result->places[0], quantity);
-        struct summary runs = series_summary(&value_parts(value)->visits);
-        cli_json_object(json, NULL);
-        cli_json_text(json, "name", quantity->name);
-        cli_json_number(json, "value", value->amount);
-        put_quantity(json, quantity);
-        cli_json_number(json, "share", quantity->quality.share);
-        if (!isnan(runs.deviation)) {
-            cli_json_number(json, "stddev", runs.deviation);
-            cli_json_number(json, "min", runs.least);
-            cli_json_number(json, "max", runs.most);
+    EACH_QUANTITY (quantity, result)
+        if (quantity->role == role)
+            put_total(json, quantity->name, result, quantity);
+    cli_json_close(json);
+}
+
+/* What a merge with the other ranks' results needs. */
+static void put_rank(struct cli_json *json, const struct result *result)
+{
+    struct timespec start = result->places[0]->time;
+    cli_json_object(json, "job");
+    cli_json_text(json, "run", result->run);
+    cli_json_number(json, "rank", result->job.rank);
+    cli_json_number(json, "ranks", result->job.size);
+    cli_json_text(json, "host", result->host);
+    /* As a text, since JSON tools keep only 53 bits of a number. */
+    cli_json_text(json, "start_ns", cli_plain(start.tv_sec * 1e9L + start.tv_nsec).text);
+    cli_json_close(json);
+    cli_json_list(json, "operands");
+    EACH_QUANTITY (event, result) {
+        for (size_t i = 0; event->role == ROLE_EVENT && i < event->operand_count; i++) {
+            char *name = cli_print("%s N%zu", event->name, i);
+            put_total(json, name, result, event->operands[i]);
+            free(name);
         }
-        if (quantity->error)
-            cli_json_text(json, "error", quantity->error);
-        cli_json_close(json);
     }
     cli_json_close(json);
 }
@@ -99,6 +128,8 @@ static void put_command(struct printer *printer, const struct result *result)
     put_totals(json, "events", result, ROLE_EVENT);
     put_totals(json, "metrics", result, ROLE_METRIC);
     put_texts(json, "notes", result->notes, result->note_count);
+    if (result->job.is_parallel)
+        put_rank(json, result);
 }
 
 /* ---- Call paths ---- */

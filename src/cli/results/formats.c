@@ -41,6 +41,27 @@ void format_warn(const struct result *result)
         cli_warn("%s%s", result->kind == RESULT_OF_PATHS ? "note: " : "", result->notes[i]);
 }
 
+static const struct mark {
+    const char *sign, *meaning;
+} marks[] = {
+    [PAPILLON_EXACT] = {"", NULL},
+    [PAPILLON_SCALED] = {"~", "~ is an estimate."},
+    [PAPILLON_STALE] = {"?", "? is stale."},
+    [PAPILLON_ABSENT] = {"", "- is absent."},
+};
+
+const char *format_sign(papillon_status_t status)
+{
+    return marks[status].sign;
+}
+
+void format_explain_signs(char **text, unsigned statuses)
+{
+    for (size_t i = 0; i < CLI_COUNT_OF(marks); i++)
+        if (statuses & 1U << i && marks[i].meaning)
+            cli_append(text, "%s%s", **text ? " " : "", marks[i].meaning);
+}
+
 char *format_amount(const char *sign, long double amount, const char *unit, bool is_rounded)
 {
     /* The event's name says that already. */
@@ -57,9 +78,7 @@ char *format_amount(const char *sign, long double amount, const char *unit, bool
 
 void format_quantity_cell(struct cli_table *table, long double amount, const char *unit)
 {
-    char *text = format_amount("", amount, unit, false);
-    cli_table_cell(table, "%s", text);
-    free(text);
+    cli_table_take(table, format_amount("", amount, unit, false));
 }
 
 const char *format_short_name(const struct quantity *quantity)
@@ -77,14 +96,19 @@ const char *format_process_word(const struct result *result)
 
 char *format_extent(const struct result *result)
 {
-    char processes[64] = "", hosts[64] = "";
+    char *text = cli_copy("");
     if (result->processes > 1)
-        snprintf(processes, sizeof processes, "%zu %s, ", result->processes,
-                 format_process_word(result));
-    if (result->hosts > 1)
-        snprintf(hosts, sizeof hosts, " on %zu hosts", result->hosts);
-    return cli_print("%s%zu thread%s%s%s", processes, result->threads,
-                     result->threads == 1 ? "" : "s", *result->host ? " on " : hosts, result->host);
+        cli_append(&text, "%zu %s", result->processes, format_process_word(result));
+    if (!result->is_of_commands)
+        cli_append(&text, "%s%zu thread%s", *text ? ", " : "", result->threads,
+                   result->threads == 1 ? "" : "s");
+    else if (!*text)
+        cli_append(&text, "1 %s", result->ranks ? "rank" : "command");
+    if (*result->host)
+        cli_append(&text, " on %s", result->host);
+    else if (result->hosts > 1)
+        cli_append(&text, " on %zu hosts", result->hosts);
+    return text;
 }
 
 bool format_shows_sensor(const struct printer *printer, const struct result *result,

@@ -45,6 +45,12 @@ void format_warn(const struct result *result);
 
 /* ---- What the writers share ---- */
 
+/** What stands before a value of this status in a table, such as "~". */
+const char *format_sign(papillon_status_t status);
+
+/** Appends what the signs mean, of the @p statuses whose bits are set. */
+void format_explain_signs(char **text, unsigned statuses);
+
 /** A value after @p sign, in a unit that suits it; or "-". For free(). */
 char *format_amount(const char *sign, long double amount, const char *unit, bool is_rounded);
 

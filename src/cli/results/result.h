@@ -94,7 +94,7 @@ struct place {
     char *name;
     size_t id; /* its position in result.places */
     unsigned depth;
-    struct timespec time; /* of a moment */
+    struct timespec time; /* of a moment, or when a command last began */
     double visits, unfinished;
     size_t threads; /* that entered it */
     struct value *values;
@@ -120,8 +120,10 @@ enum result_kind { RESULT_OF_COMMAND, RESULT_OF_PATHS, RESULT_OF_SENSORS, RESULT
 
 struct result {
     enum result_kind kind;
-    bool is_saved; /* its totals were read, not merged */
-    bool is_flat;  /* a place is a name, whatever its call path */
+    bool is_saved;       /* its totals were read, not merged */
+    bool is_flat;        /* a place is a name, whatever its call path */
+    bool is_of_commands; /* its one place is each rank's whole command; threads are not known */
+    papillon_job_t job;  /* of a counted command */
     struct conditions conditions;
     papillon_origin_t origin;
     char *run, *command, *host; /* the last is "" unless there is just one */

@@ -36,16 +36,6 @@ struct layout {
     bool is_tight; /* headings are short, and counts rounded where that gains room */
 };
 
-/* What stands before a value of each status, or in its place. */
-static const struct mark {
-    const char *sign, *meaning;
-} marks[] = {
-    [PAPILLON_EXACT] = {"", NULL},
-    [PAPILLON_SCALED] = {"~", "~ is an estimate."},
-    [PAPILLON_STALE] = {"?", "? is stale."},
-    [PAPILLON_ABSENT] = {"", "- is absent."},
-};
-
 static char *heading(const struct layout *layout, const struct column *column)
 {
     static const char *const fixed[VALUE + 1] = {
@@ -76,7 +66,7 @@ static char *cell(const struct layout *layout, const struct column *column,
     const struct value *value = place_value(place, column->quantity);
     const struct parts *parts = value_parts(value);
     const struct series *spread = rows->result->processes > 1 ? &parts->processes : &parts->threads;
-    const char *sign = marks[value->status].sign;
+    const char *sign = format_sign(value->status);
     switch (column->content) {
     case VISITS:
         return format_amount("", place->visits, "", column->is_rounded);
@@ -182,12 +172,6 @@ static void lay_out(struct layout *layout, size_t width)
 
 /* ---- Printing ---- */
 
-static void put_cell(struct cli_table *table, char *text)
-{
-    cli_table_cell(table, "%s", text);
-    free(text);
-}
-
 static void print_table(const struct layout *layout, FILE *out)
 {
     struct cli_table *table = cli_table_new("<region");
@@ -198,21 +182,22 @@ static void print_table(const struct layout *layout, FILE *out)
         free(text);
     }
     for (size_t i = 0; i < layout->rows->count; i++) {
-        put_cell(table, rows_title(layout->rows->places[i], layout->title_width));
+        cli_table_take(table, rows_title(layout->rows->places[i], layout->title_width));
         for (size_t k = 0; k < layout->count; k++)
             if (layout->columns[k].is_shown)
-                put_cell(table, cell(layout, &layout->columns[k], layout->rows->places[i]));
+                cli_table_take(table, cell(layout, &layout->columns[k], layout->rows->places[i]));
     }
     cli_table_finish(table, out);
 }
 
-static bool shows_status(const struct layout *layout, papillon_status_t status)
+static unsigned shown_statuses(const struct layout *layout)
 {
+    unsigned statuses = 0;
     for (size_t k = 0; k < layout->count; k++)
         for (size_t i = 0; layout->columns[k].is_shown && i < layout->rows->count; i++)
-            if (place_value(layout->rows->places[i], layout->columns[k].quantity)->status == status)
-                return true;
-    return false;
+            statuses |=
+                1U << place_value(layout->rows->places[i], layout->columns[k].quantity)->status;
+    return statuses;
 }
 
 static bool shows_star(const struct layout *layout)
@@ -235,9 +220,7 @@ static char *legend(const struct layout *layout)
     for (size_t k = 0; k < layout->count; k++)
         if (layout->columns[k].is_shown && layout->columns[k].content == SELF)
             cli_append(&text, " Self leaves out the inner regions.");
-    for (papillon_status_t status = PAPILLON_SCALED; status <= PAPILLON_ABSENT; status++)
-        if (shows_status(layout, status))
-            cli_append(&text, " %s", marks[status].meaning);
+    format_explain_signs(&text, shown_statuses(layout));
     if (shows_star(layout))
         cli_append(&text, " * is unfinished.");
     return text;

@@ -9,13 +9,6 @@ enum { WIDEST_TITLE = 96, NUMBER_WIDTH = 13 };
 
 enum section { INCLUSIVE, EXCLUSIVE, DERIVED };
 
-static void put_region(struct cli_table *table, const struct place *place)
-{
-    char *text = rows_title(place, WIDEST_TITLE);
-    cli_table_cell(table, "%s", text);
-    free(text);
-}
-
 /* ---- Totals. A column is a quantity, or NULL for the visits. ---- */
 
 static char *heading(const struct quantity *column)
@@ -47,7 +40,7 @@ static void print_columns(FILE *out, const struct rows *rows, enum section secti
     }
     for (size_t row = 0; row < rows->count; row++) {
         const struct place *place = rows->places[row];
-        put_region(table, place);
+        cli_table_take(table, rows_title(place, WIDEST_TITLE));
         for (size_t i = 0; i < count; i++) {
             const struct value *value = columns[i] ? place_value(place, columns[i]) : NULL;
             if (!value)
@@ -126,7 +119,7 @@ static void print_spreads(FILE *out, const struct rows *rows, bool of_threads)
         cli_table_column(table, "highest", CLI_LEFT);
         for (size_t row = 0; row < rows->count; row++) {
             const struct parts *parts = value_parts(place_value(rows->places[row], quantity));
-            put_region(table, rows->places[row]);
+            cli_table_take(table, rows_title(rows->places[row], WIDEST_TITLE));
             put_spread(table, result, of_threads ? &parts->threads : &parts->processes,
                        quantity->unit, of_threads);
         }

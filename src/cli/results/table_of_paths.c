@@ -51,16 +51,23 @@ static char *qualities(const struct result *result)
     return text;
 }
 
+static char *title(const struct result *result, size_t width)
+{
+    if (!*result->command)
+        return cli_print("%s in %s", result->is_of_commands ? "Counts" : "Regions", result->run);
+    char *command =
+        cli_cut_text(result->command, width - strlen("Regions of  (run 20300131-235959)"));
+    char *text = result->is_of_commands
+                     ? cli_print("Counts for: %s", command)
+                     : cli_print("Regions of %s (run %.15s)", command, result->run);
+    free(command);
+    return text;
+}
+
 static void print_heading(FILE *out, const struct result *result, size_t width)
 {
     const char *machine = result->conditions.machine;
-    char *command =
-        cli_cut_text(result->command, width - strlen("Regions of  (run 20300131-235959)"));
-    cli_put_paragraph(out,
-                      *command ? cli_print("Regions of %s (run %.15s)", command, result->run)
-                               : cli_print("Regions in %s", result->run),
-                      width);
-    free(command);
+    cli_put_paragraph(out, title(result, width), width);
     char *extent = format_extent(result);
     cli_append(&extent, "%s%s%s", *machine ? ", " : "", machine,
                result->threads > 1 ? "; totals are summed over threads" : "");
@@ -117,6 +124,8 @@ void table_of_paths(struct printer *printer, const struct result *result)
     if (printer->printed)
         fputs("\n\n", printer->out);
     print_heading(printer->out, result, screen.columns);
-    if (result->place_count)
+    if (result->is_of_commands)
+        table_of_ranks(printer->out, result, printer->view.is_full ? SIZE_MAX : screen.columns);
+    else if (result->place_count)
         print_rows(printer, result, screen);
 }

@@ -12,4 +12,7 @@ void table_of_sensors(struct printer *printer, const struct result *result);
 void table_in_brief(FILE *out, const struct rows *rows, size_t width);
 void table_in_full(FILE *out, const struct rows *rows, size_t width);
 
+/** What it shows instead for the merged results of stat. */
+void table_of_ranks(FILE *out, const struct result *result, size_t width);
+
 #endif

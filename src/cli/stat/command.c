@@ -2,6 +2,7 @@
 #include "cli/results/merge.h"
 #include "cli/results/metrics.h"
 #include "cli/stat/counters.h"
+#include "cli/stat/ranks.h"
 #include "cli/stat/selection.h"
 #include "cli/support/child.h"
 #include "cli/support/machine.h"
@@ -21,13 +22,14 @@ static const char help[] =
     "  -e, --events LIST    events to count, with commas between them; may be repeated\n"
     "                       (default: times, faults, cycles and others that this machine has)\n"
     "  -r, --repeat N       run it N times, and give the mean and the standard deviation\n"
-    "  -o, --output FILE    write the report to FILE\n"
+    "  -o, --output FILE    write the report to FILE; %r in it stands for the rank of a\n"
+    "                       parallel job, and makes json the default, for 'papillon report'\n"
     "      --format FORMAT  table (the default), csv or json\n"
     "\n"
     "Without -o the table goes to stderr. CSV and JSON go to stdout, and the command's own\n"
     "output then goes to stderr, so that a script reads only the report.\n";
 
-enum { MOST_RUNS = 1000000 };
+enum { MOST_RUNS = 1000000, JSON = 2 };
 
 static const char *const format_names[] = {"table", "csv", "json", NULL};
 static const struct format *const formats[] = {&table_format, &csv_format, &json_format};
@@ -75,6 +77,8 @@ static bool read_request(struct request *request, int argc, char **argv)
     for (int option; (option = cli_next_option(argc, argv, "+e:r:o:", options)) != -1;)
         if (!read_option(request, option))
             return false;
+    if (request->format < 0)
+        request->format = stat_names_ranks(request->path) ? JSON : 0;
     if (optind == argc)
         cli_usage_error("name a command to count, as in 'papillon stat -- ls'");
     return optind < argc;
@@ -101,6 +105,7 @@ static bool count_child(struct stat_events *events, struct cli_child *child)
     for (size_t i = 0; i < events->count; i++)
         stat_counters_add(counters, i);
     stat_counters_start(counters);
+    clock_gettime(CLOCK_REALTIME, &whole->time);
     long long start = cli_steady_ns();
     bool started = cli_child_release(child);
     cli_child_wait(child);
@@ -198,7 +203,9 @@ static void print(const struct format *format, const struct result *result, FILE
 static bool report(const struct result *result, const struct request *request)
 {
     if (request->format || request->path) {
-        format_warn(result);
+        /* Most are the same in every rank, and the files have them all. */
+        if (result->job.rank <= 0 || cli_output_is_stdout(request->path))
+            format_warn(result);
         struct cli_output output;
         if (cli_output_open(&output, request->path)) {
             print(formats[request->format], result, output.stream);
@@ -247,12 +254,15 @@ static int count_command(const struct request *request, struct stat_events *even
 
 static int stat_main(int argc, char **argv)
 {
-    struct request request = {.runs = 1};
+    struct request request = {.runs = 1, .format = -1};
     int status = CLI_USAGE;
     if (read_request(&request, argc, argv)) {
         struct stat_events events = {.result = result_new(RESULT_OF_COMMAND)};
         events.result->words = argv + optind;
+        char *path = stat_join_job(events.result, request.path);
+        request.path = path;
         status = count_command(&request, &events);
+        free(path);
         result_free(events.result);
         free(events.items);
     }

@@ -49,6 +49,7 @@ static struct quantity *add_event(struct selection *selection, enum role role, c
     size_t index = selection->events->count;
     struct quantity *event = add_item(selection->events, role, name, &info);
     papillon_get_scope(code, &event->scope);
+    event->is_level = IS_NATIVE(code) && info.value_type == PAPI_VALUETYPE_ABSOLUTE;
     if (event->scope.kind > PAPILLON_PROCESS && manifest_replayed_folder())
         event->quality.origin = manifest_origin();
 

@@ -41,8 +41,13 @@ void cli_table_cell(struct cli_table *table, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    char *text = cli_print_list(format, arguments), *safe = cli_terminal_text(text);
+    cli_table_take(table, cli_print_list(format, arguments));
     va_end(arguments);
+}
+
+void cli_table_take(struct cli_table *table, char *text)
+{
+    char *safe = cli_terminal_text(text);
     size_t size = strlen(safe) + 1, width = cli_text_width(safe);
     if (table->length + size > table->room) {
         table->room = 2 * (table->length + size);
@@ -56,6 +61,15 @@ void cli_table_cell(struct cli_table *table, const char *format, ...)
     column->is_filled |= table->cell_count++ >= table->column_count && width > 0;
     free(safe);
     free(text);
+}
+
+size_t cli_table_width(const struct cli_table *table)
+{
+    size_t width = 0;
+    for (size_t i = 0; i < table->column_count; i++)
+        if (table->columns[i].is_filled)
+            width += (width ? GAP : 0) + table->columns[i].width;
+    return width;
 }
 
 /* Gives the first cell of the next row. */
@@ -85,6 +99,11 @@ void cli_table_finish(struct cli_table *table, FILE *out)
     const char *cell = table->cells;
     for (size_t i = 0; rows > 1 && i < rows; i++)
         cell = print_row(table, cell, out);
+    cli_table_free(table);
+}
+
+void cli_table_free(struct cli_table *table)
+{
     free(table->cells);
     free(table->columns);
     free(table);

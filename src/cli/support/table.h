@@ -16,6 +16,14 @@ void cli_table_column(struct cli_table *table, const char *heading, enum cli_ali
 /** Fills the next cell. Pass users' text as it is: the table makes it safe. */
 CLI_PRINTF(2) void cli_table_cell(struct cli_table *table, const char *format, ...);
 
+/** The same with a text for free(), which it takes over. */
+void cli_table_take(struct cli_table *table, char *text);
+
+/** Of its lines so far. */
+size_t cli_table_width(const struct cli_table *table);
+
+void cli_table_free(struct cli_table *table);
+
 /** Prints aligned columns, without those whose cells are all empty, and frees the table. */
 void cli_table_finish(struct cli_table *table, FILE *out);
 
