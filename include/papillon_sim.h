@@ -19,9 +19,10 @@ extern "C" {
 
 /**
  * Replaces the machine with a new one: no activity, no faults, default settings. @p machine is
- * "linux", "power9" or "bgq"; @p source is "scripted", "timed" or "traced"; NULL takes PAPILLON_SIM
- * or PAPILLON_SIM_SOURCE. Call it before PAPI_library_init() or after PAPI_shutdown(), while no
- * other thread uses the library. Children forked afterwards share the machine.
+ * "linux", "power9", "bgq", "skylake-sp", "sapphire-rapids", "alder-lake", "zen4" or "grace";
+ * @p source is "scripted", "timed" or "traced"; NULL takes PAPILLON_SIM or PAPILLON_SIM_SOURCE.
+ * Call it before PAPI_library_init() or after PAPI_shutdown(), while no other thread uses the
+ * library. Children forked afterwards share the machine.
  * @return -EINVAL for an unknown name, and the old machine stays.
  */
 int papillon_sim_reset(const char *machine, const char *source);
@@ -187,7 +188,7 @@ unsigned papillon_sim_take_needs(void);
 /** 1 if the tool has run this thread or process, else 0. */
 int papillon_sim_was_traced(long task);
 
-/* ---- The kernel of the linux and power9 machines ---- */
+/* ---- The kernel of every machine but bgq ---- */
 
 /** Sets kernel.perf_event_paranoid, at first -1. As in Debian, 3 forbids every new event. */
 void papillon_sim_set_paranoid(int level);
@@ -211,8 +212,8 @@ void papillon_sim_set_user_reads(int allowed);
 void papillon_sim_throttle(unsigned overflows);
 
 /**
- * Another user now holds @p count of the 6 counters on every CPU, ahead of everyone else; 0 gives
- * them back. Running groups that no longer fit lose theirs.
+ * Another user now holds @p count of the general counters on every CPU, ahead of everyone else; 0
+ * gives them back. Running groups that no longer fit lose theirs.
  */
 int papillon_sim_take_counters(unsigned count);
 

@@ -15,7 +15,8 @@ static const char help[] =
     "the results as TAP. It takes a few seconds and changes no setting of the node.\n"
     "\n"
     "  --skip PATTERN  leave out the checks whose names match, as in --skip 'PAPI_BR_*'\n"
-    "  --sim MACHINE   check a simulated machine: linux, power9 or bgq\n"
+    "  --sim MACHINE   check a simulated machine: linux, power9, bgq, skylake-sp,\n"
+    "                  sapphire-rapids, alder-lake, zen4 or grace\n"
     "\n"
     "The exit status is 0 if checks ran and all passed; 1 if one failed or none ran; 2 for a\n"
     "usage error.\n";

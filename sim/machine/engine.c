@@ -126,7 +126,7 @@ static void step_to(struct ppl_sim_task *task, struct stretch *stretch, uint64_t
     if (task->is_family)
         return;
     struct ppl_sim_node *node = ppl_sim_node();
-    ppl_sim_add_totals(&node->cores[task->cpu / node->machine->threads_per_core], &step);
+    ppl_sim_add_totals(&node->cores[ppl_sim_core_of(node->machine, task->cpu)], &step);
     node->virtual_ns += ppl_sim_both_modes(&step, PAPILLON_SIM_NANOSECONDS);
 }
 

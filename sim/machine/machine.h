@@ -7,17 +7,37 @@
 
 #include "machine/activity.h"
 
-enum ppl_sim_machine_kind { PPL_SIM_LINUX, PPL_SIM_POWER9, PPL_SIM_BGQ };
+enum ppl_sim_machine_kind {
+    PPL_SIM_LINUX,
+    PPL_SIM_POWER9,
+    PPL_SIM_BGQ,
+    PPL_SIM_SKYLAKE_SP,
+    PPL_SIM_SAPPHIRE_RAPIDS,
+    PPL_SIM_ALDER_LAKE,
+    PPL_SIM_ZEN4,
+    PPL_SIM_GRACE,
+    PPL_SIM_MACHINE_KINDS
+};
+
 enum ppl_sim_cache_name { PPL_SIM_L1I, PPL_SIM_L1D, PPL_SIM_L2, PPL_SIM_L3, PPL_SIM_CACHES };
 
 struct ppl_sim_cache {
     int bytes, ways, line_bytes; /* all 0 if the machine lacks it */
 };
 
+/** As PAPI_hw_info_t has it. On Arm the numbers are the architecture, the part and the variant. */
+struct ppl_sim_identity {
+    int vendor;
+    const char *vendor_name;
+    int family, model, stepping;
+};
+
 struct ppl_sim_machine {
-    enum ppl_sim_machine_kind kind;
     const char *name;
+    struct ppl_sim_identity identity;
+    enum ppl_sim_machine_kind kind;
     unsigned sockets, cores_per_socket, threads_per_core;
+    unsigned efficiency_cores; /* of a hybrid: further cores, of one thread each, numbered last */
     unsigned mhz;
     struct ppl_sim_cache caches[PPL_SIM_CACHES];
 };
@@ -25,9 +45,26 @@ struct ppl_sim_machine {
 /** The current machine; linux if the settings are bad, which ppl_hal_machine_check() reports. */
 const struct ppl_sim_machine *ppl_sim_machine(void);
 
-static inline unsigned ppl_sim_cpu_count(const struct ppl_sim_machine *machine)
+static inline unsigned ppl_sim_performance_cpus(const struct ppl_sim_machine *machine)
 {
     return machine->sockets * machine->cores_per_socket * machine->threads_per_core;
+}
+
+static inline unsigned ppl_sim_cpu_count(const struct ppl_sim_machine *machine)
+{
+    return ppl_sim_performance_cpus(machine) + machine->efficiency_cores;
+}
+
+/** Of the count of CPUs, it gives the count of cores. */
+static inline unsigned ppl_sim_core_of(const struct ppl_sim_machine *machine, unsigned cpu)
+{
+    unsigned large = ppl_sim_performance_cpus(machine), threads = machine->threads_per_core;
+    return cpu < large ? cpu / threads : large / threads + cpu - large;
+}
+
+static inline unsigned ppl_sim_cpus_per_socket(const struct ppl_sim_machine *machine)
+{
+    return ppl_sim_cpu_count(machine) / machine->sockets;
 }
 
 /**

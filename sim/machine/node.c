@@ -134,7 +134,7 @@ static void set_up(const struct ppl_sim_machine *machine, const struct ppl_sim_s
 
 static const char *bad_setting(const char *variable, const char *value, const char *choices)
 {
-    static char text[160];
+    static char text[256];
     snprintf(text, sizeof text, "%s is \"%.40s\", which the simulator does not know; choose %s",
              variable, value, choices);
     return text;
@@ -148,7 +148,9 @@ static void set_up_from_environment(void)
     const struct ppl_sim_source *source = find_source(source_name);
     const char *problem = NULL;
     if (!machine)
-        problem = bad_setting("PAPILLON_SIM", machine_name, "linux, power9 or bgq");
+        problem = bad_setting("PAPILLON_SIM", machine_name,
+                              "linux, power9, bgq, skylake-sp, sapphire-rapids, alder-lake, zen4 "
+                              "or grace");
     else if (!source)
         problem = bad_setting("PAPILLON_SIM_SOURCE", source_name, "timed, scripted or traced");
     set_up(machine ? machine : ppl_sim_find_machine("linux"),

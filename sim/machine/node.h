@@ -7,7 +7,7 @@
 
 #include <pthread.h>
 
-enum { PPL_SIM_MAX_TASKS = 4096, PPL_SIM_MAX_CORES = 32, PPL_SIM_MAX_CPUS = 128 };
+enum { PPL_SIM_MAX_TASKS = 4096, PPL_SIM_MAX_CORES = 72, PPL_SIM_MAX_CPUS = 128 };
 
 struct ppl_sim_node {
     /* Fixed until the next reset. */

@@ -139,7 +139,8 @@ struct ppl_sim_task *ppl_sim_self(void)
         self->cpu = idlest_hardware_thread();
         self->is_bound = true;
     } else if (!ppl_sim_source()->virtual_time) {
-        self->cpu = (unsigned)__real_ppl_hal_current_cpu() % ppl_sim_cpu_count(ppl_sim_machine());
+        self->cpu =
+            (unsigned)__real_ppl_hal_current_cpu() % ppl_sim_performance_cpus(ppl_sim_machine());
     }
     return self;
 }
@@ -189,6 +190,8 @@ int papillon_sim_bind(unsigned cpu)
     struct ppl_sim_task *self = ppl_sim_self();
     self->cpu = cpu;
     self->is_bound = true;
+    /* Other counters may serve the thread there. */
+    ppl_sim_catch_up();
     ppl_sim_unlock();
     return 0;
 }

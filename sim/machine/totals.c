@@ -40,7 +40,7 @@ void ppl_sim_node_totals(struct ppl_sim_totals *totals)
         PPL_SIM_EACH_TASK (task)
             ppl_sim_catch_up_with(task);
     }
-    for (unsigned core = 0; core < machine->sockets * machine->cores_per_socket; core++)
+    for (unsigned core = 0; core < ppl_sim_core_of(machine, ppl_sim_cpu_count(machine)); core++)
         ppl_sim_add_totals(totals, &ppl_sim_node()->cores[core]);
     ppl_sim_unlock();
 }

@@ -71,6 +71,16 @@ static void count_down(struct ppl_sim_event *event, uint64_t amount, uint64_t ns
         event->signals_owed += overflows;
 }
 
+/* A counter never goes down, so what cannot be taken off now is taken off later. */
+static uint64_t measure(struct ppl_sim_event *event, const struct ppl_sim_totals *work)
+{
+    uint64_t more = ppl_sim_measure(&event->meter, work);
+    event->owed += ppl_sim_measure(&event->less, work);
+    uint64_t paid = event->owed < more ? event->owed : more;
+    event->owed -= paid;
+    return more - paid;
+}
+
 static void count(struct ppl_sim_task *task, const struct ppl_sim_totals *work)
 {
     uint64_t ns = ppl_sim_both_modes(work, PAPILLON_SIM_NANOSECONDS);
@@ -83,7 +93,7 @@ static void count(struct ppl_sim_task *task, const struct ppl_sim_totals *work)
         if (!event->is_placed)
             continue;
         uint64_t before = ppl_sim_unit_part(&event->unit, event->measured);
-        event->measured += is_throttled(event, start_ns) ? 0 : ppl_sim_measure(&event->meter, work);
+        event->measured += is_throttled(event, start_ns) ? 0 : measure(event, work);
         uint64_t amount = ppl_sim_unit_part(&event->unit, event->measured) - before;
         event->running_ns += ns;
         event->count += amount;

@@ -81,7 +81,7 @@ void papillon_sim_throttle(unsigned overflows)
 
 int papillon_sim_take_counters(unsigned count)
 {
-    if (count > PPL_SIM_COUNTERS)
+    if (count > ppl_sim_cpu()->core->general_counters)
         return -EINVAL;
     lock_settings()->counters_taken = count;
     ppl_sim_unlock_events();

@@ -2,6 +2,7 @@
 #ifndef PPL_SIM_KERNEL_H
 #define PPL_SIM_KERNEL_H
 
+#include "cpus/counters.h"
 #include "machine/node.h"
 #include "perf_mock/natives.h"
 #include "perf_mock/pmus.h"
@@ -23,7 +24,10 @@ struct ppl_sim_event {
 
     struct perf_event_attr attr;
     struct ppl_sim_unit unit;
-    struct ppl_sim_meter meter;
+    const struct ppl_sim_core_pmu *core; /* if it takes a counter there, as the demand says */
+    struct ppl_sim_demand demand;
+    struct ppl_sim_meter meter, less;
+    bool never_happens;        /* on a simulated machine, so that 0 is its true count */
     struct ppl_sim_task *task; /* NULL for every task on the CPU */
     uint64_t task_id;
     long tid, pid;
@@ -32,12 +36,13 @@ struct ppl_sim_event {
 
     enum ppl_sim_event_state state;
     uint64_t count, enabled_ns, running_ns;
-    uint64_t measured; /* of which a box of an uncore PMU counts its part */
+    uint64_t measured;   /* of which a box of an uncore PMU counts its part */
+    uint64_t owed;       /* of what `less` measured, the part that is yet to be taken off */
     uint64_t lost_child; /* the id of the latest descendant whose copy of this leader stopped */
 
     /* Set by ppl_sim_schedule(). */
     bool is_placed;
-    int counter;
+    int counter; /* its number for user space */
 
     uint64_t to_overflow;
     uint64_t overflows_allowed; /* until it disables itself; 0 for no limit */
@@ -77,6 +82,26 @@ static inline bool ppl_sim_needs_counter(const struct ppl_sim_event *event)
         return ppl_sim_has_role(&event->unit, PPL_SIM_CORE_PMU);
     return event->attr.type != PERF_TYPE_SOFTWARE && event->attr.type != PERF_TYPE_TRACEPOINT;
 }
+
+/* On Arm an event must ask, with this bit of config1. */
+enum { PPL_SIM_ARM_USER_READS = 2 };
+
+static inline bool ppl_sim_asks_for_user_reads(const struct ppl_sim_event *event)
+{
+    return event->core->driver == PPL_SIM_ARM_DRIVER &&
+           event->attr.config1 & PPL_SIM_ARM_USER_READS;
+}
+
+/* ---- driver.c ---- */
+
+/** From the attr and the CPU, finds the event's PMU and what it counts; or gives the refusal. */
+int ppl_sim_identify(struct ppl_sim_event *event, long task);
+
+/**
+ * Whether the driver takes @p event into the group of @p leader, or with NULL into one of its own.
+ * It tries the group on an empty PMU, whoever holds the counters now.
+ */
+bool ppl_sim_can_join(const struct ppl_sim_event *event, const struct ppl_sim_event *leader);
 
 /* ---- open.c ---- */
 

@@ -1,8 +1,7 @@
 /* The sim PMU. A config word is the event's number, from 1, and above it a bit for each mask. */
 #include "perf_mock/natives.h"
 
-#include "hal/encoding.h"
-#include "machine/faults.h"
+#include "cpus/cpu.h"
 
 #include <errno.h>
 #include <strings.h>
@@ -182,20 +181,13 @@ int ppl_sim_native_meter(uint64_t config, struct ppl_sim_meter *meter)
     return 0;
 }
 
-/* Whether @p text begins with the whole word @p name. */
-static bool begins_with(const char *text, const char *name)
-{
-    size_t length = strcspn(text, ":");
-    return length == strlen(name) && strncasecmp(text, name, length) == 0;
-}
-
 int ppl_sim_native_config(const char *name, uint64_t *config)
 {
     static const char prefix[] = "sim::";
     if (strncasecmp(name, prefix, strlen(prefix)) == 0)
         name += strlen(prefix);
     size_t index = 0;
-    while (index < PPL_COUNT_OF(natives) && !begins_with(name, natives[index].name))
+    while (index < PPL_COUNT_OF(natives) && !ppl_sim_begins_with(name, natives[index].name))
         index++;
     if (index == PPL_COUNT_OF(natives))
         return -ENOENT;
@@ -205,7 +197,7 @@ int ppl_sim_native_config(const char *name, uint64_t *config)
     while ((name = strchr(name, ':'))) {
         name++;
         size_t mask = 0;
-        while (mask < masks && !begins_with(name, natives[index].masks[mask].name))
+        while (mask < masks && !ppl_sim_begins_with(name, natives[index].masks[mask].name))
             mask++;
         if (mask == masks)
             return -EINVAL;
@@ -223,47 +215,35 @@ static struct ppl_hal_event describe(size_t index)
                                   .masks = mask_count(native)};
 }
 
-static int look_up(bool exists)
+static int describe_pmu(size_t pmu, struct ppl_hal_pmu *out)
 {
-    int fault = ppl_sim_fault(PAPILLON_SIM_ENCODING);
-    return fault || exists ? fault : -ENOENT;
+    if (pmu > 0)
+        return -ENOENT;
+    *out = (struct ppl_hal_pmu){.name = "sim",
+                                .counters = (int)ppl_sim_cpu()->core->general_counters,
+                                .events = PPL_COUNT_OF(natives),
+                                .is_core = true};
+    return 0;
 }
 
-int ppl_hal_encoding_pmu(size_t pmu, struct ppl_hal_pmu *out)
+static int describe_event(size_t pmu, size_t index, struct ppl_hal_event *out)
 {
-    int result = look_up(pmu == 0);
-    if (!result)
-        *out = (struct ppl_hal_pmu){.name = "sim",
-                                    .counters = PPL_SIM_COUNTERS,
-                                    .events = PPL_COUNT_OF(natives),
-                                    .is_core = true};
-    return result;
+    if (pmu > 0 || index >= PPL_COUNT_OF(natives))
+        return -ENOENT;
+    *out = describe(index);
+    return 0;
 }
 
-int ppl_hal_encoding_event(size_t pmu, size_t index, struct ppl_hal_event *out)
+static void describe_mask(const struct ppl_hal_event *event, size_t index, struct ppl_hal_mask *out)
 {
-    int result = look_up(pmu == 0 && index < PPL_COUNT_OF(natives));
-    if (!result)
-        *out = describe(index);
-    return result;
+    const struct mask *mask = &natives[event->index].masks[index];
+    *out = (struct ppl_hal_mask){.name = mask->name, .description = mask->description};
 }
 
-int ppl_hal_encoding_mask(const struct ppl_hal_event *event, size_t index, struct ppl_hal_mask *out)
-{
-    int result = look_up(index < event->masks);
-    if (!result) {
-        const struct mask *mask = &natives[event->index].masks[index];
-        *out = (struct ppl_hal_mask){.name = mask->name, .description = mask->description};
-    }
-    return result;
-}
-
-int ppl_hal_encode(const char *name, struct perf_event_attr *attr, struct ppl_hal_event *event)
+static int encode(const char *name, struct perf_event_attr *attr, struct ppl_hal_event *event)
 {
     uint64_t config = 0;
-    int result = look_up(true);
-    if (!result)
-        result = ppl_sim_native_config(name, &config);
+    int result = ppl_sim_native_config(name, &config);
     if (result)
         return result;
     attr->type = PERF_TYPE_RAW;
@@ -272,3 +252,6 @@ int ppl_hal_encode(const char *name, struct perf_event_attr *attr, struct ppl_ha
     *event = describe(config % (1 << NUMBER_BITS) - 1);
     return 0;
 }
+
+const struct ppl_sim_names ppl_sim_native_names = {describe_pmu, describe_event, describe_mask,
+                                                   encode};

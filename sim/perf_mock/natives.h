@@ -2,11 +2,12 @@
 #ifndef PPL_SIM_NATIVES_H
 #define PPL_SIM_NATIVES_H
 
+#include "cpus/names.h"
 #include "machine/activity.h"
 
 #include <linux/perf_event.h>
 
-enum { PPL_SIM_COUNTERS = 6 };
+extern const struct ppl_sim_names ppl_sim_native_names;
 
 /** Adds the weights of the sim PMU's event @p config to @p meter; -EINVAL if there is none. */
 int ppl_sim_native_meter(uint64_t config, struct ppl_sim_meter *meter);

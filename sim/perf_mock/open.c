@@ -30,8 +30,6 @@ static int check_attr(const struct perf_event_attr *attr)
 
 static int choose_target(struct ppl_sim_event *event, long tid)
 {
-    if (event->cpu < -1 || event->cpu >= (int)ppl_sim_cpu_count(ppl_sim_machine()))
-        return -EINVAL;
     if (tid == -1)
         return event->cpu == -1 ? -EINVAL : ppl_sim_kernel->paranoid > 0 ? -EACCES : 0;
     tid = tid ? tid : ppl_hal_task_id();
@@ -58,27 +56,23 @@ static int ask_source(const struct ppl_sim_event *event)
 {
     if (event->attr.type == PERF_TYPE_SOFTWARE && event->attr.config == PERF_COUNT_SW_DUMMY)
         return 0;
+    if (event->never_happens)
+        return 0;
     return ppl_sim_source()->admit ? ppl_sim_source()->admit(&event->meter, event->tid) : 0;
 }
 
 static int choose_leader(struct ppl_sim_event *event, int group_fd)
 {
     if (group_fd == -1)
-        return 0;
+        return ppl_sim_can_join(event, NULL) ? 0 : -EINVAL;
     struct ppl_sim_event *leader = ppl_sim_event_of(group_fd);
     if (!leader || !leader->is_open)
         return -EBADF;
     if (leader->leader != leader || leader->tid != event->tid || leader->cpu != event->cpu ||
         leader->attr.inherit != event->attr.inherit || event->attr.pinned || event->attr.exclusive)
         return -EINVAL;
-    /* The kernel tries the group on an empty PMU, whoever holds the counters now. It leaves out
-     * the earlier members that are disabled; and Arm's driver, like this one, the leader too. */
-    unsigned counters = ppl_sim_needs_counter(event);
-    PPL_SIM_EACH_MEMBER (member, leader)
-        counters += ppl_sim_needs_counter(member) &&
-                    (member->state == PPL_SIM_ON || member->attr.enable_on_exec);
     event->leader = leader;
-    return counters > PPL_SIM_COUNTERS ? -EINVAL : 0;
+    return ppl_sim_can_join(event, leader) ? 0 : -EINVAL;
 }
 
 /* Slots are taken in turn, so a child can long read an event that its parent has closed. */
@@ -133,8 +127,7 @@ int ppl_hal_perf_open(const struct perf_event_attr *attr, long task, int cpu, in
                                   .to_overflow = attr->sample_period};
     ppl_sim_lock();
     ppl_sim_catch_up();
-    if (!(result = check_attr(attr)) &&
-        !(result = ppl_sim_find_event(attr, task, &draft.unit, &draft.meter)) &&
+    if (!(result = check_attr(attr)) && !(result = ppl_sim_identify(&draft, task)) &&
         !(result = choose_target(&draft, task)) && !(result = ask_source(&draft)) &&
         !(result = choose_leader(&draft, group_fd))) {
         ppl_sim_catch_up_for(&draft);

@@ -17,7 +17,8 @@ enum { COUNTER_BITS = 48 };
 
 static bool allows_user_reads(const struct ppl_sim_event *event)
 {
-    return ppl_sim_needs_counter(event) && !ppl_sim_kernel->forbids_user_reads;
+    return event->core && !ppl_sim_kernel->forbids_user_reads &&
+           (event->core->driver != PPL_SIM_ARM_DRIVER || ppl_sim_asks_for_user_reads(event));
 }
 
 static bool has_page_for(const struct ppl_sim_event *event, const struct ppl_sim_task *self)
@@ -98,7 +99,7 @@ void ppl_hal_perf_unmap(const volatile struct perf_event_mmap_page *page)
 
 uint64_t ppl_hal_perf_user_read_flag(void)
 {
-    return 0;
+    return ppl_sim_cpu()->core->driver == PPL_SIM_ARM_DRIVER ? PPL_SIM_ARM_USER_READS : 0;
 }
 
 static uint64_t read_counter(uint32_t counter)

@@ -1,4 +1,5 @@
 /* The files of sysfs and tracefs that tell of the machine's PMUs and tracepoints. */
+#include "cpus/cpu.h"
 #include "machine/part.h"
 #include "perf_mock/pmus.h"
 
@@ -107,6 +108,7 @@ void ppl_sim_use_pmus(const struct ppl_sim_pmus *table)
             add_file(NULL, "/sys/devices/system/cpu/cpu%u/topology/physical_package_id", cpu)
                 ->numbers,
             ppl_sim_socket_of(cpu));
+    add_file(ppl_sim_cpu()->has_watchdog ? "1" : "0", "/proc/sys/kernel/nmi_watchdog");
     if (table->release)
         add_file(table->release, "/proc/sys/kernel/osrelease");
 }

@@ -46,4 +46,10 @@ static const struct ppl_sim_pmus linux_pmus = {
 };
 // clang-format on
 
-const struct ppl_sim_pmus *const ppl_sim_pmu_tables[] = {&linux_pmus, NULL};
+const struct ppl_sim_pmus *const ppl_sim_pmu_tables[] = {&linux_pmus,
+                                                         &ppl_sim_skylake_pmus,
+                                                         &ppl_sim_sapphire_rapids_pmus,
+                                                         &ppl_sim_alder_lake_pmus,
+                                                         &ppl_sim_zen4_pmus,
+                                                         &ppl_sim_grace_pmus,
+                                                         NULL};

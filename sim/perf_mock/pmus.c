@@ -8,7 +8,7 @@
 
 enum { PMU_TYPE_SHIFT = 32 };
 
-static bool find_unit(uint32_t type, struct ppl_sim_unit *unit)
+bool ppl_sim_find_unit(uint32_t type, struct ppl_sim_unit *unit)
 {
     for (const struct ppl_sim_pmu *pmu = ppl_sim_pmus()->pmus; pmu && pmu->name; pmu++) {
         /* The first core PMU also takes what names no PMU. */
@@ -57,7 +57,7 @@ static int find_generic(struct perf_event_attr attr, struct ppl_sim_unit *unit,
 {
     uint32_t type = (uint32_t)(attr.config >> PMU_TYPE_SHIFT);
     attr.config &= UINT32_MAX;
-    find_unit(type ? type : PERF_TYPE_RAW, unit);
+    ppl_sim_find_unit(type ? type : PERF_TYPE_RAW, unit);
     if (!ppl_sim_has_role(unit, PPL_SIM_CORE_PMU))
         return type ? -ENOENT : ppl_sim_event_meter(&attr, meter);
     bool lacks = attr.type == PERF_TYPE_HARDWARE && attr.config < PERF_COUNT_HW_MAX &&
@@ -72,7 +72,7 @@ int ppl_sim_find_event(const struct perf_event_attr *attr, long task, struct ppl
         return find_tracepoint(attr, meter);
     if (attr->type == PERF_TYPE_HARDWARE || attr->type == PERF_TYPE_HW_CACHE)
         return find_generic(*attr, unit, meter);
-    if (attr->type == PERF_TYPE_SOFTWARE || !find_unit(attr->type, unit))
+    if (attr->type == PERF_TYPE_SOFTWARE || !ppl_sim_find_unit(attr->type, unit))
         return ppl_sim_event_meter(attr, meter);
 
     if (unit->pmu->role == PPL_SIM_CORE_PMU) {

@@ -73,6 +73,10 @@ struct ppl_sim_pmus {
     const char *release;    /* of the kernel; NULL for the host's */
 };
 
+/* In node_pmus.c. */
+extern const struct ppl_sim_pmus ppl_sim_skylake_pmus, ppl_sim_sapphire_rapids_pmus,
+    ppl_sim_alder_lake_pmus, ppl_sim_zen4_pmus, ppl_sim_grace_pmus;
+
 /** The machines that have any; pmu_tables.c lists them. NULL after the last. */
 extern const struct ppl_sim_pmus *const ppl_sim_pmu_tables[];
 
@@ -80,13 +84,16 @@ extern const struct ppl_sim_pmus *const ppl_sim_pmu_tables[];
 const struct ppl_sim_pmus *ppl_sim_pmus(void);
 
 /** For tests: replaces them, until the next reset. */
-void ppl_sim_use_pmus(const struct ppl_sim_pmus *pmus);
+void ppl_sim_use_pmus(const struct ppl_sim_pmus *table);
 
 /** The PMU that an event belongs to, if the tables have it. */
 struct ppl_sim_unit {
     const struct ppl_sim_pmu *pmu;
     unsigned box;
 };
+
+/** False if no PMU has that type. */
+bool ppl_sim_find_unit(uint32_t type, struct ppl_sim_unit *unit);
 
 /** Fills in the zeroed @p unit and @p meter for any event, or gives the kernel's refusal. */
 int ppl_sim_find_event(const struct perf_event_attr *attr, long task, struct ppl_sim_unit *unit,
@@ -111,8 +118,7 @@ static inline uint64_t ppl_sim_unit_part(const struct ppl_sim_unit *unit, uint64
 
 static inline unsigned ppl_sim_socket_of(unsigned cpu)
 {
-    const struct ppl_sim_machine *machine = ppl_sim_machine();
-    return cpu / (machine->cores_per_socket * machine->threads_per_core);
+    return cpu / ppl_sim_cpus_per_socket(ppl_sim_machine());
 }
 
 #endif

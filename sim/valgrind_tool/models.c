@@ -31,7 +31,8 @@ void models_start(void)
         if (!cache->bytes)
             continue;
         UInt sets = (UInt)(cache->bytes / cache->ways / cache->line_bytes);
-        tl_assert(VG_(log2)(sets) >= 0 && (i > PPL_TRACE_L1D || sets <= MAX_L1_SETS));
+        tl_assert(i == PPL_TRACE_L3 || VG_(log2)(sets) >= 0);
+        tl_assert(i > PPL_TRACE_L1D || sets <= MAX_L1_SETS);
         cache_shapes[i] =
             (struct cache_shape){(UInt)VG_(log2)((UInt)cache->line_bytes), sets, (UInt)cache->ways};
     }
@@ -69,7 +70,9 @@ static inline Bool touch(Int cache, Addr address)
 {
     const struct cache_shape shape = cache_shapes[cache];
     UInt line = (UInt)(address >> shape.line_bits), moving = line;
-    UInt *set = running->models->lines[cache] + (SizeT)(line & (shape.sets - 1)) * shape.ways;
+    /* An L3 is made of any number of slices. */
+    UInt index = cache == PPL_TRACE_L3 && shape.sets ? line % shape.sets : line & (shape.sets - 1);
+    UInt *set = running->models->lines[cache] + (SizeT)index * shape.ways;
     for (UInt way = 0; way < shape.ways; way++) {
         UInt was = set[way];
         set[way] = moving;

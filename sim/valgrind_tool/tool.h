@@ -18,7 +18,7 @@
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define OUTSIDE_LIBRARY (~(Addr)0)
 
-enum { MAX_L1_SETS = 64 };
+enum { MAX_L1_SETS = 256 };
 
 /** What generated code reads and writes. It is the running thread's, and has a fixed address. */
 extern struct hot_state {

@@ -26,7 +26,8 @@ static void print_overview(FILE *out)
         fprintf(out, "  %-9s %s\n", commands[i]->name, commands[i]->summary);
     fputs("\n"
           "Options:\n"
-          "  --sim MACHINE    use a simulated machine: linux, power9 or bgq\n"
+          "  --sim MACHINE    use a simulated machine: linux, power9, bgq, skylake-sp,\n"
+          "                   sapphire-rapids, alder-lake, zen4 or grace\n"
           "  --source SOURCE  what drives its counters: timed (the default), scripted or traced\n"
           "  --models MODELS  what the traced source models: all, caches, branches or none\n"
           "  --version        print the version\n"

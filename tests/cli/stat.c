@@ -112,7 +112,7 @@ static void bad_requests_are_refused_before_the_command_runs(void **state)
         {"stat --sim bgq", 2, "before the command"},
         {"stat -o missing/report", 1, "missing/report: No such file"},
         {"stat -o .", 1, "Is a directory"},
-        {"--sim cray stat", 2, "linux, power9 or bgq"},
+        {"--sim cray stat", 2, "alder-lake, zen4 or grace"},
         {"stat -e sde:::a::b", 1, "papillon run"},
         {"--source guessed stat", 2, "timed, scripted or traced"},
         {"--sim bgq stat", 1, "cannot count a command"},

@@ -48,7 +48,7 @@ static void unknown_names_leave_the_machine_alone(void **state)
 /* This test comes first: the environment is read when the machine is first used. */
 static void bad_setting_is_reported_with_the_choices(void **state)
 {
-    static const char *const cases[][3] = {{"PAPILLON_SIM", "vax", "linux, power9 or bgq"},
+    static const char *const cases[][3] = {{"PAPILLON_SIM", "vax", "alder-lake, zen4 or grace"},
                                            {"PAPILLON_SIM_SOURCE", "guessed", "timed, scripted"}};
     for (size_t i = 0; i < LENGTH(cases); i++) {
         pid_t child = fork();

@@ -11,7 +11,7 @@ target_link_libraries(traced_plain PRIVATE traced_kernels Threads::Threads)
 # A coverage build would merge its counts at exit, which differs from run to run.
 target_compile_options(traced_kernels PUBLIC -fno-profile-arcs -fno-test-coverage)
 
-foreach(name marked counts machines)
+foreach(name marked counts machines nodes)
     add_executable(traced_${name} ${name}.c)
     set_target_properties(traced_${name} PROPERTIES OUTPUT_NAME ${name})
     target_compile_options(traced_${name} PRIVATE -O0 -Wall)
@@ -29,6 +29,9 @@ endfunction()
 traced_test(counts linux traced_counts)
 foreach(machine linux power9 bgq)
     traced_test(${machine} ${machine} traced_machines)
+endforeach()
+foreach(node skylake-sp sapphire-rapids alder-lake zen4 grace)
+    traced_test(nodes_${node} ${node} traced_nodes)
 endforeach()
 
 papillon_test(commands SOURCES commands.c LIBRARIES cli_shell)

@@ -20,6 +20,9 @@ expect() {
 
 expect 0 '^# machine: simulated bgq$' "$validate" --sim bgq
 expect 0 '^# machine: simulated power9$' env PAPILLON_SIM=power9 "$validate"
+for node in skylake-sp sapphire-rapids alder-lake zen4 grace; do
+    expect 0 '^ok .* PAPI_BR_INS over .*: 800000,' "$validate" --sim $node
+done
 expect 0 '^ok .* PAPI_TOT_INS over .*: 6400000,' env LD_LIBRARY_PATH="$build/lib/papillon/sim" "$validate"
 expect 2 'linux, power9' "$validate" --sim vax
 

@@ -100,7 +100,8 @@ static bool share_pmu(const struct ppl_perf_counter *a, const struct ppl_perf_co
 static bool can_follow(const struct ppl_perf_group *group, const struct ppl_perf_counter *counter,
                        bool needs_slots, const struct ppl_perf_counter *leader)
 {
-    if (!share_pmu(counter, leader) || (leader->role == PPL_PERF_LEADS_SLOTS) != needs_slots)
+    if (leader != &group->counters[leader->leader] || !share_pmu(counter, leader) ||
+        (leader->role == PPL_PERF_LEADS_SLOTS) != needs_slots)
         return false;
     return needs_slots || (!group->multiplex && !counter->request.attr.sample_period &&
                            !leader->request.attr.sample_period);

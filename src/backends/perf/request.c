@@ -3,6 +3,7 @@
 #include "common/error.h"
 #include "hal/files.h"
 #include "hal/perf.h"
+#include "hal/system.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -149,8 +150,9 @@ int ppl_perf_explain_refusal(const struct ppl_perf_request *refused, bool is_mem
         request.attr.type == PERF_TYPE_HARDWARE || request.attr.type == PERF_TYPE_HW_CACHE;
     bool lacks = errnum == ENOENT || errnum == EINVAL || (generic && errnum == EOPNOTSUPP);
     return ppl_fail(lacks ? PAPI_ENOEVNT : PAPI_ENOSUPP,
-                    "this %s does not have the event; 'papillon list' shows those that it has",
-                    hardware ? "CPU" : "kernel");
+                    "this %s does not have the event%s; 'papillon list' shows those that it has",
+                    hardware ? "CPU" : "kernel",
+                    ppl_hal_origin() == PAPILLON_MEASURED ? "" : ", or it is not modelled");
 }
 
 int ppl_perf_explain_counting(long result)

@@ -12,7 +12,8 @@
 #include <string.h>
 #include <unistd.h>
 
-static const char *const machines[] = {"linux", "power9", "bgq", NULL};
+static const char *const machines[] = {
+    "linux", "power9", "bgq", "skylake-sp", "sapphire-rapids", "alder-lake", "zen4", "grace", NULL};
 static const char *const sources[] = {"timed", "scripted", "traced", NULL};
 
 static char *own_path(void)

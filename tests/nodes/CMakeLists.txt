@@ -1,0 +1,14 @@
+foreach(name counters events hybrid)
+    papillon_test(${name} SOURCES ${name}.c work.c LIBRARIES papi_sim)
+endforeach()
+
+papillon_test(drivers SOURCES drivers.c LIBRARIES sim_hal)
+papillon_test(commands SOURCES commands.c LIBRARIES cli_shell)
+add_dependencies(test_nodes_commands papillon)
+
+if(PFM_INCLUDE_DIR AND PFM_LIBRARY)
+    papillon_test(libpfm SOURCES libpfm.c LIBRARIES sim_hal ${PFM_LIBRARY})
+    target_include_directories(test_nodes_libpfm SYSTEM PRIVATE ${PFM_INCLUDE_DIR})
+else()
+    papillon_skipped_test(libpfm "this build has no libpfm4")
+endif()
