@@ -161,7 +161,8 @@ static void close_and_count_again(int unused)
     REQUIRE(PAPI_read(stale, &value) == PAPI_ESYS && strstr(papillon_last_error(), "closed"));
     int fresh = running_set_named("LOADS", "STORES");
     REQUIRE(PAPI_read(stale, &value) == PAPI_ESYS && PAPI_stop(stale, &value) == PAPI_ESYS);
-    REQUIRE(PAPI_start(stopped) == PAPI_ESYS && PAPI_start(stopped) == PAPI_OK);
+    REQUIRE(PAPI_start(stopped) == PAPI_ESYS);
+    REQUIRE(PAPI_start(stopped) == PAPI_OK);
     REQUIRE(PAPI_start(stale) == PAPI_OK);
     work(2);
     REQUIRE(read_set(fresh).raw[0] == 2000 && read_one(stale) == 2000 && read_one(stopped) == 20);

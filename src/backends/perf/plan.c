@@ -51,19 +51,18 @@ static struct ppl_perf_request request_for(const struct ppl_counter *wanted,
 {
     const struct ppl_perf_event *event = wanted->event->data;
     bool whole_cpu = event->unit == PPL_PERF_IN_UNCORE || config->granularity == PAPI_GRN_SYS;
-    int cpu = code.cpu >= 0 ? code.cpu : config->cpu;
+    int cpu = (int)ppl_perf_qualifier_or(&event->qualifiers, PPL_PERF_CPU, (uint64_t)config->cpu);
     uint64_t precise = ppl_perf_qualifier_or(&event->qualifiers, PPL_PERF_PRECISE, 0);
-    return (struct ppl_perf_request){
-        .attr = {.size = sizeof(struct perf_event_attr),
-                 .type = code.type,
-                 .config = code.config,
-                 .config1 = code.config1,
-                 .config2 = code.config2,
-                 .inherit = config->inherit && !whole_cpu,
-                 .sample_period = wanted->period,
-                 .precise_ip = (wanted->period ? precise : 0) & 3},
-        .task = whole_cpu ? -1 : config->task,
-        .cpu = (int)ppl_perf_qualifier_or(&event->qualifiers, PPL_PERF_CPU, (uint64_t)cpu)};
+    return (struct ppl_perf_request){.attr = {.size = sizeof(struct perf_event_attr),
+                                              .type = code.type,
+                                              .config = code.config,
+                                              .config1 = code.config1,
+                                              .config2 = code.config2,
+                                              .inherit = config->inherit && !whole_cpu,
+                                              .sample_period = wanted->period,
+                                              .precise_ip = (wanted->period ? precise : 0) & 3},
+                                     .task = whole_cpu ? -1 : config->task,
+                                     .cpu = code.cpu >= 0 ? code.cpu : cpu};
 }
 
 static int check_request(const struct ppl_perf_counter *counter, const char *name, bool multiplex)
@@ -231,7 +230,7 @@ static void add_guards(struct ppl_perf_group *group, const struct ppl_group_conf
 static bool is_read_at_once(const struct ppl_perf_group *group, size_t slots)
 {
     for (unsigned i = 0; i < group->count; i++)
-        if (group->counters[i].role != PPL_PERF_COUNTS || group->counters[i].event->scale)
+        if (group->counters[i].role != PPL_PERF_COUNTS || group->counters[i].event->scale > 0)
             return false;
     /* A read of an inherited group fails while a child is being born or is exiting. */
     return group->count == slots && group->leaders == 1 && group->keeps_still &&

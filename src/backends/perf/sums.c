@@ -136,7 +136,7 @@ static void add_up(const struct ppl_perf_group *group, const struct ppl_perf_cou
         is_absent |= part->absent;
     }
     double scale = first->event->scale;
-    sample->value = scale ? (uint64_t)(unsigned __int128)((long double)value * scale) : value;
+    sample->value = scale > 0 ? (uint64_t)(unsigned __int128)((long double)value * scale) : value;
     sample->enabled = time_wanted(group, first, count, running, &is_unsure);
     sample->running = throttled < running ? running - throttled : running;
     sample->status = is_absent ? PAPILLON_ABSENT : is_unsure ? PAPILLON_SCALED : PAPILLON_EXACT;
