@@ -4,7 +4,7 @@ source "$(dirname "$0")/common.bash"
 cd "${1:-$root}"
 
 # Bottom first. A file is in the layer whose name is the longest start of its path.
-layers="common/base.h hal/ common/ libsde/ backends/
+layers="common/base.h common/arm_models.h hal/ common/ libsde/ backends/
         core/runtime/ core/events/ core/sets/ core/signals/ core/ api/ regions/ bindings/
         cli/support/ cli/results/ cli/ utilities/ validate/"
 

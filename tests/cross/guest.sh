@@ -51,6 +51,7 @@ validate_power9() {
 validate_arm64() {
     validate
     require_checks PAPI_TOT_CYC PAPI_TOT_INS 'overflow of PAPI_TOT_INS'
+    check grep -x '# machine: Neoverse N1' /tmp/tap
 }
 
 # run_tests PATTERN

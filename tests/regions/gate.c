@@ -86,6 +86,14 @@ static void what_differs_in_machine_or_mode_does_not_pass(void **state)
     assert_gate_fails("a c", "differ in the machine");
 }
 
+static void an_arm_core_s_number_is_the_same_machine_as_its_name(void **state)
+{
+    assert_runs(STAT "-o any true; for m in 0xd0c 0x001 A64FX 'Neoverse N1' 'Neoverse V2'; do "
+                     "sed \"/\\\"machine\\\"/s/simulated linux/$m/\" any >${m#* }; done");
+    assert_runs(GATE "0xd0c N1 && " GATE "N1 0xd0c && " GATE "0x001 A64FX");
+    assert_gate_fails("0xd0c V2", "differ in the machine: 0xd0c, then Neoverse V2");
+}
+
 static void what_an_older_file_does_not_state_is_no_difference(void **state)
 {
     assert_runs(STAT
@@ -231,6 +239,7 @@ int main(void)
         region_test(a_job_that_lost_a_rank_does_not_pass),
         region_test(the_first_releases_total_of_a_shared_counter_is_excused),
         region_test(what_differs_in_machine_or_mode_does_not_pass),
+        region_test(an_arm_core_s_number_is_the_same_machine_as_its_name),
         region_test(what_an_older_file_does_not_state_is_no_difference),
         region_test(stale_values_do_not_pass),
         region_test(an_earlier_run_cannot_pass_for_one_without_regions),

@@ -57,7 +57,13 @@ static void each_architecture_s_cpuinfo_is_understood(void **state)
         {"vendor_id\t: HygonGenuine\n", "HygonGenuine", "", PAPI_VENDOR_UNKNOWN, 0, 0, 0, 0, 0},
         {"processor\t: 0\nCPU implementer\t: 0x41\nCPU architecture: 8\nCPU variant\t: 0x3\n"
          "CPU part\t: 0xd0c\nCPU revision\t: 1\n\n",
-         "ARM_ARM", "0xd0c", PAPI_VENDOR_ARM_ARM, 8, 0xd0c, 3, 0, 1},
+         "ARM_ARM", "Neoverse N1", PAPI_VENDOR_ARM_ARM, 8, 0xd0c, 3, 0, 1},
+        {"CPU implementer\t: 0x46\nCPU part\t: 0x001\n", "ARM_FUJITSU", "A64FX",
+         PAPI_VENDOR_ARM_FUJITSU, 0, 1, 0, 0, 0},
+        {"CPU implementer\t: 0xc0\nCPU part\t: 0xac3\n", "0xc0", "AmpereOne", PAPI_VENDOR_UNKNOWN,
+         0, 0xac3, 0, 0, 0},
+        {"CPU implementer\t: 0x48\nCPU part\t: 0xd0c\n", "ARM_HISILICON", "0xd0c",
+         PAPI_VENDOR_ARM_HISILICON, 0, 0xd0c, 0, 0, 0},
         {"processor\t: 0\ncpu\t\t: POWER9, altivec supported\nclock\t\t: 3800.000000MHz\n"
          "revision\t: 2.25 (pvr 004e 1202)\n\ntimebase\t: 512000000\nmodel\t\t: 8335-GTW\n",
          "IBM", "POWER9", PAPI_VENDOR_IBM, 0, 9, 0, 3800, 2.25F},

@@ -1,6 +1,7 @@
 #include "cli/results/comparison.h"
 
 #include "cli/support/child.h"
+#include "common/arm_models.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -49,12 +50,26 @@ static void check_wholeness(struct comparison *comparison)
         add_obstacle(comparison, cli_copy("the new run left more regions unfinished than the old"));
 }
 
+/* A result has an Arm core's part number if the release that took it did not know the name. */
+static bool is_part_number_of(const char *number, const char *name)
+{
+    for (size_t i = 0; i < CLI_COUNT_OF(ppl_arm_models); i++) {
+        char part[8];
+        snprintf(part, sizeof part, "0x%03x", (unsigned)ppl_arm_models[i].part);
+        if (!strcmp(part, number) && !strcmp(ppl_arm_models[i].name, name))
+            return true;
+    }
+    return false;
+}
+
 static void check_conditions(struct comparison *comparison)
 {
     const struct conditions *old = &comparison->results[OLD]->conditions,
                             *new = &comparison->results[NEW]->conditions;
+    bool is_renamed = is_part_number_of(old->machine, new->machine) ||
+                      is_part_number_of(new->machine, old->machine);
     const char *const rows[][3] = {
-        {"machine", old->machine, new->machine},
+        {"machine", is_renamed ? new->machine : old->machine, new->machine},
         {"models", old->models, new->models},
         {"modes counted", old->domain, new->domain},
     };

@@ -1,3 +1,4 @@
+#include "common/arm_models.h"
 #include "common/base.h"
 #include "hal/linux/hardware.h"
 #include "hal/linux/lines.h"
@@ -90,10 +91,14 @@ static void set_power_model(PAPI_hw_info_t *info, const char *value)
     }
 }
 
-/* Arm's kernels give no model name, so the part number stands in. */
+/* Arm's kernels give no model name, so the number stands in for a part that the table lacks. */
 static void set_arm_part(PAPI_hw_info_t *info, const char *value)
 {
     set_model(info, value);
+    int implementer = info->vendor ? info->vendor : integer(info->vendor_string);
+    for (size_t i = 0; i < PPL_COUNT_OF(ppl_arm_models); i++)
+        if (ppl_arm_models[i].implementer == implementer && ppl_arm_models[i].part == info->model)
+            value = ppl_arm_models[i].name;
     if (!info->model_string[0])
         set_model_name(info, value);
 }
