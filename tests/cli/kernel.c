@@ -71,6 +71,78 @@ static void counters_that_are_taken_during_the_run_give_an_estimate(void **state
     assert_at("exact", "events/1/quality");
 }
 
+static const char *error_of(const char *event)
+{
+    assert_true(json_is_null(json_object_get(named("events", event), "value")));
+    return text_of(named("events", event), "error");
+}
+
+#define STAT_FAULTS "papillon stat --format json -e perf::PAGE-FAULTS,rusage:::page_faults "
+
+/* The orphan ends only once it is told to, so stat cannot have waited for it. */
+static void a_child_left_running_gets_a_note_and_goes_on(void **state)
+{
+    assert_runs("mkfifo worked go done; " STAT_FAULTS "sh -c '(workload faults 8000; : >worked; "
+                "cat <go >done) & cat worked'; echo alive >go; grep -q alive done");
+    assert_contains(spelling(at("notes/%zu", json_array_size(at("notes")) - 1)), "left process");
+    assert_true(value_of("perf::PAGE-FAULTS") >= 8000);
+    assert_contains(error_of("rusage:::page_faults"), "did not wait for");
+}
+
+/* The loop would not end if the orphan stayed a zombie. */
+static void an_orphan_that_ends_is_reaped_and_missed_only_by_the_accounts(void **state)
+{
+    assert_runs("mkfifo go; " STAT_FAULTS "sh -c '((cat go; workload faults 8000) & echo $! >pid); "
+                ": >go; while kill -0 $(cat pid); do sleep 0.01; done'");
+    assert_lacks(last.out, "left process");
+    assert_true(value_of("perf::PAGE-FAULTS") >= 8000);
+    assert_contains(error_of("rusage:::page_faults"), "did not wait for");
+}
+
+static void children_that_the_shell_hands_over_are_not_the_command_s(void **state)
+{
+    assert_runs("mkfifo go; sh -c 'cat go & true & exec " STAT_FAULTS "sh -c \"true & wait\"'; "
+                ": >go");
+    assert_lacks(last.out, "left process");
+    assert_true(value_of("rusage:::page_faults") > 0);
+}
+
+#define AS_NOBODY "workload as 65534 "
+
+static void a_descendant_that_sheds_its_counters_leaves_them_absent(void **state)
+{
+    static const char *const ways[] = {"chmod 4755", "chmod 2755", "chmod 711"};
+    if (geteuid() != 0) {
+        print_message("only root can make a program that belongs to another user\n");
+        skip();
+    }
+    assert_runs("chmod 755 .. . && mkdir -p bin lib && cp $BUILD/bin/papillon bin && "
+                "cp -P $BUILD/lib/*.so* lib && cp $BUILD/tests/cli/workload plain");
+    const char *stat = AS_NOBODY "bin/papillon stat --format json "
+                                 "-e perf::TASK-CLOCK,perf::PAGE-FAULTS,rusage:::cpu_time";
+    if (sh(AS_NOBODY "bin/papillon stat -e perf::TASK-CLOCK ./plain spin 0") != 0) {
+        print_message("an ordinary user cannot count here: %s", last.err);
+        skip();
+    }
+    assert_runs("%s sh -c './plain spin 300; exit'", stat);
+    assert_true(value_of("perf::TASK-CLOCK") > 250e6);
+    for (size_t i = 0; i < LENGTH(ways); i++) {
+        assert_runs("cp plain special && %s special && %s sh -c './plain spin 20; ./special spin "
+                    "300; exit'",
+                    ways[i], stat);
+        assert_contains(error_of("perf::TASK-CLOCK"), "set-uid");
+        assert_contains(error_of("perf::PAGE-FAULTS"), "set-uid");
+        assert_true(value_of("rusage:::cpu_time") >= 320e6);
+    }
+}
+
+/* Their accounts are furthest from the clock. */
+static void many_short_processes_are_not_taken_for_uncounted_time(void **state)
+{
+    assert_runs(STAT_FAULTS "sh -c 'i=0; while [ $((i += 1)) -le 1000 ]; do (:); done'");
+    assert_true(value_of("perf::PAGE-FAULTS") >= 1000);
+}
+
 int main(void)
 {
     struct perf_event_attr probe = {
@@ -83,6 +155,12 @@ int main(void)
         cmocka_unit_test(native_avail_marks_exactly_what_cannot_be_added),
         cmocka_unit_test(events_are_multiplexed_exactly_when_they_do_not_fit),
         cmocka_unit_test(counters_that_are_taken_during_the_run_give_an_estimate),
+        cmocka_unit_test_teardown(a_child_left_running_gets_a_note_and_goes_on, empty_the_folder),
+        cmocka_unit_test_teardown(an_orphan_that_ends_is_reaped_and_missed_only_by_the_accounts,
+                                  empty_the_folder),
+        cmocka_unit_test(children_that_the_shell_hands_over_are_not_the_command_s),
+        cmocka_unit_test(a_descendant_that_sheds_its_counters_leaves_them_absent),
+        cmocka_unit_test(many_short_processes_are_not_taken_for_uncounted_time),
     };
     return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);
 }

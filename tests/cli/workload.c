@@ -5,6 +5,7 @@
  *   workload spin MS         that much CPU time
  *   workload hold N CMD...   runs CMD while N counters of CPU 0 are taken
  *   workload no-perf CMD...  runs CMD where perf_event_open is forbidden, as in many containers
+ *   workload as ID CMD...    runs CMD as that user and group
  *   workload peak CMD...     runs CMD, and prints its peak memory in KiB on stderr
  *   workload terminal CMD... runs CMD on a terminal of 8 rows, and prints what it showed
  *   workload signals all     writes a byte 0, and then each signal's number, until its input ends
@@ -13,6 +14,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <grp.h>
 #include <linux/filter.h>
 #include <linux/seccomp.h>
 #include <pthread.h>
@@ -87,6 +89,11 @@ static int run_beside_counters(long count, char **command)
     return execvp(command[0], command);
 }
 
+static int run_as(int id, char **command)
+{
+    return setgroups(0, NULL) || setgid(id) || setuid(id) || execvp(command[0], command);
+}
+
 static int print_peak(char **command)
 {
     int status;
@@ -134,6 +141,8 @@ int main(int argc, char **argv)
         return 2;
     if (!strcmp(argv[1], "no-perf"))
         return run_without_perf(argv + 2);
+    if (!strcmp(argv[1], "as"))
+        return run_as((int)strtol(argv[2], NULL, 10), argv + 3);
     if (!strcmp(argv[1], "peak"))
         return print_peak(argv + 2);
     if (!strcmp(argv[1], "terminal"))

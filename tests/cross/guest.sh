@@ -8,6 +8,7 @@ mount -t sysfs sysfs /sys
 mount -t devtmpfs devtmpfs /dev
 mount -t tracefs tracefs /sys/kernel/tracing
 chmod 1777 /tmp
+echo 2 >/proc/sys/kernel/perf_event_paranoid # Debian lets an ordinary user count nothing
 # shellcheck source=/dev/null
 . /settings
 export PATH=/bin PAPILLON_TEST_OWN_PMU=1

@@ -1,7 +1,9 @@
 #include "cli/results/formats.h"
 #include "cli/results/merge.h"
 #include "cli/results/metrics.h"
+#include "cli/stat/audit.h"
 #include "cli/stat/counters.h"
+#include "cli/stat/orphans.h"
 #include "cli/stat/ranks.h"
 #include "cli/stat/selection.h"
 #include "cli/support/child.h"
@@ -98,17 +100,20 @@ static void record_formulas(const struct stat_events *events)
 }
 
 /* False if the command did not start. */
-static bool count_child(struct stat_events *events, struct cli_child *child)
+static bool count_child(struct stat_events *events, struct cli_child *child,
+                        struct stat_orphans *orphans)
 {
     struct place *whole = events->result->places[0];
     struct stat_counters *counters = stat_counters_new(events, child->pid);
     for (size_t i = 0; i < events->count; i++)
         stat_counters_add(counters, i);
+    stat_orphans_expect(orphans);
+    int audit = stat_audit_start(events, child->pid);
     stat_counters_start(counters);
     clock_gettime(CLOCK_REALTIME, &whole->time);
     long long start = cli_steady_ns();
     bool started = cli_child_release(child);
-    cli_child_wait(child);
+    stat_orphans_wait(orphans, child);
     started = started && !cli_tracing_missed(child->pid);
     /* A run that was cut short would pull down the mean of the whole ones. */
     if (started && !(cli_interruption() && whole->visits > 0)) {
@@ -117,7 +122,10 @@ static bool count_child(struct stat_events *events, struct cli_child *child)
                      cli_steady_ns() - start, (papillon_quality_t){.share = 1});
         stat_counters_record(counters);
         record_formulas(events);
+        stat_audit_check(audit, events);
+        stat_orphans_collect(orphans);
     }
+    stat_audit_free(audit);
     stat_counters_free(counters);
     return started;
 }
@@ -128,12 +136,13 @@ static void run_all(struct stat_events *events, const struct request *request)
     struct conditions *conditions = &result->conditions;
     bool reports_to_stdout = request->format && cli_output_is_stdout(request->path);
     struct cli_child child = {.argv = result->words, .stdout_to_stderr = reports_to_stdout};
+    struct stat_orphans orphans = {0};
     bool going = true;
     for (long run = 0; going && run < request->runs; run++) {
         int status = CLI_FAILURE;
         going = cli_child_spawn(&child);
         if (going) {
-            going = count_child(events, &child) && !cli_interruption();
+            going = count_child(events, &child, &orphans) && !cli_interruption();
             status = cli_child_reap(&child);
         }
         if (conditions->exit_status <= 0)
@@ -143,6 +152,7 @@ static void run_all(struct stat_events *events, const struct request *request)
             snprintf(conditions->ended, sizeof conditions->ended, signal ? "signal %d" : "exit",
                      signal);
     }
+    stat_orphans_conclude(&orphans, events);
     if (result->places[0]->visits < (double)request->runs)
         result_note(result, cli_print("stopped after %.0f of %ld runs", result->places[0]->visits,
                                       request->runs));

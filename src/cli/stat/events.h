@@ -19,6 +19,14 @@ struct stat_events {
     size_t count;
 };
 
+/** Whether a counter of @p component follows the command for it, without an error so far. */
+static inline bool stat_event_is_counted_by(const struct stat_event *event, int component)
+{
+    const struct quantity *quantity = event->quantity;
+    return !quantity->error && !quantity->formula && quantity->scope.kind <= PAPILLON_PROCESS &&
+           PAPI_get_event_component(event->code) == component;
+}
+
 /** Gives the event an error, unless it has one. */
 static inline void stat_fail(struct quantity *quantity, const char *error)
 {

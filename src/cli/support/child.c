@@ -159,15 +159,26 @@ bool cli_child_release(struct cli_child *child)
     return !reason;
 }
 
-void cli_child_wait(const struct cli_child *child)
+static pid_t wait_for(idtype_t kind, pid_t process)
 {
     siginfo_t end = {0};
     /* ThreadSanitizer runs a handler only once the interrupted call has returned. */
     relay_signals(0);
-    TEMP_FAILURE_RETRY(waitid(P_PID, (id_t)child->pid, &end, WEXITED | WNOWAIT));
+    TEMP_FAILURE_RETRY(waitid(kind, (id_t)process, &end, WEXITED | WNOWAIT));
     relay_signals(SA_RESTART);
-    if (end.si_code != CLD_EXITED && received[end.si_status])
+    if (end.si_pid == running_child && end.si_code != CLD_EXITED && received[end.si_status])
         interruption = end.si_status;
+    return end.si_pid;
+}
+
+void cli_child_wait(const struct cli_child *child)
+{
+    wait_for(P_PID, child->pid);
+}
+
+pid_t cli_child_wait_for_any(void)
+{
+    return wait_for(P_ALL, 0);
 }
 
 int cli_child_reap(struct cli_child *child)

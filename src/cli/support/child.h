@@ -30,6 +30,9 @@ bool cli_child_release(struct cli_child *child);
 /** Waits for its end but leaves it unreaped, so that the kernel keeps its accounts. */
 void cli_child_wait(const struct cli_child *child);
 
+/** The same for whichever child of this process ends first. Gives its id, or 0 if there is none. */
+pid_t cli_child_wait_for_any(void);
+
 /**
  * Waits for it, and returns its exit status or 128 plus the signal that ended it. A child that was
  * not released ends without running the command.
