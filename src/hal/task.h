@@ -30,6 +30,7 @@ struct ppl_hal_usage {
     /* Of another live process, the kernel shows neither the switches of a whole family nor the
      * peak of the children. The figures are then too low. */
     bool lacks_switches, lacks_peak;
+    bool peak_outlives_exec; /* so that only ppl_hal_task_peak() tells that of the program */
 };
 
 /**
@@ -38,5 +39,17 @@ struct ppl_hal_usage {
  * Safe in a signal handler.
  */
 int ppl_hal_task_usage(long task, bool family, struct ppl_hal_usage *usage);
+
+/** What earlier calls have learnt of one task. It starts as zeros. */
+struct ppl_hal_peak_history {
+    uint64_t inherited; /* the most that it can have from before its exec; 0 if that is unknown */
+    uint64_t seen;      /* the most that it has had since */
+};
+
+/**
+ * The most bytes that the task's process has had resident since its exec, or with @p family any
+ * one of its children if that is more. 0 if the kernel does not show it. Safe in a signal handler.
+ */
+uint64_t ppl_hal_task_peak(long task, bool family, struct ppl_hal_peak_history *history);
 
 #endif

@@ -143,6 +143,20 @@ static void many_short_processes_are_not_taken_for_uncounted_time(void **state)
     assert_true(value_of("perf::PAGE-FAULTS") >= 1000);
 }
 
+/* Looking up a preset loads libpfm4, which makes papillon larger than this command. */
+static void peak_memory_is_the_command_s_and_not_papillon_s(void **state)
+{
+    assert_runs("workload use 0");
+    double own = strtod(last.out, NULL) * 1024;
+    assert_runs("papillon stat --format json -e PAPI_L2_DCM,rusage:::peak_memory workload use 0");
+    if (json_is_null(json_object_get(named("events", "rusage:::peak_memory"), "value")))
+        assert_contains(error_of("rusage:::peak_memory"), "too little memory");
+    else
+        assert_near(value_of("rusage:::peak_memory"), own, 0.3);
+    assert_runs("papillon stat --format json -e PAPI_L2_DCM,rusage:::peak_memory workload use 64");
+    assert_near(value_of("rusage:::peak_memory"), 64 << 20, 0.1);
+}
+
 int main(void)
 {
     struct perf_event_attr probe = {
@@ -161,6 +175,7 @@ int main(void)
         cmocka_unit_test(children_that_the_shell_hands_over_are_not_the_command_s),
         cmocka_unit_test(a_descendant_that_sheds_its_counters_leaves_them_absent),
         cmocka_unit_test(many_short_processes_are_not_taken_for_uncounted_time),
+        cmocka_unit_test(peak_memory_is_the_command_s_and_not_papillon_s),
     };
     return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);
 }

@@ -4,6 +4,7 @@
  *   workload faults N        N page faults: half here, a quarter in a thread, a quarter in a child
  *   workload spin MS         that much CPU time
  *   workload hold N CMD...   runs CMD while N counters of CPU 0 are taken
+ *   workload use MIB         touches that much memory, and prints its own peak in KiB
  *   workload no-perf CMD...  runs CMD where perf_event_open is forbidden, as in many containers
  *   workload as ID CMD...    runs CMD as that user and group
  *   workload peak CMD...     runs CMD, and prints its peak memory in KiB on stderr
@@ -64,6 +65,19 @@ static int spin(long milliseconds)
         for (volatile int i = 0; i < 10000; i++)
             continue;
     return 0;
+}
+
+static int use_memory(size_t bytes)
+{
+    int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE;
+    if (bytes && mmap(NULL, bytes, PROT_READ | PROT_WRITE, flags, -1, 0) == MAP_FAILED)
+        return 1;
+    char line[256];
+    FILE *status = fopen("/proc/self/status", "r");
+    while (fgets(line, sizeof line, status))
+        if (!strncmp(line, "VmHWM:", strlen("VmHWM:")))
+            fputs(line + strlen("VmHWM:"), stdout);
+    return fclose(status);
 }
 
 static int run_without_perf(char **command)
@@ -152,5 +166,7 @@ int main(int argc, char **argv)
     long amount = strtol(argv[2], NULL, 10);
     if (!strcmp(argv[1], "hold"))
         return run_beside_counters(amount, argv + 3);
+    if (!strcmp(argv[1], "use"))
+        return use_memory((size_t)amount << 20);
     return strcmp(argv[1], "faults") == 0 ? fault((size_t)amount) : spin(amount);
 }

@@ -176,14 +176,101 @@ static void system_time_read_from_another_thread_does_not_go_backwards(void **st
     }
 }
 
-int main(void)
+enum { MIB = 1 << 20, PROGRAM = 48 * MIB, PARENT = 256 * MIB };
+
+__attribute__((no_sanitize("address", "thread"))) static void *hold(size_t bytes)
 {
+    int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE;
+    return mmap(NULL, bytes, PROT_READ | PROT_WRITE, flags, -1, 0);
+}
+
+static bool is_program_s(int set)
+{
+    long long values[EVENTS];
+    papillon_quality_t qualities[EVENTS];
+    return PAPI_read(set, values) == PAPI_OK && papillon_get_quality(set, qualities) == PAPI_OK &&
+           qualities[PEAK].status == PAPILLON_EXACT && values[PEAK] > PROGRAM - MIB &&
+           values[PEAK] < PARENT;
+}
+
+/* What this file's program does when a test runs it anew. */
+static int be_small_program(const char *role)
+{
+    munmap(hold(PROGRAM), PROGRAM);
+    if (!strcmp(role, "watched"))
+        return raise(SIGSTOP);
+    REQUIRE(PAPI_library_init(PAPI_VER_CURRENT) == PAPI_VER_CURRENT);
+    int own = started_set(0, false), family = started_set(0, true);
+    REQUIRE(is_program_s(own) && is_program_s(family));
+    REQUIRE(system("true") == 0 && is_program_s(own));
+    REQUIRE(is_program_s(family) == !strcmp(role, "first"));
+    munmap(hold(PARENT + PROGRAM), PARENT + PROGRAM);
+    long long values[EVENTS];
+    REQUIRE(PAPI_read(own, values) == PAPI_OK && values[PEAK] > PARENT + PROGRAM - MIB);
+    return 0;
+}
+
+static void exec_as(const char *role)
+{
+    _exit(execl("/proc/self/exe", "small", role, NULL));
+}
+
+static void a_program_s_peak_is_neither_its_parent_s_nor_an_earlier_child_s(void **state)
+{
+    skip_if_emulated("cannot start another program");
+    void *ballast = hold(PARENT);
+    for (int has_child = 0; has_child <= 1; has_child++) {
+        int status;
+        pid_t child = fork();
+        if (child == 0) {
+            if (has_child && fork() == 0)
+                _exit(0);
+            wait(NULL);
+            exec_as(has_child ? "after a child" : "first");
+        }
+        assert_int_equal(waitpid(child, &status, 0), child);
+        assert_int_equal(status, 0);
+    }
+    munmap(ballast, PARENT);
+}
+
+static void exec_watched(void)
+{
+    exec_as("watched");
+}
+
+static void a_child_s_peak_is_its_program_s_or_absent(void **state)
+{
+    skip_if_emulated("cannot start another program");
+    long long values[EVENTS];
+    void *ballast = hold(PARENT);
+    pid_t child = stopped_child(exec_watched);
+    int early = started_set(child, true);
+    resume_until(child, WSTOPPED);
+    int late = started_set(child, false);
+    munmap(ballast, PARENT);
+    assert_true(is_program_s(early) && is_program_s(late));
+
+    resume_until(child, WEXITED);
+    assert_ok(PAPI_stop(early, values));
+    assert_int_equal(status_of(early, PEAK), PAPILLON_ABSENT);
+    assert_ok(PAPI_stop(late, values));
+    assert_int_equal(status_of(late, PEAK), PAPILLON_ABSENT);
+    assert_int_equal(waitpid(child, NULL, 0), child);
+}
+
+int main(int argc, char **argv)
+{
+    if (argc > 1)
+        return be_small_program(argv[1]);
     const struct CMUnitTest tests[] = {
         library_test(a_thread_counts_itself_and_its_family_only_if_asked),
         library_test(another_process_is_followed_to_its_end),
         library_test(an_ended_family_gives_what_only_waiting_reveals),
         library_test(a_coarser_reading_from_another_thread_does_not_go_backwards),
         library_test(system_time_read_from_another_thread_does_not_go_backwards),
+        library_test(a_program_s_peak_is_neither_its_parent_s_nor_an_earlier_child_s),
+        library_test(a_child_s_peak_is_its_program_s_or_absent),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -40,14 +40,15 @@ static const struct ppl_fixed_event events[] = {
     {"context_switches", SWITCHES, "", "Context switches",
      .detail = "Voluntary and forced context switches"},
     {"peak_memory", BIT(PEAK), "bytes", "Peak resident memory",
-     "The most memory that the process has had resident since it began, not since the start of "
+     "The most memory that the process has had resident since its exec, not since the start of "
      "the set. With inheritance, that of the largest single process",
      true, PAPILLON_PROCESS},
 };
 
 struct group {
     long task;
-    bool family;
+    bool family, wants_peak;
+    struct ppl_hal_peak_history peak;
     uint64_t highest[FIGURES]; /* since the start */
     unsigned baseless;         /* figures that were not to be had at the start */
     size_t count;
@@ -78,8 +79,10 @@ static int configure(void **handle, const struct ppl_group_config *config,
     group->task = config->task;
     group->family = config->inherit;
     group->count = count;
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
         group->figures[i] = events[counters[i].event->id].key;
+        group->wants_peak |= group->figures[i] == BIT(PEAK);
+    }
     PPL_TRACE("rusage group of %zu events on task %ld", count, group->task);
     free(*handle);
     *handle = group;
@@ -105,6 +108,11 @@ static int take_samples(struct group *group, struct ppl_sample *samples, unsigne
     int result = ppl_hal_task_usage(group->task, group->family, &usage);
     if (result < 0)
         return explain(group->task, -result);
+    if (group->wants_peak && usage.peak_outlives_exec) {
+        usage.peak_resident_bytes = ppl_hal_task_peak(group->task, group->family, &group->peak);
+        usage.lacks_peak = !usage.peak_resident_bytes;
+        group->highest[PEAK] = 0; /* an exec may have lowered it */
+    }
     const uint64_t now[FIGURES] = {[USER_NS] = usage.user_ns,
                                    [SYSTEM_NS] = usage.system_ns,
                                    [MINOR] = usage.minor_faults,
@@ -135,6 +143,7 @@ static int start(void *handle, struct ppl_sample *samples)
     struct group *group = handle;
     memset(group->highest, 0, sizeof group->highest);
     group->baseless = 0;
+    group->peak = (struct ppl_hal_peak_history){0};
     unsigned lacking = 0;
     int result = take_samples(group, samples, &lacking);
     group->baseless = lacking & ~BIT(PEAK);

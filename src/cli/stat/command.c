@@ -4,6 +4,7 @@
 #include "cli/stat/audit.h"
 #include "cli/stat/counters.h"
 #include "cli/stat/orphans.h"
+#include "cli/stat/peak.h"
 #include "cli/stat/ranks.h"
 #include "cli/stat/selection.h"
 #include "cli/support/child.h"
@@ -135,7 +136,7 @@ static void run_all(struct stat_events *events, const struct request *request)
     struct result *result = events->result;
     struct conditions *conditions = &result->conditions;
     bool reports_to_stdout = request->format && cli_output_is_stdout(request->path);
-    struct cli_child child = {.argv = result->words, .stdout_to_stderr = reports_to_stdout};
+    struct cli_child child = {.argv = result->words, .stdout_to_stderr = reports_to_stdout, .prepare = stat_shrink};
     struct stat_orphans orphans = {0};
     bool going = true;
     for (long run = 0; going && run < request->runs; run++) {
@@ -253,6 +254,7 @@ static int count_command(const struct request *request, struct stat_events *even
     result->origin = papillon_origin();
     if (!stat_select_events(events, request->events) || !prepare_tracing(events))
         return CLI_FAILURE;
+    stat_explain_peak(events);
     run_all(events, request);
     if (result->places[0]->visits > 0) {
         conclude(events);

@@ -90,6 +90,8 @@ static void relay_signals(int flags)
 static _Noreturn void exec_when_released(const struct cli_child *child, int gate)
 {
     char go;
+    if (child->prepare)
+        child->prepare();
     if (send(gate, "", 1, MSG_NOSIGNAL) != 1 || TEMP_FAILURE_RETRY(read(gate, &go, 1)) != 1)
         _exit(CLI_FAILURE);
     if (child->stdout_to_stderr)

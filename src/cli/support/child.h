@@ -16,12 +16,13 @@ enum { CLI_BY_SIGNAL = 128 }; /* as in the shell */
 struct cli_child {
     char *const *argv;     /* the end of main()'s; the program is looked up in PATH */
     bool stdout_to_stderr; /* for when the report needs stdout to itself */
+    void (*prepare)(void); /* runs in the child before it waits; or NULL */
 
     pid_t pid;
     int gate; /* -1 once it is released */
 };
 
-/** Forks a child that waits before its exec. Set the first two fields. False, with a message. */
+/** Forks a child that waits before its exec. Set the first three fields. False, with a message. */
 bool cli_child_spawn(struct cli_child *child);
 
 /** Lets it exec. False, with a message, if it cannot; the reaped status is then 127 or 126. */

@@ -3,7 +3,7 @@
  * for the caller and for its ended children; /proc gives the same totals for any task, with times
  * rounded down to ticks.
  */
-#include "hal/task.h"
+#include "hal/linux/usage.h"
 
 #include "common/base.h"
 #include "hal/clock.h"
@@ -17,22 +17,6 @@
 
 /* USER_HZ, the unit of /proc, is 100 whatever the kernel's own rate. */
 #define NS_PER_TICK (PPL_NS_PER_SECOND / 100)
-#define BYTES_PER_KIB UINT64_C(1024)
-
-/* Columns of /proc/PID/stat, numbered as in proc(5). */
-enum {
-    PARENT = 4,
-    MINOR_FAULTS = 10,
-    CHILD_MINOR_FAULTS,
-    MAJOR_FAULTS,
-    CHILD_MAJOR_FAULTS,
-    USER_TICKS,
-    SYSTEM_TICKS,
-    CHILD_USER_TICKS,
-    CHILD_SYSTEM_TICKS,
-    THREADS = 20,
-    COLUMNS
-};
 
 static uint64_t nanoseconds(struct timeval time)
 {
@@ -52,7 +36,7 @@ static void add_rusage(struct ppl_hal_usage *usage, const struct rusage *more)
         usage->peak_resident_bytes = peak;
 }
 
-static int add_own(struct ppl_hal_usage *usage, int who)
+int ppl_usage_add_own(struct ppl_hal_usage *usage, int who)
 {
     struct rusage own;
     if (getrusage(who, &own))
@@ -62,7 +46,7 @@ static int add_own(struct ppl_hal_usage *usage, int who)
 }
 
 /* Only the kernel's waitid() has the last argument. WNOWAIT leaves the child to be reaped. */
-static bool add_ended_child(struct ppl_hal_usage *usage, long task)
+bool ppl_usage_add_ended_child(struct ppl_hal_usage *usage, long task)
 {
     siginfo_t info = {0};
     struct rusage ended = {0};
@@ -74,9 +58,7 @@ static bool add_ended_child(struct ppl_hal_usage *usage, long task)
     return true;
 }
 
-enum { PATH_SIZE = 64 };
-
-static const char *proc_path(char path[PATH_SIZE], long task, bool process, const char *file)
+const char *ppl_proc_path(char path[PATH_SIZE], long task, bool process, const char *file)
 {
     char *end = ppl_put_decimal(stpcpy(path, "/proc/"), (uint64_t)task);
     if (!process)
@@ -85,10 +67,10 @@ static const char *proc_path(char path[PATH_SIZE], long task, bool process, cons
     return path;
 }
 
-static int read_columns(long task, bool process, uint64_t columns[COLUMNS])
+int ppl_read_columns(long task, bool process, uint64_t columns[COLUMNS])
 {
     char path[PATH_SIZE], text[PPL_LINE_SIZE];
-    long result = ppl_read_text(proc_path(path, task, process, "/stat"), text, sizeof text);
+    long result = ppl_read_text(ppl_proc_path(path, task, process, "/stat"), text, sizeof text);
     /* The program's name, in brackets, may hold any character. */
     const char *cursor = strrchr(text, ')');
     if (!cursor)
@@ -101,7 +83,7 @@ static int read_columns(long task, bool process, uint64_t columns[COLUMNS])
 static int read_thread(long task, struct ppl_hal_usage *usage)
 {
     uint64_t columns[COLUMNS] = {0};
-    int result = read_columns(task, false, columns);
+    int result = ppl_read_columns(task, false, columns);
     if (result)
         return result;
     usage->user_ns = columns[USER_TICKS] * NS_PER_TICK;
@@ -115,7 +97,7 @@ static int read_thread(long task, struct ppl_hal_usage *usage)
                                          {"nonvoluntary_ctxt_switches", &forced},
                                          {"VmHWM", &peak_kib},
                                          {NULL, NULL}};
-    result = ppl_read_numbers(proc_path(path, task, false, "/status"), wanted);
+    result = ppl_read_numbers(ppl_proc_path(path, task, false, "/status"), wanted);
     usage->voluntary_switches = (uint64_t)voluntary;
     usage->forced_switches = (uint64_t)forced;
     usage->peak_resident_bytes = (uint64_t)peak_kib * BYTES_PER_KIB;
@@ -126,7 +108,7 @@ static int read_family(long task, struct ppl_hal_usage *usage)
 {
     /* The thread is read last, so the process has more faults only if others made them. */
     uint64_t columns[COLUMNS] = {0};
-    int result = read_columns(task, true, columns);
+    int result = ppl_read_columns(task, true, columns);
     if (!result)
         result = read_thread(task, usage);
     if (result)
@@ -145,7 +127,7 @@ static int read_family(long task, struct ppl_hal_usage *usage)
 static void refine_ended_thread(long task, struct ppl_hal_usage *usage)
 {
     struct ppl_hal_usage whole = {0};
-    if (!add_ended_child(&whole, task))
+    if (!ppl_usage_add_ended_child(&whole, task))
         return;
     usage->peak_resident_bytes = whole.peak_resident_bytes;
     if (whole.minor_faults == usage->minor_faults && whole.user_ns - usage->user_ns < NS_PER_TICK &&
@@ -160,7 +142,7 @@ static int thread_usage(long task, struct ppl_hal_usage *usage)
     if (task == ppl_hal_task_id()) {
         /* The kernel's total lags by up to a tick until the thread's clock is read. */
         ppl_hal_cpu_ns(0);
-        return add_own(usage, RUSAGE_THREAD);
+        return ppl_usage_add_own(usage, RUSAGE_THREAD);
     }
     /* The clock of a thread of ours has what the ticks round away. Reading it updates them too. */
     uint64_t exact_ns = ppl_hal_cpu_ns(task);
@@ -172,20 +154,25 @@ static int thread_usage(long task, struct ppl_hal_usage *usage)
     return result;
 }
 
+bool ppl_is_own_thread(long task)
+{
+    return task == ppl_hal_task_id() || syscall(SYS_tgkill, getpid(), task, 0) == 0;
+}
+
 static int family_usage(long task, struct ppl_hal_usage *usage)
 {
-    if (task == ppl_hal_task_id() || syscall(SYS_tgkill, getpid(), task, 0) == 0) {
-        int result = add_own(usage, RUSAGE_SELF);
-        return result ? result : add_own(usage, RUSAGE_CHILDREN);
+    if (ppl_is_own_thread(task)) {
+        int result = ppl_usage_add_own(usage, RUSAGE_SELF);
+        return result ? result : ppl_usage_add_own(usage, RUSAGE_CHILDREN);
     }
-    return add_ended_child(usage, task) ? 0 : read_family(task, usage);
+    return ppl_usage_add_ended_child(usage, task) ? 0 : read_family(task, usage);
 }
 
 int ppl_hal_task_usage(long task, bool family, struct ppl_hal_usage *usage)
 {
     if (task <= 0 || task > INT_MAX)
         return -ESRCH;
-    *usage = (struct ppl_hal_usage){0};
+    *usage = (struct ppl_hal_usage){.peak_outlives_exec = true};
     int cancel_state = ppl_forbid_cancel();
     int result = family ? family_usage(task, usage) : thread_usage(task, usage);
     ppl_restore_cancel(cancel_state);
