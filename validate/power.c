@@ -13,9 +13,8 @@ static const struct sensor {
     double least, most;
     bool has_energy, is_on_every_board;
 } sensors[] = {
-    {"PWRPROC", " W", 5, 600, true, true},
-    {"PWRSYS", " W", 50, 6000, true, false},
-    {"TEMPNEST", " C", 5, 120, false, false},
+    {"PWRPROC", " W", 5, 600, true, true},      {"PWRSYS", " W", 50, 6000, true, false},
+    {"TEMPNEST", " C", 5, 120, false, false},   {"TEMPNEST0", " C", 5, 120, false, false},
     {"FREQA", " MHz", 1000, 5000, false, true},
 };
 

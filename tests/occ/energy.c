@@ -259,6 +259,39 @@ static void a_pause_makes_energy_stale_and_afterwards_an_estimate(void **state)
     assert_is_an_estimate(read_set(unread).quality[0], 0.5);
 }
 
+static void start_power10(void)
+{
+    assert_ok(papillon_sim_occ_replace(
+        &(papillon_sim_occ_node_t){.firmware = "p10", .occs = 1, .uptime_ns = SECOND}));
+}
+
+static void power10_samples_its_rails_at_every_tick(void **state)
+{
+    start_power10();
+    int set = running_set_named("PWRVDD:occ=0:accumulator");
+    long long before = read_set(set).raw[0];
+    idle(10 * SECOND);
+    /* 30 W, 1996 times a second, over the advertised 1000. */
+    assert_near(read_set(set).raw[0] - before, 30 * 1.996 * 10, 0.01);
+    assert_energy_is_the_integral("PWRVDD", 0);
+}
+
+/* The samples that remain are still more than the advertised rates would give. */
+static void a_pause_shows_on_power10(void **state)
+{
+    start_power10();
+    int set = running_set_named("PWRVDD:occ=0:energy", "CURVDD:occ=0:mean");
+    idle(4 * SECOND);
+    assert_ok(papillon_sim_occ_freeze(0, 1));
+    idle(2 * SECOND);
+    assert_ok(papillon_sim_occ_freeze(0, 0));
+    idle(4 * SECOND);
+    struct set_reading reading = read_set(set);
+    assert_near(reading.value[0], microjoules(30, 10e9), 0.005);
+    assert_is_an_estimate(reading.quality[0], 0.8);
+    assert_is_an_estimate(reading.quality[1], 0.8);
+}
+
 static void a_pause_before_the_start_is_not_counted(void **state)
 {
     assert_int_equal(papillon_sim_occ_freeze(0, 1), 0);
@@ -306,6 +339,8 @@ int run_energy_tests(void)
         TEST(energy_never_falls_or_leaps_while_an_occ_restarts),
         TEST(a_restart_is_seen_though_the_new_accumulator_has_overtaken_the_old),
         TEST(a_pause_makes_energy_stale_and_afterwards_an_estimate),
+        TEST(power10_samples_its_rails_at_every_tick),
+        TEST(a_pause_shows_on_power10),
         TEST(a_pause_before_the_start_is_not_counted),
         TEST(without_the_chips_clock_energy_is_estimated_from_the_hosts),
     };

@@ -162,6 +162,17 @@ static void an_impossible_temperature_fails(void **state)
     assert_lines("not ok *", 1);
 }
 
+static void power10_s_temperature_is_checked_under_its_own_name(void **state)
+{
+    use_sound_machine("power9");
+    assert_ok(papillon_sim_occ_replace(
+        &(papillon_sim_occ_node_t){.firmware = "p10", .occs = 1, .uptime_ns = 1000000000}));
+    assert_ok(papillon_sim_occ_pin(0, "TEMPNEST0", 255));
+    assert_exit(1);
+    assert_lines("not ok * - TEMPNEST0:occ=0 is plausible*", 1);
+    assert_lines("not ok *", 1);
+}
+
 static void a_damaged_sensor_file_is_a_failure_and_no_skip(void **state)
 {
     static const uint64_t lengths[] = {100, 200000};
@@ -233,6 +244,7 @@ int main(void)
         cmocka_unit_test(an_estimate_that_departs_from_the_plain_count_fails),
         cmocka_unit_test(a_frozen_occ_fails_and_its_neighbour_passes),
         cmocka_unit_test(an_impossible_temperature_fails),
+        cmocka_unit_test(power10_s_temperature_is_checked_under_its_own_name),
         cmocka_unit_test(a_damaged_sensor_file_is_a_failure_and_no_skip),
         cmocka_unit_test(a_failing_call_is_a_failure_and_no_skip),
         cmocka_unit_test(what_the_machine_lacks_is_skipped_with_the_reason),

@@ -19,9 +19,10 @@ struct ppl_occ_fetched {
 
 struct ppl_occ_track {
     struct ppl_occ_sensor sensor;
-    bool is_listed;     /* false once a restarted OCC no longer names it */
-    bool is_wanted;     /* false for a heartbeat that no event reads */
-    double quiet_ticks; /* how long it may go without a sample while the OCC runs */
+    bool is_listed;             /* false once a restarted OCC no longer names it */
+    bool is_wanted;             /* false for a heartbeat that no event reads */
+    bool is_sampled_every_tick; /* whatever rate it advertises */
+    double quiet_ticks;         /* how long it may go without a sample while the OCC runs */
     struct ppl_occ_fetched fetched, checked; /* by the latest attempt, and the latest good one */
     struct ppl_occ_record record;            /* the last that held a sample, or zeros */
     struct ppl_occ_interval interval;

@@ -23,9 +23,10 @@ static double seconds_between(const struct ppl_occ_step *step)
     return (double)(after->timestamp - before->timestamp) / PPL_OCC_TICKS_PER_SECOND;
 }
 
-static double advertised_rate(const struct ppl_occ_step *step)
+static double expected_rate(const struct ppl_occ_step *step)
 {
-    return ppl_occ_scale(true_tick_share, step->sensor->rate);
+    return step->is_sampled_every_tick ? true_tick_share * ticks_per_second
+                                       : ppl_occ_scale(true_tick_share, step->sensor->rate);
 }
 
 static uint32_t tag_difference(const struct ppl_occ_step *step)
@@ -40,7 +41,7 @@ static uint32_t tag_difference(const struct ppl_occ_step *step)
 static uint64_t unbroken_samples(const struct ppl_occ_step *step)
 {
     double difference = tag_difference(step);
-    double expected = seconds_between(step) * advertised_rate(step);
+    double expected = seconds_between(step) * expected_rate(step);
     int rates = step->sensor->is_power && step->occ_share == 1 ? 2 : 1;
     for (int i = 0; i < rates && expected > 0; i++) {
         double missing = expected > difference ? expected - difference : 0;
@@ -75,7 +76,7 @@ double ppl_occ_step_share(const struct ppl_occ_step *step)
     if (step->sensor->is_counter || (!restarted && unbroken_samples(step)))
         return 1;
     double samples = restarted ? step->after->tag : tag_difference(step);
-    double expected = seconds_between(step) * advertised_rate(step);
+    double expected = seconds_between(step) * expected_rate(step);
     return samples < expected ? samples / expected : 1;
 }
 
@@ -115,7 +116,7 @@ void ppl_occ_interval_extend(struct ppl_occ_interval *interval, const struct ppl
     double seconds = seconds_between(step), sampled = seconds;
     /* Most other sensors keep no steady pace, so their own tags cannot show a pause. */
     if (!unbroken && (restarted || step->occ_share < 1 || step->sensor->is_power)) {
-        double rate = advertised_rate(step);
+        double rate = expected_rate(step);
         sampled =
             step->occ_share < 1 || rate == 0 ? seconds * step->occ_share : (double)samples / rate;
         interval->is_estimate |= restarted || sampled < seconds || seconds == 0;

@@ -21,6 +21,7 @@ struct ppl_occ_step {
     const struct ppl_occ_sensor *sensor;
     const struct ppl_occ_record *before, *after;
     uint64_t now_ns;
+    bool is_sampled_every_tick; /* whatever rate it advertises */
     /* What another sensor has shown of the OCC: */
     bool occ_restarted;
     double occ_share; /* of the time, in which it ran */
@@ -29,7 +30,7 @@ struct ppl_occ_step {
 /** Whether the sensor's totals began again from 0 between the two records. */
 bool ppl_occ_step_restarted(const struct ppl_occ_step *step);
 
-/** The share of a step in which the OCC ran, going by a sensor that keeps its advertised rate. */
+/** The share of a step in which the OCC ran, going by a sensor that keeps a steady rate. */
 double ppl_occ_step_share(const struct ppl_occ_step *step);
 
 void ppl_occ_interval_extend(struct ppl_occ_interval *interval, const struct ppl_occ_step *step);

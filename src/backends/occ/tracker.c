@@ -41,6 +41,23 @@ static void sort_by_offset(struct ppl_occ_tracker *tracker)
     }
 }
 
+/* POWER10 samples these two or four times as often as it advertises, which would hide a pause. */
+static bool is_rail(const struct ppl_occ_sensor *sensor)
+{
+    static const char *const starts[] = {"CURV", "VOLTV", "PWRV"};
+    for (size_t i = 0; i < PPL_COUNT_OF(starts); i++)
+        if (strncmp(sensor->name, starts[i], strlen(starts[i])) == 0)
+            return true;
+    return false;
+}
+
+/* A block does not name its processor, but no POWER9 has this sensor. */
+static bool is_of_power10(const struct ppl_occ_block *block)
+{
+    static const char name[] = "VOLTVCSSENSE";
+    return ppl_occ_find_sensor(block->sensors, block->header.sensor_count, name, strlen(name)) >= 0;
+}
+
 int ppl_occ_tracker_open(struct ppl_occ_tracker *tracker, unsigned occ, uint16_t *places)
 {
     const struct ppl_occ_block *block = &ppl_occ_node.blocks[occ];
@@ -61,8 +78,10 @@ int ppl_occ_tracker_open(struct ppl_occ_tracker *tracker, unsigned occ, uint16_t
     for (size_t i = 0; i < block->header.sensor_count; i++) {
         if (i > 0 && !places[i])
             continue;
-        follow(&tracker->tracks[tracker->count], &block->sensors[i]);
-        tracker->tracks[tracker->count].is_wanted = places[i] != 0;
+        struct ppl_occ_track *track = &tracker->tracks[tracker->count];
+        follow(track, &block->sensors[i]);
+        track->is_wanted = places[i] != 0;
+        track->is_sampled_every_tick = is_rail(&track->sensor) && is_of_power10(block);
         places[i] = (uint16_t)tracker->count++;
     }
     sort_by_offset(tracker);
@@ -121,6 +140,7 @@ static struct ppl_occ_step step_of(const struct ppl_occ_track *track, uint64_t n
                                  .before = &track->record,
                                  .after = &track->fetched.record,
                                  .now_ns = now_ns,
+                                 .is_sampled_every_tick = track->is_sampled_every_tick,
                                  .occ_share = 1};
 }
 
