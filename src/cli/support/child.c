@@ -180,7 +180,9 @@ void cli_child_wait(const struct cli_child *child)
 
 pid_t cli_child_wait_for_any(void)
 {
-    return wait_for(P_ALL, 0);
+    pid_t ended = wait_for(P_ALL, 0);
+    cli_witness_forget(ended);
+    return ended;
 }
 
 int cli_child_reap(struct cli_child *child)

@@ -67,6 +67,12 @@ bool cli_witness_saw(const siginfo_t *signal)
            TEMP_FAILURE_RETRY(read(line, &is_same, sizeof is_same)) > 0 && is_same;
 }
 
+void cli_witness_forget(pid_t child)
+{
+    if (witness == child)
+        witness = 0;
+}
+
 void cli_witness_stop(void)
 {
     pid_t pid = witness;

@@ -18,6 +18,9 @@ void cli_witness_start(char *const *words, int unwanted);
 /** Whether it got this signal from the same sender, or does in a moment. For a signal handler. */
 bool cli_witness_saw(const siginfo_t *signal);
 
+/** For a child that has ended and that others will reap, after which its id may be anybody's. */
+void cli_witness_forget(pid_t child);
+
 void cli_witness_stop(void);
 
 #endif
