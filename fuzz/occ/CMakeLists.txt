@@ -2,6 +2,7 @@ include(${PROJECT_SOURCE_DIR}/cmake/Fuzzing.cmake)
 
 papillon_fuzzer(SOURCES target.c scripted_file.c ${PROJECT_SOURCE_DIR}/src/common/error.c
                 ${PROJECT_SOURCE_DIR}/src/hal/linux/resident_shared.c
+                ${PROJECT_SOURCE_DIR}/src/hal/posix/errand.c
                 LIBRARIES occ_backend backend_fixed)
 
 # After a change to the generator or the script's format, the target fuzz_occ_corpus renews the seeds.

@@ -67,9 +67,18 @@ int PAPI_query_named_event(const char *name)
     return result == PAPI_OK ? PAPI_query_event(code) : result;
 }
 
+/* A listing passes over what it cannot load, and the next attempt must start from the same code. */
+static int next_event(int *code, int modifier, int component)
+{
+    int next = *code, result = ppl_event_next(&next, modifier, component);
+    if (!ppl_errand_is_wanted())
+        *code = next;
+    return result;
+}
+
 int PAPI_enum_cmp_event(int *code, int modifier, int component)
 {
-    return PPL_QUESTION(PPL_GIVEN(code, PPL_LOCKED(ppl_event_next(code, modifier, component))),
+    return PPL_QUESTION(PPL_GIVEN(code, PPL_LOCKED(next_event(code, modifier, component))),
                         "code %#x, modifier %d, component %d", code ? (unsigned)*code : 0, modifier,
                         component);
 }

@@ -1,5 +1,6 @@
 #include "common/error.h"
 
+#include "hal/errand.h"
 #include "hal/memory.h"
 #include "hal/symbols.h"
 
@@ -48,6 +49,8 @@ static char *current_message(void)
 
 void ppl_record_failure(int code, const char *format, ...)
 {
+    if (ppl_errand_is_wanted())
+        return;
     if (!self.trials) {
         self.has_failed = true;
         __atomic_store_n(&latest_code, code, __ATOMIC_RELAXED);
@@ -72,7 +75,7 @@ void ppl_record_failure(int code, const char *format, ...)
 void ppl_error_prefix(const char *format, ...)
 {
     char *message = current_message();
-    if (!message)
+    if (!message || ppl_errand_is_wanted())
         return;
 
     /* The context may hold a user's long name, and must leave room for the cause. */

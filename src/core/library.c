@@ -75,6 +75,9 @@ static int bring_up(void)
     int result = ppl_thread_enlist();
     if (result == PAPI_OK)
         result = ppl_event_files_load();
+    /* Or else the files' warnings would be those of an attempt. */
+    if (ppl_errand_is_wanted())
+        result = PAPI_ENOMEM;
     if (result != PAPI_OK) {
         release_everything();
         return result;
@@ -85,7 +88,7 @@ static int bring_up(void)
     return PAPI_OK;
 }
 
-int ppl_library_init(void)
+static int init_once(void)
 {
     ppl_lock();
     bool steals = ppl_library_is_up() && !is_inherited && ppl_hal_env("PAPI_ALLOW_STOLEN");
@@ -96,18 +99,26 @@ int ppl_library_init(void)
     return ppl_unlock_with(ppl_library_is_up() ? PAPI_OK : bring_up());
 }
 
+int ppl_library_init(void)
+{
+    return PPL_WITH_ERRANDS(true, init_once());
+}
+
 static unsigned long posix_thread_id(void)
 {
     return (unsigned long)pthread_self();
 }
 
+static int bring_up_unasked(void)
+{
+    ppl_library_read_debug_variables();
+    return bring_up();
+}
+
 int ppl_library_auto_init(void)
 {
     ppl_notice_fork();
-    ppl_lock();
-    if (!ppl_library_is_up())
-        ppl_library_read_debug_variables();
-    int result = ppl_unlock_with(ppl_library_is_up() ? PAPI_OK : bring_up());
+    int result = PPL_LOCKED_ANY_TIME(ppl_library_is_up() ? PAPI_OK : bring_up_unasked());
     return result == PAPI_OK ? ppl_threads_identify_by(posix_thread_id) : result;
 }
 

@@ -4,8 +4,8 @@ papillon_objects(regions LAYER HIGHLEVEL LINKS shared static sim SOURCES
 
 # Reports are real files even on a simulated machine, so every link has the same part of the HAL.
 papillon_objects(hal_posix LINKS shared static sim SOURCES
-    ../hal/posix/ending.c ../hal/posix/launcher_${PAPILLON_SYSTEM}.c ../hal/posix/output.c
-    ../hal/posix/process.c)
+    ../hal/posix/ending.c ../hal/posix/errand.c ../hal/posix/launcher_${PAPILLON_SYSTEM}.c
+    ../hal/posix/output.c ../hal/posix/process.c)
 if(PAPILLON_BGPM_ROOT)
     target_link_libraries(hal_posix PRIVATE bgpm_headers)
 endif()

@@ -2,6 +2,7 @@
 
 #include "common/trace.h"
 #include "hal/environment.h"
+#include "hal/errand.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -52,6 +53,8 @@ static void hide_controls(char *text)
 
 void ppl_note(enum ppl_note_audience audience, const char *format, ...)
 {
+    if (ppl_errand_is_wanted())
+        return;
     char text[NOTE_SIZE];
     va_list arguments;
     va_start(arguments, format);
@@ -67,7 +70,7 @@ void ppl_note(enum ppl_note_audience audience, const char *format, ...)
 
 void ppl_note_verbose(const char *what, const char *subject)
 {
-    if (ppl_hal_env("PAPI_HL_VERBOSE"))
+    if (ppl_hal_env("PAPI_HL_VERBOSE") && !ppl_errand_is_wanted())
         printf("PAPI-HL Info: %s %s\n", what, subject);
 }
 

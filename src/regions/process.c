@@ -2,7 +2,7 @@
 
 #include "common/error.h"
 #include "core/library.h"
-#include "core/runtime/lock.h"
+#include "core/runtime/errands.h"
 #include "hal/clock.h"
 #include "hal/environment.h"
 #include "hal/process.h"
@@ -57,6 +57,8 @@ static int set_up_process(void)
     ppl_identity_learn(&document.identity);
     /* Every rank would say the same. */
     status = ppl_metrics_choose(document.identity.rank > 0);
+    if (ppl_errand_is_wanted())
+        return PAPI_ENOMEM;
     if (status != PAPI_OK)
         return status;
 
@@ -75,18 +77,24 @@ static void set_up_sheltered(void *status)
     *(int *)status = set_up_process();
 }
 
-int ppl_regions_add_thread(void)
+static int set_up_once(void)
 {
-    static struct ppl_hook forked = {PPL_IN_FORKED_CHILD, .run = forget_parent};
-    ppl_lock();
-    ppl_hook_add(&forked);
-    ppl_unlock();
     pthread_mutex_lock(&setup_mutex);
     int status = PAPI_OK;
     /* Nothing is saved until a thread has been added, so the shelter is free. */
     if (!set_up)
         ppl_hal_run_sheltered(set_up_sheltered, &status);
     pthread_mutex_unlock(&setup_mutex);
+    return status;
+}
+
+int ppl_regions_add_thread(void)
+{
+    static struct ppl_hook forked = {PPL_IN_FORKED_CHILD, .run = forget_parent};
+    ppl_lock();
+    ppl_hook_add(&forked);
+    ppl_unlock();
+    int status = PPL_WITH_ERRANDS(true, set_up_once());
     if (status != PAPI_OK) {
         ppl_note(PPL_NOTE_BOTH, "a region was not recorded: %s", papillon_last_error());
         return status;

@@ -15,3 +15,8 @@ papillon_test(rusage_real SOURCES rusage_real.c LIBRARIES papi_shared)
 
 papillon_test(numa SOURCES numa.c LIBRARIES backend_sysdetect papi_static)
 target_include_directories(test_system_numa PRIVATE ${PROJECT_SOURCE_DIR}/src)
+
+papillon_test(loader SOURCES loader.c LIBRARIES papi_shared ${CMAKE_DL_LIBS})
+target_compile_definitions(test_system_loader PRIVATE PLUGIN="$<TARGET_FILE:system_plugin>")
+set_target_properties(test_system_loader PROPERTIES ENABLE_EXPORTS ON)
+add_dependencies(test_system_loader system_plugin sde_shared)

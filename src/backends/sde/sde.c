@@ -2,6 +2,7 @@
 #include "backends/sde/overflow.h"
 #include "common/error.h"
 #include "common/trace.h"
+#include "hal/errand.h"
 #include "hal/memory.h"
 #include "hal/symbols.h"
 
@@ -15,12 +16,35 @@ extern const struct ppl_sde_tool PPL_SDE_TOOL __attribute__((weak));
 /* From the first event that was resolved until shutdown. */
 static const struct ppl_sde_tool *libsde;
 
+/* What the latest errands have found. */
+static const struct ppl_sde_tool *found;
+static bool found_another;
+
+static void look_for_libsde(void)
+{
+    const struct ppl_sde_tool *tool = ppl_hal_find_symbol(PPL_SDE_TOOL_NAME);
+    if (tool)
+        __atomic_store_n(&found, tool, __ATOMIC_RELEASE);
+    __atomic_store_n(&found_another, !tool && ppl_hal_find_symbol("sde_ti_read_counter"),
+                     __ATOMIC_RELAXED);
+}
+
+static void load_libsde(void)
+{
+    PPL_TRACE("loading libsde, ahead of any library that uses it");
+    const struct ppl_sde_tool *tool = ppl_hal_load_symbol("libsde.so.1", PPL_SDE_TOOL_NAME);
+    if (tool)
+        __atomic_store_n(&found, tool, __ATOMIC_RELEASE);
+}
+
 /* Not finding one is no failure: a library that brings it along may be loaded later. */
 static int find_libsde(void)
 {
+    if (!libsde && !&PPL_SDE_TOOL && !ppl_errand_require(look_for_libsde))
+        return PAPI_ENOMEM;
     if (!libsde)
-        libsde = &PPL_SDE_TOOL ? &PPL_SDE_TOOL : ppl_hal_find_symbol(PPL_SDE_TOOL_NAME);
-    if (!libsde && ppl_hal_find_symbol("sde_ti_read_counter"))
+        libsde = &PPL_SDE_TOOL ? &PPL_SDE_TOOL : __atomic_load_n(&found, __ATOMIC_ACQUIRE);
+    if (!libsde && __atomic_load_n(&found_another, __ATOMIC_RELAXED))
         return ppl_fail(PAPI_ECMP,
                         "this process has loaded a libsde that is not Papillon's; name Papillon's "
                         "libsde.so.1 in LD_PRELOAD, or its folder in LD_LIBRARY_PATH");
@@ -33,8 +57,9 @@ static int require_libsde(void)
     int status = find_libsde();
     if (status != PAPI_OK || libsde)
         return status;
-    PPL_TRACE("loading libsde, ahead of any library that uses it");
-    libsde = ppl_hal_load_symbol("libsde.so.1", PPL_SDE_TOOL_NAME);
+    if (!ppl_errand_require(load_libsde))
+        return PAPI_ENOMEM;
+    libsde = __atomic_load_n(&found, __ATOMIC_ACQUIRE);
     return libsde ? PAPI_OK
                   : ppl_fail(PAPI_ECMP, "Papillon's libsde is not in this process and cannot "
                                         "be loaded; link with -lsde");

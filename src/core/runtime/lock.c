@@ -6,11 +6,12 @@
 #include <papi.h>
 #include <pthread.h>
 #include <semaphore.h>
+#include <time.h>
 
 PPL_THREAD_LOCAL struct ppl_self ppl_self;
 
 static ppl_spin holder;
-static unsigned reentries;
+static unsigned reentries, unlocked_workers;
 
 static struct ppl_hook *hooks;
 static long process;
@@ -56,6 +57,7 @@ static void become_child(void)
         holder = NULL;
         reentries = 0;
     }
+    unlocked_workers = 0;
     ppl_hal_task_forget();
     ppl_lock();
     __atomic_store_n(&process, ppl_hal_process_id(), __ATOMIC_RELAXED);
@@ -72,9 +74,37 @@ void ppl_notice_fork(void)
         become_child();
 }
 
+void ppl_run_before_any_fork(void (*work)(void))
+{
+    int state;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &state);
+    ppl_lock();
+    __atomic_add_fetch(&unlocked_workers, 1, __ATOMIC_RELAXED);
+    ppl_unlock();
+    work();
+    __atomic_sub_fetch(&unlocked_workers, 1, __ATOMIC_RELEASE);
+    pthread_setcancelstate(state, NULL);
+}
+
+/* The child could not use a library that was half loaded. But a constructor that forks has the
+ * loader's lock, for which the workers wait. */
+static void lock_once_the_loader_is_idle(void)
+{
+    int state;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &state);
+    ppl_lock();
+    for (int ms = 0; ms < 1000 && __atomic_load_n(&unlocked_workers, __ATOMIC_ACQUIRE); ms++) {
+        ppl_unlock();
+        nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
+        ppl_lock();
+    }
+    /* The unlock after the fork restores it. */
+    ppl_self.cancel_states |= state == PTHREAD_CANCEL_ENABLE;
+}
+
 static void prepare_fork(void)
 {
-    ppl_lock();
+    lock_once_the_loader_is_idle();
     fork_was_noticed = false;
 }
 

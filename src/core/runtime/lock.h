@@ -46,6 +46,9 @@ static inline int ppl_unlock_with(int result)
     return result;
 }
 
+/** Runs @p work without the lock. A fork waits for it, but for a second at most. */
+void ppl_run_before_any_fork(void (*work)(void));
+
 /** How the runtime reaches a layer above it. It runs under the lock, and stays for good. */
 struct ppl_hook {
     enum ppl_occasion {

@@ -1,7 +1,7 @@
 #include "core/runtime/machine.h"
 
 #include "common/error.h"
-#include "core/runtime/lock.h"
+#include "core/runtime/errands.h"
 #include "hal/system.h"
 
 #include <errno.h>
@@ -11,7 +11,7 @@ static PAPI_hw_info_t hardware;
 static PAPI_exe_info_t executable;
 static PAPI_shlib_info_t libraries;
 static bool has_hardware, has_executable;
-static int known_mhz;
+static int executable_status, libraries_status, known_mhz;
 
 static int explain(int status, const char *subject)
 {
@@ -38,29 +38,50 @@ int ppl_machine_hardware(PAPI_hw_info_t **info)
     return PAPI_OK;
 }
 
+static void find_executable(void)
+{
+    PAPI_exe_info_t found = {0};
+    int status = ppl_hal_executable_info(&found);
+    ppl_lock();
+    if (!has_executable) {
+        executable = found;
+        executable_status = status;
+        has_executable = status >= 0;
+    }
+    ppl_unlock();
+}
+
 int ppl_machine_executable(PAPI_exe_info_t **info)
 {
-    if (!has_executable) {
-        memset(&executable, 0, sizeof executable);
-        int result = explain(ppl_hal_executable_info(&executable), "the program");
-        if (result != PAPI_OK)
-            return result;
-        has_executable = true;
+    if (!has_executable && !ppl_errand_require(find_executable))
+        return PAPI_ENOMEM;
+    int result = explain(executable_status, "the program");
+    if (result == PAPI_OK)
+        *info = &executable;
+    return result;
+}
+
+static void find_libraries(void)
+{
+    PAPI_shlib_info_t found = {NULL, 0};
+    int status = ppl_hal_library_info(&found);
+    ppl_lock();
+    libraries_status = status;
+    if (status >= 0) {
+        free(libraries.map);
+        libraries = found;
     }
-    *info = &executable;
-    return PAPI_OK;
+    ppl_unlock();
 }
 
 int ppl_machine_libraries(PAPI_shlib_info_t **info)
 {
-    PAPI_shlib_info_t found = {NULL, 0};
-    int result = explain(ppl_hal_library_info(&found), "the program's libraries");
-    if (result != PAPI_OK)
-        return result;
-    free(libraries.map);
-    libraries = found;
-    *info = &libraries;
-    return PAPI_OK;
+    if (!ppl_errand_require(find_libraries))
+        return PAPI_ENOMEM;
+    int result = explain(libraries_status, "the program's libraries");
+    if (result == PAPI_OK)
+        *info = &libraries;
+    return result;
 }
 
 int ppl_machine_memory(PAPI_dmem_info_t *info)

@@ -2,7 +2,7 @@
 #ifndef PPL_CORE_RUNTIME_STATE_H
 #define PPL_CORE_RUNTIME_STATE_H
 
-#include "core/runtime/lock.h"
+#include "core/runtime/errands.h"
 
 #include <papi.h>
 
@@ -17,11 +17,12 @@ int ppl_library_require(void);
 /** Takes the lock if the library is up; otherwise records PAPI_ENOINIT. */
 int ppl_library_enter(void);
 
-/** @p result, under the lock of a library that is up. */
-#define PPL_LOCKED(result) (ppl_library_enter() == PAPI_OK ? ppl_unlock_with(result) : PAPI_ENOINIT)
+/** @p result, under the lock of a library that is up. If it needs the loader, it is worked out again. */
+#define PPL_LOCKED(result) \
+ PPL_WITH_ERRANDS(false, ppl_library_enter() == PAPI_OK ? ppl_unlock_with(result) : PAPI_ENOINIT)
 
 /** The same for the calls that work before init. */
-#define PPL_LOCKED_ANY_TIME(result) (ppl_lock(), ppl_unlock_with(result))
+#define PPL_LOCKED_ANY_TIME(result) PPL_WITH_ERRANDS(false, (ppl_lock(), ppl_unlock_with(result)))
 
 /**
  * ppl_library_enter() for looking up a code's name without the lock, which an overflow handler must
