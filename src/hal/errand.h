@@ -1,6 +1,7 @@
 /*
  * An errand is work that needs the dynamic loader's lock. The loader holds that while it runs a
- * library's constructor, which may call us, so a thread that has a lock of ours must not wait for it.
+ * library's constructor, which may call us, so a thread that has a lock of ours must not wait for
+ * it.
  *
  * Code that needs an errand therefore only asks for it, and fails as if memory had run out, which
  * every caller passes on and none remembers. core/runtime/errands.h then runs the errand without a

@@ -136,7 +136,8 @@ static void run_all(struct stat_events *events, const struct request *request)
     struct result *result = events->result;
     struct conditions *conditions = &result->conditions;
     bool reports_to_stdout = request->format && cli_output_is_stdout(request->path);
-    struct cli_child child = {.argv = result->words, .stdout_to_stderr = reports_to_stdout, .prepare = stat_shrink};
+    struct cli_child child = {
+        .argv = result->words, .stdout_to_stderr = reports_to_stdout, .prepare = stat_shrink};
     struct stat_orphans orphans = {0};
     bool going = true;
     for (long run = 0; going && run < request->runs; run++) {

@@ -38,15 +38,15 @@ static inline int ppl_errands_end(struct ppl_errands *own, int result)
  * The value of @p result, which takes its locks and lets go of them. It is worked out again after
  * each errand; if @p is_change, only while it fails.
  */
-#define PPL_WITH_ERRANDS(is_change, result)                                 \
-    __extension__({                                                         \
-        struct ppl_errands errands_;                                        \
-        int attempt_;                                                       \
-        ppl_errands_begin(&errands_);                                       \
-        do                                                                  \
-            attempt_ = (result);                                            \
+#define PPL_WITH_ERRANDS(is_change, result)                                   \
+    __extension__({                                                           \
+        struct ppl_errands errands_;                                          \
+        int attempt_;                                                         \
+        ppl_errands_begin(&errands_);                                         \
+        do                                                                    \
+            attempt_ = (result);                                              \
         while (ppl_errands_run(&errands_) && (attempt_ < 0 || !(is_change))); \
-        ppl_errands_end(&errands_, attempt_);                               \
+        ppl_errands_end(&errands_, attempt_);                                 \
     })
 
 #endif

@@ -17,9 +17,10 @@ int ppl_library_require(void);
 /** Takes the lock if the library is up; otherwise records PAPI_ENOINIT. */
 int ppl_library_enter(void);
 
-/** @p result, under the lock of a library that is up. If it needs the loader, it is worked out again. */
+/** @p result, under the lock of a library that is up. If it needs the loader, it is worked out
+ * again. */
 #define PPL_LOCKED(result) \
- PPL_WITH_ERRANDS(false, ppl_library_enter() == PAPI_OK ? ppl_unlock_with(result) : PAPI_ENOINIT)
+    PPL_WITH_ERRANDS(false, ppl_library_enter() == PAPI_OK ? ppl_unlock_with(result) : PAPI_ENOINIT)
 
 /** The same for the calls that work before init. */
 #define PPL_LOCKED_ANY_TIME(result) PPL_WITH_ERRANDS(false, (ppl_lock(), ppl_unlock_with(result)))

@@ -103,13 +103,14 @@ static inline bool ppl_set_rebases_directly(const struct ppl_set *set)
 int ppl_set_begin_change(int handle, struct ppl_claim *claim);
 
 /** PPL_SET_ACT() for a change, which needs both. */
-#define PPL_SET_CHANGE(handle, action, ...)                                                     \
-    PPL_WITH_ERRANDS(true, __extension__({                                                                             \
-        struct ppl_claim claim_;                                                                \
-        int refusal_ = ppl_set_begin_change(handle, &claim_);                                   \
-        refusal_ ? refusal_                                                                     \
-                 : ppl_unlock_with(ppl_set_release(claim_, action(claim_.set, ##__VA_ARGS__))); \
-    }))
+#define PPL_SET_CHANGE(handle, action, ...)                                          \
+    PPL_WITH_ERRANDS(true, __extension__({                                           \
+                         struct ppl_claim claim_;                                    \
+                         int refusal_ = ppl_set_begin_change(handle, &claim_);       \
+                         refusal_ ? refusal_                                         \
+                                  : ppl_unlock_with(ppl_set_release(                 \
+                                        claim_, action(claim_.set, ##__VA_ARGS__))); \
+                     }))
 
 /* These record the error for a set that is not in the state named. */
 int ppl_set_require_bound(const struct ppl_set *set);

@@ -99,8 +99,8 @@ uint64_t ppl_hal_task_peak(long task, bool family, struct ppl_hal_peak_history *
 {
     int cancel_state = ppl_forbid_cancel();
     uint64_t peak = !ppl_is_own_thread(task) ? other_peak(task, family, history)
-                    : family             ? own_family_peak(history)
-                                         : own_peak(history);
+                    : family                 ? own_family_peak(history)
+                                             : own_peak(history);
     ppl_restore_cancel(cancel_state);
     return peak;
 }
