@@ -10,6 +10,7 @@ target_include_directories(test_perf_conformance_kernel PRIVATE ${PROJECT_SOURCE
 papillon_test(models LIBRARIES papi_static
               SOURCES pretend.c built_in_names.c preset_tables.c recognition.c)
 target_include_directories(test_perf_models PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_compile_definitions(test_perf_models PRIVATE MANUAL="${PROJECT_SOURCE_DIR}/docs/linux.md")
 foreach(call hardware_info file_text folder_list perf_open encode encoding_pmu encoding_event
              encoding_mask)
     target_link_options(test_perf_models PRIVATE -Wl,--wrap=ppl_hal_${call})

@@ -60,6 +60,13 @@ static void an_event_that_the_driver_lacks_is_no_event(void **state)
     assert_int_equal(PAPI_add_named_event(bound_set(), "L1-icache-store-misses"), PAPI_ENOEVNT);
 }
 
+/* Which is why two of its presets have an operand that they ignore. */
+static void power9_takes_a_level_2_event_only_beside_one_on_counter_4(void **state)
+{
+    int result = PAPI_add_named_event(bound_set(), "PM_L2_ST_MISS");
+    assert_int_equal(result == PAPI_OK, model->bit != POWER9);
+}
+
 static void two_events_of_one_counter_conflict_unless_multiplexed(void **state)
 {
     int set = set_named("PM_1FLOP_CMPL");
@@ -108,6 +115,7 @@ int main(void)
         REAL(every_row_is_added_and_runs),
         REAL(the_usual_sets_fit),
         REAL(an_event_that_the_driver_lacks_is_no_event),
+        REAL(power9_takes_a_level_2_event_only_beside_one_on_counter_4),
         REAL(two_events_of_one_counter_conflict_unless_multiplexed),
         REAL(all_six_counters_can_be_used),
         REAL(a_start_that_does_not_fit_leaves_the_running_set_alone),

@@ -122,6 +122,49 @@ static void weights_are_those_of_the_vector_lengths_and_clocks(void **state)
                         "N0|2|N1|*|+| PM_DATA_FROM_L2MISS PM_L2_ST_MISS");
 }
 
+static bool has_preset(const struct ppl_perf_model *model, int code)
+{
+    bool is_generic = code == PAPI_TOT_CYC || code == PAPI_TOT_INS || code == PAPI_BR_INS ||
+                      code == PAPI_BR_MSP ||
+                      (code == PAPI_REF_CYC && model->family == PPL_PERF_INTEL);
+    return is_generic || ppl_perf_search_model(model, code).matches;
+}
+
+/** "| CPU | PMUs | presets | PAPI's | left out |" */
+static bool check_row_of_manual(const char *line, const struct ppl_perf_model *model)
+{
+    char pmus[128], name[64];
+    int listed, count = 0, rest = 0;
+    snprintf(name, sizeof name, "`%s`", model->pmu);
+    if (sscanf(line, "|%*[^|]|%127[^|]| %d |%n", pmus, &listed, &rest) != 2 || !strstr(pmus, name))
+        return false;
+    for (int i = 0; i < PAPI_END_idx; i++) {
+        if (!has_preset(model, PAPI_PRESET_MASK | i))
+            continue;
+        count++;
+        snprintf(name, sizeof name, "`%s`",
+                 ppl_derived_name(PAPI_PRESET_MASK | i) + strlen("PAPI_"));
+        assert_lacks(line + rest, name);
+    }
+    if (count != listed)
+        fail_msg("%s has %d presets, but %s says %d", model->pmu, count, MANUAL, listed);
+    return true;
+}
+
+static void the_manual_has_each_model_with_its_presets(void **state)
+{
+    const struct ppl_perf_model *model;
+    for (size_t m = 0; (model = ppl_perf_model_at(m))->family != PPL_PERF_SIM; m++) {
+        FILE *manual = fopen(MANUAL, "r");
+        assert_non_null(manual);
+        int rows = 0;
+        for (char line[1024]; fgets(line, sizeof line, manual);)
+            rows += check_row_of_manual(line, model);
+        fclose(manual);
+        assert_int_equal(rows, 1);
+    }
+}
+
 /* C drops the NUL of a text that fills its array. */
 static void every_text_of_an_event_is_terminated(void **state)
 {
@@ -140,6 +183,7 @@ int test_preset_tables(void)
         cmocka_unit_test(every_hybrid_preset_loads_and_counts_each_kind_once),
         cmocka_unit_test(hybrid_presets_are_shared_added_up_or_partial),
         cmocka_unit_test(weights_are_those_of_the_vector_lengths_and_clocks),
+        cmocka_unit_test(the_manual_has_each_model_with_its_presets),
         cmocka_unit_test(every_text_of_an_event_is_terminated),
     };
     return cmocka_run_group_tests_name("preset tables", tests, NULL, NULL);
