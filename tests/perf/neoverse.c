@@ -23,11 +23,26 @@ static void the_level_2_cache_has_its_preset(void **state)
         assert_contains(last_error(), "it needs L2D_CACHE: this CPU does not implement");
 }
 
+static void no_preset_that_is_offered_reads_a_false_zero(void **state)
+{
+    const int busy[] = {PAPI_BR_INS, PAPI_LD_INS, PAPI_SR_INS, PAPI_INT_INS, PAPI_L1_DCA};
+    for (size_t i = 0; i < LENGTH(busy); i++) {
+        if (PAPI_query_event(busy[i]) != PAPI_OK) {
+            assert_contains(last_error(), "does not implement");
+            continue;
+        }
+        long long value;
+        assert_ok(PAPI_stop(running_set_of(busy[i]), &value));
+        assert_true(value > 0);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(built_in_events_count_without_libpfm),
         cmocka_unit_test(the_level_2_cache_has_its_preset),
+        cmocka_unit_test(no_preset_that_is_offered_reads_a_false_zero),
     };
     start_library(NULL);
     const PAPI_hw_info_t *hardware = PAPI_get_hardware_info();

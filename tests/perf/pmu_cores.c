@@ -14,12 +14,13 @@ static const struct ppl_sim_pmus hybrid = {.pmus = PPL_SIM_LIST(pmu,
 /* The natives' codes stand in for Arm's: 7 is LOADS, 10 BRANCHES and 11 MISPREDICTS. */
 #define ARM_CORE(name, type, cpu_list, ...) \
     {name, type, .cpus = cpu_list, FORMATS({"event", "config:0-15"}), \
-     ALIASES({"inst_retired", "event=0x0008"}, {"own", "event=0x00c0"}, {"odd", "config=1"}, __VA_ARGS__)}
+     ALIASES({"inst_retired", "event=0x0008"}, {"own", "event=0x00c0"}, {"inst_spec", "event=0x1b"}, {"odd", "config=1"}, __VA_ARGS__)}
 #define ARM(version, ...) {.release = version, .pmus = PPL_SIM_LIST(pmu, __VA_ARGS__)}
 
 static const struct ppl_sim_pmus
     arm = ARM("6.1.0-9-arm64", ARM_CORE("armv8_pmuv3_0", 8, "0-7", {"cnt_cycles", "event=0x4004"})),
     old_arm = ARM("4.18.0", ARM_CORE("armv8_pmuv3_0", 8, "0-7", {"ld", "event=7"})),
+    emulated_arm = ARM("6.1", {"armv8_pmuv3", 8, .cpus = "0-7", ALIASES({"inst_retired", "event=8"})}),
     silent_arm = ARM("6.1", {"armv8_pmuv3_0", 8, .cpus = "0-7"}),
     big_little = ARM("6.6", ARM_CORE("armv8_big", 9, "4-7", {"ld", "event=7"}),
                      ARM_CORE("armv9_little", 8, "0-3", {"br", "event=10"})),
@@ -132,6 +133,13 @@ static void an_old_kernel_is_not_asked_about_newer_events(void **state)
                  is_lacking("r4005"));
 }
 
+static void a_pmu_without_caches_or_speculation_has_only_what_it_advertises(void **state)
+{
+    ppl_sim_use_pmus(&emulated_arm);
+    assert_true(is_lacking("r70") && is_lacking("r80c0"));
+    assert_false(is_lacking("r08"));
+}
+
 static void a_pmu_without_aliases_rules_nothing_out(void **state)
 {
     ppl_sim_use_pmus(&silent_arm);
@@ -174,6 +182,7 @@ int test_pmu_cores(void)
         scripted_test(without_counters_cpu_says_so),
         scripted_test(a_common_event_that_is_not_advertised_is_unavailable),
         scripted_test(an_old_kernel_is_not_asked_about_newer_events),
+        scripted_test(a_pmu_without_caches_or_speculation_has_only_what_it_advertises),
         scripted_test(a_pmu_without_aliases_rules_nothing_out),
         scripted_test(a_preset_falls_to_its_next_row_or_gives_the_cause),
         scripted_test(each_arm_kind_has_its_own_common_events),

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 enum { CODE_MASK = 0xffff, EXTENDED = 0x4000, BANK_SIZE = 64 };
+enum { L1D_CACHE = 0x04, INST_SPEC = 0x1b };
 
 #define LINUX(major, minor) ((major) << 8 | (minor))
 
@@ -61,7 +62,7 @@ static bool note_alias(const char *alias, void *argument)
     return survey->result < 0;
 }
 
-static int find_lacking(const char *pmu, uint64_t lacking[2])
+static int find_lacking(const char *pmu, struct ppl_perf_arm_common *known)
 {
     struct survey survey = {.pmu = pmu};
     char release[16], *dot;
@@ -73,20 +74,23 @@ static int find_lacking(const char *pmu, uint64_t lacking[2])
     if (result < 0 || !survey.advertised[0])
         return ppl_perf_check_read(result);
 
+    /* Every real core has these two, which the other events refine; an emulator has neither. */
+    known->lacks_others = !(survey.advertised[0] & (bit_of(L1D_CACHE) | bit_of(INST_SPEC)));
     unsigned long major = strtoul(release, &dot, 10);
     unsigned long version = LINUX(major, *dot ? strtoul(dot + 1, NULL, 10) : 0);
     for (size_t i = 0; i < PPL_COUNT_OF(named); i++)
         for (unsigned code = named[i].first; version >= named[i].since && code <= named[i].last;
              code++)
-            lacking[bank_of(code)] |= bit_of(code) & ~survey.advertised[bank_of(code)];
+            known->lacking[bank_of(code)] |= bit_of(code) & ~survey.advertised[bank_of(code)];
     return PAPI_OK;
 }
 
 int ppl_perf_arm_lacks(const char *pmu, struct ppl_perf_arm_common *known, uint64_t config)
 {
-    if (!ppl_perf_is_arm_common(config))
-        return 0;
-    int status = known->is_read ? PAPI_OK : find_lacking(pmu, known->lacking);
+    int status = known->is_read ? PAPI_OK : find_lacking(pmu, known);
     known->is_read = status == PAPI_OK;
-    return known->is_read ? (known->lacking[bank_of(config)] & bit_of(config)) != 0 : status;
+    if (!known->is_read)
+        return status;
+    return ppl_perf_is_arm_common(config) ? (known->lacking[bank_of(config)] & bit_of(config)) != 0
+                                          : known->lacks_others;
 }

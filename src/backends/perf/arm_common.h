@@ -10,6 +10,7 @@
 /** What one PMU lacks. It starts zeroed. */
 struct ppl_perf_arm_common {
     uint64_t lacking[2]; /* a bit for each code from 0, and from 0x4000 */
+    bool lacks_others;   /* the codes that sysfs never shows */
     bool is_read;
 };
 
