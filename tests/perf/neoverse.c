@@ -28,7 +28,7 @@ static void no_preset_that_is_offered_reads_a_false_zero(void **state)
     const int busy[] = {PAPI_BR_INS, PAPI_LD_INS, PAPI_SR_INS, PAPI_INT_INS, PAPI_L1_DCA};
     for (size_t i = 0; i < LENGTH(busy); i++) {
         if (PAPI_query_event(busy[i]) != PAPI_OK) {
-            assert_contains(last_error(), "does not implement");
+            assert_contains(last_error(), "this CPU does not");
             continue;
         }
         long long value;
