@@ -92,7 +92,9 @@ static const struct ppl_sim_entry events[] = {
         CODE("STALL_CYCLES", 0x01c2 | WITH_NONE, "Cycles without any", STALLS),
         CODE(NULL, 0x02c2 | WITH_NONE, "Cycles without a slot taken", STALLS))},
     {"CYCLE_ACTIVITY", "Cycles, by what the core did", CODES(
-        CODE("STALLS_TOTAL", 0x04a3 | AT_LEAST(4), "Nothing was executed", STALLS))},
+        CODE("STALLS_TOTAL", 0x04a3 | AT_LEAST(4), "Nothing was executed", STALLS),
+        CODE("STALLS_MEM_ANY", 0x14a3 | AT_LEAST(20), "Nothing was executed while a load waited",
+             ONE(BACKEND_STALLS)))},
     {"RESOURCE_STALLS", "Cycles in which the back end had no room", .usual_mask = "ANY", CODES(
         CODE("ANY", 0x01a2, "For any reason", ONE(BACKEND_STALLS)))},
     {"HW_INTERRUPTS", "Hardware interrupts", .usual_mask = "RECEIVED", CODES(

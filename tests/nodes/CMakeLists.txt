@@ -1,4 +1,4 @@
-foreach(name counters events hybrid)
+foreach(name counters events hybrid presets)
     papillon_test(${name} SOURCES ${name}.c work.c LIBRARIES papi_sim)
 endforeach()
 

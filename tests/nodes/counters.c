@@ -49,7 +49,7 @@ static void zen4s_flops_take_a_pair_of_counters(void **state)
     assert_no_room(set_named("r76", "rc0", "rc2", "rc3", "rc4"), "r1f03");
     int set = running_set_named("r76", "rc0", "rc2", "rc3", "r1f03");
     do_the_work();
-    assert_reads(set, DONE(CYCLES), INSTRUCTIONS, BRANCHES, MISPREDICTS, flops(BOTH));
+    assert_reads(set, DONE(CYCLES), INSTRUCTIONS, BRANCHES, MISPREDICTS, flops(BOTH, ANY_WIDTH));
 }
 
 static void grace_has_six_counters_and_one_for_cycles(void **state)

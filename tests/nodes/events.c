@@ -91,8 +91,9 @@ static void sapphire_rapids_counts_by_any_spelling(void **state)
 
 static void zen4_counts_by_any_spelling(void **state)
 {
-    CHECK({"amd64_fam19h_zen4::RETIRED_SSE_AVX_FLOPS", flops(BOTH)}, {"r0f03", flops(BOTH)},
-          {"cpu/event=0x1c9/", ALL_OF(JUMPS, RETURNS)}, {"r1000000c7", DONE(WRONG_DIRECTIONS)},
+    CHECK({"amd64_fam19h_zen4::RETIRED_SSE_AVX_FLOPS", flops(BOTH, ANY_WIDTH)},
+          {"r0f03", flops(BOTH, ANY_WIDTH)}, {"cpu/event=0x1c9/", ALL_OF(JUMPS, RETURNS)},
+          {"r1000000c7", DONE(WRONG_DIRECTIONS)},
           /* The digits of this mask are numbers, not bits. */
           {"r030a", fp_instructions(MULTIPLIES, BOTH, SCALARS)},
           {"r510a", fp_instructions(ADDS, BOTH, SCALARS) + fp_instructions(DIVIDES, BOTH, VECTORS)},

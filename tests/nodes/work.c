@@ -57,15 +57,16 @@ long long fp_instructions(int kinds, int precisions, int widths)
     return sum;
 }
 
-long long flops(int precisions)
+long long flops(int precisions, int widths)
 {
     static const int lanes[2][4] = {{1, 4, 8, 16}, {1, 2, 4, 8}};
     long long sum = 0;
     for (int precision = 0; precision < 2; precision++) {
         int chosen = precisions & 1 << precision;
         for (int width = 0; width < 4; width++)
-            sum += lanes[precision][width] * (fp_instructions(ARITHMETIC, chosen, 1 << width) +
-                                              fp_instructions(FUSED, chosen, 1 << width));
+            sum += lanes[precision][width] *
+                   (fp_instructions(ARITHMETIC, chosen, widths & 1 << width) +
+                    fp_instructions(FUSED, chosen, widths & 1 << width));
     }
     return sum;
 }

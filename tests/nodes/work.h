@@ -43,11 +43,12 @@ enum {
     DOUBLES = 2,
     BOTH = 3,
     SCALARS = 1,
+    UP_TO_256_BITS = 7,
     VECTORS = 14,
     ANY_WIDTH = 15,
 };
 
 long long fp_instructions(int kinds, int precisions, int widths);
-long long flops(int precisions);
+long long flops(int precisions, int widths);
 
 #endif
