@@ -130,7 +130,8 @@ static const struct ppl_sim_core_pmu
 #define CHANNEL(name, catalog, number) \
     {name, &(catalog), PPL_SIM_FIRST_MEMORY_TYPE + (number), 5, false}
 #define SKX_CHANNEL(number) CHANNEL("skx_unc_imc" #number, ppl_sim_skylake_memory_catalog, number)
-#define SPR_CHANNEL(number) CHANNEL("spr_unc_imc" #number, ppl_sim_sapphire_rapids_memory_catalog, number)
+#define SPR_CHANNEL(number) \
+    CHANNEL("spr_unc_imc" #number, ppl_sim_sapphire_rapids_memory_catalog, number)
 
 static const struct ppl_sim_cpu cpus[PPL_SIM_MACHINE_KINDS] = {
     [PPL_SIM_LINUX] = {.core = &own},

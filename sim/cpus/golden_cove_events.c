@@ -9,7 +9,8 @@ enum { WIDTH = 6 };
 // clang-format off
 static const struct ppl_sim_mask bubbles[] = {
     CODE("CORE", 0x019c, "Slots", FRONTEND_SLOTS(WIDTH)),
-    CODE("CYCLES_0_UOPS_DELIV_CORE", 0x019c | AT_LEAST(WIDTH), "Whole cycles", ONE(FRONTEND_STALLS)),
+    CODE("CYCLES_0_UOPS_DELIV_CORE", 0x019c | AT_LEAST(WIDTH), "Whole cycles",
+         ONE(FRONTEND_STALLS)),
     {0}};
 
 static const struct ppl_sim_entry events[] = {
@@ -80,7 +81,7 @@ static const struct ppl_sim_entry events[] = {
         CODE("STALLS_TOTAL", 0x04a3 | AT_LEAST(4), "Nothing was executed", STALLS))},
     {0}};
 
-/* The kernel's codes for the bytes of the metrics register, by libpfm4's names for one processor. */
+/* The kernel's codes for the bytes of the metrics register, which libpfm4 names in two ways. */
 #define METRIC_CODES(retiring, bad, backend, mispredicts, memory) \
     CODE("SLOTS", 0x0400, "All", SLOTS(WIDTH)), \
     CODE(retiring, 0x8000, "Whose operation retired", INSTRUCTIONS), \

@@ -35,7 +35,8 @@ const struct ppl_sim_entry ppl_sim_large_core_events[] = {
     SYNONYM("INSTRUCTIONS_RETIRED", 0x00c0, "Instructions"),
     {"L1D", "Traffic of the first-level data cache", .usual_mask = "REPLACEMENT", CODES(
         CODE("REPLACEMENT", 0x0151, "Lines brought in", DATA_FROM(L2, MEMORY)))},
-    {"MEM_INST_RETIRED", "Instructions that use memory", ppl_sim_memory_instructions, BY_BITS, "ANY"},
+    {"MEM_INST_RETIRED", "Instructions that use memory", ppl_sim_memory_instructions, BY_BITS,
+        "ANY"},
     {"MEM_LOAD_RETIRED", "Loads, by where the data was", ppl_sim_load_sources, BY_BITS},
     {0}};
 

@@ -44,7 +44,8 @@ static const struct ppl_sim_entry events[] = {
         CODE(NULL, 0x04c5, "All, for precise samples", MISPREDICTS(1)))},
     {"FP_ARITH_INST_RETIRED", FP_ARITH_MEANING, fp_arith, BY_BITS},
     {"FP_ARITH", FP_ARITH_MEANING, fp_arith, BY_BITS},
-    {"MEM_UOPS_RETIRED", "Instructions that use memory", ppl_sim_memory_instructions, BY_BITS, "ANY"},
+    {"MEM_UOPS_RETIRED", "Instructions that use memory", ppl_sim_memory_instructions, BY_BITS,
+        "ANY"},
     {"MEM_LOAD_UOPS_RETIRED", "Loads, by where the data was", ppl_sim_load_sources, BY_BITS},
     {"SW_PREFETCH_ACCESS", "Prefetch instructions", BY_BITS, CODES(PREFETCH_CODES(0x32))},
 
@@ -83,7 +84,8 @@ static const struct ppl_sim_entry events[] = {
         CODE("ANY", 0x010e, "All", INSTRUCTIONS, MISPREDICTS(8)),
         CODE("STALL_CYCLES", 0x010e | WITH_NONE, "Cycles without any", STALLS))},
     {"INT_MISC", "Interruptions of issue", CODES(
-        CODE("RECOVERY_CYCLES", 0x010d, "Cycles of recovery from a misprediction", MISPREDICTS(1)))},
+        CODE("RECOVERY_CYCLES", 0x010d, "Cycles of recovery from a misprediction",
+             MISPREDICTS(1)))},
     {"UOPS_EXECUTED", "Operations executed", CODES(
         CODE("STALL_CYCLES", 0x01b1 | WITH_NONE, "Cycles without any", STALLS))},
     {"UOPS_RETIRED", "Operations retired", .usual_mask = "ALL", CODES(

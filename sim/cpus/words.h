@@ -84,7 +84,7 @@
     FP_OF(DIVIDE, narrow, wide), FP_OF(SQRT, narrow, wide), FP_OF(COMPARE, narrow, wide), \
     FP_OF(CONVERT, narrow, wide), FP_OF(MOVE, narrow, wide), FP_OF(OTHER, narrow, wide)
 
-/* Arithmetic of one precision and width, with a weight for fused multiply-adds and one for the rest. */
+/* Arithmetic of one precision and width, in which fused multiply-adds have their own weight. */
 #define ARITHMETIC(precision, width, plain, fused) \
     [FP(ADD, precision, width)] = (plain), [FP(MULTIPLY, precision, width)] = (plain), \
     [FP(DIVIDE, precision, width)] = (plain), [FP(SQRT, precision, width)] = (plain), \

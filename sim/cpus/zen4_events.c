@@ -64,7 +64,8 @@ static const struct ppl_sim_entry events[] = {
     EVENT("INTERRUPT_TAKEN", 0x2c, "Hardware interrupts", ONE(INTERRUPTS)),
 
     EVENT("RETIRED_BRANCH_INSTRUCTIONS", 0xc2, "Branches", BRANCHES),
-    EVENT("RETIRED_BRANCH_INSTRUCTIONS_MISPREDICTED", 0xc3, "Mispredicted branches", MISPREDICTS(1)),
+    EVENT("RETIRED_BRANCH_INSTRUCTIONS_MISPREDICTED", 0xc3, "Mispredicted branches",
+          MISPREDICTS(1)),
     EVENT("RETIRED_TAKEN_BRANCH_INSTRUCTIONS", 0xc4, "Taken branches, conditional or not",
           TAKEN_BRANCHES),
     EVENT("RETIRED_NEAR_RETURNS", 0xc8, "Returns", ONE(RETURNS)),
@@ -80,7 +81,8 @@ static const struct ppl_sim_entry events[] = {
     EVENT("RETIRED_UNCONDITIONAL_BRANCH_INSTRUCTIONS", 0x1000000c9, "Unconditional branches",
           UNCONDITIONAL_BRANCHES),
 
-    {"RETIRED_SSE_AVX_FLOPS", "Floating-point operations; it takes two counters", BY_BITS, "ANY", CODES(
+    {"RETIRED_SSE_AVX_FLOPS", "Floating-point operations; it takes two counters",
+        BY_BITS, "ANY", CODES(
         CODE("ADD_SUB_FLOPS", 0x0103, "Additions and subtractions", FLOPS(ADD, 1)),
         CODE("MULT_FLOPS", 0x0203, "Multiplications", FLOPS(MULTIPLY, 1)),
         CODE("DIV_FLOPS", 0x0403, "Divisions and square roots", FLOPS(DIVIDE, 1), FLOPS(SQRT, 1)),
@@ -123,14 +125,15 @@ static const struct ppl_sim_entry events[] = {
         FILL_CODES(0x43)},
     {"ANY_DATA_CACHE_FILLS_FROM_SYSTEM", "Lines brought into the first-level data cache", BY_BITS,
         FILL_CODES(0x44)},
-    {"SOFTWARE_PREFETCH_DATA_CACHE_FILLS", "Lines brought into L1 by prefetch instructions", BY_BITS,
-        PREFETCH_FILL_CODES(0x59)},
+    {"SOFTWARE_PREFETCH_DATA_CACHE_FILLS", "Lines brought into L1 by prefetch instructions",
+        BY_BITS, PREFETCH_FILL_CODES(0x59)},
     {"HARDWARE_PREFETCH_DATA_CACHE_FILLS", "Lines brought into L1 by the prefetchers", BY_BITS,
         PREFETCH_FILL_CODES(0x5a)},
     EVENT("INSTRUCTION_CACHE_REFILLS_FROM_L2", 0x82, "Fetches that hit L2", ONE(FETCHES_FROM_L2)),
     EVENT("INSTRUCTION_CACHE_REFILLS_FROM_SYSTEM", 0x83, "Fetches that missed L2",
           FROM(FETCHES, L3, MEMORY)),
-    {"IC_TAG_HIT_MISS", "Look-ups in the first-level instruction cache", BY_BITS, "ALL_IC_ACCESS", CODES(
+    {"IC_TAG_HIT_MISS", "Look-ups in the first-level instruction cache",
+        BY_BITS, "ALL_IC_ACCESS", CODES(
         CODE("IC_HIT", 0x10000078e, "That hit", INSTRUCTIONS, LESS_MISSES(FETCHES)),
         CODE("IC_MISS", 0x10000188e, "That missed", FROM(FETCHES, L2, MEMORY)),
         COMBINED("ALL_IC_ACCESS", 0x100001f8e, "All"),
@@ -145,7 +148,8 @@ static const struct ppl_sim_entry events[] = {
         NEVER("PREFETCH_L2_CMD", 0x0460, "Of prefetch instructions"),
         NEVER("L2_HW_PF", 0x0260, "Of its prefetcher"),
         NEVER("MISC", 0x0160, "That bypass the caches"))},
-    {"CORE_TO_L2_CACHEABLE_REQUEST_ACCESS_STATUS", "Requests of the core to L2, by outcome", BY_BITS, CODES(
+    {"CORE_TO_L2_CACHEABLE_REQUEST_ACCESS_STATUS", "Requests of the core to L2, by outcome",
+        BY_BITS, CODES(
         NEVER("LS_RD_BLK_C_S", 0x8064, "Loads that hit, for a shared line"),
         CODE("LS_RD_BLK_L_HIT_X", 0x4064, "Loads that hit a writable line", ONE(LOADS_FROM_L2)),
         NEVER("LS_RD_BLK_L_HIT_S", 0x2064, "Loads that hit a shared line"),
@@ -192,7 +196,8 @@ static const struct ppl_sim_entry events[] = {
              ONE(FRONTEND_STALLS)))},
     {"CYCLES_NO_RETIRE", "Cycles in which nothing retired", BY_BITS, CODES(
         CODE("EMPTY", 0x01d6, "For lack of operations", ONE(FRONTEND_STALLS)),
-        CODE("NOT_COMPLETE_LOAD_AND_ALU", 0x02d6, "As the oldest was not done", ONE(BACKEND_STALLS)),
+        CODE("NOT_COMPLETE_LOAD_AND_ALU", 0x02d6, "As the oldest was not done",
+             ONE(BACKEND_STALLS)),
         NEVER("OTHER", 0x08d6, "For another reason"),
         NEVER("THREAD_NOT_SELECTED", 0x10d6, "As it was the other thread's turn"))},
     {0}};

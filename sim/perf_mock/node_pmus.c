@@ -18,7 +18,8 @@
 
 #define EVENT_AND_MASK {"event", "config:0-7"}, {"umask", "config:8-15"}
 #define COUNTER_MASKS {"edge", "config:18"}, {"inv", "config:23"}, {"cmask", "config:24-31"}
-#define INTEL_FORMATS EVENT_AND_MASK, COUNTER_MASKS, {"pc", "config:19"}, {"offcore_rsp", "config1:0-63"}
+#define INTEL_FORMATS \
+    EVENT_AND_MASK, COUNTER_MASKS, {"pc", "config:19"}, {"offcore_rsp", "config1:0-63"}
 #define INTEL_ALIASES \
     ALIAS("cpu-cycles", "event=0x3c"), \
     ALIAS("instructions", "event=0xc0"), \
@@ -55,7 +56,8 @@ const struct ppl_sim_pmus ppl_sim_skylake_pmus = {"skylake-sp", .pmus = PPL_SIM_
         IN_LINES("cas_count_read", "event=0x04,umask=0x03"),
         IN_LINES("cas_count_write", "event=0x04,umask=0x0c"))})};
 
-const struct ppl_sim_pmus ppl_sim_sapphire_rapids_pmus = {"sapphire-rapids", .pmus = PPL_SIM_LIST(pmu,
+const struct ppl_sim_pmus ppl_sim_sapphire_rapids_pmus = {"sapphire-rapids",
+    .pmus = PPL_SIM_LIST(pmu,
     {"cpu", PERF_TYPE_RAW, GOLDEN_COVE},
     MSR,
     {MEMORY("uncore_imc", 8), FORMATS(EVENT_AND_MASK), LINES(0xcf05, 0xf005, 0xff05), ALIASES(
@@ -94,7 +96,8 @@ const struct ppl_sim_pmus ppl_sim_zen4_pmus = {"zen4", .pmus = PPL_SIM_LIST(pmu,
 
 #define ARM(name, code) ALIAS(#name, "event=" #code)
 
-const struct ppl_sim_pmus ppl_sim_grace_pmus = {"grace", .release = "6.8.0", .pmus = PPL_SIM_LIST(pmu,
+const struct ppl_sim_pmus ppl_sim_grace_pmus = {"grace", .release = "6.8.0",
+    .pmus = PPL_SIM_LIST(pmu,
     {"armv8_pmuv3_0", PPL_SIM_ARM_TYPE, .cpus = "0-71",
      FORMATS({"event", "config:0-15"}, {"long", "config1:0"}, {"rdpmc", "config1:1"}), ALIASES(
         ARM(l1i_cache_refill, 0x0001), ARM(l1i_tlb_refill, 0x0002), ARM(l1d_cache_refill, 0x0003),

@@ -3,8 +3,13 @@ foreach(name counters events hybrid presets)
 endforeach()
 
 papillon_test(drivers SOURCES drivers.c LIBRARIES sim_hal)
-papillon_test(commands SOURCES commands.c LIBRARIES cli_shell)
-add_dependencies(test_nodes_commands papillon)
+
+if(TARGET papillon)
+    papillon_test(commands SOURCES commands.c LIBRARIES cli_shell)
+    add_dependencies(test_nodes_commands papillon)
+else()
+    papillon_skipped_test(commands "this build has no papillon command")
+endif()
 
 if(PFM_INCLUDE_DIR AND PFM_LIBRARY)
     papillon_test(libpfm SOURCES libpfm.c LIBRARIES sim_hal ${PFM_LIBRARY})

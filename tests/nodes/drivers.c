@@ -96,6 +96,46 @@ static void arm_lets_user_space_read_only_what_asked_for_it(void **state)
     assert_int_equal(ppl_hal_perf_map(cycles)->index, 32);
 }
 
+static int is_refused(const char *name, bool is_core)
+{
+    struct perf_event_attr attr = {0};
+    struct ppl_hal_event event;
+    int result = ppl_hal_encode(name, &attr, &event);
+    if (result == -ENODATA)
+        return 0;
+    assert_int_equal(result, 0);
+    bool is_metric = attr.type == PERF_TYPE_RAW && (attr.config & 0xf8ff) == RETIRING;
+    int leader = is_metric ? open_event(ATTR(RAW(SLOTS))) : -1;
+    int fd = ppl_hal_perf_open(&attr, is_core ? 0 : -1, is_core ? -1 : 0, leader);
+    if (fd >= 0)
+        ppl_hal_perf_close(fd);
+    if (leader >= 0)
+        ppl_hal_perf_close(leader);
+    return fd < 0;
+}
+
+/* Grace has 9 names only so that it does not seem to lack their events. */
+static void every_name_has_a_modelled_code(void **state)
+{
+    int refused = 0, names = 0;
+    struct ppl_hal_pmu pmu;
+    struct ppl_hal_event event;
+    struct ppl_hal_mask mask;
+    for (size_t p = 0; ppl_hal_encoding_pmu(p, &pmu) == 0; p++) {
+        for (size_t e = 0; ppl_hal_encoding_event(p, e, &event) == 0; e++, names++) {
+            char name[256];
+            int length = sprintf(name, "%s::%s", pmu.name, event.name);
+            refused += is_refused(name, pmu.is_core);
+            for (size_t m = 0; ppl_hal_encoding_mask(&event, m, &mask) == 0; m++) {
+                sprintf(name + length, ":%s", mask.name);
+                refused += !mask.takes_value && is_refused(name, pmu.is_core);
+            }
+        }
+    }
+    assert_in_range(names, 30, 200);
+    assert_int_equal(refused, strcmp(*state, "grace") ? 0 : 9);
+}
+
 #define on(node, test) cmocka_unit_test_prestate_setup_teardown(test, fresh_machine, NULL, node)
 
 int main(void)
@@ -112,6 +152,11 @@ int main(void)
         on("grace", arm_leaves_a_disabled_leader_out_of_the_check_and_x86_does_not),
         on("zen4", arm_leaves_a_disabled_leader_out_of_the_check_and_x86_does_not),
         on("grace", arm_lets_user_space_read_only_what_asked_for_it),
+        on("skylake-sp", every_name_has_a_modelled_code),
+        on("sapphire-rapids", every_name_has_a_modelled_code),
+        on("alder-lake", every_name_has_a_modelled_code),
+        on("zen4", every_name_has_a_modelled_code),
+        on("grace", every_name_has_a_modelled_code),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

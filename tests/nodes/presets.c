@@ -35,7 +35,8 @@ static bool expect(const char *node, int preset, long long *value)
         {PAPI_VEC_DP, FMA_TWICE(DOUBLES, widths & VECTORS), INTEL},
         /* As in PAPI: mispredictions of any branch, and instructions that are not arithmetic. */
         {PAPI_BR_MSP, MISPREDICTS, "zen4 grace"},
-        {PAPI_BR_PRC, CONDITIONAL - MISPREDICTS, "zen4"}, {PAPI_BR_PRC, BRANCHES - MISPREDICTS, "grace"},
+        {PAPI_BR_PRC, CONDITIONAL - MISPREDICTS, "zen4"},
+        {PAPI_BR_PRC, BRANCHES - MISPREDICTS, "grace"},
         {PAPI_FP_INS, fp_instructions(ANY_KIND, BOTH, ANY_WIDTH), "zen4"},
         {PAPI_VEC_INS, fp_instructions(ANY_KIND, BOTH, VECTORS), "zen4"},
         {PAPI_VEC_INS, fp_instructions(ANY_KIND, BOTH, VECTORS) + DONE(VECTOR_LOADS) +
@@ -102,7 +103,7 @@ static bool expect(const char *node, int preset, long long *value)
         {PAPI_L3_TCW, L2_MISSES(STORES)}, {PAPI_L3_TCH, OF_ALL(L3_HITS)},
         {PAPI_L3_TCM, OF_ALL(L3_MISSES)},
 
-        /* A core asks the others for a line to share when a load misses L2, and to own for a store. */
+        /* After a miss in L2, a load asks for a line to share, and a store for one to own. */
         {PAPI_CA_SHR, L2_MISSES(LOADS)}, {PAPI_CA_CLN, L2_MISSES(STORES)}, {PAPI_PRF_DM, 0},
         {PAPI_TLB_DM, DATA_WALKS}, {PAPI_TLB_IM, DONE(FETCH_TLB_MISSES)},
         {PAPI_TLB_TL, DATA_WALKS + DONE(FETCH_TLB_MISSES)},

@@ -38,8 +38,10 @@ static void every_spelling_gives_the_loops_count(void **state)
 {
     // clang-format off
     static const struct expectation rows[] = {
-        {LARGE_INTEL, branches, 15, {"PAPI_TOT_INS", "INST_RETIRED:ANY_P", "rc0", "cpu/event=0xc0/"}},
-        {"zen4", branches, 15, {"PAPI_TOT_INS", "RETIRED_INSTRUCTIONS", "rc0", "cpu/instructions/"}},
+        {LARGE_INTEL, branches, 15,
+            {"PAPI_TOT_INS", "INST_RETIRED:ANY_P", "rc0", "cpu/event=0xc0/"}},
+        {"zen4", branches, 15,
+            {"PAPI_TOT_INS", "RETIRED_INSTRUCTIONS", "rc0", "cpu/instructions/"}},
         {"grace", branches, 15, {"PAPI_TOT_INS", "INST_RETIRED", "r08", "cpu/inst_retired/"}},
 
         {"skylake-sp", branches, 9, {"PAPI_BR_CN", "skx::BR_INST_RETIRED:CONDITIONAL", "r01c4",
