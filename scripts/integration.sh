@@ -1,11 +1,11 @@
 #!/usr/bin/env bash
-# Check region reports with mpirun, Chromium, PAPI's own reader, and 10,000 ranks
+# Check region reports with MPICH, Open MPI, Chromium, PAPI's own reader, and 10,000 ranks
 source "$(dirname "$0")/common.bash"
 
-need "${TEST_PACKAGES[@]}" mpich libmpich-dev chromium jq python3 time
-build release papillon papi_shared papi_sim imbalance actor
+need "${TEST_PACKAGES[@]}" mpich libmpich-dev openmpi-bin libopenmpi-dev chromium jq python3 time
+build release papillon papi_shared papi_sim actor
 tree=$root/build/release
-PATH=$tree/bin:$tree/examples/mpi:$tree/tests/regions:$PATH
+PATH=$tree/bin:$tree/tests/regions:$PATH
 unset PAPI_OUTPUT_DIRECTORY PAPILLON_REGIONS PAPILLON_SIM
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
@@ -21,12 +21,29 @@ expect() {
     jq -e "def near(\$n): . >= \$n and . <= \$n * 1.01; $3" "$1" >/dev/null || fail "$1: wrong $2"
 }
 
+# Both stay on shared memory and the loopback interface, and take more ranks than there are cores.
+export UCX_TLS=self,sm UCX_NET_DEVICES=lo OMP_WAIT_POLICY=passive
+declare -A launchers=(
+    [mpich]='mpirun.mpich -launcher fork -hosts 127.0.0.1 -iface lo'
+    [openmpi]='mpirun.openmpi --allow-run-as-root --oversubscribe --bind-to none --mca plm isolated
+               --mca pml ob1 --mca btl self,vader --mca oob_tcp_if_include lo')
+faults=rusage:::minor_faults
+
+# use_mpi NAME: builds the examples with its own wrapper, in a folder of that name, and goes there.
+use_mpi() {
+    read -rd '' -a mpirun <<<"${launchers[$1]}" || true
+    mkdir "$scratch/$1"
+    cd "$scratch/$1"
+    for program in imbalance hybrid; do
+        quietly "mpicc.$1" -fopenmp -I"$root/include" "$root/examples/mpi/$program.c" \
+            -L"$tree/lib" -lpapi -Wl,-rpath,"$tree/lib" -o $program
+    done
+}
+
 # In each of 5 steps, rank r of the example faults on 1000 (r + 1) pages.
-check_mpi() {
-    local faults=rusage:::minor_faults mpirun
-    mpirun=$(command -v mpirun.mpich || command -v mpirun)
-    "$mpirun" -n 2 papillon run -e $faults -- imbalance >/dev/null
-    "$mpirun" -n 4 papillon run -e $faults -- imbalance >output
+check_ranks() {
+    "${mpirun[@]}" -n 2 papillon run -e $faults -- ./imbalance >/dev/null
+    "${mpirun[@]}" -n 4 papillon run -e $faults -- ./imbalance >output
     [[ $(<output) == "filled 50000 pages" ]] || fail "the ranks printed: $(<output)"
     [[ $(cd papi_hl_output && echo *) == "$(echo rank_00000{0..3}.json)" ]] ||
         fail "there is not one file for each rank"
@@ -38,9 +55,47 @@ check_mpi() {
         (.min | near(5000)) and (.mean | near(12500)) and (.max | near(20000)) and
         (.imbalance | . > 59 and . < 61)))"
 
-    PAPI_OUTPUT_DIRECTORY=outside papillon run -e $faults -- "$mpirun" -n 4 imbalance >output
+    PAPI_OUTPUT_DIRECTORY=outside papillon run -e $faults -- "${mpirun[@]}" -n 4 ./imbalance >output
     grep -q '^4 ranks, 4 threads' output || fail "run around mpirun printed: $(<output)"
-    echo "integration: mpirun: passed"
+
+    PAPI_OUTPUT_DIRECTORY=counted \
+        "${mpirun[@]}" -n 2 papillon stat -e $faults -o stat.%r.json -- ./imbalance >/dev/null
+    papillon report --format json stat.*.json >merged.json
+    expect merged.json "stat" "[.runs[].ranks] == [2] and .runs[0].notes == [] and
+        .runs[0].regions[0].values[\"$faults\"].inclusive ==
+        $(jq -s 'map(.events[0].value) | add' stat.*.json)"
+}
+
+# check_ending SIGNAL WHOM COMMAND...: the signal goes to the "ranks", or to the "command".
+check_ending() {
+    local signal=$1 whom=$2 pids job
+    rm -rf ended ready
+    mkfifo ready
+    # A shell's background jobs would ignore SIGINT.
+    PAPI_OUTPUT_DIRECTORY=ended PAPI_EVENTS=$faults \
+        timeout --foreground -k 5 120 env --default-signal "${@:3}" >ready 2>log </dev/null &
+    job=$!
+    {
+        read -ra pids || fail "the job did not start: $(<log)"
+        [[ $whom == ranks ]] || pids=("$job")
+        kill -s "$signal" "${pids[@]}"
+        cat >/dev/null
+    } <ready
+    wait $job || true
+    papillon report --format json ended >merged.json
+    expect merged.json "report after SIG$signal to the $whom" ".runs | length == 1 and (.[0] |
+        .ranks == 3 and .threads == 6 and any(.notes[]; . == \"the program was interrupted by SIG$signal\") and
+        any(.regions[]; .name == \"solve\" and .unfinished == 3 and .values[\"$faults\"].inclusive))"
+}
+
+check_mpi() {
+    use_mpi "$1"
+    check_ranks
+    for signal in TERM INT XCPU HUP USR1 USR2; do
+        check_ending $signal ranks "${mpirun[@]}" -n 3 papillon run -- ./hybrid
+    done
+    check_ending TERM command papillon run -q -- "${mpirun[@]}" -n 3 ./hybrid
+    echo "integration: $1: passed"
 }
 
 check_page() {
@@ -53,7 +108,7 @@ check_page() {
     ((EUID != 0)) || options=(--no-sandbox)
     chromium --headless --disable-gpu --disable-quic --no-first-run --disable-sync \
         --disable-background-networking --disable-component-update "${options[@]}" \
-        --user-data-dir="$scratch/profile" --dump-dom "file://$scratch/page.html" >dom 2>log ||
+        --user-data-dir="$scratch/profile" --dump-dom "file://$PWD/page.html" >dom 2>log ||
         fail "Chromium failed: $(<log)"
     grep -q '<title>page: passed' dom || fail "$(grep -m1 '<title>' dom)"
     echo "integration: Chromium: passed"
@@ -105,7 +160,9 @@ check_scale() {
     done
 }
 
-check_mpi
+ulimit -c 0 # SIGXCPU would leave cores
+check_mpi openmpi
+check_mpi mpich
 check_page
 check_papi_reader
 check_scale

@@ -23,6 +23,9 @@ void ppl_hal_on_ending(ppl_hal_ending_fn handler);
 /** Sends the calling thread the signals that it has postponed. */
 void ppl_hal_raise_postponed(void);
 
+/** Sleeps for so long, or until a signal. Keeps errno; safe in a signal handler. */
+void ppl_hal_linger(unsigned milliseconds);
+
 /**
  * Calls @p work on a large stack, with signals and cancellation held back and errno kept. One
  * caller at a time; safe in a signal handler.

@@ -1,5 +1,6 @@
 #include "regions/folder.h"
 
+#include "hal/ending.h"
 #include "hal/environment.h"
 #include "hal/files.h"
 #include "hal/output.h"
@@ -21,6 +22,10 @@ enum {
     MAX_ATTEMPTS = 100,
     /* How long a late rank may join a folder that has moved, or whose job has no name. */
     LATE_START_SECONDS = 10,
+    /* How a rank waits for the others. In a larger job, all would flood the file system. */
+    PATIENCE_MS = 3000,
+    GLANCE_MS = 20,
+    MOST_WATCHED_RANKS = 256,
     NOT_OURS = 1 /* beside 0 and negative errnos */
 };
 
@@ -325,4 +330,24 @@ int ppl_folder_publish(struct ppl_folder *folder)
     else
         folder->file[0] = '\0';
     return status;
+}
+
+void ppl_folder_await_ranks(const struct ppl_folder *folder)
+{
+    char directory[PATH_MAX], path[PATH_MAX];
+    struct ppl_hal_path_info own, other;
+    long size = folder->identity->size, saved = 0;
+    if (!is_rank(folder) || size < 2 || ppl_hal_path_describe(folder->file, &own) < 0)
+        return;
+    PPL_SET_TEXT(directory, folder->file);
+    *strrchr(directory, '/') = '\0';
+    for (int waited = 0; waited < PATIENCE_MS; waited += GLANCE_MS) {
+        /* An older file was saved at an interval, or on an earlier signal. */
+        while (size <= MOST_WATCHED_RANKS &&
+               ppl_hal_path_describe(name_file(path, directory, saved), &other) == 0 &&
+               other.modified_ns + PPL_NS_PER_SECOND >= own.modified_ns)
+            if (++saved == size)
+                return;
+        ppl_hal_linger(GLANCE_MS);
+    }
 }

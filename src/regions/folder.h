@@ -36,4 +36,10 @@ int ppl_folder_draft(struct ppl_folder *folder);
 /** Publishes the draft, in place of this process's earlier report. A failure leaves the draft. */
 int ppl_folder_publish(struct ppl_folder *folder);
 
+/**
+ * In a rank that has published, waits a little until the others have too. Once one rank is gone, a
+ * launcher kills the rest, which may still be saving after the same signal.
+ */
+void ppl_folder_await_ranks(const struct ppl_folder *folder);
+
 #endif

@@ -15,6 +15,7 @@
 static struct ppl_document *document;
 static ppl_spin document_lock; /* over the list of threads, and over saving */
 static struct ppl_folder folder;
+static bool was_signalled; /* and so, most likely, were the other ranks */
 
 /* The process whose document it is; 0 before there is one. A child of vfork() shares its memory. */
 static long owner;
@@ -101,6 +102,12 @@ static bool is_changing_own_log(void)
     return own && __atomic_load_n(&own->lock, __ATOMIC_RELAXED) == &ppl_region_caller;
 }
 
+static void await_ranks(void *unused)
+{
+    (void)unused;
+    ppl_folder_await_ranks(&folder);
+}
+
 static bool save_on_signal(const struct ppl_hal_ending *ending)
 {
     if (!is_owner())
@@ -114,6 +121,9 @@ static bool save_on_signal(const struct ppl_hal_ending *ending)
         return true;
     if (document->first)
         ppl_hal_run_sheltered(save, (void *)ending->signal);
+    was_signalled = true;
+    if (ending->is_certain && ending->can_wait)
+        ppl_hal_run_sheltered(await_ranks, NULL);
     /* Kept locked, so that a second signal cannot begin a draft that would never be finished. */
     if (ending->is_certain)
         return true;
@@ -140,6 +150,8 @@ static void report_at_exit(void)
 {
     static const char heading[] = "\n\nPAPI-HL Output:\n";
     ppl_hal_run_sheltered(save_and_warn_of_open_regions, (void *)"exit");
+    if (was_signalled)
+        ppl_hal_run_sheltered(await_ranks, NULL);
     if (folder.file[0])
         ppl_note_verbose("the report is in", folder.file);
     if (ppl_hal_env("PAPI_REPORT")) {

@@ -166,12 +166,14 @@ static void run_says_which_report_is_missing_and_why(void **state)
     assert_string_equal(last.err, "");
 }
 
-static void a_rank_that_a_signal_ended_waits_for_the_others_reports(void **state)
+/* ./dev integration shows what the wait is for. */
+static void a_signalled_rank_ends_with_or_without_the_others_reports(void **state)
 {
     assert_status(128 + 15, RANK(1, 1) "actor +a -a; " RANK(1, 0) "actor +a raise 15");
     assert_string_equal(last.err, "");
-    /* Alone, it gives up. */
-    assert_status(128 + 15, RANK(2, 0) "actor +a raise 15");
+    assert_status(3, RANK(2, 0) "actor on-term handle +a raise 15 -a exit 3");
+    assert_runs(REPORT);
+    assert_at("1", "runs/0/ranks");
 }
 
 static void numbers_that_a_tool_has_respelt_read_the_same(void **state)
@@ -245,7 +247,7 @@ int main(void)
         region_test(an_earlier_run_cannot_pass_for_one_without_regions),
         region_test(a_rank_without_regions_clears_only_an_earlier_job),
         region_test(run_says_which_report_is_missing_and_why),
-        region_test(a_rank_that_a_signal_ended_waits_for_the_others_reports),
+        region_test(a_signalled_rank_ends_with_or_without_the_others_reports),
         region_test(numbers_that_a_tool_has_respelt_read_the_same),
         region_test(a_baseline_whose_tree_is_broken_is_refused),
         region_test(an_uncounted_event_may_be_listed_twice),

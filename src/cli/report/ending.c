@@ -10,9 +10,6 @@
 #define BY_EXIT "\"ended\":\"exit\""
 #define RANK_FILE "%s/rank_%06ld.json"
 
-/* In tenths of a second, and how many files a rank may look for in that time. */
-enum { PATIENCE = 30, MOST_WATCHED_RANKS = 256 };
-
 static bool look_at_file(const char *folder, long rank, struct stat *file)
 {
     char *path = cli_print(RANK_FILE, folder, rank);
@@ -132,27 +129,11 @@ static bool has_file_aside(const struct ending *ending)
     return found;
 }
 
-/* Once one rank has died, a launcher kills the rest, which may be saving after the same signal. */
-static void wait_for_other_ranks(const struct ending *ending)
-{
-    bool can_watch = ending->job.size > 0 && ending->job.size <= MOST_WATCHED_RANKS;
-    long saved = 0;
-    for (int i = 0; i < PATIENCE; i++) {
-        while (can_watch && look_at_file(ending->folder, saved, &(struct stat){0}))
-            if (++saved == ending->job.size)
-                return;
-        nanosleep(&(struct timespec){.tv_nsec = 100000000}, NULL);
-    }
-}
-
 bool ending_of_rank(const struct ending *ending)
 {
     struct stat now;
     bool has_file = look_at_file(ending->folder, ending->job.rank, &now);
-    bool is_saved = (has_file && is_new(ending, &now)) || has_file_aside(ending);
-    if (is_saved && cli_ending_signal(ending->status))
-        wait_for_other_ranks(ending);
-    if (is_saved)
+    if ((has_file && is_new(ending, &now)) || has_file_aside(ending))
         return true;
     char *own_file = cli_print(RANK_FILE, ending->folder, ending->job.rank), *remark = NULL;
     struct region_header earlier;

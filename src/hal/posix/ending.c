@@ -5,6 +5,7 @@
 
 #include <signal.h>
 #include <sys/syscall.h>
+#include <time.h>
 #include <ucontext.h>
 
 /* What a handler of the program's own is likely to mean. */
@@ -70,6 +71,13 @@ void ppl_hal_raise_postponed(void)
             syscall(SYS_rt_tgsigqueueinfo, getpid(), syscall(SYS_gettid), number, &info) != 0)
             raise(number);
     }
+    errno = saved_errno;
+}
+
+void ppl_hal_linger(unsigned milliseconds)
+{
+    int saved_errno = errno;
+    nanosleep(&(struct timespec){milliseconds / 1000, milliseconds % 1000 * 1000000L}, NULL);
     errno = saved_errno;
 }
 
