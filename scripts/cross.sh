@@ -139,7 +139,7 @@ check_guest() {
         -nodefaults -nic none -display none -serial stdio -no-reboot \
         -kernel "$target_root"/boot/vmlinu* -initrd "$work/initramfs" \
         -append "console=${guest[console]} loglevel=1 panic=-1" </dev/null |
-        tr -d '\r' | tee "$work/$1.log"
+        stdbuf -oL tr -d '\r' | tee "$work/$1.log"
     grep -qx 'guest failures: none' "$work/$1.log"
 }
 

@@ -4,7 +4,9 @@
 #include "subject.h"
 #include "tap.h"
 
-enum { MOST_EVENTS = 16, MULTIPLEX_NS = 500000000 };
+#include <stdio.h>
+
+enum { LEAST_EVENTS = 10, MOST_EVENTS = 16, MULTIPLEX_NS = 500000000 };
 
 /** An event, and a step of work that is large beside the library's own instructions and faults. */
 static const struct probe {
@@ -98,6 +100,12 @@ static bool open_crowded(int *set)
         return false;
     for (size_t i = 0; i < CLI_COUNT_OF(company); i++)
         subject_add(set, company[i]);
+    /* Where presets are few, each further spelling of one event takes a counter too. */
+    for (int count = PAPI_num_events(*set); count < LEAST_EVENTS; count++) {
+        char name[PAPI_MIN_STR_LEN];
+        snprintf(name, sizeof name, "perf::INSTRUCTIONS:period=%d", count);
+        subject_add(set, name);
+    }
     return true;
 }
 

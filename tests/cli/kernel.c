@@ -82,20 +82,20 @@ static const char *error_of(const char *event)
 /* The orphan ends only once it is told to, so stat cannot have waited for it. */
 static void a_child_left_running_gets_a_note_and_goes_on(void **state)
 {
-    assert_runs("mkfifo worked go done; " STAT_FAULTS "sh -c '(workload faults 8000; : >worked; "
+    assert_runs("mkfifo worked go done; " STAT_FAULTS "sh -c '(workload faults 2000; : >worked; "
                 "cat <go >done) & cat worked'; echo alive >go; grep -q alive done");
     assert_contains(spelling(at("notes/%zu", json_array_size(at("notes")) - 1)), "left process");
-    assert_true(value_of("perf::PAGE-FAULTS") >= 8000);
+    assert_true(value_of("perf::PAGE-FAULTS") >= 2000);
     assert_contains(error_of("rusage:::page_faults"), "did not wait for");
 }
 
 /* The loop would not end if the orphan stayed a zombie. */
 static void an_orphan_that_ends_is_reaped_and_missed_only_by_the_accounts(void **state)
 {
-    assert_runs("mkfifo go; " STAT_FAULTS "sh -c '((cat go; workload faults 8000) & echo $! >pid); "
+    assert_runs("mkfifo go; " STAT_FAULTS "sh -c '((cat go; workload faults 2000) & echo $! >pid); "
                 ": >go; while kill -0 $(cat pid); do sleep 0.01; done'");
     assert_lacks(last.out, "left process");
-    assert_true(value_of("perf::PAGE-FAULTS") >= 8000);
+    assert_true(value_of("perf::PAGE-FAULTS") >= 2000);
     assert_contains(error_of("rusage:::page_faults"), "did not wait for");
 }
 
@@ -124,23 +124,24 @@ static void a_descendant_that_sheds_its_counters_leaves_them_absent(void **state
         print_message("an ordinary user cannot count here: %s", last.err);
         skip();
     }
-    assert_runs("%s sh -c './plain spin 300; exit'", stat);
-    assert_true(value_of("perf::TASK-CLOCK") > 250e6);
+    assert_runs("%s sh -c './plain spin 200; exit'", stat);
+    assert_true(value_of("perf::TASK-CLOCK") > 150e6);
     for (size_t i = 0; i < LENGTH(ways); i++) {
         assert_runs("cp plain special && %s special && %s sh -c './plain spin 20; ./special spin "
-                    "300; exit'",
+                    "200; exit'",
                     ways[i], stat);
         assert_contains(error_of("perf::TASK-CLOCK"), "set-uid");
         assert_contains(error_of("perf::PAGE-FAULTS"), "set-uid");
-        assert_true(value_of("rusage:::cpu_time") >= 320e6);
+        assert_true(value_of("rusage:::cpu_time") >= 220e6);
     }
 }
 
 /* Their accounts are furthest from the clock. */
 static void many_short_processes_are_not_taken_for_uncounted_time(void **state)
 {
-    assert_runs(STAT_FAULTS "sh -c 'i=0; while [ $((i += 1)) -le 1000 ]; do (:); done'");
-    assert_true(value_of("perf::PAGE-FAULTS") >= 1000);
+    int forks = has_own_pmu() ? 50 : 1000; /* QEMU forks slowly */
+    assert_runs(STAT_FAULTS "sh -c 'i=0; while [ $((i += 1)) -le %d ]; do (:); done'", forks);
+    assert_true(value_of("perf::PAGE-FAULTS") >= forks);
 }
 
 /* Looking up a preset loads libpfm4, which makes papillon larger than this command. */

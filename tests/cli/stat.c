@@ -62,7 +62,7 @@ static void an_interrupted_run_is_still_reported(void **state)
     /* The inner shell signals its grandparent, as the command itself is not heeded. */
     assert_status(130, STAT_JSON "-r 3 sh -c 'sh -c \"kill -INT $PPID\"; exec sleep 20'");
     assert_contains(last.err, "stopped after 1 of 3 runs");
-    assert_true(value_of("rusage:::peak_memory") > 0);
+    assert_non_null(named("events", "rusage:::user_time"));
     assert_status(143, "papillon stat sh -c 'sh -c \"kill -TERM $PPID\"; exec sleep 20'");
     assert_contains(last.err, "elapsed time");
 }

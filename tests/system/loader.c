@@ -7,6 +7,12 @@
 #include <stdbool.h>
 #include <sys/syscall.h>
 
+/* ThreadSanitizer does not see the loader's locks, which guard what the loader allocates. */
+const char *__tsan_default_suppressions(void) // NOLINT(bugprone-reserved-identifier,cert-dcl*)
+{
+    return "race:ld-linux";
+}
+
 static int initialise(void)
 {
     int result = PAPI_library_init(PAPI_VER_CURRENT);
