@@ -44,12 +44,28 @@ static void progress_is_for_terminals_only(void **state)
     assert_contains(last.out, "\rreading 49 of 50 files\033[K\r\033[KRegions of ");
 }
 
+static void a_report_takes_the_size_of_the_terminal(void **state)
+{
+    /* It has 8 rows of 200 columns. */
+    assert_runs("unset COLUMNS; PAPI_EVENTS=PAPI_TOT_INS " ACTOR
+                "+@120 -@120 repeat 29 [ +@i -@i ]; "
+                "workload terminal papillon report");
+    assert_contains(last.out, "10 more call paths");
+    assert_lacks(last.out, "n...n");
+    assert_runs("unset COLUMNS; workload terminal sh -c 'papillon report | cat'");
+    assert_lacks(last.out, "more call paths");
+    assert_lacks(last.out, "n...n");
+    assert_runs("unset COLUMNS; papillon report");
+    assert_contains(last.out, "n...n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(help_and_version_come_before_any_command),
         cmocka_unit_test(a_watch_redraws_in_place_and_keeps_the_latest_moments),
         cmocka_unit_test(progress_is_for_terminals_only),
+        cmocka_unit_test(a_report_takes_the_size_of_the_terminal),
     };
     return cmocka_run_group_tests(tests, need_terminal, leave_scratch_folder);
 }

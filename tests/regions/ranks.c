@@ -68,6 +68,8 @@ static void a_nodes_values_count_once_and_levels_are_not_summed(void **state)
                         "N                 1,000        300        520        700  rank 0\n"
                         "L (mean)             60         50         60         70  rank 2\n"
                         "elapsed time   100.0 ms   80.00 ms   93.33 ms   100.0 ms  rank 0\n");
+    assert_runs(REPORT " --flat .");
+    assert_at("9000000", VALUE("E") "inclusive");
     assert_runs("for c in 63 55 40; do COLUMNS=$c papillon report . >$c; [ $(wc -L <$c) -le $c ] "
                 "|| exit; done; cat 55");
     assert_contains(last.out, "9,000,000    1.000M    6.000M  rank 2\n");
