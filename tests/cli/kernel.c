@@ -147,8 +147,8 @@ static void many_short_processes_are_not_taken_for_uncounted_time(void **state)
 /* Looking up a preset loads libpfm4, which makes papillon larger than this command. */
 static void peak_memory_is_the_command_s_and_not_papillon_s(void **state)
 {
-    assert_runs("workload use 0");
-    double own = strtod(last.out, NULL) * 1024;
+    assert_runs("workload peak workload use 0");
+    double own = strtod(last.err, NULL) * 1024;
     assert_runs("papillon stat --format json -e PAPI_L2_DCM,rusage:::peak_memory workload use 0");
     if (json_is_null(json_object_get(named("events", "rusage:::peak_memory"), "value")))
         assert_contains(error_of("rusage:::peak_memory"), "too little memory");

@@ -4,7 +4,7 @@
  *   workload faults N        N page faults: half here, a quarter in a thread, a quarter in a child
  *   workload spin MS         that much CPU time
  *   workload hold N CMD...   runs CMD while N counters of CPU 0 are taken
- *   workload use MIB         touches that much memory, and prints its own peak in KiB
+ *   workload use MIB         touches that much memory
  *   workload no-perf CMD...  runs CMD where perf_event_open is forbidden, as in many containers
  *   workload as ID CMD...    runs CMD as that user and group
  *   workload peak CMD...     runs CMD, and prints its peak memory in KiB on stderr
@@ -70,14 +70,7 @@ static int spin(long milliseconds)
 static int use_memory(size_t bytes)
 {
     int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE;
-    if (bytes && mmap(NULL, bytes, PROT_READ | PROT_WRITE, flags, -1, 0) == MAP_FAILED)
-        return 1;
-    char line[256];
-    FILE *status = fopen("/proc/self/status", "r");
-    while (fgets(line, sizeof line, status))
-        if (!strncmp(line, "VmHWM:", strlen("VmHWM:")))
-            fputs(line + strlen("VmHWM:"), stdout);
-    return fclose(status);
+    return bytes && mmap(NULL, bytes, PROT_READ | PROT_WRITE, flags, -1, 0) == MAP_FAILED;
 }
 
 static int run_without_perf(char **command)
