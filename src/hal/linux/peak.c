@@ -9,7 +9,7 @@
 #include <sys/resource.h>
 
 /* The kernel sums resident pages in batches, and a process touches a few more to call exec. */
-#define PEAK_SLACK (320 * BYTES_PER_KIB)
+#define PEAK_SLACK larger(320 * BYTES_PER_KIB, 24 * (uint64_t)getpagesize())
 #define SMALL_COPY (4096 * BYTES_PER_KIB)
 enum { FORKED_WITHOUT_EXEC = 0x40 }; /* among the FLAGS */
 
