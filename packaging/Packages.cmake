@@ -16,7 +16,8 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
 # libpapi.so opens libpfm4 when an event needs it; libpapi.a has to be linked with it.
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS libpfm4)
+# The command opens libdw for a profile, and libstdc++ for one of C++.
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libpfm4, libdw1, libstdc++6")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libpfm4-dev, valgrind")
 # These hold files of the same names, or libraries that the loader would find first.
 set(CPACK_DEBIAN_PACKAGE_CONFLICTS "libpapi-dev, papi-tools, libpapi${PAPI_ABI_VERSION}, libsde1")

@@ -2,7 +2,8 @@
 set -euo pipefail
 root=$(dirname "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")")
 
-BUILD_PACKAGES=(gcc libc6-dev cmake ninja-build pkg-config libxxhash-dev libpfm4-dev libjansson-dev)
+BUILD_PACKAGES=(gcc libc6-dev cmake ninja-build pkg-config libxxhash-dev libpfm4-dev libjansson-dev
+    libdw-dev)
 # The traced source is a Valgrind tool for x86-64.
 [[ $(uname -m) != x86_64 ]] || BUILD_PACKAGES+=(valgrind)
 # shellcheck disable=SC2034  # for the scripts that source this one

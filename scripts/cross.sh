@@ -51,16 +51,17 @@ target_apt() {
 }
 
 unpack_target_packages() (
-    [[ ! -d $target_root ]] || return 0
+    [[ ! -d $target_root/usr/include/elfutils ]] || return 0
     step "unpacking packages for ${guest[debian]}"
-    rm -rf "$work/apt"
+    rm -rf "$work/apt" "$target_root"
     mkdir -p "$work"/{apt/{lists/partial,root},root}
     cd "$work/apt"
     quietly target_apt apt-get update
     kernel=$(target_apt apt-cache depends "${guest[kernel]}" | awk '/Depends:/ {print $2}')
     quietly target_apt apt-get download busybox-static libcmocka0 libcmocka-dev libjansson4 \
-        libjansson-dev libpfm4 libpfm4-dev "$kernel"
-    for package in busybox*.deb lib*.deb; do
+        libjansson-dev libpfm4 libpfm4-dev libdw{1,-dev} libelf{1,-dev} zlib1g liblzma5 libbz2-1.0 \
+        "$kernel"
+    for package in busybox*.deb *lib*.deb; do
         dpkg-deb -x "$package" root
     done
     dpkg-deb --fsys-tarfile linux-image*.deb | tar -x -C root --wildcards './boot/vmlinu[xz]-*'
@@ -108,7 +109,8 @@ make_initramfs() (
     printf 'BUILD=%q\nGUEST=%s\nTESTS="%s"\n' "$build" "$1" "${*:2}" >"$files/settings"
     find "$target_root" -path '*/bin/busybox' -exec cp {} "$files/bin" \;
     cp "/usr/${guest[triplet]}"/lib/{ld*.so.?,lib{c.so.6,m.so.6,gcc_s.so.1}} \
-        "$target_root"/usr/lib/*/lib{cmocka.so.0,jansson.so.4,pfm.so.4} "$files/lib"
+        "$target_root"/usr/lib/*/lib{cmocka.so.0,jansson.so.4,pfm.so.4,{dw,elf}.so.1} \
+        "$target_root"/lib/*/lib{z.so.1,lzma.so.5,bz2.so.1.0} "$files/lib"
     ln -s lib "$files/lib64"
     # The chosen tests, and whatever else is built beside the tests for them to run or load.
     chosen=()

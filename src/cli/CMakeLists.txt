@@ -48,6 +48,12 @@ if(NOT JANSSON_INCLUDE_DIR OR NOT JANSSON_LIBRARY)
     return()
 endif()
 
+# Its headers are enough: the command loads libdw when it takes a profile.
+find_path(LIBDW_INCLUDE_DIR elfutils/libdwelf.h)
+if(NOT LIBDW_INCLUDE_DIR)
+    papillon_leave_out("the taking of profiles" "libdw (libdw-dev)")
+endif()
+
 # Subfolders add their commands with target_sources(cli_commands PRIVATE ...).
 add_library(cli_commands OBJECT
     main.c support/manifest.c events/explain.c events/formula.c events/list.c

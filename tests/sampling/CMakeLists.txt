@@ -1,0 +1,22 @@
+if(NOT TARGET cli_symbols)
+    papillon_skipped_test(symbols "this build has no libdw")
+    return()
+endif()
+
+# What is profiled is built the same way under every preset.
+set(as_users_build -O2 -g -fomit-frame-pointer -fno-sanitize=all -fno-profile-arcs -fno-lto)
+
+add_library(landmarks MODULE landmarks.c)
+set_target_properties(landmarks PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+target_compile_options(landmarks PRIVATE ${as_users_build} -fno-optimize-sibling-calls)
+target_link_options(landmarks PRIVATE -fno-sanitize=all LINKER:--build-id)
+
+# The libraries without the strict warnings that come with them.
+set(parts cli_symbols cli_profile cli_results cli_support)
+list(TRANSFORM parts REPLACE ".+" "$<TARGET_FILE:\\0>" OUTPUT_VARIABLE archives)
+papillon_test(symbols SOURCES symbols.c LIBRARIES ${archives} ${CMAKE_DL_LIBS} STARTS_PROGRAMS)
+add_dependencies(test_sampling_symbols ${parts} landmarks)
+target_include_directories(test_sampling_symbols PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_include_directories(test_sampling_symbols SYSTEM PRIVATE ${LIBDW_INCLUDE_DIR})
+target_compile_definitions(test_sampling_symbols PRIVATE LANDMARKS="$<TARGET_FILE:landmarks>"
+                           LANDMARKS_SOURCE="${CMAKE_CURRENT_SOURCE_DIR}/landmarks.c")
