@@ -7,7 +7,8 @@ BUILD_PACKAGES=(gcc libc6-dev cmake ninja-build pkg-config libxxhash-dev libpfm4
 # The traced source is a Valgrind tool for x86-64.
 [[ $(uname -m) != x86_64 ]] || BUILD_PACKAGES+=(valgrind)
 # shellcheck disable=SC2034  # for the scripts that source this one
-TEST_PACKAGES=("${BUILD_PACKAGES[@]}" libcmocka-dev g++ gfortran default-jdk-headless linux-perf)
+TEST_PACKAGES=("${BUILD_PACKAGES[@]}" libcmocka-dev g++ gfortran default-jdk-headless linux-perf
+    libomp-dev)
 [[ -z ${PAPILLON_OCC_ORACLE:-} ]] || TEST_PACKAGES+=(python3)
 
 # need PACKAGE...: names the Debian packages that are missing, and installs them.

@@ -47,3 +47,21 @@ uint64_t __wrap_ppl_hal_cpu_ns(long task)
         return 0;
     return ppl_sim_both_modes(&totals, PAPILLON_SIM_NANOSECONDS);
 }
+
+uint64_t __wrap_ppl_hal_process_cpu_ns(void)
+{
+    if (!ppl_sim_source()->virtual_time)
+        return __real_ppl_hal_process_cpu_ns();
+    long pid = ppl_hal_process_id();
+    struct ppl_sim_totals totals = {0};
+    ppl_sim_lock();
+    /* Such a source knows threads that the machine has never met, but not from child processes. */
+    if (ppl_sim_source()->lumps_families)
+        ppl_sim_source()->sample(&(struct ppl_sim_task){.tid = pid, .is_family = true}, &totals);
+    else
+        PPL_SIM_EACH_TASK (task)
+            if (task->pid == pid)
+                ppl_sim_add_totals(&totals, &task->totals);
+    ppl_sim_unlock();
+    return ppl_sim_both_modes(&totals, PAPILLON_SIM_NANOSECONDS);
+}

@@ -226,8 +226,8 @@ void ppl_sim_replan(void)
     struct ppl_sim_goals goals;
     goals.count = 0;
     add_goals(self, &goals);
-    if (self->family)
-        add_goals(self->family, &goals);
+    for (struct ppl_sim_task *family = self->family; family; family = family->family)
+        add_goals(family, &goals);
     ppl_sim_source()->set_goals(&goals);
 }
 
@@ -244,9 +244,9 @@ void ppl_sim_catch_up(void)
         return;
     }
     follow_source(self, true);
-    if (self->family) {
+    for (struct ppl_sim_task *family = self->family; family; family = family->family) {
         self->delivering = true;
-        follow_source(self->family, true);
+        follow_source(family, true);
         self->delivering = false;
     }
     ppl_sim_replan();

@@ -18,6 +18,9 @@ struct ppl_sim_source {
     /** An inheriting event counts a task of its own, which stands for a whole family. */
     bool lumps_families;
 
+    /** If it knows makers: a number that grows when the thread makes another; 0 before that. */
+    int (*latest_birth)(const struct ppl_sim_task *task);
+
     /**
      * The least CPU time between two pauses, or 0. With it, what handlers do is not counted, so
      * that no threshold can keep a thread in its handlers for ever.

@@ -102,9 +102,22 @@ struct ppl_sim_task *ppl_sim_task_of(long tid)
 
 struct ppl_sim_task *ppl_sim_family_of(struct ppl_sim_task *task)
 {
-    if (!task->family)
-        task->family = new_task(task->tid, task->pid, true);
-    return task->family;
+    int birth = ppl_sim_source()->latest_birth ? ppl_sim_source()->latest_birth(task) : 0;
+    if (task->family && task->family->heirs_after == birth)
+        return task->family;
+    struct ppl_sim_task *family = new_task(task->tid, task->pid, true);
+    if (!family)
+        return NULL;
+    family->heirs_after = birth;
+    /* Without makers a family is a whole process, which its initial thread's has counted once. */
+    const struct ppl_sim_task *initial = find_task(task->pid);
+    family->ended = !ppl_sim_source()->latest_birth && initial && initial->family &&
+                    task->tid != ppl_hal_task_id();
+    family->sampled = (struct ppl_sim_totals){0};
+    ppl_sim_source()->sample(family, &family->sampled);
+    family->family = task->family;
+    task->family = family;
+    return family;
 }
 
 static struct ppl_sim_task *register_self(void)

@@ -21,7 +21,8 @@ struct ppl_sim_task {
     bool delivering; /* its handlers are running, so its totals stand still */
     bool is_bound;
     unsigned cpu;
-    struct ppl_sim_task *family; /* with the same tid, once an event has asked for it */
+    struct ppl_sim_task *family; /* with the same tid, once an event has asked; or its older one */
+    int heirs_after;             /* of a family: the threads made up to this birth are not in it */
     struct ppl_sim_birth lineage[PPL_SIM_LINEAGE]; /* newest first */
     struct ppl_sim_totals totals;
     struct ppl_sim_totals sampled; /* the source's latest totals */

@@ -35,6 +35,7 @@ PPL_SIM_WRAP(ppl_hal_real_ns);
 PPL_SIM_WRAP(ppl_hal_steady_ns);
 PPL_SIM_WRAP(ppl_hal_cycles);
 PPL_SIM_WRAP(ppl_hal_cpu_ns);
+PPL_SIM_WRAP(ppl_hal_process_cpu_ns);
 PPL_SIM_WRAP(ppl_hal_task_check);
 PPL_SIM_WRAP(ppl_hal_current_cpu);
 PPL_SIM_WRAP(ppl_hal_on_fork);

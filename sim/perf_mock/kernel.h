@@ -31,6 +31,8 @@ struct ppl_sim_event {
     struct ppl_sim_task *task; /* NULL for every task on the CPU */
     uint64_t task_id;
     long tid, pid;
+    bool
+        gets_new_threads; /* their maker is not known, and is taken to be the opener or the first */
     int cpu;
     uint64_t program; /* of another process, while the event waits for its exec */
 

@@ -47,6 +47,7 @@ static int choose_target(struct ppl_sim_event *event, long tid)
     event->task_id = task->id;
     event->tid = tid;
     event->pid = task->pid;
+    event->gets_new_threads = tid == task->pid || tid == ppl_hal_task_id();
     if (event->attr.enable_on_exec && task->pid != event->opener)
         event->program = ppl_sim_host_program(tid);
     return 0;

@@ -11,7 +11,8 @@ static bool belongs_to(const struct ppl_sim_event *event, const struct ppl_sim_t
         return event->tid == task->tid;
     return event->task_id == task->id ||
            (event->attr.inherit && event->leader->lost_child != task->id &&
-            ppl_sim_descends(task, event->task_id, event->pid, event->serial));
+            ppl_sim_descends(task, event->task_id, event->gets_new_threads ? event->pid : 0,
+                             event->serial));
 }
 
 bool ppl_sim_event_follows(const struct ppl_sim_event *event, const struct ppl_sim_task *task)

@@ -29,9 +29,11 @@ bool ppl_trace_models_machine(const struct ppl_sim_machine *machine)
     return memcmp(caches, ppl_trace_ledger()->caches, sizeof caches) == 0;
 }
 
-static bool descends(const struct ppl_trace_record *records, int32_t index, int32_t ancestor)
+/* Whether it is the ancestor, or comes from a thread that this made after record @p after. */
+static bool descends(const struct ppl_trace_record *records, int32_t index, int32_t ancestor,
+                     int32_t after)
 {
-    while (index > ancestor)
+    while (index > ancestor && index > after)
         index = records[index].maker;
     return index == ancestor;
 }
@@ -42,18 +44,33 @@ static void add_record(const struct ppl_trace_record *record, uint64_t *count)
         count[i] += __atomic_load_n(&record->count[i], __ATOMIC_RELAXED);
 }
 
+static int32_t record_of(const struct ppl_trace_ledger *ledger, const struct ppl_sim_task *task)
+{
+    uintptr_t own =
+        task->tid == ppl_hal_task_id() ? PPL_TRACE_ASK(PPL_TRACE_GET_RECORD, 0, 0, 0) : 0;
+    return own ? (int32_t)((const struct ppl_trace_record *)own - ledger->records)
+               : ppl_trace_find(ledger, task->tid);
+}
+
+int ppl_trace_latest_birth(const struct ppl_sim_task *task)
+{
+    const struct ppl_trace_ledger *ledger = ppl_trace_ledger();
+    int32_t head = ledger ? record_of(ledger, task) : -1;
+    for (int32_t i = head < 0 ? head : ppl_trace_record_count(ledger) - 1; i > head; i--)
+        if (ledger->records[i].maker == head)
+            return i;
+    return 0;
+}
+
 void ppl_trace_add_counts(const struct ppl_sim_task *task, uint64_t *count)
 {
     const struct ppl_trace_ledger *ledger = ppl_trace_ledger();
-    uintptr_t own =
-        task->tid == ppl_hal_task_id() ? PPL_TRACE_ASK(PPL_TRACE_GET_RECORD, 0, 0, 0) : 0;
-    int32_t head = own ? (int32_t)((const struct ppl_trace_record *)own - ledger->records)
-                       : ppl_trace_find(ledger, task->tid);
+    int32_t head = record_of(ledger, task);
     if (head < 0)
         return;
     int32_t end = task->is_family ? ppl_trace_record_count(ledger) : head + 1;
     for (int32_t i = head; i < end; i++)
-        if (descends(ledger->records, i, head))
+        if (descends(ledger->records, i, head, task->heirs_after))
             add_record(&ledger->records[i], count);
 }
 

@@ -76,6 +76,7 @@ const struct ppl_sim_source ppl_sim_traced_source = {
     .origin = PAPILLON_TRACED,
     .virtual_time = true,
     .lumps_families = true,
+    .latest_birth = ppl_trace_latest_birth,
     .start = start,
     .sample = sample,
     .admit = admit,

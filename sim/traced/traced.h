@@ -19,6 +19,9 @@ bool ppl_trace_models_machine(const struct ppl_sim_machine *machine);
 /** Adds the counts of @p task to @p count; they are 0 until it has begun under the tool. */
 void ppl_trace_add_counts(const struct ppl_sim_task *task, uint64_t *count);
 
+/** The record of the latest thread that @p task has made; 0 if there is none. */
+int ppl_trace_latest_birth(const struct ppl_sim_task *task);
+
 /* ---- costs.c ---- */
 
 /** Works out cycles, stalls and time from the other counts. */

@@ -86,6 +86,7 @@ struct ppl_backend_ops {
     const void *variant;  /* for components that share their code: tells them apart */
     bool needs_prefix;    /* its events are found only as "component:::event" */
     bool scarce_counters; /* groups can conflict, so multiplexing is of use */
+    bool inherits_all;    /* with inheritance, it also counts the threads that exist already */
 
     /* ---- Under the library's lock: one call at a time, and never during a fork. ---- */
 

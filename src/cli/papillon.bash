@@ -54,12 +54,12 @@ _papillon() {
         [papillon]='--sim --source --models --version'
         [stat]='--events --repeat --output --format'
         [list]='--all --format --sde'
-        [run]='--events --directory --aggregate --multiplex --quiet --limit --sort --flat --full'
+        [run]='--events --directory --aggregate --multiplex --all-threads --save-interval --quiet --limit --sort --flat --full'
         [report]='--format --output --limit --sort --flat --full'
         [diff]='--fail-above --events --format'
         [sensors]='--all --watch --count --format --output'
     )
-    local with_value='^(-[deornw]|--(sim|source|models|events|repeat|output|format|sde|directory|fail-above|watch|count|limit|sort))$'
+    local with_value='^(-[deornw]|--(sim|source|models|events|repeat|output|format|sde|directory|save-interval|fail-above|watch|count|limit|sort))$'
     local words=() machine=() command='' pending='' word current
     _papillon_join_words
     current=${words[-1]}

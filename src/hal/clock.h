@@ -16,4 +16,7 @@ uint64_t ppl_hal_cycles(void);
 /** CPU time, user and system, of a thread of this process; @p task 0 is the caller. 0 if gone. */
 uint64_t ppl_hal_cpu_ns(long task);
 
+/** The same of all its threads, also those that have ended. */
+uint64_t ppl_hal_process_cpu_ns(void);
+
 #endif

@@ -33,6 +33,10 @@ int ppl_hal_folder_check(const char *path);
 /** Makes a file that must not exist yet, and gives a descriptor. */
 int ppl_hal_output_create(const char *path);
 
+/** Holds a descriptor back, for a program that uses up the rest; and lets go of it. */
+void ppl_hal_output_keep_spare(void);
+void ppl_hal_output_free_spare(void);
+
 /** Writes all of the bytes. A failure raises no signal. */
 int ppl_hal_output_write(int fd, const char *bytes, size_t size);
 

@@ -26,6 +26,16 @@ int ppl_hal_working_folder(char *path, size_t size);
 /** Backs fresh pages with memory in one go, where the kernel can. */
 void ppl_hal_populate(void *pages, size_t bytes);
 
+/** The lower of the limits on address space and on data; SIZE_MAX without any. */
+size_t ppl_hal_memory_limit(void);
+
+/** The soft limit on open files. */
+size_t ppl_hal_descriptor_limit(void);
+int ppl_hal_set_descriptor_limit(size_t limit);
+
+/** Visits the task of each of this process's threads. @return 0 or a negative errno. */
+int ppl_hal_list_threads(void (*visit)(long task, void *argument), void *argument);
+
 /** This process's rank, where the kernel knows of ranks; otherwise -1. */
 long ppl_hal_launcher_rank(void);
 

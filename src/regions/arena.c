@@ -2,6 +2,7 @@
 
 #include "hal/memory.h"
 #include "hal/process.h"
+#include "regions/allowance.h"
 
 enum { SMALLEST_BLOCK = 16 << 10, LARGEST_STEP = 48 << 10 };
 
@@ -11,7 +12,8 @@ void *ppl_arena_take(struct ppl_arena *arena, size_t size)
     if (size > arena->left) {
         size_t step = arena->total < LARGEST_STEP ? arena->total : LARGEST_STEP;
         size_t block = size + step + SMALLEST_BLOCK;
-        char *pages = ppl_hal_map_pages(block);
+        char *pages =
+            !arena->total || ppl_allowance_take_memory(block) ? ppl_hal_map_pages(block) : NULL;
         if (!pages)
             return NULL;
         /* Cheaper than a fault for each page, which the enclosing regions would also count. */

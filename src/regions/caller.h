@@ -10,8 +10,12 @@
 struct ppl_region_caller {
     struct ppl_region_thread *thread;  /* NULL before its first region in this process */
     const struct ppl_frame *inherited; /* the regions that were open when it was forked */
-    volatile sig_atomic_t inside;      /* in a region call, so a termination signal has to wait */
-    volatile sig_atomic_t waiting;     /* one does */
+    /* While it is inside regions that found no memory, it is set aside here, and those are counted.
+     */
+    struct ppl_region_thread *aside;
+    size_t lost_depth;
+    volatile sig_atomic_t inside;  /* in a region call, so a termination signal has to wait */
+    volatile sig_atomic_t waiting; /* one does */
 };
 
 extern PPL_THREAD_LOCAL struct ppl_region_caller ppl_region_caller PPL_HIDDEN;

@@ -4,6 +4,9 @@
 #include "core/runtime/lock.h"
 #include "regions/notes.h"
 #include "regions/process.h"
+#include "regions/team.h"
+
+#include <errno.h>
 
 /* Programs seldom check these calls, so the cause also goes to stderr and into the report. */
 static int warn(int status)
@@ -12,12 +15,11 @@ static int warn(int status)
     return status;
 }
 
-static int no_memory(const char *name)
+/* A program that checks its calls would end, so a lack of memory is no failure. */
+static int lose_visit(void)
 {
-    return warn(ppl_fail(PAPI_ENOMEM,
-                         "no memory to record region '%.100s'; PAPILLON_REGIONS=aggregate needs "
-                         "far less",
-                         name));
+    ppl_regions_lose_visit();
+    return PAPI_OK;
 }
 
 /* Leaves the log locked. The read comes first, since it may run the program's own callbacks. */
@@ -25,6 +27,33 @@ static inline void read_and_lock(struct ppl_region_thread *thread)
 {
     ppl_counters_read(&thread->counters);
     ppl_regions_lock(&thread->lock);
+}
+
+/* The same, and the log takes in the reading. @p frame is the open region that it is for. */
+static inline void advance_and_lock(struct ppl_region_thread *thread, const struct ppl_frame *frame)
+{
+    if (PPL_UNLIKELY(thread->role == PPL_LEADER)) {
+        ppl_team_advance(thread, frame);
+        return;
+    }
+    read_and_lock(thread);
+    ppl_log_advance(&thread->log, &thread->counters.reading);
+}
+
+static PPL_NOT_INLINED int start_counters(void)
+{
+    if (ppl_region_caller.lost_depth)
+        return PAPI_ENOMEM;
+    int saved_errno = errno;
+    ppl_notice_fork(); /* which takes the thread's log away */
+    int status = ppl_region_caller.thread ? PAPI_OK : ppl_regions_add_thread();
+    struct ppl_region_thread *thread = ppl_region_caller.thread;
+    if (status == PAPI_OK && thread->role == PPL_LEADER)
+        ppl_team_start(thread);
+    else if (status == PAPI_OK)
+        ppl_counters_start(&thread->counters);
+    errno = saved_errno;
+    return status;
 }
 
 static int begin_region(const char *name)
@@ -37,16 +66,19 @@ static int begin_region(const char *name)
                              name, PAPILLON_MAX_NAME_LENGTH));
     struct ppl_region_thread *thread = ppl_region_caller.thread;
     if (PPL_UNLIKELY(!thread || !ppl_counters_are_current(&thread->counters))) {
-        ppl_notice_fork(); /* which takes the thread's log away */
-        int status = ppl_region_caller.thread ? PAPI_OK : ppl_regions_add_thread();
+        int status = start_counters();
         if (status != PAPI_OK)
-            return status;
+            return status == PAPI_ENOMEM ? lose_visit() : status;
         thread = ppl_region_caller.thread;
-        ppl_counters_start(&thread->counters);
+    }
+    if (PPL_UNLIKELY(thread->role != PPL_ALONE)) {
+        if (thread->role == PPL_LEADER)
+            return ppl_team_open(thread, name, length) ? PAPI_OK : lose_visit();
+        ppl_team_anchor(thread);
     }
     /* Without the lock: this touches nothing that a report shows. */
     if (!ppl_log_prepare(&thread->log, name, length))
-        return no_memory(name);
+        return lose_visit();
     read_and_lock(thread);
     ppl_log_open(&thread->log, &thread->counters.reading);
     ppl_spin_unlock(&thread->lock);
@@ -65,7 +97,8 @@ static int read_region(const char *name)
 {
     struct ppl_region_thread *thread = ppl_region_caller.thread;
     const struct ppl_frame *frame = thread ? ppl_frame_find(thread->log.top, name) : NULL;
-    if (!frame && ppl_frame_find(ppl_region_caller.inherited, name))
+    if (ppl_region_caller.lost_depth ||
+        (!frame && ppl_frame_find(ppl_region_caller.inherited, name)))
         return PAPI_OK;
     if (!thread)
         return not_open("PAPI_hl_read", name);
@@ -75,11 +108,12 @@ static int read_region(const char *name)
                  name);
         return PAPI_OK;
     }
-    read_and_lock(thread);
-    ppl_log_advance(&thread->log, &thread->counters.reading);
+    advance_and_lock(thread, frame);
     bool kept = ppl_log_interim(&thread->log);
     ppl_spin_unlock(&thread->lock);
-    return kept ? PAPI_OK : no_memory(name);
+    if (!kept)
+        ppl_note(PPL_NOTE_BOTH, "some values of PAPI_hl_read are not recorded, for lack of memory");
+    return PAPI_OK;
 }
 
 /* A forked child goes on through its parent's code, and ends the parent's regions on the way. */
@@ -92,19 +126,31 @@ static int end_inherited(const char *name)
     return PAPI_OK;
 }
 
+static int end_lost(void)
+{
+    if (--ppl_region_caller.lost_depth == 0) {
+        ppl_region_caller.thread = ppl_region_caller.aside;
+        ppl_region_caller.aside = NULL;
+    }
+    return PAPI_OK;
+}
+
 static int end_region(const char *name)
 {
     struct ppl_region_thread *thread = ppl_region_caller.thread;
     const struct ppl_frame *frame = thread ? ppl_frame_find(thread->log.top, name) : NULL;
     if (PPL_UNLIKELY(!frame))
-        return end_inherited(name);
+        return ppl_region_caller.lost_depth ? end_lost() : end_inherited(name);
 
     const struct ppl_frame *innermost = thread->log.top;
-    read_and_lock(thread);
-    ppl_log_advance(&thread->log, &thread->counters.reading);
-    while (thread->log.top != frame)
-        ppl_log_close(&thread->log, false);
-    ppl_log_close(&thread->log, true);
+    if (PPL_UNLIKELY(thread->role == PPL_LEADER)) {
+        ppl_team_close(thread, frame);
+    } else {
+        advance_and_lock(thread, frame);
+        while (thread->log.top != frame)
+            ppl_log_close(&thread->log, false);
+        ppl_log_close(&thread->log, true);
+    }
     ppl_spin_unlock(&thread->lock);
 
     if (PPL_UNLIKELY(frame->start != thread->counters.reading.start ||
@@ -124,7 +170,10 @@ static int end_region(const char *name)
 static int stop_counters(const char *unused)
 {
     (void)unused;
-    struct ppl_region_thread *thread = ppl_region_caller.thread;
+    struct ppl_region_thread *thread =
+        ppl_region_caller.thread ? ppl_region_caller.thread : ppl_region_caller.aside;
+    if (thread && thread->role == PPL_LEADER)
+        ppl_team_stop();
     if (thread && ppl_counters_stop(&thread->counters))
         return PAPI_OK;
     return ppl_fail(PAPI_ENOEVNT, "this thread has no region counters running; "

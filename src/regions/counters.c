@@ -3,6 +3,8 @@
 #include "common/error.h"
 #include "common/trace.h"
 #include "core/library.h"
+#include "hal/task.h"
+#include "regions/allowance.h"
 #include "regions/notes.h"
 
 #include <math.h>
@@ -29,48 +31,93 @@ static int add_to_set(struct ppl_counters *counters, const char *name)
         papillon_get_scope(code, &scope) != PAPI_OK)
         return -1;
     if (scope.kind == PAPILLON_CORE)
-        counters->core = scope.instance;
+        __atomic_store_n(&counters->core, scope.instance, __ATOMIC_RELAXED);
     while (position < count && codes[position] != code)
         position++;
     return position < count || PAPI_add_event(counters->set.handle, code) == PAPI_OK ? position
                                                                                      : -1;
 }
 
-static int start_set(struct ppl_counters *counters)
+static const char *event_for(const struct ppl_counters *counters, unsigned metric)
 {
-    int status = ppl_metrics_new_set(&counters->set);
-    if (status != PAPI_OK)
-        return status;
-    counters->are_in_order = true;
-    for (unsigned metric = PPL_FIRST_EVENT; metric < ppl_metrics.count; metric++) {
-        const char *name = ppl_metrics.items[metric].counted;
-        counters->position[metric] = name ? add_to_set(counters, name) : -1;
-        if (name && counters->position[metric] < 0)
-            ppl_note(PPL_NOTE_BOTH, "a thread does not count '%.100s': %s", name,
-                     papillon_last_error());
-        counters->are_in_order &= counters->position[metric] == (int)(metric - PPL_FIRST_EVENT) &&
-                                  !ppl_metrics.items[metric].instant;
-    }
-    counters->raw = counters->are_in_order ? &counters->reading.values[PPL_FIRST_EVENT].whole
-                                           : counters->own_raw;
-    status = PAPI_start(counters->set.handle);
-    if (status == PAPI_ECNFLCT && PAPI_rate_stop() == PAPI_OK)
-        status = PAPI_start(counters->set.handle);
-    if (status != PAPI_OK)
-        ppl_hidden_set_discard(&counters->set);
+    const struct ppl_metric *event = &ppl_metrics.items[metric];
+    return counters->reach == PPL_CALLER_ONLY || counters->reach == event->reach ? event->counted
+                                                                                 : NULL;
+}
+
+static int follow_task(struct ppl_counters *counters)
+{
+    int set = counters->set.handle, code = 0;
+    unsigned metric = PPL_FIRST_EVENT;
+    while (!event_for(counters, metric))
+        metric++;
+    /* The options need a component. A multiplexed set has one already. */
+    int status = PAPI_event_name_to_code(event_for(counters, metric), &code);
+    PAPI_assign_eventset_component(set, PAPI_get_event_component(code));
+    if (status == PAPI_OK && counters->task && counters->task != ppl_hal_task_id())
+        status = PAPI_attach(set, (unsigned long)counters->task);
+    PAPI_option_t inherit = {.inherit = {.eventset = set, .inherit = PAPI_INHERIT_ALL}};
+    return status == PAPI_OK ? PAPI_set_opt(PAPI_INHERIT, &inherit) : status;
+}
+
+static int take_descriptors(struct ppl_counters *counters)
+{
+    unsigned count = 0;
+    for (enum ppl_reach reach = PPL_CALLER_ONLY; reach <= PPL_SHARED; reach++)
+        if (counters->reach == PPL_CALLER_ONLY || counters->reach == reach)
+            count += ppl_metrics.descriptors[reach];
+    int status = ppl_allowance_take_descriptors(count);
+    counters->descriptors = status == PAPI_OK ? count : 0;
     return status;
 }
 
-void ppl_counters_start(struct ppl_counters *counters)
+static int fill_set(struct ppl_counters *counters, bool needs_all)
 {
-    ppl_trial_begin();
+    bool has_any = false;
+    counters->are_in_order = true;
+    for (unsigned metric = PPL_FIRST_EVENT; metric < ppl_metrics.count; metric++) {
+        const char *name = event_for(counters, metric);
+        int position = counters->position[metric] = name ? add_to_set(counters, name) : -1;
+        if (name && position < 0 && needs_all)
+            return PAPI_EMISC;
+        if (name && position < 0)
+            ppl_note(PPL_NOTE_BOTH, "a thread does not count '%.100s': %s", name,
+                     papillon_last_error());
+        has_any |= position >= 0;
+        counters->are_in_order &=
+            position == (int)(metric - PPL_FIRST_EVENT) && !ppl_metrics.items[metric].instant;
+    }
+    counters->raw = counters->are_in_order ? &counters->reading.values[PPL_FIRST_EVENT].whole
+                                           : counters->own_raw;
+    return has_any ? PAPI_OK : PAPI_EMISC;
+}
+
+static int start_set(struct ppl_counters *counters, bool needs_all)
+{
+    int status = ppl_metrics_new_set(&counters->set);
+    if (status == PAPI_OK)
+        status = take_descriptors(counters);
+    if (status == PAPI_OK && counters->reach != PPL_CALLER_ONLY && counters->reach != PPL_SHARED)
+        status = follow_task(counters);
+    if (status == PAPI_OK)
+        status = fill_set(counters, needs_all);
+    if (status == PAPI_OK)
+        status = PAPI_start(counters->set.handle);
+    if (status != PAPI_ECNFLCT)
+        return status;
+    /* A second start also restores the message. */
+    PAPI_rate_stop();
+    return PAPI_start(counters->set.handle);
+}
+
+static int start(struct ppl_counters *counters, bool needs_all)
+{
+    ppl_counters_stop(counters);
     int status = ppl_library_auto_init();
-    bool has_events = ppl_metrics.count > PPL_FIRST_EVENT;
-    if (status == PAPI_OK && has_events)
-        status = start_set(counters);
+    if (status == PAPI_OK && ppl_metrics.count > PPL_FIRST_EVENT)
+        status = start_set(counters, needs_all);
     if (status != PAPI_OK)
-        ppl_note(PPL_NOTE_BOTH, "a thread's regions record time alone: %s", papillon_last_error());
-    ppl_trial_end();
+        ppl_counters_stop(counters);
     PPL_TRACE("started set %d: status %d", counters->set.handle, status);
 
     counters->are_started = true;
@@ -78,6 +125,20 @@ void ppl_counters_start(struct ppl_counters *counters)
     counters->reading.is_plain = false;
     counters->reading.start++;
     counters->reading.started_ns = (long long)ppl_hal_steady_ns();
+    return status;
+}
+
+int ppl_counters_try_start(struct ppl_counters *counters)
+{
+    return start(counters, true);
+}
+
+void ppl_counters_start(struct ppl_counters *counters)
+{
+    ppl_trial_begin();
+    if (start(counters, false) != PAPI_OK)
+        ppl_note(PPL_NOTE_BOTH, "a thread's regions record time alone: %s", papillon_last_error());
+    ppl_trial_end();
 }
 
 static union ppl_value take_event(struct ppl_counters *counters, unsigned metric, int position)
@@ -110,6 +171,8 @@ bool ppl_counters_stop(struct ppl_counters *counters)
 {
     bool started = ppl_counters_are_current(counters);
     ppl_hidden_set_discard(&counters->set);
+    ppl_allowance_return_descriptors(counters->descriptors);
+    counters->descriptors = 0;
     counters->are_started = false;
     return started;
 }

@@ -24,6 +24,10 @@ struct ppl_reading {
 
 struct ppl_counters {
     struct ppl_hidden_set set; /* there is none if the clocks are read alone */
+    /* A part of the whole process's counters has the events of one reach, and may be attached. */
+    enum ppl_reach reach; /* PPL_CALLER_ONLY: it has all events, for the caller */
+    long task;
+    unsigned descriptors; /* of the allowance */
     bool are_started;
     unsigned epoch;    /* of the thread at their start */
     int core;          /* that its events of a whole core cover; -1 without any */
@@ -40,6 +44,9 @@ bool ppl_counters_init(struct ppl_counters *counters, struct ppl_arena *arena);
 
 /** For those that are not current. If it fails it warns, and readings hold the clocks alone. */
 void ppl_counters_start(struct ppl_counters *counters);
+
+/** The same, but it counts all events or none, and gives the failure instead of a warning. */
+int ppl_counters_try_start(struct ppl_counters *counters);
 
 /** Whether they have been started, and no shutdown or the like has come since. */
 static inline bool ppl_counters_are_current(const struct ppl_counters *counters)

@@ -91,15 +91,15 @@ static bool has_key(const struct ppl_log *log, unsigned metric)
            (ppl_metrics.is_multiplexed || log->latest.qualities[counted].status != PAPILLON_ABSENT);
 }
 
-static void find_stand_ins(const struct ppl_log *log, bool *has_stand_ins)
+static void find_stand_ins(const struct ppl_snapshot *shown, bool *has_stand_ins)
 {
     unsigned count = ppl_metrics.count;
     memset(has_stand_ins, 0, count);
-    for (const struct ppl_record *record = log->first; record; record = record->next) {
-        const union ppl_value *values = ppl_log_as_closed(log, record)->values;
+    PPL_EACH_RECORD (record, shown) {
+        const union ppl_value *values = record->values;
         for (unsigned metric = PPL_FIRST_EVENT; metric < count; metric++)
             if (PPL_UNLIKELY(ppl_is_absent(values[metric])))
-                has_stand_ins[metric] = has_key(log, metric);
+                has_stand_ins[metric] = has_key(&shown->log, metric);
     }
 }
 
@@ -136,7 +136,7 @@ static void put_metric(const struct ppl_log *log, const struct ppl_record *recor
 static void put_regions(const struct ppl_document *document, const struct ppl_region_thread *thread)
 {
     (void)document;
-    const struct ppl_log *log = &thread->log;
+    const struct ppl_log *log = &thread->shown.log;
     long long position = 0;
     struct ppl_json_label name_key, parent_key, name = {0};
     ppl_json_label(&name_key, "name");
@@ -145,13 +145,12 @@ static void put_regions(const struct ppl_document *document, const struct ppl_re
     for (unsigned metric = 0; metric < ppl_metrics.count; metric++)
         are_counts = are_counts && !ppl_log_is_real(log, metric);
     open_object("regions");
-    for (const struct ppl_record *record = log->first; record; record = record->next) {
-        const struct ppl_record *closed = ppl_log_as_closed(log, record);
+    PPL_EACH_RECORD (closed, &thread->shown) {
         open_numbered(position++);
         if (name.text != closed->name)
             ppl_json_label(&name, closed->name);
         ppl_json_text_member(&json, &name_key, &name);
-        ppl_json_whole_member(&json, &parent_key, closed->parent);
+        ppl_json_whole_member(&json, &parent_key, closed->parent < 0 ? -1 : closed->parent);
         /* Nearly all of a large file is plain counts. */
         bool is_plain = are_counts && !closed->interims;
         for (unsigned metric = 0, count = ppl_metrics.count; metric < count; metric++) {
@@ -207,23 +206,25 @@ static void put_papi_members(const struct ppl_document *document)
 /* ---- Our member. What it says of regions is in lists, since PAPI's readers would take any
  * further member of a region for an event. ---- */
 
-static void put_part(const struct ppl_log *log, const char *key, enum part part, bool of_operands)
+static void put_part(const struct ppl_snapshot *shown, const char *key, enum part part,
+                     bool of_operands)
 {
+    const struct ppl_log *log = &shown->log;
     bool opened = false, has_stand_ins[PPL_FIRST_EVENT + PPL_MAX_REGION_EVENTS];
     bool is_second_copy = part == VALUE && !of_operands;
     if (is_second_copy)
-        find_stand_ins(log, has_stand_ins);
+        find_stand_ins(shown, has_stand_ins);
     for (unsigned metric = 0; metric < ppl_metrics.count; metric++) {
         bool real = ppl_log_is_real(log, metric);
         if (ppl_metrics.items[metric].is_operand != of_operands ||
-            (is_second_copy && !real && !has_stand_ins[metric]))
+            (is_second_copy && !real && !has_stand_ins[metric] && !log->is_second))
             continue;
         if (!opened)
             open_object(key);
         opened = true;
         open_list(ppl_metrics.items[metric].name);
-        for (const struct ppl_record *record = log->first; record; record = record->next) {
-            union ppl_value value = part_of(log, ppl_log_as_closed(log, record), part, metric);
+        PPL_EACH_RECORD (record, shown) {
+            union ppl_value value = part_of(log, record, part, metric);
             if (ppl_is_absent(value))
                 ppl_json_text(&json, "");
             else if (real)
@@ -237,39 +238,75 @@ static void put_part(const struct ppl_log *log, const char *key, enum part part,
         ppl_json_close(&json);
 }
 
-static void put_column(const struct ppl_log *log, const char *key, size_t offset, long long origin)
+static void put_column(const struct ppl_snapshot *shown, const char *key, size_t offset,
+                       long long origin)
 {
     open_list(key);
-    for (const struct ppl_record *record = log->first; record; record = record->next) {
+    PPL_EACH_RECORD (record, shown) {
         long long number;
-        memcpy(&number, (const char *)ppl_log_as_closed(log, record) + offset, sizeof number);
+        memcpy(&number, (const char *)record + offset, sizeof number);
         ppl_json_whole(&json, number - origin);
     }
     ppl_json_close(&json);
 }
 
+static bool has_pool(const struct ppl_document *document)
+{
+    const struct ppl_region_thread *thread = document->first;
+    while (thread && !__atomic_load_n(&thread->is_of_pool, __ATOMIC_RELAXED))
+        thread = thread->next;
+    return thread != NULL;
+}
+
+static void put_role(const struct ppl_document *document, const struct ppl_region_thread *thread)
+{
+    const struct ppl_snapshot *own = &thread->own_shown;
+    if (thread->role == PPL_WORKER) {
+        put_text("role",
+                 __atomic_load_n(&thread->is_of_pool, __ATOMIC_RELAXED) ? "pool" : "openmp");
+        open_list("anchors");
+        PPL_EACH_RECORD (record, &thread->shown)
+            ppl_json_whole(&json, record->parent < 0 ? ppl_anchored_parent(record->parent) : -1);
+        ppl_json_close(&json);
+        return;
+    }
+    put_text("role", "leader");
+    if (!own->log.record_count || !has_pool(document))
+        return;
+    put_part(own, "own_values", VALUE, false);
+    put_part(own, "own_operands", VALUE, true);
+    if (own->log.aggregate) {
+        put_part(own, "own_minima", MINIMUM, false);
+        put_part(own, "own_maxima", MAXIMUM, false);
+    }
+}
+
 static void put_thread_details(const struct ppl_document *document,
                                const struct ppl_region_thread *thread)
 {
-    const struct ppl_log *log = &thread->log;
+    const struct ppl_snapshot *shown = &thread->shown;
+    const struct ppl_log *log = &shown->log;
     long long origin = (long long)document->steady_ns;
     put_whole("task", thread->task);
-    if (thread->counters.core >= 0)
-        put_whole("core", thread->counters.core);
-    put_column(log, log->aggregate ? "first_starts" : "starts",
+    int core = __atomic_load_n(&thread->counters.core, __ATOMIC_RELAXED);
+    if (core >= 0)
+        put_whole("core", core);
+    if (thread->role != PPL_ALONE)
+        put_role(document, thread);
+    put_column(shown, log->aggregate ? "first_starts" : "starts",
                offsetof(struct ppl_record, start_ns), origin);
-    if (log->has_unfinished || log->top->record)
-        put_column(log, "unfinished", offsetof(struct ppl_record, unfinished), 0);
-    put_part(log, "unrounded", VALUE, false);
-    put_part(log, "operands", VALUE, true);
+    if (log->has_unfinished)
+        put_column(shown, "unfinished", offsetof(struct ppl_record, unfinished), 0);
+    put_part(shown, "unrounded", VALUE, false);
+    put_part(shown, "operands", VALUE, true);
     if (log->aggregate) {
         size_t tail = offsetof(struct ppl_record, values) +
                       (size_t)TAIL * ppl_metrics.count * sizeof(union ppl_value);
-        put_column(log, "last_ends", tail + offsetof(struct ppl_record_tail, end_ns), origin);
-        put_column(log, "alone", tail + offsetof(struct ppl_record_tail, alone), 0);
-        put_column(log, "visits", offsetof(struct ppl_record, visits), 0);
-        put_part(log, "minima", MINIMUM, false);
-        put_part(log, "maxima", MAXIMUM, false);
+        put_column(shown, "last_ends", tail + offsetof(struct ppl_record_tail, end_ns), origin);
+        put_column(shown, "alone", tail + offsetof(struct ppl_record_tail, alone), 0);
+        put_column(shown, "visits", offsetof(struct ppl_record, visits), 0);
+        put_part(shown, "minima", MINIMUM, false);
+        put_part(shown, "maxima", MAXIMUM, false);
     }
 }
 
@@ -281,7 +318,7 @@ static papillon_quality_t worst_quality(const struct ppl_document *document, uns
                                 .share = 1};
     for (const struct ppl_region_thread *thread = document->first; thread; thread = thread->next)
         if (!event->formula)
-            ppl_quality_include(&worst, &thread->log.latest.qualities[metric]);
+            ppl_quality_include(&worst, &thread->shown.log.latest.qualities[metric]);
     for (unsigned i = 0; i < event->operand_count; i++) {
         papillon_quality_t operand = worst_quality(document, metric + 1 + i);
         ppl_quality_worsen(&worst, &operand);
@@ -332,6 +369,11 @@ static void put_our_member(const struct ppl_document *document, const char *run,
     put_whole("rank", identity->rank);
     put_whole("ranks", identity->size);
     put_text("mode", document->aggregate ? "aggregate" : "detail");
+    if (document->all_threads)
+        put_text("threads_counted", "all");
+    long long lost_visits = __atomic_load_n(&document->lost_visits, __ATOMIC_RELAXED);
+    if (lost_visits)
+        put_whole("lost_visits", lost_visits);
     put_whole("start_ns", (long long)document->calendar_ns);
     put_text("ended", ended);
     int exit_status = __atomic_load_n(&document->exit_status, __ATOMIC_RELAXED);

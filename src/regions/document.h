@@ -4,7 +4,7 @@
 
 #include "common/spin.h"
 #include "regions/identity.h"
-#include "regions/log.h"
+#include "regions/snapshot.h"
 
 #include <papi.h>
 
@@ -15,21 +15,27 @@ struct ppl_region_thread {
     ppl_spin lock; /* over the log */
     struct ppl_log log;
     struct ppl_counters counters;
+    enum ppl_role { PPL_ALONE, PPL_WORKER, PPL_LEADER } role; /* see team.h */
+    bool is_of_pool;         /* a worker that has marked a region outside OpenMP's blocks */
+    struct ppl_log *own_log; /* the leader's second, under the same lock; or NULL */
+    struct ppl_snapshot shown, own_shown; /* of the two, for whoever saves; no records if none */
 };
 
 struct ppl_document {
     struct ppl_identity identity;
     char cpu[PAPI_MAX_STR_LEN];
     int max_mhz, min_mhz;
-    bool aggregate;
+    bool aggregate, all_threads;
+    long long lost_visits;           /* for lack of memory */
     int exit_status;                 /* -1 unless it is known */
     uint64_t calendar_ns, steady_ns; /* one moment before all regions, on both clocks */
     struct ppl_region_thread *first, *last;
 };
 
 /**
- * Writes the document to @p fd. @p ended is why: "exit", or a signal's name. The caller holds every
- * log's lock. One call at a time; safe in a signal handler. @return 0 or a negative errno.
+ * Writes the document to @p fd. @p ended is why: "exit", "running" or a signal's name. It reads
+ * the threads' snapshots. One call at a time; safe in a signal handler. @return 0 or a negative
+ * errno.
  */
 int ppl_document_write(const struct ppl_document *document, const char *run, const char *ended,
                        int fd);

@@ -53,6 +53,25 @@ static int check_event(const char *name, const PAPI_event_info_t *info)
                  : PAPI_OK;
 }
 
+static enum ppl_reach reach_of(int native)
+{
+    const struct ppl_component *component = ppl_component_at(PAPI_get_event_component(native));
+    papillon_scope_t scope;
+    papillon_get_scope(native, &scope);
+    if (scope.kind != PAPILLON_THREAD)
+        return PPL_SHARED;
+    if (!component->info->attach || !component->info->inherit)
+        return PPL_CALLER_ONLY;
+    return component->ops->inherits_all ? PPL_ALL_AT_ONCE : PPL_EACH_THREAD;
+}
+
+/* Of the components, only the kernel's counters take a descriptor for each thread and event. */
+static void note_native(int native)
+{
+    const char *component = ppl_component_at(PAPI_get_event_component(native))->ops->name;
+    ppl_metrics.descriptors[reach_of(native)] += strstr(component, "perf_event") == component;
+}
+
 /* Lasts as long as the process. */
 struct derivation {
     struct ppl_formula formula;
@@ -70,7 +89,8 @@ static int add_operands(struct ppl_metric *metric, const PAPI_event_info_t *info
     bool is_count = ppl_formula_shape(&formula) == PPL_WHOLE_MULTIPLES;
     for (unsigned i = 0; i < info->count; i++) {
         papillon_get_scope((int)info->code[i], &scopes[i]);
-        is_count = is_count && scopes[i].kind == scopes[0].kind;
+        is_count = is_count && scopes[i].kind == scopes[0].kind &&
+                   reach_of((int)info->code[i]) == reach_of((int)info->code[0]);
     }
     if (is_count)
         return PAPI_OK;
@@ -84,8 +104,12 @@ static int add_operands(struct ppl_metric *metric, const PAPI_event_info_t *info
     for (unsigned i = 0; i < info->count; i++) {
         snprintf(kept->names[i], sizeof kept->names[i], "%.255s N%u", metric->name, i);
         PPL_SET_TEXT(kept->natives[i], papillon_event_name((int)info->code[i]));
-        metric[1 + i] = (struct ppl_metric){kept->names[i], kept->natives[i], .scope = scopes[i],
-                                            .instant = metric->instant, .is_operand = true};
+        metric[1 + i] = (struct ppl_metric){kept->names[i],
+                                            kept->natives[i],
+                                            .scope = scopes[i],
+                                            .reach = reach_of((int)info->code[i]),
+                                            .instant = metric->instant,
+                                            .is_operand = true};
     }
     kept->formula = formula;
     metric->formula = &kept->formula;
@@ -118,6 +142,9 @@ static int add_event(const char *name, bool instant)
 
     ppl_metrics.count += 1 + metric->operand_count;
     papillon_get_scope(code, &metric->scope);
+    metric->reach = reach_of(IS_NATIVE(code) ? code : (int)choice.info.code[0]);
+    for (unsigned i = 0; i < (IS_NATIVE(code) ? 1 : choice.info.count); i++)
+        note_native(IS_NATIVE(code) ? code : (int)choice.info.code[i]);
     metric->code = choice.info.event_code;
     /* Not from PAPI_get_component_info(), which would list every event of the CPU. */
     metric->component = ppl_component_at(choice.info.component_index)->ops->name;
@@ -209,6 +236,7 @@ int ppl_metrics_choose(bool quiet)
     ppl_metrics.items[PPL_REAL_TIME].name = "real_time_nsec";
     ppl_metrics.count = PPL_FIRST_EVENT;
     ppl_metrics.domain = "";
+    memset(ppl_metrics.descriptors, 0, sizeof ppl_metrics.descriptors);
 
     ppl_trial_begin();
     add_list(list);

@@ -10,6 +10,14 @@
 /* A metric is one of the two clocks, an event, or an operand of one. */
 enum { PPL_CYCLES, PPL_REAL_TIME, PPL_FIRST_EVENT, PPL_MAX_REGION_EVENTS = 384 };
 
+/** What it takes to count an event for the whole process. */
+enum ppl_reach {
+    PPL_CALLER_ONLY, /* it cannot be done */
+    PPL_EACH_THREAD, /* a set for each thread, which its new threads inherit */
+    PPL_ALL_AT_ONCE, /* one set with inheritance */
+    PPL_SHARED,      /* any set, since the event is not one of threads */
+};
+
 struct ppl_metric {
     const char *name;    /* as the user spelled it; an operand is "EVENT N0" */
     const char *counted; /* the event that a set counts for it; NULL if it has a formula */
@@ -23,12 +31,15 @@ struct ppl_metric {
     /* A ratio's readings cannot be subtracted, so its operands are recorded. They follow it. */
     const struct ppl_formula *formula;
     unsigned operand_count;
+
+    enum ppl_reach reach;
 };
 
 struct ppl_metrics {
     unsigned count;
     const char *domain; /* the modes that the CPU's events count in; "" without any */
     bool is_multiplexed;
+    unsigned descriptors[PPL_SHARED + 1]; /* that a set needs at most, by the reach of its events */
     struct ppl_metric *items;
 };
 

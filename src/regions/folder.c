@@ -137,26 +137,25 @@ static bool has_inode(const char *path, uint64_t inode)
     return ppl_hal_path_describe(path, &info) == 0 && info.inode == inode;
 }
 
-static bool read_run_id(const char *name, void *argument)
+static bool find_report(const char *name, void *found)
 {
-    struct sighting *seen = argument;
-    char path[PATH_MAX], start[sizeof PPL_REPORT_START - 1 + RUN_SIZE] = "";
-    if (strncmp(name, "rank_", strlen("rank_")) != 0)
-        return false;
-    ppl_hal_file_text(make_path(path, "%s/%s", seen->path, name), start, sizeof start);
-    const char *run = start + strlen(PPL_REPORT_START);
-    if (strncmp(start, PPL_REPORT_START, strlen(PPL_REPORT_START)) == 0 && is_run_id(run))
-        PPL_SET_TEXT(seen->run, run);
-    return true;
+    ppl_copy_text(found, NAME_MAX + 1, name);
+    return strncmp(name, "rank_", strlen("rank_")) == 0;
 }
 
+/* It needs only one descriptor at a time. */
 static bool look(const struct ppl_folder *folder, const char *name, struct sighting *seen)
 {
+    char report[NAME_MAX + 1], path[PATH_MAX], start[sizeof PPL_REPORT_START - 1 + RUN_SIZE] = "";
     seen->run[0] = '\0';
     make_path(seen->path, "%s/%s", folder->parent, name);
     if (ppl_hal_path_describe(seen->path, &seen->info) < 0)
         return false;
-    ppl_hal_folder_list(seen->path, read_run_id, seen);
+    if (ppl_hal_folder_list(seen->path, find_report, report) > 0)
+        ppl_hal_file_text(make_path(path, "%s/%s", seen->path, report), start, sizeof start);
+    const char *run = start + strlen(PPL_REPORT_START);
+    if (strncmp(start, PPL_REPORT_START, strlen(PPL_REPORT_START)) == 0 && is_run_id(run))
+        PPL_SET_TEXT(seen->run, run);
     return true;
 }
 

@@ -24,7 +24,7 @@ struct ppl_name {
  * Sums do not show whether threads were in a region at once or took turns, so these tell: the lower
  * half counts those inside, and the upper their entries. Names that share one only lose precision.
  */
-static uint64_t presences[PRESENCES];
+static uint64_t presences[PRESENCES + 1]; /* the last is for a second log */
 static const uint64_t ENTRY = (UINT64_C(1) << 32) + 1;
 
 static size_t values_size(void)
@@ -32,7 +32,7 @@ static size_t values_size(void)
     return ppl_metrics.count * sizeof(union ppl_value);
 }
 
-static size_t record_size(const struct ppl_log *log)
+size_t ppl_log_record_size(const struct ppl_log *log)
 {
     return sizeof(struct ppl_record) +
            (log->aggregate ? 3 * values_size() + sizeof(struct ppl_record_tail) : values_size());
@@ -43,7 +43,7 @@ bool ppl_log_init(struct ppl_log *log, const struct ppl_arena *arena, bool aggre
     *log = (struct ppl_log){.arena = *arena, .aggregate = aggregate, .next_record = &log->first};
     size_t qualities_size = ppl_metrics.count * sizeof(papillon_quality_t);
     if (!(log->top = ppl_arena_take(&log->arena, sizeof *log->top)) ||
-        !(log->preview = ppl_arena_take(&log->arena, record_size(log))) ||
+        !(log->preview = ppl_arena_take(&log->arena, ppl_log_record_size(log))) ||
         !(log->latest.values = ppl_arena_take(&log->arena, values_size())) ||
         !(log->latest.qualities = ppl_arena_take(&log->arena, qualities_size)))
         return false;
@@ -92,9 +92,8 @@ static struct ppl_name *intern(struct ppl_log *log, long long parent, const char
     name = ppl_arena_take(&log->arena, sizeof *name + length + 1);
     if (!name)
         return NULL;
-    *name = (struct ppl_name){.hash = hash,
-                              .parent = parent,
-                              .presence = &presences[XXH3_64bits(text, length) % PRESENCES]};
+    size_t slot = log->is_second ? PRESENCES : XXH3_64bits(text, length) % PRESENCES;
+    *name = (struct ppl_name){.hash = hash, .parent = parent, .presence = &presences[slot]};
     memcpy(name->text, text, length + 1);
     insert_name(log->names, log->name_slots, name);
     log->name_count++;
@@ -113,11 +112,11 @@ struct ppl_frame *ppl_log_prepare(struct ppl_log *log, const char *text, size_t 
         return NULL;
 
     if (!log->aggregate || !name->record) {
-        struct ppl_record *record = ppl_arena_take(&log->arena, record_size(log));
+        struct ppl_record *record = ppl_arena_take(&log->arena, ppl_log_record_size(log));
         if (!record)
             return NULL;
         /* Touches its end now, so that a page fault does not fall inside the region. */
-        *((volatile char *)record + record_size(log) - 1) = 0;
+        *((volatile char *)record + ppl_log_record_size(log) - 1) = 0;
         record->name = name->text;
         record->parent = outer->position;
         name->record = record;
@@ -352,7 +351,7 @@ const struct ppl_frame *ppl_frame_find(const struct ppl_frame *top, const char *
 
 const struct ppl_record *ppl_log_preview(const struct ppl_log *log, const struct ppl_record *record)
 {
-    memcpy(log->preview, record, record_size(log));
+    memcpy(log->preview, record, ppl_log_record_size(log));
     end_visit(log, log->preview, false);
     return log->preview;
 }

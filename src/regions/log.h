@@ -19,7 +19,7 @@ struct ppl_interim {
 struct ppl_record {
     struct ppl_record *next;
     const char *name;
-    long long parent;             /* the position of the enclosing record, or -1 */
+    long long parent;             /* the position of the enclosing record; else negative */
     const struct ppl_frame *open; /* the visit that is under way */
     union {
         struct ppl_interim *interims;
@@ -31,6 +31,12 @@ struct ppl_record {
      * ppl_record_tail; the sum of an instant event is a double. */
     union ppl_value values[];
 };
+
+/** The parent of an outermost region, from its anchor (team.h) or -1; and the other way round. */
+static inline long long ppl_anchored_parent(long long anchor)
+{
+    return -2 - anchor;
+}
 
 struct ppl_record_tail {
     long long end_ns; /* of the last visit */
@@ -52,6 +58,7 @@ struct ppl_frame {
 struct ppl_log {
     struct ppl_arena arena;
     bool aggregate;
+    bool is_second;      /* of its thread, whose presence the first one tells */
     bool has_unfinished; /* among the visits that have been closed */
     struct ppl_record *first, **next_record;
     long long record_count;
@@ -66,6 +73,8 @@ static inline bool ppl_log_is_real(const struct ppl_log *log, unsigned metric)
 {
     return log->latest.qualities[metric].is_double;
 }
+
+size_t ppl_log_record_size(const struct ppl_log *log);
 
 /** The log takes over @p arena. False without memory. */
 bool ppl_log_init(struct ppl_log *log, const struct ppl_arena *arena, bool aggregate);

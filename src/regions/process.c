@@ -10,6 +10,7 @@
 #include "regions/events.h"
 #include "regions/notes.h"
 #include "regions/saving.h"
+#include "regions/team.h"
 
 #include <pthread.h>
 #include <strings.h>
@@ -23,9 +24,15 @@ static void forget_parent(void)
     pthread_mutex_init(&setup_mutex, NULL);
     ppl_saving_forked();
     ppl_notes_forked();
-    if (ppl_region_caller.thread)
-        ppl_region_caller.inherited = ppl_region_caller.thread->log.top;
-    ppl_region_caller.thread = NULL;
+    ppl_team_forked();
+    const struct ppl_region_thread *parents =
+        ppl_region_caller.thread ? ppl_region_caller.thread : ppl_region_caller.aside;
+    if (parents)
+        ppl_region_caller.inherited = parents->log.top;
+    ppl_region_caller.thread = ppl_region_caller.aside = NULL;
+    if (document.all_threads && parents && parents->log.top->record)
+        ppl_note(PPL_NOTE_REPORT, "the regions of a forked child are also counted in the region "
+                                  "that its parent has open, under --all-threads");
 }
 
 static bool wants_aggregate(void)
@@ -37,6 +44,12 @@ static bool wants_aggregate(void)
         return true;
     ppl_note(PPL_NOTE_BOTH, "PAPILLON_REGIONS: '%.100s' is ignored; use detail or aggregate", mode);
     return false;
+}
+
+static bool wants_all_threads(void)
+{
+    const char *choice = ppl_hal_env("PAPILLON_ALL_THREADS");
+    return choice && *choice && strcmp(choice, "0") != 0 && ppl_team_is_possible();
 }
 
 static void describe_machine(void)
@@ -64,6 +77,7 @@ static int set_up_process(void)
 
     describe_machine();
     document.aggregate = wants_aggregate();
+    document.all_threads = wants_all_threads();
     document.calendar_ns = ppl_hal_calendar_ns();
     document.steady_ns = ppl_hal_steady_ns();
     ppl_saving_begin(&document);
@@ -105,7 +119,21 @@ int ppl_regions_add_thread(void)
         !ppl_log_init(&thread->log, &arena, document.aggregate))
         return ppl_out_of_memory();
     thread->task = ppl_hal_task_id();
+    if (document.all_threads && !ppl_team_join(thread))
+        return ppl_out_of_memory();
     ppl_saving_add_thread(thread);
     ppl_region_caller.thread = thread;
     return PAPI_OK;
+}
+
+void ppl_regions_lose_visit(void)
+{
+    if (ppl_region_caller.lost_depth++ == 0) {
+        ppl_region_caller.aside = ppl_region_caller.thread;
+        ppl_region_caller.thread = NULL;
+        ppl_note(PPL_NOTE_BOTH,
+                 "some visits are not recorded, for lack of memory or at an eighth of "
+                 "the limit on it; PAPILLON_REGIONS=aggregate needs far less");
+    }
+    __atomic_add_fetch(&document.lost_visits, 1, __ATOMIC_RELAXED);
 }

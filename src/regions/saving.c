@@ -1,11 +1,15 @@
 #include "regions/saving.h"
 
+#include "common/seconds.h"
+#include "hal/background.h"
 #include "hal/environment.h"
 #include "hal/output.h"
 #include "hal/task.h"
 #include "regions/caller.h"
 #include "regions/folder.h"
 #include "regions/notes.h"
+#include "regions/team.h"
+#include "regions/unseen.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -16,6 +20,8 @@ static struct ppl_document *document;
 static ppl_spin document_lock; /* over the list of threads, and over saving */
 static struct ppl_folder folder;
 static bool was_signalled; /* and so, most likely, were the other ranks */
+static uint64_t interval_ns;
+static bool has_exited;
 
 /* The process whose document it is; 0 before there is one. A child of vfork() shares its memory. */
 static long owner;
@@ -50,6 +56,7 @@ static void warn_of_file(const char *what, const char *path, int status)
 
 static int write_draft(const char *ended)
 {
+    ppl_unseen_check(document);
     int fd = ppl_folder_draft(&folder);
     if (fd < 0)
         return fd;
@@ -63,6 +70,7 @@ static int write_draft(const char *ended)
 
 static void save(void *ended)
 {
+    ppl_hal_output_free_spare();
     int status = write_draft(ended);
     if (status < 0)
         warn_of_file("the region report was not written to", folder.parent, status);
@@ -80,12 +88,17 @@ static bool freeze_logs(bool may_read)
     if (!ppl_regions_lock(&document_lock))
         return false;
     struct ppl_region_thread *own = ppl_region_caller.thread;
-    if (may_read && own && own->log.top->record) {
+    if (may_read && own && own->log.top->record && own->role == PPL_LEADER) {
+        ppl_team_advance(own, own->log.top);
+    } else if (may_read && own && own->log.top->record) {
         ppl_counters_read(&own->counters);
         ppl_log_advance(&own->log, &own->counters.reading);
     }
-    for (struct ppl_region_thread *thread = document->first; thread; thread = thread->next)
+    for (struct ppl_region_thread *thread = document->first; thread; thread = thread->next) {
         ppl_regions_lock(&thread->lock);
+        ppl_snapshot_of_frozen(&thread->shown, &thread->log);
+        ppl_snapshot_of_frozen(&thread->own_shown, thread->own_log);
+    }
     return true;
 }
 
@@ -174,11 +187,63 @@ __attribute__((destructor(101))) static void save_at_exit(void)
     /* It cannot enter if a signal handler has called exit() in the middle of a region call. */
     if (!is_owner() || !freeze_logs(ppl_regions_enter()))
         return;
+    has_exited = true;
     if (document->first)
         report_at_exit();
     thaw_logs();
     ppl_regions_leave();
 }
+
+/* ---- At an interval. The other threads wait only for their own snapshots, and hear of no
+ * failure, which the last save reports. ---- */
+
+static void save_quietly(void *ended)
+{
+    if (write_draft(ended) == 0 && ppl_folder_publish(&folder) < 0)
+        ppl_hal_path_remove(folder.draft);
+}
+
+static void save_meanwhile(void)
+{
+    static uint64_t saved_progress;
+    uint64_t progress = 0; /* which changes with every region call */
+    bool is_whole = true;
+    ppl_regions_lock(&document_lock);
+    /* The leader comes last, since the others' regions name its. */
+    for (enum ppl_role role = PPL_ALONE; role <= PPL_LEADER; role++) {
+        for (struct ppl_region_thread *thread = document->first; thread; thread = thread->next) {
+            if (thread->role != role)
+                continue;
+            ppl_regions_lock(&thread->lock);
+            is_whole &= ppl_snapshot_take(&thread->shown, &thread->log);
+            is_whole &= ppl_snapshot_take(&thread->own_shown, thread->own_log);
+            progress += (uint64_t)(thread->log.latest.values[PPL_REAL_TIME].whole +
+                                   thread->log.record_count);
+            ppl_spin_unlock(&thread->lock);
+        }
+    }
+    if (is_whole && !has_exited && progress != saved_progress) {
+        ppl_hal_run_sheltered(save_quietly, (void *)"running");
+        saved_progress = folder.file[0] ? progress : 0;
+    }
+    for (struct ppl_region_thread *thread = document->first; thread; thread = thread->next) {
+        ppl_snapshot_release(&thread->shown);
+        ppl_snapshot_release(&thread->own_shown);
+    }
+    ppl_spin_unlock(&document_lock);
+}
+
+static uint64_t wanted_interval_ns(void)
+{
+    const char *text = ppl_hal_env("PAPILLON_SAVE_INTERVAL");
+    uint64_t ns = text && *text ? ppl_parse_seconds(text) : 0;
+    if (text && *text && !ns)
+        ppl_note(PPL_NOTE_BOTH,
+                 "PAPILLON_SAVE_INTERVAL: '%.100s' is ignored; give " PPL_SECONDS_RULE, text);
+    return ns;
+}
+
+/* ---- Set-up ---- */
 
 void ppl_saving_begin(struct ppl_document *own)
 {
@@ -187,6 +252,8 @@ void ppl_saving_begin(struct ppl_document *own)
     int status = ppl_folder_prepare(&folder, &document->identity);
     if (status < 0)
         warn_of_file("the region report will not be written to", folder.parent, status);
+    ppl_hal_output_keep_spare();
+    interval_ns = wanted_interval_ns();
     __atomic_store_n(&owner, ppl_hal_process_id(), __ATOMIC_RELEASE);
     if (ppl_hal_env_path("PAPILLON_SAVE_ON_SIGNAL")) {
         ppl_hal_on_ending(save_on_signal);
@@ -197,6 +264,16 @@ void ppl_saving_begin(struct ppl_document *own)
 void ppl_saving_add_thread(struct ppl_region_thread *thread)
 {
     ppl_regions_lock(&document_lock);
+    bool is_first = !document->first;
+    if (is_first)
+        ppl_unseen_begin();
+    int status =
+        is_first && interval_ns ? ppl_hal_background_start(interval_ns, save_meanwhile) : 0;
+    if (status < 0)
+        ppl_note(PPL_NOTE_BOTH,
+                 "the report is saved only at the end, since no thread can be started (errno %d); "
+                 "raise 'ulimit -u'",
+                 -status);
     struct ppl_region_thread *before = document->last;
     while (before && before->task > thread->task)
         before = before->previous;
@@ -214,6 +291,8 @@ void ppl_saving_forked(void)
         return;
     document_lock = NULL;
     document->first = document->last = NULL;
+    document->lost_visits = 0;
+    has_exited = false;
     folder.file[0] = '\0';
     owner = ppl_hal_process_id();
 }

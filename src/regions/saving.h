@@ -1,4 +1,4 @@
-/* When the process's report is written: at exit, and before a signal ends the process. */
+/* When the process's report is written: at exit, before a signal ends it, and at an interval. */
 #ifndef PPL_REGIONS_SAVING_H
 #define PPL_REGIONS_SAVING_H
 

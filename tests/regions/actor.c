@@ -297,6 +297,19 @@ static void resume(const char *slot)
     sem_wait(&arrived);
 }
 
+/* The actor is its own OpenMP runtime. */
+static __thread int is_in_block;
+
+int omp_in_parallel(void)
+{
+    return is_in_block;
+}
+
+static void set_parallel(const char *text)
+{
+    is_in_block = (int)number(text);
+}
+
 static void run_shell(const char *command)
 {
     status = system(command);
@@ -351,6 +364,7 @@ static const struct word {
     {"stall", stall},
     {"interrupts", take_interrupts},
     {"bind", bind_to},
+    {"parallel", set_parallel},
     {"yield", yield},
     {"resume", resume},
 };

@@ -136,6 +136,87 @@ static void unloading_a_plugin_with_the_static_libraries_has_no_effect(void **st
     }
 }
 
+static void saving_at_an_interval_outlives_sigkill(void **state)
+{
+    static const char *const settings[] = {"PAPILLON_REGIONS=detail", "PAPILLON_REGIONS=aggregate",
+                                           "PAPILLON_ALL_THREADS=1"};
+    for (size_t i = 0; i < 2 * LENGTH(settings); i++) {
+        assert_status(128 + SIGKILL,
+                      "rm -rf papi*; %s papillon run -e rusage:::page_faults --save-interval 0.01 "
+                      "victim killed %zu",
+                      settings[i / 2], i % 2);
+        assert_contains(last.out, "main (unfinished)");
+        assert_contains(last.out, "  last ");
+        assert_contains(last.out, "still running");
+    }
+    assert_status(1, "papillon diff --fail-above 5 papi_hl_output papi_hl_output");
+    assert_contains(last.err, "had not ended");
+}
+
+static void an_interval_must_be_seconds(void **state)
+{
+    static const char *const wrong[] = {
+        "", "0", "0.001", "-1", "1m", "1e3", "99999999999999999999"};
+    for (size_t i = 0; i < LENGTH(wrong); i++)
+        assert_status(2, "papillon run --save-interval '%s' true", wrong[i]);
+    assert_runs("PAPILLON_SAVE_INTERVAL=soon actor +a -a");
+    assert_contains(last.err, "'soon' is ignored");
+}
+
+static void the_saving_thread_keeps_no_process_alive(void **state)
+{
+    if (IS_SANITIZED)
+        skip(); /* a sanitizer may add a thread of its own */
+    assert_runs("export PAPILLON_SAVE_INTERVAL=0.01; " VICTIM "thread-exit");
+    assert_string_equal(last.out, "the program's\n");
+    assert_saved("exit");
+}
+
+/* Its row depends on the threads' ids. */
+static json_t *time_of(const char *name, int visits)
+{
+    int row = 0;
+    while (row < 3 && strcmp(spelling(at("runs/0/regions/%d/name", row)), name) != 0)
+        row++;
+    assert_int_equal(json_number_value(at("runs/0/regions/%d/visits", row)), visits);
+    return at("runs/0/regions/%d/values/perf::TASK-CLOCK/inclusive", row);
+}
+
+static void a_crowd_of_threads_leaves_the_program_its_descriptors(void **state)
+{
+#define CROWD "PAPI_EVENTS=perf::PAGE-FAULTS,perf::TASK-CLOCK victim crowd 600"
+    if (sh("papillon stat -e perf::PAGE-FAULTS true && ulimit -n 4096") != 0)
+        skip();
+    /* The second run also has the first one's folder to move. */
+    assert_runs("export GCOV_ERROR_FILE=/dev/null; ulimit -n 1024; " CROWD " >/dev/null; " CROWD);
+    assert_in_range(strtol(last.out, NULL, 10), 750, 768);
+    assert_contains(last.err, "raise 'ulimit -n'");
+    assert_runs(REPORT);
+    assert_true(json_is_null(time_of("crowd", 600)));
+    assert_true(json_number_value(time_of("step", 1)) > 0);
+
+    assert_runs("export GCOV_ERROR_FILE=/dev/null; ulimit -Sn 1024; " CROWD);
+    assert_in_range(strtol(last.out, NULL, 10), 750, 768);
+    assert_runs(REPORT);
+    assert_true(json_number_value(time_of("crowd", 600)) > 0);
+}
+
+static void a_limit_on_memory_costs_visits_and_nothing_else(void **state)
+{
+    if (IS_SANITIZED)
+        skip(); /* a sanitizer needs far more */
+    assert_runs("ulimit -v 64000; " VICTIM "memory 40");
+    assert_int_equal(occurrences(last.err, "some visits are not recorded"), 1);
+    assert_runs(REPORT);
+    assert_at("0", PATH(0) "unfinished");
+    assert_int_equal(json_number_value(at("runs/0/lost_visits")) +
+                         json_number_value(at(PATH(2) "visits")) +
+                         json_number_value(at(PATH(3) "visits")),
+                     600000);
+    assert_status(1, "papillon diff --fail-above 5 papi_hl_output papi_hl_output");
+    assert_contains(last.err, "lacks visits");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -150,6 +231,11 @@ int main(void)
         region_test(warnings_go_nowhere_without_a_standard_error),
         region_test(only_the_programs_own_output_breaks_a_pipe),
         region_test(unloading_a_plugin_with_the_static_libraries_has_no_effect),
+        region_test(saving_at_an_interval_outlives_sigkill),
+        region_test(an_interval_must_be_seconds),
+        region_test(the_saving_thread_keeps_no_process_alive),
+        region_test(a_crowd_of_threads_leaves_the_program_its_descriptors),
+        region_test(a_limit_on_memory_costs_visits_and_nothing_else),
     };
     return run_region_tests(tests);
 }

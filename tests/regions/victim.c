@@ -140,6 +140,69 @@ static void break_the_pipes(void)
         puts("the program's");
 }
 
+static pthread_barrier_t all_there;
+
+static void *visit_and_wait(void *unused)
+{
+    visit("crowd");
+    pthread_barrier_wait(&all_there);
+    return pause() ? unused : NULL;
+}
+
+/* It ends without a descriptor to spare. */
+static void count_files_beside_a_crowd(void)
+{
+    pthread_t thread;
+    pthread_attr_t small;
+    pthread_attr_init(&small);
+    pthread_attr_setstacksize(&small, 256 << 10);
+    pthread_barrier_init(&all_there, NULL, number + 1);
+    for (int i = 0; i < number; i++)
+        require(pthread_create(&thread, &small, visit_and_wait, NULL) == 0);
+    pthread_barrier_wait(&all_there);
+    int files = 0;
+    while (fopen("/dev/null", "r"))
+        files++;
+    printf("%d\n", files);
+}
+
+static void allocate_after_visits(void)
+{
+    for (int i = 0; i < 300000; i++) {
+        require(PAPI_hl_region_begin("outer") == PAPI_OK);
+        visit("inner");
+        require(PAPI_hl_read("outer") == PAPI_OK && PAPI_hl_region_end("outer") == PAPI_OK);
+    }
+    require(mmap(NULL, (size_t)number << 20, PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) !=
+            MAP_FAILED);
+}
+
+static void *visit_without_end(void *unused)
+{
+    for (;; usleep(100))
+        visit("busy");
+    return unused;
+}
+
+/* Its sleep must not be interrupted. */
+static void die_once_saved(void)
+{
+    pthread_t thread;
+    require(!number || pthread_create(&thread, NULL, visit_without_end, NULL) == 0);
+    for (int round = 0; round < 2; round++) {
+        visit(round ? "last" : "earlier");
+        while (system(round ? "grep -qs ':.last' papi_hl_output/*" : "test -d papi_hl_output"))
+            require(usleep(10000) == 0);
+    }
+    raise(SIGKILL);
+}
+
+static void leave_thread(void)
+{
+    puts("the program's");
+    pthread_exit(NULL);
+}
+
 static const struct trouble {
     const char *name;
     void (*act)(void);
@@ -158,6 +221,10 @@ static const struct trouble {
     {"small-stack", end_on_a_small_stack, NULL},
     {"file", write_a_file, NULL},
     {"visits", visit_often, NULL},
+    {"crowd", count_files_beside_a_crowd, NULL},
+    {"memory", allocate_after_visits, NULL},
+    {"killed", die_once_saved, NULL},
+    {"thread-exit", leave_thread, NULL},
     {"pipes", break_the_pipes, NULL},
 };
 

@@ -162,6 +162,7 @@ const struct ppl_backend_ops ppl_rusage_backend = {
     .short_name = "rusage",
     .description = "Time, faults, context switches and memory, as the kernel accounts them",
     .needs_prefix = true,
+    .inherits_all = true,
     .probe = probe,
     PPL_FIXED_EVENTS(events, PPL_COUNT_OF(events), "see 'papillon list rusage'",
                      PAPI_UPDATETYPE_PULL),

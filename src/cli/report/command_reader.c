@@ -72,6 +72,7 @@ static void add_region(struct region_file *file, long long runs)
     struct region *region = cli_allocate(1, sizeof *region);
     /* The mean of several runs belongs to no one stretch of time. */
     *region = (struct region){.parent = -1,
+                              .anchor = -1,
                               .start_ns = runs > 1 ? NAN : 0,
                               .first_start_ns = NAN,
                               .last_end_ns = NAN,

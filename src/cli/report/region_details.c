@@ -1,5 +1,7 @@
 #include "cli/report/region_details.h"
 
+#include "cli/report/region_team.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -12,17 +14,18 @@ void region_details_begin(struct scanner *scanner, struct region_file *file,
     struct conditions *conditions = &file->conditions;
     const char *warnings = NULL, *format = NULL;
     long long command_status = 0;
-    SCANNER_READ(scanner, MEMBER_TEXT_OF(header, run), MEMBER_TEXT_OF(header, tag),
-                 MEMBER_TEXT_OF(header, host), MEMBER_WHOLE_OF(header, pid),
-                 MEMBER_WHOLE_OF(header, rank), MEMBER_WHOLE_OF(header, ranks),
-                 MEMBER_WHOLE_OF(header, start_ns), MEMBER_TEXT_OF(file, command),
-                 MEMBER_TEXT_OF(file, origin), MEMBER_TEXT_OF(conditions, ended),
-                 MEMBER_TEXT_OF(conditions, models), MEMBER_TEXT_OF(conditions, domain),
-                 MEMBER_WHOLE_OF(conditions, exit_status), MEMBER_TEXT_OF(details, clock_quality),
-                 MEMBER_LATER_OF(details, events), MEMBER_LATER_OF(details, operands),
-                 MEMBER_LATER_OF(details, threads), {"warnings", MEMBER_LATER, &warnings, 0},
-                 {"command_status", MEMBER_WHOLE, &command_status, 0},
-                 {"format", MEMBER_LATER, &format, 0});
+    SCANNER_READ(
+        scanner, MEMBER_TEXT_OF(header, run), MEMBER_TEXT_OF(header, tag),
+        MEMBER_TEXT_OF(header, host), MEMBER_WHOLE_OF(header, pid), MEMBER_WHOLE_OF(header, rank),
+        MEMBER_WHOLE_OF(header, ranks), MEMBER_WHOLE_OF(header, start_ns),
+        MEMBER_TEXT_OF(file, command), MEMBER_TEXT_OF(file, origin),
+        MEMBER_TEXT_OF(conditions, ended), MEMBER_TEXT_OF(conditions, models),
+        MEMBER_TEXT_OF(conditions, domain), MEMBER_WHOLE_OF(conditions, exit_status),
+        MEMBER_TEXT_OF(conditions, threads_counted), MEMBER_WHOLE_OF(conditions, lost_visits),
+        MEMBER_TEXT_OF(details, clock_quality), MEMBER_LATER_OF(details, events),
+        MEMBER_LATER_OF(details, operands), MEMBER_LATER_OF(details, threads),
+        {"warnings", MEMBER_LATER, &warnings, 0},
+        {"command_status", MEMBER_WHOLE, &command_status, 0}, {"format", MEMBER_LATER, &format, 0});
     const char *end = scanner->at;
     long long version = scanner_seek(scanner, format) ? scanner_whole(scanner) : FORMAT_VERSION;
     if (version != FORMAT_VERSION)
@@ -96,6 +99,7 @@ static bool read_field(struct scanner *scanner, struct region_thread *thread)
         {"visits", offsetof(struct region, visits), 1},
         {"alone", offsetof(struct region, alone), 0},
         {"unfinished", offsetof(struct region, unfinished), 0},
+        {"anchors", offsetof(struct region, anchor), -1},
     };
     const struct field *field = fields;
     while (!scanner_key_is(scanner, field->key))
@@ -112,26 +116,68 @@ static bool read_field(struct scanner *scanner, struct region_thread *thread)
     return true;
 }
 
-static void read_thread(struct scanner *scanner, const struct region_file *file,
+/* False if the key names no such lists. */
+static bool read_lists(struct scanner *scanner, const struct region_file *file,
+                       struct region_thread *thread)
+{
+    const struct {
+        const char *key;
+        double **values;
+        bool of_operands;
+    } lists[] = {
+        {"unrounded", &thread->values, false}, {"own_values", &thread->own.values, false},
+        {"minima", &thread->minima, false},    {"own_minima", &thread->own.minima, false},
+        {"maxima", &thread->maxima, false},    {"own_maxima", &thread->own.maxima, false},
+        {"operands", &thread->operands, true}, {"own_operands", &thread->own.operands, true},
+    };
+    for (size_t i = 0; i < CLI_COUNT_OF(lists); i++) {
+        if (scanner_key_is(scanner, lists[i].key)) {
+            read_values(scanner, file, thread, lists[i].values,
+                        lists[i].of_operands ? file->width : 0,
+                        lists[i].of_operands ? file->metric_count : file->width);
+            return true;
+        }
+    }
+    return false;
+}
+
+static void read_role(struct scanner *scanner, struct region_file *file,
+                      struct region_thread *thread)
+{
+    const char *role = scanner_text(scanner);
+    thread->is_of_pool = strcmp(role, "pool") == 0;
+    if (strcmp(role, "leader") == 0)
+        file->leader = thread;
+}
+
+static void read_thread(struct scanner *scanner, struct region_file *file,
                         struct region_thread *thread)
 {
     for (scanner_object(scanner); scanner_member(scanner);) {
         if (scanner_key_is(scanner, "core"))
             thread->core = scanner_whole(scanner);
-        else if (scanner_key_is(scanner, "unrounded"))
-            read_values(scanner, file, thread, &thread->values, 0, file->width);
-        else if (scanner_key_is(scanner, "minima"))
-            read_values(scanner, file, thread, &thread->minima, 0, file->width);
-        else if (scanner_key_is(scanner, "maxima"))
-            read_values(scanner, file, thread, &thread->maxima, 0, file->width);
-        else if (scanner_key_is(scanner, "operands"))
-            read_values(scanner, file, thread, &thread->operands, file->width, file->metric_count);
-        else if (!read_field(scanner, thread))
+        else if (scanner_key_is(scanner, "role"))
+            read_role(scanner, file, thread);
+        else if (!read_lists(scanner, file, thread) && !read_field(scanner, thread))
             scanner_skip(scanner);
     }
 }
 
-static void read_threads(struct scanner *scanner, const struct region_file *file)
+static void check_anchors(struct scanner *scanner, const struct region_file *file)
+{
+    for (const struct region_thread *thread = file->threads;
+         thread < file->threads + file->thread_count; thread++) {
+        double count = file->leader && thread != file->leader ? (double)file->leader->count : 0;
+        for (const struct region *region = thread->regions;
+             region < thread->regions + thread->count; region++)
+            if (region->anchor != trunc(region->anchor) ||
+                region->anchor >= (region->parent < 0 ? count : 0))
+                scanner_fail(scanner, "the anchor of region %lld is not a region of the leader",
+                             region->id);
+    }
+}
+
+static void read_threads(struct scanner *scanner, struct region_file *file)
 {
     for (scanner_object(scanner); scanner_member(scanner);) {
         long long id = scanner_whole_key(scanner);
@@ -178,4 +224,7 @@ void region_details_end(struct scanner *scanner, struct region_file *file,
     }
     if (scanner_seek(scanner, details->threads))
         read_threads(scanner, file);
+    check_anchors(scanner, file);
+    if (file->leader && !scanner->error)
+        region_team_settle(file);
 }

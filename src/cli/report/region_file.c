@@ -43,6 +43,14 @@ double region_value(const struct region_file *file, const struct region_thread *
     return thread->operands ? thread->operands[at] : NAN;
 }
 
+double region_end(const struct region_file *file, const struct region_thread *thread,
+                  const struct region *region)
+{
+    return isnan(region->start_ns)
+               ? region->last_end_ns
+               : region->start_ns + region_value(file, thread, region, REGION_TIME);
+}
+
 int region_compare_ids(const void *a, const void *b)
 {
     return CLI_ORDER(*(const long long *)a, *(const long long *)b);
@@ -60,6 +68,10 @@ void region_file_free(struct region_file *file)
         free(file->threads[i].minima);
         free(file->threads[i].maxima);
         free(file->threads[i].operands);
+        free(file->threads[i].own.values);
+        free(file->threads[i].own.minima);
+        free(file->threads[i].own.maxima);
+        free(file->threads[i].own.operands);
     }
     free(file->metrics);
     free(file->threads);

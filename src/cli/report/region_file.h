@@ -33,6 +33,8 @@ struct region {
     double start_ns, first_start_ns,
         last_end_ns; /* since the header's; the last two if aggregated */
     double visits, unfinished, alone;
+    double anchor; /* of an outermost region: the leader's region that counts it too; or -1 */
+    bool outlasts_anchor; /* it may hold activity that the anchor does not */
 };
 
 struct region_thread {
@@ -43,6 +45,10 @@ struct region_thread {
      */
     double *values, *minima, *maxima;
     double *operands; /* for each row, one for each further metric; or NULL */
+    bool is_of_pool;  /* a worker that is not OpenMP's */
+    struct {
+        double *values, *minima, *maxima, *operands;
+    } own; /* the same of the leader by itself; each may be NULL */
 };
 
 struct region_file {
@@ -55,6 +61,7 @@ struct region_file {
     size_t width, metric_count;
     struct region_thread *threads; /* by id */
     size_t thread_count;
+    struct region_thread *leader; /* whose regions count all threads; or NULL */
     char *names;
 };
 
@@ -75,5 +82,9 @@ size_t region_file_operands(const struct region_file *file, size_t metric,
 
 double region_value(const struct region_file *file, const struct region_thread *thread,
                     const struct region *region, size_t metric);
+
+/** Of its last visit, since the header's start; NAN if the file does not say. */
+double region_end(const struct region_file *file, const struct region_thread *thread,
+                  const struct region *region);
 
 #endif

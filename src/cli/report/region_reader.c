@@ -164,7 +164,8 @@ static void read_regions(struct reader *reader, struct region_thread *thread)
                                                .start_ns = NAN,
                                                .first_start_ns = NAN,
                                                .last_end_ns = NAN,
-                                               .visits = 1};
+                                               .visits = 1,
+                                               .anchor = -1};
         read_region(reader, &thread->regions[row], &thread->values[row * width]);
         if (placed == row && thread->regions[row].id == (long long)row)
             place_region(scanner, thread, placed++);

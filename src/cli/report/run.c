@@ -5,6 +5,7 @@
 #include "cli/support/child.h"
 #include "cli/support/machine.h"
 #include "cli/support/options.h"
+#include "common/seconds.h"
 
 #include <stdlib.h>
 #include <unistd.h>
@@ -21,6 +22,9 @@ static const char help[] =
     "  -d, --directory DIR  put " SOURCES_FOLDER " in DIR (sets PAPI_OUTPUT_DIRECTORY)\n"
     "      --aggregate      keep one record for each call path, not for each visit\n"
     "      --multiplex      share the counters among more events than fit\n"
+    "      --all-threads    let a region of the initial thread count the whole process\n"
+    "      --save-interval SECONDS\n"
+    "                       also save the files that often, in case of SIGKILL\n"
     "  -q, --quiet          print no report; implied in a rank of a parallel job\n" VIEW_HELP
     "  -h, --help           show this help\n"
     "\n"
@@ -72,6 +76,8 @@ static bool read_options(int argc, char **argv, struct view *view, bool *quiet)
                                           {"directory", required_argument, NULL, 'd'},
                                           {"aggregate", no_argument, NULL, 'a'},
                                           {"multiplex", no_argument, NULL, 'm'},
+                                          {"all-threads", no_argument, NULL, 'T'},
+                                          {"save-interval", required_argument, NULL, 'I'},
                                           {"quiet", no_argument, NULL, 'q'},
                                           VIEW_WORDS,
                                           {0}};
@@ -92,6 +98,16 @@ static bool read_options(int argc, char **argv, struct view *view, bool *quiet)
             break;
         case 'm':
             set_variable("PAPI_MULTIPLEX", cli_copy("1"));
+            break;
+        case 'T':
+            set_variable("PAPILLON_ALL_THREADS", cli_copy("1"));
+            break;
+        case 'I':
+            if (!ppl_parse_seconds(optarg)) {
+                cli_usage_error("--save-interval takes " PPL_SECONDS_RULE ", not '%s'", optarg);
+                return false;
+            }
+            set_variable("PAPILLON_SAVE_INTERVAL", cli_copy(optarg));
             break;
         case 'q':
             *quiet = true;

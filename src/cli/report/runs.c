@@ -14,6 +14,7 @@ struct input {
     long long origin_ns;                       /* the earliest start of any process */
     struct quantity *quantities[MOST_METRICS]; /* NULL if another file means something else by it */
     double offset_ns, latest_ns; /* of this file's start, and the end of any visit, since then */
+    struct place **leaders_places;
 };
 
 static size_t counted_quantities(const struct result *result)
@@ -47,27 +48,40 @@ static struct quantity *match_quantity(struct result *result, struct input *inpu
     return is_usable ? known : NULL;
 }
 
-/* The place of each region of the file, thread after thread; NULL if there are too many. */
-static struct place **find_places(struct result *result, const struct region_file *file)
+/* False if there are too many. */
+static bool place_thread(struct result *result, const struct region_file *file,
+                         const struct region_thread *thread, struct place **own,
+                         struct place **leaders)
 {
-    size_t total = 0, before = result->place_count;
-    for (size_t i = 0; i < file->thread_count; i++)
-        total += file->threads[i].count;
-    struct place **places = cli_allocate(total, sizeof(struct place *)), **own = places;
-    for (size_t t = 0; t < file->thread_count; own += file->threads[t++].count) {
-        for (size_t i = 0; i < file->threads[t].count; i++) {
-            const struct region *region = &file->threads[t].regions[i];
-            own[i] = result_place(
-                result, region->parent < 0 || result->is_flat ? NULL : own[region->parent],
-                file->names + region->name);
-            if (result->place_count * counted_quantities(result) > RESULT_MAX_VALUES) {
-                result_truncate(result, before);
-                free(places);
-                return NULL;
-            }
-        }
+    for (size_t i = 0; i < thread->count; i++) {
+        const struct region *region = &thread->regions[i];
+        struct place *outer = region->parent >= 0   ? own[region->parent]
+                              : region->anchor >= 0 ? leaders[(size_t)region->anchor]
+                                                    : NULL;
+        own[i] = result_place(result, result->is_flat ? NULL : outer, file->names + region->name);
+        if (result->place_count * counted_quantities(result) > RESULT_MAX_VALUES)
+            return false;
     }
-    return places;
+    return true;
+}
+
+/* The place of each region of the file, thread after thread; NULL if there are too many. */
+static struct place **find_places(struct result *result, struct input *input)
+{
+    const struct region_file *file = input->file;
+    size_t total = 0, before = result->place_count, leader_at = 0;
+    for (size_t i = 0; i < file->thread_count; total += file->threads[i++].count)
+        leader_at = &file->threads[i] == file->leader ? total : leader_at;
+    struct place **places = cli_allocate(total, sizeof(struct place *)), **own = places;
+    struct place **leaders = input->leaders_places = places + leader_at;
+    bool fits = !file->leader || place_thread(result, file, file->leader, leaders, leaders);
+    for (size_t t = 0; fits && t < file->thread_count; own += file->threads[t++].count)
+        fits = place_thread(result, file, &file->threads[t], own, leaders);
+    if (fits)
+        return places;
+    result_truncate(result, before);
+    free(places);
+    return NULL;
 }
 
 /* The outermost region that has the same place as this one, and holds it or is it. */
@@ -104,23 +118,57 @@ static double *find_exclusives(const struct region_file *file, const struct regi
     return exclusives;
 }
 
+/* Whether the leader's value holds those of other threads. */
+static bool is_in_leaders(const struct quantity *quantity)
+{
+    return quantity && quantity->role != ROLE_CLOCK && quantity->scope.kind == PAPILLON_THREAD;
+}
+
+static void exclude_workers(const struct input *input, const size_t *owners, double *exclusives)
+{
+    const struct region_file *file = input->file;
+    for (const struct region_thread *thread = file->threads;
+         thread < file->threads + file->thread_count; thread++)
+        for (const struct region *region = thread->regions;
+             region < thread->regions + thread->count; region++)
+            for (size_t k = 0; region->anchor >= 0 && k < file->metric_count; k++)
+                if (is_in_leaders(input->quantities[k]))
+                    exclusives[owners[(size_t)region->anchor] * file->metric_count + k] -=
+                        region->outlasts_anchor ? NAN : region_value(file, thread, region, k);
+}
+
+/* In a flat view, a worker's region may have the place of one that it hangs under. */
+static bool is_under_own_place(const struct input *input, const struct region_thread *thread,
+                               struct place **places, size_t region)
+{
+    const struct region *root = &thread->regions[region];
+    while (root->parent >= 0)
+        root = &thread->regions[root->parent];
+    long long at = (long long)root->anchor;
+    while (at >= 0 && input->leaders_places[at] != places[region])
+        at = input->file->leader->regions[at].parent;
+    return at >= 0;
+}
+
 static void add_thread(struct merge *merge, struct input *input, const struct region_thread *thread,
                        struct place **places)
 {
     const struct region_file *file = input->file;
     size_t *owners = find_owners(thread, places, merge->result->is_flat);
     double *exclusives = find_exclusives(file, thread, owners);
+    if (thread == file->leader)
+        exclude_workers(input, owners, exclusives);
     for (size_t i = 0; i < thread->count; i++) {
         const struct region *region = &thread->regions[i];
         double length = region_value(file, thread, region, REGION_TIME);
         double start = isnan(region->start_ns) ? region->first_start_ns : region->start_ns;
-        double end = isnan(region->start_ns) ? region->last_end_ns : start + length;
+        bool is_counted = merge->result->is_flat && is_under_own_place(input, thread, places, i);
         struct visit visit = {places[i],
                               region->visits,
                               region->unfinished,
                               fmin(region->alone, region->visits),
                               .start = input->offset_ns + start,
-                              .end = input->offset_ns + end,
+                              .end = input->offset_ns + region_end(file, thread, region),
                               .length = length,
                               .is_nested = owners[i] != i};
         merge_visit(merge, &visit);
@@ -129,10 +177,12 @@ static void add_thread(struct merge *merge, struct input *input, const struct re
             double value = region_value(file, thread, region, k);
             size_t at = region->row * file->width + k;
             if (input->quantities[k])
-                merge_value(merge, &visit, input->quantities[k],
-                            (struct amount){value, exclusives[i * file->metric_count + k]},
-                            thread->minima && k < file->width ? thread->minima[at] : value,
-                            thread->maxima && k < file->width ? thread->maxima[at] : value);
+                merge_value(
+                    merge, &visit, input->quantities[k],
+                    (struct amount){is_counted && is_in_leaders(input->quantities[k]) ? 0 : value,
+                                    exclusives[i * file->metric_count + k]},
+                    thread->minima && k < file->width ? thread->minima[at] : value,
+                    thread->maxima && k < file->width ? thread->maxima[at] : value);
         }
     }
     free(exclusives);
@@ -149,6 +199,9 @@ static void describe(struct result *result, const struct source *source,
         result->conditions = *own;
         result->is_of_commands = file->header.is_of_command;
         result->origin = stated_quality(&(struct stated){0}, file->origin).origin;
+    } else {
+        __builtin_add_overflow(result->conditions.lost_visits, own->lost_visits,
+                               &result->conditions.lost_visits);
     }
     if (result->is_of_commands && strcmp(result->command, file->command) != 0)
         result_note(result, cli_copy("the ranks ran different commands"));
@@ -164,7 +217,10 @@ static void describe(struct result *result, const struct source *source,
         result_note(result, cli_copy(file->warnings[i]));
     if (*own->ended && strcmp(own->ended, "exit") != 0) {
         PPL_SET_TEXT(result->conditions.ended, own->ended);
-        result_note(result, cli_print("the program was interrupted by %s", own->ended));
+        result_note(result, strcmp(own->ended, "running") == 0
+                                ? cli_copy("the program was still running when this was saved, "
+                                           "and what it did later is missing")
+                                : cli_print("the program was interrupted by %s", own->ended));
     }
 }
 
@@ -199,7 +255,7 @@ static bool add_file(struct merge *merge, const struct source *source, const str
         bool is_lacking = metric == REGION_CYCLES && file->header.is_of_command;
         input->quantities[metric] = is_lacking ? NULL : match_quantity(result, input, metric);
     }
-    struct place **places = find_places(result, file), **next = places;
+    struct place **places = find_places(result, input), **next = places;
     if (!places)
         return false;
     if (before && strcmp(before->header.host, source->header.host) != 0)

@@ -16,10 +16,11 @@ struct stated {
 };
 
 /** The members of a saved result's conditions, for SCANNER_READ(). */
-#define STATED_CONDITIONS(conditions)                                          \
-    MEMBER_TEXT_OF(conditions, machine), MEMBER_TEXT_OF(conditions, models),   \
-        MEMBER_TEXT_OF(conditions, domain), MEMBER_TEXT_OF(conditions, ended), \
-        MEMBER_WHOLE_OF(conditions, exit_status)
+#define STATED_CONDITIONS(conditions)                                                          \
+    MEMBER_TEXT_OF(conditions, machine), MEMBER_TEXT_OF(conditions, models),                   \
+        MEMBER_TEXT_OF(conditions, domain), MEMBER_TEXT_OF(conditions, ended),                 \
+        MEMBER_WHOLE_OF(conditions, exit_status), MEMBER_TEXT_OF(conditions, threads_counted), \
+        MEMBER_WHOLE_OF(conditions, lost_visits)
 
 /** Reads the members of an object into @p stated, and leaves alone those that it lacks. */
 void stated_read(struct scanner *scanner, struct stated *stated);

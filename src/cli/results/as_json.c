@@ -29,13 +29,16 @@ static void put_conditions(struct cli_json *json, const struct conditions *condi
 {
     const char *const texts[][2] = {{"models", conditions->models},
                                     {"domain", conditions->domain},
-                                    {"ended", conditions->ended}};
+                                    {"ended", conditions->ended},
+                                    {"threads_counted", conditions->threads_counted}};
     cli_json_text(json, "machine", conditions->machine);
     for (size_t i = 0; i < CLI_COUNT_OF(texts); i++)
         if (*texts[i][1])
             cli_json_text(json, texts[i][0], texts[i][1]);
     if (conditions->exit_status >= 0)
         cli_json_number(json, "exit_status", conditions->exit_status);
+    if (conditions->lost_visits)
+        cli_json_number(json, "lost_visits", conditions->lost_visits);
 }
 
 static void put_quantity(struct cli_json *json, const struct quantity *quantity)

@@ -19,7 +19,13 @@ static bool ended_early(struct comparison *comparison, enum side side)
 {
     const struct conditions *run = &comparison->results[side]->conditions;
     int signal = cli_signal_of(run->exit_status);
-    if (*run->ended && strcmp(run->ended, "exit") != 0)
+    if (strcmp(run->ended, "running") == 0)
+        add_obstacle(comparison,
+                     cli_print("the %s run had not ended when it was saved", side_names[side]));
+    else if (run->lost_visits)
+        add_obstacle(comparison, cli_print("the %s run lacks visits that there was no memory for",
+                                           side_names[side]));
+    else if (*run->ended && strcmp(run->ended, "exit") != 0)
         add_obstacle(comparison,
                      cli_print("the %s run was ended by %s", side_names[side], run->ended));
     else if (signal)
@@ -72,6 +78,8 @@ static void check_conditions(struct comparison *comparison)
         {"machine", is_renamed ? new->machine : old->machine, new->machine},
         {"models", old->models, new->models},
         {"modes counted", old->domain, new->domain},
+        {"threads that a region counts", *old->threads_counted ? "all (--all-threads)" : "its own",
+         *new->threads_counted ? "all (--all-threads)" : "its own"},
     };
     for (size_t i = 0; i < CLI_COUNT_OF(rows); i++)
         if (*rows[i][1] && *rows[i][2] && strcmp(rows[i][1], rows[i][2]) != 0)

@@ -114,6 +114,8 @@ struct conditions {
     char machine[128], models[16], domain[24];
     char ended[16]; /* "exit", or what cut the run short */
     long long exit_status;
+    char threads_counted[8]; /* "all"; here "" means that each region counted its own thread */
+    long long lost_visits;
 };
 
 enum result_kind { RESULT_OF_COMMAND, RESULT_OF_PATHS, RESULT_OF_SENSORS, RESULT_KINDS };

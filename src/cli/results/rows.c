@@ -65,11 +65,24 @@ static double total_of(const struct result *result, const struct quantity *cost)
     return total;
 }
 
+/* Under --all-threads a region holds the counts of other threads' regions, but not their time. */
+static const struct quantity *usual_cost(const struct rows *rows)
+{
+    const struct result *result = rows->result;
+    if (*result->conditions.threads_counted && result->threads > result->processes)
+        EACH_QUANTITY (event, result)
+            if (event->role == ROLE_EVENT && event->scope.kind == PAPILLON_THREAD &&
+                quantity_adds_up(event) && total_of(result, event) > 0)
+                return event;
+    return rows->cost;
+}
+
 bool rows_choose(struct rows *rows, const struct result *result, const char *sort, size_t limit)
 {
     rows_take_all(rows, result);
     rows->by_self = sort && !strcasecmp(sort, "self");
-    const struct quantity *chosen = sort && !rows->by_self ? find_cost(result, sort) : rows->cost;
+    const struct quantity *chosen =
+        sort && !rows->by_self ? find_cost(result, sort) : usual_cost(rows);
     rows->cost = chosen ? chosen : rows->cost;
     rows->total = total_of(result, rows->cost);
 

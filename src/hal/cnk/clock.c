@@ -41,3 +41,9 @@ uint64_t ppl_hal_cpu_ns(long task)
     (void)task;
     return ppl_hal_steady_ns();
 }
+
+/* This kernel keeps no such account. */
+uint64_t ppl_hal_process_cpu_ns(void)
+{
+    return ppl_hal_cpu_ns(0);
+}

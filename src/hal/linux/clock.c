@@ -40,3 +40,8 @@ uint64_t ppl_hal_cpu_ns(long task)
 {
     return read_clock(ppl_cpu_clock_of(task));
 }
+
+uint64_t ppl_hal_process_cpu_ns(void)
+{
+    return read_clock(CLOCK_PROCESS_CPUTIME_ID);
+}

@@ -3,8 +3,11 @@
 #include "common/base.h"
 #include "hal/linux/lines.h"
 
+#include <dirent.h>
 #include <errno.h>
+#include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -58,4 +61,42 @@ void ppl_hal_populate(void *pages, size_t bytes)
     int saved_errno = errno;
     madvise(pages, bytes, POPULATE_WRITE);
     errno = saved_errno;
+}
+
+static size_t soft_limit(__typeof__(RLIMIT_AS) resource)
+{
+    struct rlimit limit = {RLIM_INFINITY, RLIM_INFINITY};
+    getrlimit(resource, &limit);
+    return limit.rlim_cur;
+}
+
+size_t ppl_hal_memory_limit(void)
+{
+    size_t space = soft_limit(RLIMIT_AS), data = soft_limit(RLIMIT_DATA);
+    return space < data ? space : data;
+}
+
+size_t ppl_hal_descriptor_limit(void)
+{
+    return soft_limit(RLIMIT_NOFILE);
+}
+
+int ppl_hal_set_descriptor_limit(size_t limit)
+{
+    struct rlimit both = {0, 0};
+    getrlimit(RLIMIT_NOFILE, &both);
+    both.rlim_cur = limit;
+    return setrlimit(RLIMIT_NOFILE, &both) ? -errno : 0;
+}
+
+int ppl_hal_list_threads(void (*visit)(long task, void *argument), void *argument)
+{
+    DIR *threads = opendir("/proc/self/task");
+    if (!threads)
+        return -errno;
+    for (const struct dirent *entry; (entry = readdir(threads));)
+        if (entry->d_name[0] != '.')
+            visit(strtol(entry->d_name, NULL, 10), argument);
+    closedir(threads);
+    return 0;
 }

@@ -1,0 +1,120 @@
+#include "cli/report/region_team.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* Each pass finds the paths that the one before has hidden. Two are usually enough. */
+enum { MOST_PASSES = 8 };
+
+/* The leader's call paths. One is shared if a pool's threads take it too. */
+struct paths {
+    struct result *tree;
+    struct place **of_region;
+    bool *is_shared; /* by id */
+    size_t count;
+};
+
+/* The innermost of @p path and those around it that is not shared, nor inside one that is. */
+static struct place *outside_shared(const struct paths *paths, struct place *path)
+{
+    struct place *outside = path;
+    for (; path; path = path->parent)
+        outside = paths->is_shared[path->id] ? path->parent : outside;
+    return outside;
+}
+
+/* When a worker opened @p name under that anchor, the leader was around it, or in it as well. */
+static bool share_namesake(struct paths *paths, struct place *anchor, const char *name)
+{
+    struct place *outer = outside_shared(paths, anchor);
+    struct place *namesake = result_place(paths->tree, outer, name);
+    if (namesake->id >= paths->count)
+        for (namesake = outer; namesake && strcmp(namesake->name, name) != 0;)
+            namesake = namesake->parent;
+    if (!namesake || paths->is_shared[namesake->id])
+        return false;
+    paths->is_shared[namesake->id] = true;
+    return true;
+}
+
+static bool find_shared(struct paths *paths, const struct region_file *file)
+{
+    bool has_found = false;
+    for (const struct region_thread *thread = file->threads;
+         thread < file->threads + file->thread_count; thread++) {
+        for (size_t i = 0; thread->is_of_pool && i < thread->count; i++) {
+            const struct region *region = &thread->regions[i];
+            if (region->parent < 0)
+                has_found |= share_namesake(
+                    paths, region->anchor < 0 ? NULL : paths->of_region[(size_t)region->anchor],
+                    file->names + region->name);
+        }
+    }
+    return has_found;
+}
+
+/* Of a row's metrics from @p first on. Without own values they are absent. */
+static void replace_row(double *values, const double *own, size_t row, size_t width, size_t first)
+{
+    for (size_t at = row * width + first; values && at < (row + 1) * width; at++)
+        values[at] = own ? own[at] : NAN;
+}
+
+static void take_own_values(const struct region_file *file, size_t row)
+{
+    struct region_thread *leader = file->leader;
+    replace_row(leader->values, leader->own.values, row, file->width, REGION_FIRST_EVENT);
+    replace_row(leader->minima, leader->own.minima, row, file->width, REGION_FIRST_EVENT);
+    replace_row(leader->maxima, leader->own.maxima, row, file->width, REGION_FIRST_EVENT);
+    replace_row(leader->operands, leader->own.operands, row, file->metric_count - file->width, 0);
+}
+
+static void settle_anchor(const struct region_file *file, const bool *is_own,
+                          const struct region_thread *thread, struct region *region)
+{
+    const struct region_thread *leader = file->leader;
+    double end = region_end(file, thread, region);
+    long long anchor = (long long)region->anchor;
+    for (; anchor >= 0; anchor = leader->regions[anchor].parent) {
+        const struct region *outer = &leader->regions[anchor];
+        region->outlasts_anchor = end > region_end(file, leader, outer);
+        /* Of sums, and of a visit that was cut short, the truth is not known. */
+        bool may_hold = !region->outlasts_anchor || isnan(outer->start_ns) || outer->unfinished > 0;
+        if (may_hold && !is_own[anchor])
+            break;
+    }
+    region->anchor = (double)anchor;
+}
+
+void region_team_settle(struct region_file *file)
+{
+    const struct region_thread *leader = file->leader;
+    struct paths paths = {.tree = result_new(RESULT_OF_PATHS),
+                          .of_region = cli_allocate(leader->count, sizeof(struct place *))};
+    for (size_t i = 0; i < leader->count; i++) {
+        const struct region *region = &leader->regions[i];
+        paths.of_region[i] =
+            result_place(paths.tree, region->parent < 0 ? NULL : paths.of_region[region->parent],
+                         file->names + region->name);
+    }
+    paths.count = paths.tree->place_count;
+    paths.is_shared = cli_allocate(paths.count, sizeof(bool));
+    for (int pass = 0; pass < MOST_PASSES && find_shared(&paths, file); pass++)
+        continue;
+
+    bool *is_own = cli_allocate(leader->count, sizeof *is_own);
+    for (size_t i = 0; i < leader->count; i++) {
+        const struct region *region = &leader->regions[i];
+        is_own[i] = paths.is_shared[paths.of_region[i]->id] ||
+                    (region->parent >= 0 && is_own[region->parent]);
+        if (is_own[i])
+            take_own_values(file, region->row);
+    }
+    for (size_t t = 0; t < file->thread_count; t++)
+        for (size_t i = 0; i < file->threads[t].count; i++)
+            settle_anchor(file, is_own, &file->threads[t], &file->threads[t].regions[i]);
+    free(is_own);
+    free(paths.is_shared);
+    free(paths.of_region);
+    result_free(paths.tree);
+}
