@@ -54,6 +54,7 @@ static void mark_inherited(void)
 static void release_thread(void)
 {
     ppl_sets_destroy(&ppl_self);
+    ppl_sets_take_last_look();
 }
 
 static int bring_up(void)

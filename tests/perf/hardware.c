@@ -106,6 +106,39 @@ static void only_a_child_that_lost_its_counters_is_an_error(void **state)
     }
 }
 
+static void *start_and_lose_the_counters(void *set)
+{
+    int held[MOST_COUNTERS];
+    started(add_named(*(int *)set, "instructions"));
+    for (int i = 0; i < MOST_COUNTERS; i++)
+        held[i] = take_counter();
+    for (int i = 0; i < MOST_COUNTERS; i++)
+        close(held[i]);
+    return NULL;
+}
+
+static void a_thread_that_ends_before_the_stop_still_shows_its_loss(void **state)
+{
+    int set = bound_set();
+    in_thread(start_and_lose_the_counters, &set);
+    assert_refused(PAPI_stop(set, NULL), PAPI_ECNFLCT, "counters are taken");
+}
+
+static void close_all_and_start_again(int unused)
+{
+    int set = bound_set();
+    fill(set);
+    REQUIRE(PAPI_start(set) == PAPI_OK);
+    closefrom(3);
+    REQUIRE(PAPI_stop(set, NULL) == PAPI_ESYS);
+    REQUIRE(PAPI_start(set) == PAPI_OK);
+}
+
+static void a_set_whose_descriptors_were_closed_gives_its_counters_back(void **state)
+{
+    in_child(close_all_and_start_again, 0);
+}
+
 static void *read_elsewhere(void *set)
 {
     static long long values[2];
@@ -203,6 +236,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         library_test(a_set_takes_as_many_events_as_can_start),
         library_test(only_a_child_that_lost_its_counters_is_an_error),
+        library_test(a_thread_that_ends_before_the_stop_still_shows_its_loss),
+        library_test(a_set_whose_descriptors_were_closed_gives_its_counters_back),
         library_test(both_ways_to_read_agree),
         library_test(reads_from_user_space_are_offered_only_if_allowed),
         library_test(a_throttled_clock_is_still_right),

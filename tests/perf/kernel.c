@@ -194,6 +194,23 @@ static void a_program_that_closes_our_descriptors_gets_errors_and_keeps_its_file
     in_child(close_all_and_open_files, 0);
 }
 
+static void close_all_and_stop(int unused)
+{
+    int set = set_named("task-clock", "faults");
+    REQUIRE(PAPI_overflow(set, code_of("faults"), 100, 0, count_overflow) == PAPI_OK);
+    REQUIRE(PAPI_start(set) == PAPI_OK);
+    closefrom(3);
+    REQUIRE(PAPI_stop(set, NULL) == PAPI_ESYS);
+    overflows = 0;
+    cause_faults(PAGES);
+    REQUIRE(overflows == 0);
+}
+
+static void a_stop_ends_the_overflows_even_without_the_descriptors(void **state)
+{
+    in_child(close_all_and_stop, 0);
+}
+
 static void a_program_that_the_kernel_hides_is_refused_with_the_cause(void **state)
 {
     for (int hidden = 0; hidden < 2; hidden++) {
@@ -233,6 +250,7 @@ int main(void)
         REAL(each_run_overflows_once_for_each_whole_threshold),
         REAL(running_out_of_descriptors_leaves_the_set_as_it_was),
         REAL(a_program_that_closes_our_descriptors_gets_errors_and_keeps_its_files),
+        REAL(a_stop_ends_the_overflows_even_without_the_descriptors),
         REAL(a_program_that_the_kernel_hides_is_refused_with_the_cause),
         REAL(a_preset_is_available_exactly_when_it_can_be_added),
     };

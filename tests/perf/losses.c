@@ -57,6 +57,23 @@ static void a_task_that_has_ended_still_shows_its_loss(void **state)
     assert_values(values, 5000, 50);
 }
 
+static void *start_and_lose_the_counters(void *set)
+{
+    started(add_named(*(int *)set, "LOADS"));
+    work(5);
+    papillon_sim_take_counters(6);
+    work(5);
+    return NULL;
+}
+
+static void a_thread_that_ends_before_the_stop_still_shows_its_loss(void **state)
+{
+    int set = bound_set();
+    in_thread(start_and_lose_the_counters, &set);
+    papillon_sim_take_counters(0);
+    assert_refused(PAPI_stop(set, NULL), PAPI_ECNFLCT, "counters are taken");
+}
+
 static void an_inherited_child_that_loses_its_counters_is_noticed(void **state)
 {
     int gate, set = bound_set();
@@ -107,6 +124,18 @@ static void one_event_too_many_is_refused_at_the_add(void **state)
     }
 }
 
+static void an_event_of_one_cpu_keeps_its_counter_when_multiplexed(void **state)
+{
+    int set = multiplexed_set_named("LOADS:cpu=0", "STORES");
+    papillon_sim_bind(0);
+    assert_ok(PAPI_start(set));
+    work(5);
+    papillon_sim_bind(1);
+    work(5);
+    assert_stops(set, 5000, 100);
+    assert_int_equal(status_of(set, 0), PAPILLON_EXACT);
+}
+
 static int overflows;
 
 static void count_overflow(int set, void *address, long long vector, void *context)
@@ -140,6 +169,20 @@ static void throttling_spares_the_other_events_and_is_made_up_for(void **state)
     assert_int_equal(status_of(set, 1), PAPILLON_EXACT);
 }
 
+/* Each tick's first 0.4 ms are counted. */
+static void an_interval_is_charged_only_with_its_own_throttled_time(void **state)
+{
+    papillon_sim_throttle(4);
+    int set = armed_set();
+    for (int interval = 0; interval < 6; interval++) {
+        long long values[3] = {0};
+        papillon_sim_run(&(papillon_sim_work_t){DO(NANOSECONDS) = 1700000, DO(LOADS) = 1700});
+        assert_ok(interval < 5 ? PAPI_accum(set, values) : PAPI_stop(set, values));
+        assert_near(values[1], 1700, 0.01);
+        assert_int_equal(status_of(set, 1), PAPILLON_SCALED);
+    }
+}
+
 static void overflows_that_went_unseen_may_have_been_throttled(void **state)
 {
     sigset_t all, old;
@@ -157,6 +200,7 @@ static void close_and_count_again(int unused)
     long long value;
     papillon_sim_set_user_reads(0);
     int stale = running_set_named("LOADS"), stopped = set_named("STORES");
+    int unfinished = set_named("CYCLES");
     closefrom(3);
     REQUIRE(PAPI_read(stale, &value) == PAPI_ESYS && strstr(papillon_last_error(), "closed"));
     int fresh = running_set_named("LOADS", "STORES");
@@ -164,6 +208,8 @@ static void close_and_count_again(int unused)
     REQUIRE(PAPI_start(stopped) == PAPI_ESYS);
     REQUIRE(PAPI_start(stopped) == PAPI_OK);
     REQUIRE(PAPI_start(stale) == PAPI_OK);
+    REQUIRE(PAPI_add_named_event(unfinished, "task-clock") == PAPI_OK);
+    REQUIRE(PAPI_start(unfinished) == PAPI_OK);
     work(2);
     REQUIRE(read_set(fresh).raw[0] == 2000 && read_one(stale) == 2000 && read_one(stopped) == 20);
 }
@@ -177,11 +223,14 @@ int test_losses(void)
 {
     const struct CMUnitTest tests[] = {
         scripted_test(a_task_that_has_ended_still_shows_its_loss),
+        scripted_test(a_thread_that_ends_before_the_stop_still_shows_its_loss),
         scripted_test(an_inherited_child_that_loses_its_counters_is_noticed),
         scripted_test(a_set_uid_program_is_refused_with_the_cause),
         scripted_test(without_the_kernels_records_nothing_is_claimed),
         scripted_test(one_event_too_many_is_refused_at_the_add),
+        scripted_test(an_event_of_one_cpu_keeps_its_counter_when_multiplexed),
         scripted_test(throttling_spares_the_other_events_and_is_made_up_for),
+        scripted_test(an_interval_is_charged_only_with_its_own_throttled_time),
         scripted_test(overflows_that_went_unseen_may_have_been_throttled),
         scripted_test(closed_descriptors_are_an_error_and_harm_no_later_set),
     };

@@ -37,11 +37,20 @@ static void no_preset_that_is_offered_reads_a_false_zero(void **state)
     }
 }
 
+/* The N1 chains two counters for it, which the kernel would refuse to a reader in user space. */
+static void a_long_event_can_be_counted(void **state)
+{
+    long long value;
+    assert_ok(PAPI_stop(running_set_named("cpu/inst_retired,long/"), &value));
+    assert_in_range(value, 1, 100000);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(built_in_events_count_without_libpfm),
         cmocka_unit_test(the_level_2_cache_has_its_preset),
+        cmocka_unit_test(a_long_event_can_be_counted),
         cmocka_unit_test(no_preset_that_is_offered_reads_a_false_zero),
     };
     start_library(NULL);

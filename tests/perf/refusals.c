@@ -191,7 +191,8 @@ static void what_would_count_wrongly_is_refused(void **state)
     (void)state;
     int multiplexed = bound_set(), inherited = bound_set();
     assert_ok(PAPI_set_multiplex(multiplexed));
-    assert_refused(PAPI_add_named_event(multiplexed, "LOADS:cpu=0"), PAPI_ENOSUPP, "scaled up");
+    assert_refused(PAPI_add_named_event(multiplexed, "LOADS:cpu=0:pinned=0"), PAPI_ENOSUPP,
+                   "scaled up");
     assert_ok(set_inherit(inherited));
     assert_refused(PAPI_overflow(add_named(inherited, "LOADS"), code_of("LOADS"), 10, 0, ignore),
                    PAPI_ENOSUPP, "PAPI_OVERFLOW_FORCE_SW");

@@ -37,6 +37,7 @@ static PPL_NOT_INLINED int read_group(struct ppl_perf_group *group, struct ppl_s
     uint64_t words[MEMBERS + 2 * group->count];
     struct ppl_perf_counter *leader = group->counters;
     int status = read_members(group, words, MEMBERS, group->count, samples);
+    status = ppl_perf_remember_loss(group, status, starting);
     if (status != PAPI_OK)
         return status;
     if (!starting && leader->must_run)
@@ -204,6 +205,13 @@ int ppl_perf_start(void *handle, struct ppl_sample *samples)
     return PPL_LIKELY(*is_seated) ? PAPI_OK : confirm_start(group, samples);
 }
 
+/* A mapping keeps an event counting, and overflowing, after its descriptor has been closed. */
+static PPL_NOT_INLINED int fail_stop(struct ppl_perf_group *group, int result)
+{
+    ppl_perf_unmap(group, 0);
+    return ppl_perf_explain_counting(result);
+}
+
 int ppl_perf_stop(void *handle, struct ppl_sample *samples, unsigned reasons)
 {
     (void)reasons;
@@ -213,7 +221,7 @@ int ppl_perf_stop(void *handle, struct ppl_sample *samples, unsigned reasons)
     if (group->holds_counters)
         ppl_perf_yield_counters(group);
     if (PPL_UNLIKELY(result < 0))
-        return ppl_perf_explain_counting(result);
+        return fail_stop(group, result);
     int status = ask_kernel(group, samples, false);
     group->at_rest = status == PAPI_OK && group->plan != PPL_PERF_READ_EACH;
     return status;

@@ -31,16 +31,27 @@ void ppl_perf_check_descriptors(struct ppl_perf_group *group)
     group->read_fd = fd_to_read(group);
 }
 
+void ppl_perf_unmap(struct ppl_perf_group *group, unsigned first)
+{
+    group->reader = NULL;
+    for (unsigned i = first; i < group->count; i++) {
+        struct ppl_hal_perf_ring ring = group->counters[i].ring.map;
+        group->counters[i].ring.map.page = NULL;
+        if (ring.page)
+            ppl_hal_perf_unmap_ring(ring);
+        if (group->pages[i].page)
+            ppl_hal_perf_unmap(group->pages[i].page);
+        group->pages[i].page = NULL;
+    }
+}
+
 /** Frees the group; the descriptors before @p first belong to another. */
 static void release(struct ppl_perf_group *group, unsigned first)
 {
+    ppl_perf_unmap(group, first);
     /* Members go first: without their leader they would be scheduled on their own. */
     for (unsigned i = group->count; i-- > first;) {
         struct ppl_perf_counter *counter = &group->counters[i];
-        if (group->pages[i].page)
-            ppl_hal_perf_unmap(group->pages[i].page);
-        if (counter->ring.map.page)
-            ppl_hal_perf_unmap_ring(counter->ring.map);
         if (counter->routed)
             ppl_perf_unroute_overflows(counter);
         if (is_open(counter))
@@ -65,7 +76,7 @@ static unsigned keep_descriptors(struct ppl_perf_group *group, struct ppl_perf_g
     if (!old || !old->keeps_still || old->count > group->count ||
         (group->pinned_hardware && group->leaders > 1))
         return 0;
-    if (old->has_run)
+    if (old->has_run || !is_open(old->counters))
         ppl_perf_check_descriptors(old);
     for (unsigned i = 0; i < old->count; i++)
         if (old->counters[i].fd < 0 || old->counters[i].routed ||

@@ -70,6 +70,7 @@ struct ppl_perf_group {
     bool keeps_still;  /* nothing changes its counts while it is stopped */
     bool awaits_exec;  /* the kernel makes the next start */
     bool holds_counters;
+    bool has_lost;        /* its counters, since the start */
     bool needs_preparing; /* some counter is absent or has a period */
     long task;
     uint64_t serial;     /* groups whose leaders were opened later have higher ones */
@@ -118,6 +119,17 @@ void ppl_perf_yield_counters(struct ppl_perf_group *group);
 
 /** Drops the descriptors that the program has closed, and that may be another's now. */
 void ppl_perf_check_descriptors(struct ppl_perf_group *group);
+
+/** Gives up the pages and rings of the counters from @p first on. */
+void ppl_perf_unmap(struct ppl_perf_group *group, unsigned first);
+
+/** Passes on a read's @p status; but a loss holds, although the kernel forgets it at an exit. */
+static inline int ppl_perf_remember_loss(struct ppl_perf_group *group, int status, bool starting)
+{
+    group->has_lost = !starting && (group->has_lost || status == PAPI_ECNFLCT);
+    return PPL_UNLIKELY(group->has_lost) && status == PAPI_OK ? ppl_perf_explain_counting(0)
+                                                              : status;
+}
 
 /** A read by PPL_PERF_READ_EACH. */
 int ppl_perf_read_sums(struct ppl_perf_group *group, struct ppl_sample *samples, bool starting);

@@ -1,6 +1,7 @@
 #include "backends/perf/measure.h"
 
 #include "backends/perf/sysfs.h"
+#include "common/error.h"
 
 #include <papi.h>
 #include <stdio.h>
@@ -43,7 +44,7 @@ static double whole(double scale)
 
 int ppl_perf_read_measure(const char *pmu, const char *alias, struct ppl_perf_measure *measure)
 {
-    char scale[32], unit[24];
+    char scale[32], unit[24], snapshot[2];
     *measure = (struct ppl_perf_measure){.scale = 1};
     if (!*alias)
         return PAPI_OK;
@@ -52,8 +53,16 @@ int ppl_perf_read_measure(const char *pmu, const char *alias, struct ppl_perf_me
     if (status == PAPI_OK)
         status = ppl_perf_check_read(ppl_perf_read_text(
             unit, sizeof unit, PPL_PERF_DEVICES "/%s/events/%s.unit", pmu, alias));
+    if (status == PAPI_OK)
+        status = ppl_perf_check_read(ppl_perf_read_text(
+            snapshot, sizeof snapshot, PPL_PERF_DEVICES "/%s/events/%s.snapshot", pmu, alias));
     if (status != PAPI_OK)
         return status;
+    if (*snapshot)
+        return ppl_fail(PAPI_EATTR,
+                        "%s/%s/ is a reading and no count, so its change during a run would mean "
+                        "nothing; read it with 'perf stat'",
+                        pmu, alias);
 
     double step = *scale ? parse_scale(scale) : 1;
     for (size_t i = 0; i < PPL_COUNT_OF(conversions) && step > 0; i++) {

@@ -65,6 +65,15 @@ static struct ppl_perf_request request_for(const struct ppl_counter *wanted,
                                      .cpu = code.cpu >= 0 ? code.cpu : cpu};
 }
 
+/* Whether it keeps its counter in a multiplexed set. Scaling would add in the other CPUs' time. */
+static bool never_takes_turns(const struct ppl_perf_counter *counter)
+{
+    const struct ppl_perf_qualifiers *given = &counter->event->qualifiers;
+    bool names_cpu = ppl_perf_qualifier_or(given, PPL_PERF_CPU, UINT64_MAX) != UINT64_MAX;
+    return ppl_perf_qualifier_or(given, PPL_PERF_PINNED,
+                                 names_cpu && ppl_perf_is_filtered(&counter->request));
+}
+
 static int check_request(const struct ppl_perf_counter *counter, const char *name, bool multiplex)
 {
     const struct ppl_perf_request *request = &counter->request;
@@ -74,7 +83,8 @@ static int check_request(const struct ppl_perf_counter *counter, const char *nam
     if (request->task == -1 && request->cpu == -1)
         return ppl_fail(PAPI_EINVAL, "%s counts a whole socket; name one of its CPUs with ':cpu=N'",
                         name);
-    if (multiplex && ppl_perf_is_filtered(request) && counter->is_hardware)
+    if (multiplex && ppl_perf_is_filtered(request) && counter->is_hardware &&
+        !never_takes_turns(counter))
         return ppl_fail(PAPI_ENOSUPP,
                         "%s cannot be multiplexed for one task on one CPU, since time on other "
                         "CPUs would be scaled up; use PAPI_GRN_SYS, or do not multiplex",
@@ -124,8 +134,7 @@ static void join_leader(struct ppl_perf_group *group, struct ppl_perf_counter *c
         leader++;
     counter->leader = (unsigned)(leader - group->counters);
     if (leader == counter)
-        make_leader(group, leader,
-                    !group->multiplex || ppl_perf_qualifier_or(given, PPL_PERF_PINNED, false));
+        make_leader(group, leader, !group->multiplex || never_takes_turns(counter));
     if (ppl_perf_qualifier_or(given, PPL_PERF_EXCLUSIVE, false))
         leader->request.attr.exclusive = 1;
     if (leader->request.attr.pinned && counter->is_hardware) {
@@ -163,10 +172,11 @@ static int plan_counter(struct ppl_perf_group *group, const struct ppl_group_con
         return is_there;
     if (event->lacks_core_kind && !code.core_kind)
         code.core_kind = UNNAMED_KIND;
-    /* Arm's kernels allow reads from user space only on request, and if all cores are alike. */
-    if (event->unit == PPL_PERF_IN_CORE && !code.core_kind && group->keeps_still &&
+    /* Arm's kernels allow reads from user space only on request, and if all cores are alike. They
+     * refuse the request beside some of the user's own bits, such as "long". */
+    if (event->unit == PPL_PERF_IN_CORE && !code.core_kind && !code.config1 && group->keeps_still &&
         request.task == ppl_hal_task_id())
-        request.attr.config1 |= ppl_hal_perf_user_read_flag();
+        request.attr.config1 = ppl_hal_perf_user_read_flag();
 
     struct ppl_perf_counter *counter = append(group, PPL_PERF_COUNTS, &request);
     counter->slot = slot;

@@ -41,11 +41,12 @@ static void take_record(struct ppl_perf_ring *ring, uint32_t type, uint64_t time
 {
     if (type == PERF_RECORD_THROTTLE) {
         ring->throttled_at = time;
-        ring->may_be_short = true;
+        ring->may_be_short = ring->is_unsettled = true;
     } else if (type == PERF_RECORD_UNTHROTTLE && ring->throttled_at) {
-        uint64_t gap = time - ring->throttled_at;
-        ring->throttled_ns += gap < LONGEST_TICK_NS ? gap : LONGEST_TICK_NS;
+        uint64_t gap = time > ring->throttled_at ? time - ring->throttled_at : 0;
+        ring->gaps_ns += gap < LONGEST_TICK_NS ? gap : LONGEST_TICK_NS;
         ring->throttled_at = 0;
+        ring->is_unsettled = true;
     }
 }
 
@@ -67,6 +68,25 @@ void ppl_perf_ring_scan(struct ppl_perf_ring *ring)
             next.seen += header.size;
         }
     }
+    *ring = next;
+}
+
+/* The records' clock goes on while the task sleeps, so the running time limits what they say. */
+void ppl_perf_ring_settle(struct ppl_perf_ring *ring, uint64_t running_ns)
+{
+    if (!ring->map.page)
+        return;
+    struct ppl_perf_ring next = *ring;
+    ppl_perf_ring_scan(&next);
+    uint64_t span = running_ns > next.running_ns ? running_ns - next.running_ns : 0;
+    if (next.throttled_at && !next.is_unsettled) {
+        next.gaps_ns = span;
+        next.throttled_at += span;
+    }
+    next.throttled_ns += next.gaps_ns < span ? next.gaps_ns : span;
+    next.running_ns += span;
+    next.gaps_ns = 0;
+    next.is_unsettled = false;
     *ring = next;
 }
 

@@ -50,7 +50,8 @@ static int read_all(struct ppl_perf_group *group, bool starting)
         if (counter->role != PPL_PERF_COUNTS && counter->role != PPL_PERF_LEADS_SLOTS)
             continue;
         status = read_one(counter, &counter->latest);
-        ppl_perf_ring_scan(&counter->ring);
+        if (status == PAPI_OK)
+            ppl_perf_ring_settle(&counter->ring, counter->latest.running);
         if (starting)
             counter->at_start = counter->latest;
         if (status == PAPI_OK && counter->must_run)
@@ -144,7 +145,7 @@ static void add_up(const struct ppl_perf_group *group, const struct ppl_perf_cou
 
 int ppl_perf_read_sums(struct ppl_perf_group *group, struct ppl_sample *samples, bool starting)
 {
-    int status = read_all(group, starting);
+    int status = ppl_perf_remember_loss(group, read_all(group, starting), starting);
     if (status != PAPI_OK)
         return status;
     if (group->exec_watch && ppl_perf_ring_ends_at_exec(&group->exec_watch->ring))
@@ -166,7 +167,12 @@ int ppl_perf_read_sums(struct ppl_perf_group *group, struct ppl_sample *samples,
 void ppl_perf_after_overflow(void *handle)
 {
     struct ppl_perf_group *group = handle;
-    for (unsigned i = 0; i < group->count; i++)
-        if (group->counters[i].routed)
-            ppl_perf_ring_scan(&group->counters[i].ring);
+    for (struct ppl_perf_counter *counter = group->counters;
+         counter < group->counters + group->count; counter++) {
+        struct ppl_perf_reading reading;
+        if (counter->routed)
+            ppl_perf_ring_scan(&counter->ring);
+        if (counter->ring.is_unsettled && read_one(counter, &reading) == PAPI_OK)
+            ppl_perf_ring_settle(&counter->ring, reading.running);
+    }
 }

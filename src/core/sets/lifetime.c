@@ -5,6 +5,7 @@
 #include "core/runtime/state.h"
 #include "core/sets/counting.h"
 #include "core/sets/planner.h"
+#include "hal/task.h"
 
 /* Under the library's lock. */
 static int handles_made, lowest_maybe_free;
@@ -98,6 +99,19 @@ void ppl_sets_destroy(const struct ppl_self *creator)
     for (int handle = 0; handle < handles_made; handle++)
         if (set_at(handle)->exists && (!creator || set_at(handle)->creator == creator))
             PPL_SET_ACT(handle, PPL_TO_CHANGE, discard);
+}
+
+static int sample_if_running(struct ppl_set *set)
+{
+    return set->is_running ? ppl_set_sample(set, 0) : PAPI_OK;
+}
+
+void ppl_sets_take_last_look(void)
+{
+    long task = ppl_hal_task_id();
+    for (int handle = 0; handle < handles_made; handle++)
+        if (set_at(handle)->plan && set_at(handle)->owner.task == task)
+            PPL_TRIAL(PPL_SET_ACT(handle, PPL_TO_CHANGE, sample_if_running));
 }
 
 void ppl_sets_forked(void)

@@ -27,8 +27,11 @@ int ppl_hidden_set_renew(struct ppl_hidden_set *hidden);
 /** Stops, empties and destroys it. False if there was none. */
 bool ppl_hidden_set_discard(struct ppl_hidden_set *hidden);
 
-/** The same for every set of one thread, or of all for NULL. Needs the lock, as does the next. */
+/** The same for every set of one thread, or of all for NULL. Needs the lock, as do the next. */
 void ppl_sets_destroy(const struct ppl_self *creator);
 void ppl_sets_forked(void);
+
+/** Reads the sets that outlive the calling thread, whose end would hide a loss of its counters. */
+void ppl_sets_take_last_look(void);
 
 #endif
