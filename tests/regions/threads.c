@@ -82,6 +82,8 @@ static void a_block_may_repeat_the_name_around_it(void **state)
     assert_runs(REPORT " --flat");
     assert_rows(1);
     assert_row(0, "a", "null", "15", "15");
+    assert_runs("papillon report --sort time");
+    assert_contains(last.out, "threads can exceed it");
 }
 
 static void the_initial_thread_may_work_side_by_side_with_a_pool(void **state)

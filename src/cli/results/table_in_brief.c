@@ -217,6 +217,9 @@ static char *legend(const struct layout *layout)
     char *total = format_amount("", rows->total, rows->cost->unit, false);
     char *text = cli_print("Shares are of the total %s, %s.", rows->cost->label, total);
     free(total);
+    if (rows->cost->role == ROLE_CLOCK && *rows->result->conditions.threads_counted &&
+        rows->result->threads > rows->result->processes && !rows->result->is_flat)
+        cli_append(&text, " The summed time of a parallel block's threads can exceed it.");
     for (size_t k = 0; k < layout->count; k++)
         if (layout->columns[k].is_shown && layout->columns[k].content == SELF)
             cli_append(&text, " Self leaves out the inner regions.");
