@@ -91,7 +91,7 @@ static int run_without_perf(char **command)
 static int run_beside_counters(long count, char **command)
 {
     while (count-- > 0)
-        if (fcntl(take_counter(), F_SETFD, 0) < 0)
+        if (fcntl(take_counter((int)count), F_SETFD, 0) < 0)
             return 1;
     return execvp(command[0], command);
 }

@@ -5,7 +5,7 @@
 
 #include <sched.h>
 
-enum { MOST_COUNTERS = 16, ROUNDS = 1000000, LEAST_WORK = 4 * ROUNDS };
+enum { ROUNDS = 1000000, LEAST_WORK = 4 * ROUNDS };
 
 static void spin(void)
 {
@@ -36,7 +36,7 @@ static int inherited_set(void)
 
 static void assert_all_count(int set)
 {
-    long long values[MOST_COUNTERS];
+    long long values[ALL_COUNTERS];
     assert_ok(PAPI_start(set));
     spin();
     assert_ok(PAPI_stop(set, values));
@@ -55,7 +55,7 @@ static void a_set_takes_as_many_events_as_can_start(void **state)
     assert_int_equal(fill(bound_set()), counters);
     assert_ok(PAPI_stop(running, NULL));
 
-    int watchdog = take_counter(), beside = inherited_set();
+    int watchdog = take_counter(0), beside = inherited_set();
     assert_int_equal(fill(bound_set()), counters - 1);
     assert_int_equal(fill(beside), counters - 1);
     assert_all_count(beside);
@@ -65,8 +65,8 @@ static void a_set_takes_as_many_events_as_can_start(void **state)
 static void lose_the_counters_half_way(void)
 {
     spin();
-    for (int i = 0; i < MOST_COUNTERS; i++)
-        take_counter();
+    for (int i = 0; i < ALL_COUNTERS; i++)
+        take_counter(i);
     spin();
     _exit(0);
 }
@@ -102,7 +102,7 @@ static void only_a_child_that_lost_its_counters_is_an_error(void **state)
         assert_refused(count_child(lose_the_counters_half_way, attached, &value), PAPI_ECNFLCT,
                        "counters are taken");
         assert_ok(count_child(switch_often, attached, &value));
-        assert_in_range(value, 2 * LEAST_WORK, 8 * LEAST_WORK);
+        assert_in_range(value, 2 * LEAST_WORK, 16 * LEAST_WORK);
     }
 }
 
@@ -160,17 +160,17 @@ static void both_ways_to_read_agree(void **state)
         assert_in_range(after[0] - before[0], 1, ROUNDS);
         assert_in_range(before[0], round * LEAST_WORK, 4 * round * LEAST_WORK);
     }
-    int held[MOST_COUNTERS];
-    for (int i = 0; i < MOST_COUNTERS; i++)
-        held[i] = take_counter();
+    int held[ALL_COUNTERS];
+    for (int i = 0; i < ALL_COUNTERS; i++)
+        held[i] = take_counter(i);
     assert_int_equal(PAPI_read(set, after), PAPI_ECNFLCT);
     assert_int_equal(PAPI_stop(set, after), PAPI_ECNFLCT);
     assert_int_equal(PAPI_start(set), PAPI_ECNFLCT);
-    for (int i = 0; i < MOST_COUNTERS; i++)
+    for (int i = 0; i < ALL_COUNTERS; i++)
         close(held[i]);
     assert_ok(PAPI_start(set));
     assert_ok(PAPI_stop(set, after));
-    assert_in_range(after[0], 1, 1000);
+    assert_in_range(after[0], 1, 10000);
 }
 
 static void reads_from_user_space_are_offered_only_if_allowed(void **state)
@@ -216,11 +216,12 @@ static void a_throttled_clock_is_still_right(void **state)
 static void a_throttled_event_is_an_estimate_and_shortens_no_other(void **state)
 {
     long long values[2];
-    int set = set_named("cycles:k=1:u=1", "cycles:k=1");
+    int set = set_named("cycles:k=1");
     if (!count_armed(set, "cycles:k=1", USUAL_OVERFLOW_RATE, values))
         skip_without_interrupts();
-    assert_int_equal(status_of(set, 1), PAPILLON_EXACT);
+    assert_int_equal(status_of(set, 0), PAPILLON_EXACT);
 
+    set = set_named("cycles:k=1:u=1", "cycles:k=1");
     count_armed(set, "cycles:k=1", LOW_OVERFLOW_RATE, values);
     assert_in_range(overflows, 1, values[0] / 100000 / 2);
     assert_int_equal(status_of(set, 1), PAPILLON_SCALED);

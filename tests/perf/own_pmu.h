@@ -16,11 +16,24 @@ static inline bool has_own_pmu(void)
     return getenv("PAPILLON_TEST_OWN_PMU") != NULL;
 }
 
-/** Takes a counter of the CPU ahead of every task, as the NMI watchdog does, until it is closed. */
-static inline int take_counter(void)
+enum { ALL_COUNTERS = 16 };
+
+/**
+ * Takes a counter of the CPU ahead of every task, as the NMI watchdog does, until it is closed.
+ * With each @p number below ALL_COUNTERS, none is left for instructions.
+ */
+static inline int take_counter(int number)
 {
     struct perf_event_attr attr = {
         .size = sizeof attr, .config = PERF_COUNT_HW_INSTRUCTIONS, .pinned = 1};
+#ifdef __powerpc64__
+    /* A task's instructions can move to counter 5, which a whole CPU gets only by its code. */
+    if (number == ALL_COUNTERS - 1) {
+        attr.type = PERF_TYPE_RAW;
+        attr.config = 0x500fa;
+    }
+#endif
+    (void)number;
     return (int)syscall(SYS_perf_event_open, &attr, -1, 0, -1, PERF_FLAG_FD_CLOEXEC);
 }
 
