@@ -39,9 +39,11 @@ static bool make_room(size_t count)
 {
     size_t limit = ppl_hal_descriptor_limit();
     size_t raised = limit_raised_by < limit ? limit_raised_by : 0; /* the program may lower it */
-    size_t allowed = (limit - raised) / DESCRIPTOR_PARTS + raised;
-    /* One thread may count under any limit. */
-    if (descriptors_taken + count <= allowed || descriptors_taken == 0)
+    size_t programs = limit - raised;
+    size_t allowed = raised + (programs > PPL_FEW_DESCRIPTORS ? programs / DESCRIPTOR_PARTS : 0);
+    /* Time alone would be of little use, so one thread may take more. */
+    if (descriptors_taken + count <= allowed ||
+        (descriptors_taken == 0 && count + PPL_FEW_DESCRIPTORS <= limit))
         return true;
     size_t lack = descriptors_taken + count - allowed;
     if (ppl_hal_set_descriptor_limit(limit + lack) < 0)
@@ -57,7 +59,7 @@ int ppl_allowance_take_descriptors(size_t count)
     ppl_hook_add(&leaves);
     if (count && !make_room(count))
         return ppl_unlock_with(
-            ppl_fail(PAPI_ECOUNT, "the other threads' counters have a quarter of the file "
+            ppl_fail(PAPI_ECOUNT, "regions may take a quarter of the file "
                                   "descriptors, and the rest are the program's; raise 'ulimit -n' "
                                   "or count fewer events"));
     descriptors_taken += count;

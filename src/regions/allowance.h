@@ -5,6 +5,9 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+/** A program that is left no more than these needs them all. */
+enum { PPL_FEW_DESCRIPTORS = 16 };
+
 /** Takes that much for good. False if it is past an eighth of the limit on memory. */
 bool ppl_allowance_take_memory(size_t bytes);
 

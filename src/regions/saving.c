@@ -4,7 +4,9 @@
 #include "hal/background.h"
 #include "hal/environment.h"
 #include "hal/output.h"
+#include "hal/process.h"
 #include "hal/task.h"
+#include "regions/allowance.h"
 #include "regions/caller.h"
 #include "regions/folder.h"
 #include "regions/notes.h"
@@ -252,7 +254,8 @@ void ppl_saving_begin(struct ppl_document *own)
     int status = ppl_folder_prepare(&folder, &document->identity);
     if (status < 0)
         warn_of_file("the region report will not be written to", folder.parent, status);
-    ppl_hal_output_keep_spare();
+    if (ppl_hal_descriptor_limit() > PPL_FEW_DESCRIPTORS)
+        ppl_hal_output_keep_spare();
     interval_ns = wanted_interval_ns();
     __atomic_store_n(&owner, ppl_hal_process_id(), __ATOMIC_RELEASE);
     if (ppl_hal_env_path("PAPILLON_SAVE_ON_SIGNAL")) {

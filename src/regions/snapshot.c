@@ -8,8 +8,14 @@ void ppl_snapshot_of_frozen(struct ppl_snapshot *snapshot, const struct ppl_log 
     *snapshot = (struct ppl_snapshot){.stills = NULL};
     if (!log)
         return;
-    snapshot->log = *log;
-    snapshot->log.has_unfinished |= log->top->record != NULL;
+    /* Its thread changes the rest without the lock. */
+    snapshot->log = (struct ppl_log){.aggregate = log->aggregate,
+                                     .is_second = log->is_second,
+                                     .has_unfinished = log->has_unfinished || log->top->record,
+                                     .first = log->first,
+                                     .record_count = log->record_count,
+                                     .latest = log->latest,
+                                     .preview = log->preview};
 }
 
 static struct ppl_still *keep(struct ppl_arena *room, const struct ppl_log *log,

@@ -52,6 +52,9 @@ void ppl_unseen_check(const struct ppl_document *document)
         else
             unseen_ns -= ns_in_regions(thread);
     }
+    /* It may have spent its regions waiting for the others. */
+    long long initial_cpu_ns = (long long)ppl_hal_cpu_ns(initial);
+    initial_ns = initial_cpu_ns < initial_ns ? initial_cpu_ns : initial_ns;
     if (initial_ns >= 0 && unseen_ns >= LEAST_NS && unseen_ns >= initial_ns / LEAST_PART)
         ppl_note(PPL_NOTE_REPORT,
                  "other threads did work that no region counts, since a region counts only its own "

@@ -155,7 +155,9 @@ static void set_disposition(const char *how)
 static void say_value(int signal_number, siginfo_t *info, void *context)
 {
     (void)context;
-    dprintf(STDOUT_FILENO, "%d with %d\n", signal_number, info->si_value.sival_int);
+    char line[32];
+    int length = sprintf(line, "%d with %d\n", signal_number, info->si_value.sival_int);
+    status = write(STDOUT_FILENO, line, length) != length;
 }
 
 static void on_signal(const char *text)

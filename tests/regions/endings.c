@@ -201,6 +201,17 @@ static void a_crowd_of_threads_leaves_the_program_its_descriptors(void **state)
     assert_true(json_number_value(time_of("crowd", 600)) > 0);
 }
 
+static void the_last_descriptor_is_the_programs(void **state)
+{
+    if (IS_SANITIZED)
+        skip(); /* a sanitizer opens files of its own */
+    assert_runs("export GCOV_ERROR_FILE=/dev/null PAPI_EVENTS=perf::PAGE-FAULTS,perf::TASK-CLOCK; "
+                "exec 3>&- 4>&-; ulimit -n 4; exec victim file");
+    assert_runs("cat own && rm own");
+    assert_string_equal(last.out, "the program's\n");
+    assert_saved("exit");
+}
+
 static void a_limit_on_memory_costs_visits_and_nothing_else(void **state)
 {
     if (IS_SANITIZED)
@@ -235,6 +246,7 @@ int main(void)
         region_test(an_interval_must_be_seconds),
         region_test(the_saving_thread_keeps_no_process_alive),
         region_test(a_crowd_of_threads_leaves_the_program_its_descriptors),
+        region_test(the_last_descriptor_is_the_programs),
         region_test(a_limit_on_memory_costs_visits_and_nothing_else),
     };
     return run_region_tests(tests);

@@ -179,6 +179,7 @@ static void work_that_no_region_saw_is_pointed_out(void **state)
     } cases[] = {
         {"+a 1000000 thread [ 3000000 ] -a", 1},
         {"+a thread [ +w 1000000 -w 1000000 ] -a", 1},
+        {"+a 1000000 thread [ +w 90000000 -w 500000 ] -a", 1},
         {"+a 1000000 thread [ +w 3000000 -w ] -a", 0},
         {"+a 9000000 thread [ 500000 ] -a", 0},
         {"thread [ 3000000 ] +a thread [ 1000 ] -a", 0},
