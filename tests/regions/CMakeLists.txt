@@ -25,11 +25,12 @@ region_plugin(papi WITH_PAPI papi_static)
 region_plugin(sde WITH_SDE sde_static papi_shared)
 region_plugin(both "WITH_PAPI;WITH_SDE" papi_static sde_static)
 
+string(COMPARE NOTEQUAL "${PAPILLON_SANITIZE}" "" is_sanitized)
 function(region_test name source)
     papillon_test(${name} SOURCES ${source} reports.c LIBRARIES cli_shell)
     target_compile_definitions(test_regions_${name} PRIVATE
                                ACTOR_FOLDER="${CMAKE_CURRENT_BINARY_DIR}"
-                               IS_SANITIZED=$<BOOL:${PAPILLON_SANITIZE}>)
+                               IS_SANITIZED=${is_sanitized})
     add_dependencies(test_regions_${name} actor papillon plugin_host victim workload)
 endfunction()
 
