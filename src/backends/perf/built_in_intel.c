@@ -100,7 +100,7 @@ const struct ppl_perf_row ppl_perf_intel_rows[] = {
     ONE_MASK_OF("CYCLE_ACTIVITY", "Cycles, by what was under way"),
     MASK(SKYLAKE | ICE_LAKE, "STALLS_MEM_ANY", 0x140014a3, "a load, and nothing executed"),
     ONE_MASK_OF("HW_INTERRUPTS", "Interrupts from hardware"),
-    MASK(SKYLAKE, "RECEIVED", 0x01cb, "all"),
+    MASK(SKYLAKE | COVE_SERVER, "RECEIVED", 0x01cb, "all"),
 
     ONE_MASK_OF("TOPDOWN_RETIRING", "Issue slots whose work completed"),
     MASK(GRACEMONT, "ALL", 0x00c2, "all"),

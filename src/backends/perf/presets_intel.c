@@ -127,7 +127,7 @@ static void pipeline(struct ppl_perf_search *search)
     ONE(SKYLAKE | ICE_LAKE, MEM_RCY, "CYCLE_ACTIVITY:STALLS_MEM_ANY",
         "Cycles that executed nothing while a load was outstanding");
     ONE(LARGE_CORE, MEM_WCY, "RESOURCE_STALLS:SB", "Cycles in which the store buffer was full");
-    ONE(SKYLAKE, HW_INT, "HW_INTERRUPTS:RECEIVED");
+    ONE(SKYLAKE | COVE_SERVER, HW_INT, "HW_INTERRUPTS:RECEIVED");
 }
 
 static void arithmetic(struct ppl_perf_search *search)
