@@ -137,7 +137,7 @@ static void they_are_listed_without_libpfm(void **state)
 {
     pretend_emerald_rapids();
     assert_contains(all_events(), " L1D L2_RQSTS ");
-    assert_lacks(all_events(), "HW_INTERRUPTS");
+    assert_lacks(all_events(), "MEM_UOPS_RETIRED");
     assert_contains(masks_of("ITLB_MISSES"), " ITLB_MISSES:WALK_COMPLETED ITLB_MISSES:u=0 ");
     assert_string_equal(PAPI_get_component_info(0)->pmu_names[0], "emr");
 }

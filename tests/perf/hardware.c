@@ -108,11 +108,11 @@ static void only_a_child_that_lost_its_counters_is_an_error(void **state)
 
 static void *start_and_lose_the_counters(void *set)
 {
-    int held[MOST_COUNTERS];
+    int held[ALL_COUNTERS];
     started(add_named(*(int *)set, "instructions"));
-    for (int i = 0; i < MOST_COUNTERS; i++)
-        held[i] = take_counter();
-    for (int i = 0; i < MOST_COUNTERS; i++)
+    for (int i = 0; i < ALL_COUNTERS; i++)
+        held[i] = take_counter(i);
+    for (int i = 0; i < ALL_COUNTERS; i++)
         close(held[i]);
     return NULL;
 }
