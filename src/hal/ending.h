@@ -32,4 +32,7 @@ void ppl_hal_linger(unsigned milliseconds);
  */
 void ppl_hal_run_sheltered(void (*work)(void *), void *argument);
 
+/** The same for any number of callers at once. Without memory it simply calls @p work. */
+void ppl_hal_run_in_new_shelter(void (*work)(void *), void *argument);
+
 #endif

@@ -82,24 +82,21 @@ static int set_up_process(void)
     document.steady_ns = ppl_hal_steady_ns();
     ppl_saving_begin(&document);
     ppl_notes_settle();
-    set_up = true;
+    __atomic_store_n(&set_up, true, __ATOMIC_RELEASE);
     return PAPI_OK;
-}
-
-static void set_up_sheltered(void *status)
-{
-    *(int *)status = set_up_process();
 }
 
 static int set_up_once(void)
 {
     pthread_mutex_lock(&setup_mutex);
-    int status = PAPI_OK;
-    /* Nothing is saved until a thread has been added, so the shelter is free. */
-    if (!set_up)
-        ppl_hal_run_sheltered(set_up_sheltered, &status);
+    int status = set_up ? PAPI_OK : set_up_process();
     pthread_mutex_unlock(&setup_mutex);
     return status;
+}
+
+static void set_up_with_errands(void *status)
+{
+    *(int *)status = PPL_WITH_ERRANDS(true, set_up_once());
 }
 
 int ppl_regions_add_thread(void)
@@ -108,7 +105,9 @@ int ppl_regions_add_thread(void)
     ppl_lock();
     ppl_hook_add(&forked);
     ppl_unlock();
-    int status = PPL_WITH_ERRANDS(true, set_up_once());
+    int status = PAPI_OK;
+    if (!__atomic_load_n(&set_up, __ATOMIC_ACQUIRE))
+        ppl_hal_run_in_new_shelter(set_up_with_errands, &status);
     if (status != PAPI_OK) {
         ppl_note(PPL_NOTE_BOTH, "a region was not recorded: %s", papillon_last_error());
         return status;

@@ -205,6 +205,18 @@ static void save_quietly(void *ended)
         ppl_hal_path_remove(folder.draft);
 }
 
+/* Its thread may be in a signal handler that calls exit(), and so waits for the caller. */
+static bool lock_unless_stuck(struct ppl_region_thread *thread)
+{
+    enum { PATIENCE_MS = 100 };
+    for (int waited = 0; waited < PATIENCE_MS; waited++) {
+        if (ppl_spin_try(&thread->lock, &ppl_region_caller))
+            return true;
+        ppl_hal_linger(1);
+    }
+    return false;
+}
+
 static void save_meanwhile(void)
 {
     static uint64_t saved_progress;
@@ -214,9 +226,8 @@ static void save_meanwhile(void)
     /* The leader comes last, since the others' regions name its. */
     for (enum ppl_role role = PPL_ALONE; role <= PPL_LEADER; role++) {
         for (struct ppl_region_thread *thread = document->first; thread; thread = thread->next) {
-            if (thread->role != role)
+            if (thread->role != role || !(is_whole = is_whole && lock_unless_stuck(thread)))
                 continue;
-            ppl_regions_lock(&thread->lock);
             is_whole &= ppl_snapshot_take(&thread->shown, &thread->log);
             is_whole &= ppl_snapshot_take(&thread->own_shown, thread->own_log);
             progress += (uint64_t)(thread->log.latest.values[PPL_REAL_TIME].whole +

@@ -4,6 +4,7 @@
 #include "hal/linux/calls.h"
 
 #include <signal.h>
+#include <sys/mman.h>
 #include <sys/syscall.h>
 #include <time.h>
 #include <ucontext.h>
@@ -152,34 +153,37 @@ void ppl_hal_on_ending(ppl_hal_ending_fn handler)
 
 /* ---- A stack of our own, since a thread's may have as little as 16 KiB ---- */
 
-static struct {
+struct shelter {
+    char stack[256 << 10];
     ucontext_t caller, callee;
     void (*work)(void *);
     void *argument;
-    char stack[256 << 10];
-} shelter;
+};
+
+static PPL_THREAD_LOCAL struct shelter *entered;
 
 static void enter_shelter(void)
 {
-    shelter.work(shelter.argument);
+    entered->work(entered->argument);
 }
 
 /* Not by swapcontext(), of which AddressSanitizer warns on the program's standard error. */
-static void switch_stacks(void)
+static void switch_stacks(struct shelter *shelter)
 {
     volatile bool has_left = false;
-    getcontext(&shelter.callee);
-    shelter.callee.uc_stack = (stack_t){.ss_sp = shelter.stack, .ss_size = sizeof shelter.stack};
-    shelter.callee.uc_link = &shelter.caller;
-    makecontext(&shelter.callee, enter_shelter, 0);
-    getcontext(&shelter.caller);
+    getcontext(&shelter->callee);
+    shelter->callee.uc_stack = (stack_t){.ss_sp = shelter->stack, .ss_size = sizeof shelter->stack};
+    shelter->callee.uc_link = &shelter->caller;
+    makecontext(&shelter->callee, enter_shelter, 0);
+    getcontext(&shelter->caller);
     if (!has_left) {
         has_left = true;
-        setcontext(&shelter.callee);
+        entered = shelter;
+        setcontext(&shelter->callee);
     }
 }
 
-void ppl_hal_run_sheltered(void (*work)(void *), void *argument)
+static void run_in(struct shelter *shelter, void (*work)(void *), void *argument)
 {
     int saved_errno = errno, cancel_state = ppl_forbid_cancel();
     sigset_t held, before;
@@ -189,10 +193,29 @@ void ppl_hal_run_sheltered(void (*work)(void *), void *argument)
         if (known[number].kind == FAULT)
             sigdelset(&held, number);
     pthread_sigmask(SIG_BLOCK, &held, &before);
-    shelter.work = work;
-    shelter.argument = argument;
-    switch_stacks();
+    shelter->work = work;
+    shelter->argument = argument;
+    switch_stacks(shelter);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     ppl_restore_cancel(cancel_state);
     errno = saved_errno;
+}
+
+/* It is there from the start, since the process may have no memory left at its end. */
+void ppl_hal_run_sheltered(void (*work)(void *), void *argument)
+{
+    static struct shelter lasting;
+    run_in(&lasting, work, argument);
+}
+
+void ppl_hal_run_in_new_shelter(void (*work)(void *), void *argument)
+{
+    struct shelter *own =
+        mmap(NULL, sizeof *own, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (own == MAP_FAILED) {
+        work(argument);
+        return;
+    }
+    run_in(own, work, argument);
+    munmap(own, sizeof *own);
 }

@@ -63,7 +63,7 @@ void ppl_hal_populate(void *pages, size_t bytes)
     errno = saved_errno;
 }
 
-static size_t soft_limit(__typeof__(RLIMIT_AS) resource)
+static size_t soft_limit(unsigned resource)
 {
     struct rlimit limit = {RLIM_INFINITY, RLIM_INFINITY};
     getrlimit(resource, &limit);
