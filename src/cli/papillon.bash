@@ -35,16 +35,17 @@ _papillon_offer_value() {
     --source) _papillon_offer 'timed scripted traced' ;;
     --models) _papillon_offer 'all caches branches none' ;;
     --format) _papillon_offer "table csv json ${formats[${command:-stat}]-}" ;;
-    --sort) _papillon_offer 'time self' ;;
+    --sort) _papillon_offer 'time self inclusive' ;;
+    --by) _papillon_offer 'function symbol line file tree' ;;
     -e | --events) _papillon_offer_events ;;
     esac
 }
 
 _papillon_offer_operand() {
     case $command in
-    '' | help) _papillon_offer 'stat list explain run report diff sensors capture' ;;
+    '' | help) _papillon_offer 'stat profile list explain run report diff sensors capture' ;;
     explain) _papillon_offer_events ;;
-    stat | run) mapfile -t COMPREPLY < <(compgen -c -- "$current") ;;
+    stat | profile | run) mapfile -t COMPREPLY < <(compgen -c -- "$current") ;;
     esac
 }
 
@@ -53,13 +54,14 @@ _papillon() {
     local -A options=(
         [papillon]='--sim --source --models --version'
         [stat]='--events --repeat --output --format'
+        [profile]='--events --frequency --output --limit --quiet'
         [list]='--all --format --sde'
         [run]='--events --directory --aggregate --multiplex --all-threads --save-interval --quiet --limit --sort --flat --full'
-        [report]='--format --output --limit --sort --flat --full'
+        [report]='--by --format --output --limit --sort --flat --full'
         [diff]='--fail-above --events --format'
         [sensors]='--all --watch --count --format --output'
     )
-    local with_value='^(-[deornw]|--(sim|source|models|events|repeat|output|format|sde|directory|save-interval|fail-above|watch|count|limit|sort))$'
+    local with_value='^(-[deFornw]|--(by|frequency|sim|source|models|events|repeat|output|format|sde|directory|save-interval|fail-above|watch|count|limit|sort))$'
     local words=() machine=() command='' pending='' word current
     _papillon_join_words
     current=${words[-1]}
@@ -75,7 +77,7 @@ _papillon() {
             [[ $command ]] || machine+=("$word")
         elif [[ ! $command ]]; then
             command=$word
-        elif [[ $command == stat || $command == run ]]; then
+        elif [[ $command == stat || $command == profile || $command == run ]]; then
             return # the arguments of the user's command
         fi
     done

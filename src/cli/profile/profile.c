@@ -78,7 +78,7 @@ uint32_t profile_node(struct profile *profile, uint32_t parent, struct profile_f
         size_t row_size = profile->event_count * sizeof *profile->counts;
         profile->nodes = cli_grow(profile->nodes, number, sizeof node);
         profile->nodes[profile->node_count++] = node;
-        profile->counts = cli_grow(profile->counts, number, row_size);
+        profile->counts = cli_grow(profile->counts, number, row_size ? row_size : 1);
         memset(profile_counts(profile, number), 0, row_size);
     }
     return number;
@@ -92,6 +92,18 @@ struct profile *profile_new(struct result *run)
     profile_function(profile, (struct profile_function){0});
     profile_node(profile, PPL_VACANT, (struct profile_frame){0});
     return profile;
+}
+
+void profile_conclude(struct profile *profile)
+{
+    EACH_QUANTITY (event, profile->run) {
+        papillon_quality_t *quality = &event->quality;
+        if (quality->status == PAPILLON_ABSENT)
+            *quality = (papillon_quality_t){.origin = profile->run->origin, .share = 1};
+        papillon_status_t best = profile->is_sampled ? PAPILLON_SCALED : PAPILLON_EXACT;
+        ppl_quality_worsen(quality, &(papillon_quality_t){event->error ? PAPILLON_ABSENT : best,
+                                                          profile->run->origin, .share = 1});
+    }
 }
 
 void profile_free(struct profile *profile)

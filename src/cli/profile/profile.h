@@ -33,9 +33,13 @@ struct profile_node {
 };
 
 struct profile {
-    /* The events, as its quantities in the order of the counts; the notes; and the conditions. */
+    /*
+     * The events, as its quantities in the order of the counts; the notes; and the conditions.
+     * A collector sets an event's `sampling`, and its `error` if it could not be counted.
+     */
     struct result *run;
     bool is_sampled;
+    struct timespec start;
 
     char **texts;
     struct profile_function *functions;
@@ -48,6 +52,17 @@ struct profile {
 /** Takes over @p run, whose quantities are all there. For profile_free(). */
 struct profile *profile_new(struct result *run);
 void profile_free(struct profile *profile);
+
+/** Gives each event its quality: absent if it has an error, and never exact if it is sampled. */
+void profile_conclude(struct profile *profile);
+
+/** Adds @p own to @p all. Gives NULL; or why they are not alike, for free(), and adds nothing. */
+char *profile_merge(struct profile *all, const struct profile *own);
+
+static inline const char *profile_method(const struct profile *profile)
+{
+    return profile->is_sampled ? "sampled" : "traced";
+}
 
 /* These three give the number of the item, which is appended if it is new. */
 uint32_t profile_text(struct profile *profile, const char *text);

@@ -1,7 +1,5 @@
 #include "cli/report/command_reader.h"
 
-#include "cli/support/text.h"
-
 #include <math.h>
 #include <stdlib.h>
 
@@ -40,16 +38,6 @@ static void read_metrics(struct scanner *scanner, const char *at, struct region_
             own.name = NULL;
         }
         free(own.name);
-    }
-}
-
-static void read_command(struct scanner *scanner, const char *at, struct region_file *file)
-{
-    for (bool found = scanner_list_at(scanner, at); found && scanner_item(scanner);) {
-        char *word = cli_shell_text((char *[]){(char *)scanner_text(scanner), NULL});
-        size_t used = strlen(file->command);
-        snprintf(file->command + used, sizeof file->command - used, "%s%s", used ? " " : "", word);
-        free(word);
     }
 }
 
@@ -115,7 +103,9 @@ char *command_file_read(struct region_file *file, const struct mapping *mapping)
                      MEMBER_WHOLE_OF(header, start_ns));
     if (!scanner.error && (found.format != 1 || !found.events))
         scanner.error = cli_copy("not a region report, nor a result of this version's stat");
-    read_command(&scanner, found.command, file);
+    char *command = stated_command(&scanner, found.command);
+    PPL_SET_TEXT(file->command, command);
+    free(command);
     read_metrics(&scanner, found.events, file);
     file->width = file->metric_count;
     read_metrics(&scanner, found.operands, file);

@@ -1,4 +1,7 @@
 /* papillon report */
+#include "cli/profile/file.h"
+#include "cli/profile/loading.h"
+#include "cli/profile/views.h"
 #include "cli/report/runs.h"
 #include "cli/report/view.h"
 #include "cli/support/output.h"
@@ -13,7 +16,12 @@ static const char help[] =
     "Papillon or by PAPI; the default is " SOURCES_FOLDER ". It also merges the ranks'\n"
     "results of 'stat -o NAME.%r.json'.\n"
     "\n"
+    "It shows a profile in the same way, and merges those of the ranks of a job. Without\n"
+    "a PATH or a " SOURCES_FOLDER ", it reads " PROFILE_USUAL_FILE ".\n"
+    "\n"
     "Options:\n" VIEW_HELP
+    "      --by ROW         of a profile: function, symbol (a function with what is inlined\n"
+    "                       into it), line, file or tree. Its COST may also be inclusive\n"
     "      --format FORMAT  table (default), csv, json, html (one self-contained page),\n"
     "                       or trace (every visit, for Perfetto)\n"
     "  -o, --output FILE    write to FILE, not to standard output\n"
@@ -21,64 +29,124 @@ static const char help[] =
     "\n"
     "A file that cannot be read is named, the others are reported, and the exit status is 1.\n";
 
-/* A trace is of the files themselves, and so has no format of results. */
-static const char *const format_names[] = {"table", "csv", "json", "trace", "html", NULL};
-static const struct format *const formats[] = {&table_format, &csv_format, &json_format, NULL,
-                                               &html_format};
+static const struct way {
+    const char *name;
+    const struct format *format; /* for the kinds of result that it prints; or NULL */
+    /* These two are of the files themselves. They give false, with a message, if they cannot. */
+    bool (*print_regions)(struct sources *sources, FILE *out);
+    bool (*print_profile)(FILE *out, const struct profile *profile, const struct view *view);
+} ways[] = {
+    {"table", .format = &table_format}, {"csv", .format = &csv_format},
+    {"json", .format = &json_format},   {"trace", .print_regions = runs_print_trace},
+    {"html", .format = &html_format},
+};
 
-static int print_report(struct sources *sources, const struct format *format, struct view view,
-                        const char *path)
+struct settings {
+    const struct way *way;
+    struct view view;
+    const char *output;
+};
+
+static int print_regions(struct sources *sources, const struct settings *settings, FILE *out)
+{
+    const struct way *way = settings->way;
+    if (settings->view.by)
+        return cli_usage_error("--by is for a profile");
+    if (!way->format && !way->print_regions)
+        return cli_usage_error("the format %s is for a profile", way->name);
+    if (!way->format && settings->view.is_flat)
+        return cli_usage_error("a trace has each visit in its place, so it cannot be flat");
+    bool is_printed = way->format ? runs_print(sources, way->format, settings->view, out)
+                                  : way->print_regions(sources, out);
+    return is_printed ? CLI_OK : CLI_FAILURE;
+}
+
+static int print_profile(struct sources *sources, const struct settings *settings, FILE *out)
+{
+    const struct way *way = settings->way;
+    if (!way->print_profile && !(way->format && way->format->print[RESULT_OF_CODE]))
+        return cli_usage_error("the format %s is for regions, not for a profile", way->name);
+    struct profile *profile = profile_load(sources);
+    struct printer printer = {out, .view = settings->view};
+    bool is_printed = profile;
+    if (profile && way->print_profile)
+        is_printed = way->print_profile(out, profile, &settings->view);
+    else if (profile)
+        profile_print(way->format, &printer, profile);
+    sources->failed |= printer.failed;
+    profile_free(profile);
+    return is_printed ? CLI_OK : CLI_FAILURE;
+}
+
+static int print_report(struct sources *sources, const struct settings *settings)
 {
     struct cli_output output;
-    if (!cli_output_open(&output, path))
+    if (sources_include(sources, settings->output))
+        return cli_usage_error("%s is one of the files to read; choose another", settings->output);
+    if (!cli_output_open(&output, settings->output))
         return CLI_FAILURE;
-    if (!(format ? runs_print(sources, format, view, output.stream)
-                 : runs_print_trace(sources, output.stream))) {
+    int status = (profile_is_among(sources) ? print_profile : print_regions)(sources, settings,
+                                                                             output.stream);
+    if (status != CLI_OK) {
         cli_output_discard(&output);
-        return CLI_FAILURE;
+        return status;
     }
     return cli_output_commit(&output) && !sources->failed ? CLI_OK : CLI_FAILURE;
+}
+
+static bool read_option(struct settings *settings, int option)
+{
+    const char *names[CLI_COUNT_OF(ways) + 1] = {NULL};
+    int choice;
+    switch (option) {
+    case 'o':
+        settings->output = optarg;
+        return true;
+    case 'f':
+        for (size_t i = 0; i < CLI_COUNT_OF(ways); i++)
+            names[i] = ways[i].name;
+        choice = cli_parse_choice("--format", optarg, names);
+        settings->way = &ways[choice < 0 ? 0 : choice];
+        return choice >= 0;
+    case 'b':
+        choice = cli_parse_choice("--by", optarg, view_by_names);
+        settings->view.by = (enum view_by)(BY_FUNCTION + choice);
+        return choice >= 0;
+    default:
+        return view_read_option(&settings->view, option);
+    }
 }
 
 static int report(int argc, char **argv)
 {
     static const struct option words[] = {{"format", required_argument, NULL, 'f'},
                                           {"output", required_argument, NULL, 'o'},
+                                          {"by", required_argument, NULL, 'b'},
                                           VIEW_WORDS,
                                           {0}};
-    const char *output = NULL;
-    int format = 0;
-    struct view view = {0};
-    for (int option; (option = cli_next_option(argc, argv, "o:" VIEW_LETTERS, words)) != -1;) {
-        if (option == 'o')
-            output = optarg;
-        else if (option == 'f')
-            format = cli_parse_choice("--format", optarg, format_names);
-        else if (!view_read_option(&view, option))
+    struct settings settings = {.way = ways};
+    for (int option; (option = cli_next_option(argc, argv, "o:" VIEW_LETTERS, words)) != -1;)
+        if (!read_option(&settings, option))
             return CLI_USAGE;
-        if (format < 0)
-            return CLI_USAGE;
-    }
-    if (format && (view.limit || view.sort))
+    if (settings.way != ways && (settings.view.limit || settings.view.sort))
         return cli_usage_error("--limit and --sort are for the table; %s has every row",
-                               format_names[format]);
-    if (!formats[format] && view.is_flat)
-        return cli_usage_error("a trace has each visit in its place, so it cannot be flat");
-    if (optind == argc && access(SOURCES_FOLDER, F_OK) != 0)
-        return cli_fail("there is no " SOURCES_FOLDER " here; name a report, or make one with "
-                        "'papillon run'");
+                               settings.way->name);
+    if (settings.view.is_flat && settings.view.by == BY_TREE)
+        return cli_usage_error("a tree cannot be flat");
+    const char *usual = access(SOURCES_FOLDER, F_OK) == 0 ? SOURCES_FOLDER : PROFILE_USUAL_FILE;
+    if (optind == argc && access(usual, F_OK) != 0)
+        return cli_fail("there is no " SOURCES_FOLDER " here, nor a " PROFILE_USUAL_FILE "; name a "
+                        "report, or make one with 'papillon run' or 'papillon profile'");
     struct sources sources = {0};
     if (optind == argc)
-        sources_add(&sources, SOURCES_FOLDER);
+        sources_add(&sources, usual);
     for (int i = optind; i < argc; i++)
         sources_add(&sources, argv[i]);
     sources_sort(&sources);
-    int status = sources_include(&sources, output)
-                     ? cli_usage_error("%s is one of the files to read; choose another", output)
-                     : print_report(&sources, formats[format], view, output);
+    int status = print_report(&sources, &settings);
     sources_free(&sources);
     return status;
 }
 
 const struct cli_command cli_report_command = {
-    "report", "merge region files into a table, a page or a trace", help, report};
+    "report", "show regions or a profile as a table, a page or a trace", help, report};

@@ -1,5 +1,7 @@
 #include "cli/report/stated.h"
 
+#include "cli/support/text.h"
+
 #include <fnmatch.h>
 #include <stdlib.h>
 
@@ -22,6 +24,19 @@ void stated_read(struct scanner *scanner, struct stated *stated)
                  MEMBER_TEXT_OF(stated, origin), MEMBER_TEXT_OF(stated, scope),
                  MEMBER_TEXT_OF(stated, formula), {"share", MEMBER_NUMBER, &stated->share, 0},
                  {"value", MEMBER_NUMBER, &stated->value, 0}, MEMBER_WHOLE_OF(stated, instance));
+}
+
+char *stated_command(struct scanner *scanner, const char *at)
+{
+    enum { LONGEST = 4096 };
+    char *command = cli_copy("");
+    for (bool found = scanner_list_at(scanner, at); found && scanner_item(scanner);) {
+        char *word = cli_shell_text((char *[]){(char *)scanner_text(scanner), NULL});
+        if (strnlen(command, LONGEST) < LONGEST)
+            cli_append(&command, "%s%s", *command ? " " : "", word);
+        free(word);
+    }
+    return command;
 }
 
 /* The word's position among the names, or else @p otherwise. */

@@ -25,6 +25,9 @@ struct stated {
 /** Reads the members of an object into @p stated, and leaves alone those that it lacks. */
 void stated_read(struct scanner *scanner, struct stated *stated);
 
+/** The list of words at @p at, which may be NULL, as a shell would read them. For free(). */
+char *stated_command(struct scanner *scanner, const char *at);
+
 /** @p origin is the file's, which a word such as "stale" hides. */
 papillon_quality_t stated_quality(const struct stated *stated, const char *origin);
 

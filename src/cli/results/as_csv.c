@@ -70,6 +70,36 @@ static void print_paths(struct printer *printer, const struct result *result)
     format_warn(result);
 }
 
+static void print_site_record(FILE *out, const struct result *result, const struct place *place,
+                              const struct quantity *quantity)
+{
+    const struct site *site = format_site(place);
+    const struct value *value = place_value(place, quantity);
+    double self = value_parts(value)->exclusive;
+    long double total =
+        quantity->role == ROLE_EVENT ? place_value(result->places[0], quantity)->amount : NAN;
+    RECORD(out, place->site ? view_by_names[result->by - BY_FUNCTION] : "total", NUMBER(place->id),
+           place->parent ? NUMBER(place->parent->id) : "", site->function, site->module, site->file,
+           site->line ? NUMBER(site->line) : "", site->is_inlined ? "yes" : "", quantity->name,
+           quantity->unit, NUMBER(self), NUMBER(value->amount), NUMBER(100 * self / total),
+           NUMBER(100 * value->amount / total), quality_word(value, quantity),
+           ppl_status_names[value->status], ppl_origin_names[quantity->quality.origin],
+           result->is_sampled && !place->site && quantity->role == ROLE_EVENT
+               ? NUMBER(quantity->sampling.samples)
+               : "");
+}
+
+static void print_code(struct printer *printer, const struct result *result)
+{
+    fputs("view,id,parent,function,module,file,line,inlined,metric,unit,self,inclusive,self_share,"
+          "inclusive_share,quality,status,origin,samples\n",
+          printer->out);
+    for (size_t i = 0; i < result->place_count; i++)
+        EACH_QUANTITY (quantity, result)
+            print_site_record(printer->out, result, result->places[i], quantity);
+    format_warn(result);
+}
+
 static void print_sensors(struct printer *printer, const struct result *result)
 {
     const struct place *moment = format_latest(result);
@@ -97,5 +127,5 @@ static void print_changes(FILE *out, const struct comparison *comparison)
     }
 }
 
-const struct format csv_format = {.print = {print_command, print_paths, print_sensors},
+const struct format csv_format = {.print = {print_command, print_paths, print_sensors, print_code},
                                   .print_changes = print_changes};

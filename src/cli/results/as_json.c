@@ -1,4 +1,6 @@
 /* Results as JSON, and as a page that needs nothing else: page.html, with that JSON inside it. */
+#include "cli/results/as_json.h"
+
 #include "cli/results/formats.h"
 #include "cli/support/units.h"
 
@@ -17,7 +19,7 @@ static struct cli_json *document_of(struct printer *printer)
     return &printer->json;
 }
 
-static void put_texts(struct cli_json *json, const char *key, char *const *texts, size_t count)
+void as_json_texts(struct cli_json *json, const char *key, char *const *texts, size_t count)
 {
     cli_json_list(json, key);
     for (size_t i = 0; i < count; i++)
@@ -41,7 +43,7 @@ static void put_conditions(struct cli_json *json, const struct conditions *condi
         cli_json_number(json, "lost_visits", conditions->lost_visits);
 }
 
-static void put_quantity(struct cli_json *json, const struct quantity *quantity)
+void as_json_quantity(struct cli_json *json, const struct quantity *quantity)
 {
     cli_json_text(json, "unit", quantity->unit);
     cli_json_text(json, "quality", quality_word(NULL, quantity));
@@ -57,6 +59,11 @@ static void put_quantity(struct cli_json *json, const struct quantity *quantity)
     char formula[PPL_MAX_TERMS * sizeof(struct ppl_term_text)];
     if (quantity->formula && ppl_formula_print(quantity->formula, formula, sizeof formula))
         cli_json_text(json, "formula", formula);
+    if (quantity->sampling.samples || quantity->sampling.lost || quantity->sampling.throttled) {
+        cli_json_number(json, "samples", quantity->sampling.samples);
+        cli_json_number(json, "lost", quantity->sampling.lost);
+        cli_json_number(json, "throttled", quantity->sampling.throttled);
+    }
 }
 
 /* ---- A whole command ---- */
@@ -69,7 +76,7 @@ static void put_total(struct cli_json *json, const char *name, const struct resu
     cli_json_object(json, NULL);
     cli_json_text(json, "name", name);
     cli_json_number(json, "value", value->amount);
-    put_quantity(json, quantity);
+    as_json_quantity(json, quantity);
     cli_json_number(json, "share", quantity->quality.share);
     if (quantity->is_level)
         cli_json_text(json, "type", "instant");
@@ -93,10 +100,8 @@ static void put_totals(struct cli_json *json, const char *key, const struct resu
     cli_json_close(json);
 }
 
-/* What a merge with the other ranks' results needs. */
-static void put_rank(struct cli_json *json, const struct result *result)
+void as_json_job(struct cli_json *json, const struct result *result, struct timespec start)
 {
-    struct timespec start = result->places[0]->time;
     cli_json_object(json, "job");
     cli_json_text(json, "run", result->run);
     cli_json_number(json, "rank", result->job.rank);
@@ -105,6 +110,12 @@ static void put_rank(struct cli_json *json, const struct result *result)
     /* As a text, since JSON tools keep only 53 bits of a number. */
     cli_json_text(json, "start_ns", cli_plain(start.tv_sec * 1e9L + start.tv_nsec).text);
     cli_json_close(json);
+}
+
+/* What a merge with the other ranks' results needs. */
+static void put_rank(struct cli_json *json, const struct result *result)
+{
+    as_json_job(json, result, result->places[0]->time);
     cli_json_list(json, "operands");
     EACH_QUANTITY (event, result) {
         for (size_t i = 0; event->role == ROLE_EVENT && i < event->operand_count; i++) {
@@ -116,21 +127,26 @@ static void put_rank(struct cli_json *json, const struct result *result)
     cli_json_close(json);
 }
 
-static void put_command(struct printer *printer, const struct result *result)
+void as_json_command(struct cli_json *json, const struct result *result)
 {
-    struct cli_json *json = document_of(printer);
     size_t words = 0;
     while (result->words[words])
         words++;
-    put_texts(json, "command", result->words, words);
+    as_json_texts(json, "command", result->words, words);
     put_conditions(json, &result->conditions);
     cli_json_text(json, "origin", ppl_origin_names[result->origin]);
+}
+
+static void put_command(struct printer *printer, const struct result *result)
+{
+    struct cli_json *json = document_of(printer);
+    as_json_command(json, result);
     cli_json_number(json, "runs", result->places[0]->visits);
     cli_json_number(json, "elapsed_ns",
                     roundl(place_value(result->places[0], result->quantities[0])->amount));
     put_totals(json, "events", result, ROLE_EVENT);
     put_totals(json, "metrics", result, ROLE_METRIC);
-    put_texts(json, "notes", result->notes, result->note_count);
+    as_json_texts(json, "notes", result->notes, result->note_count);
     if (result->job.is_parallel)
         put_rank(json, result);
 }
@@ -150,7 +166,7 @@ static void put_quantities(struct cli_json *json, const struct result *result, b
             continue;
         cli_json_object(json, NULL);
         cli_json_text(json, "name", quantity->name);
-        put_quantity(json, quantity);
+        as_json_quantity(json, quantity);
         if (quantity->quality.status == PAPILLON_SCALED && quantity->quality.share < 1)
             cli_json_number(json, "share", quantity->quality.share);
         if (counted) {
@@ -236,7 +252,7 @@ static void put_run(struct cli_json *json, const struct result *result)
     cli_json_number(json, "processes", result->processes);
     cli_json_number(json, "ranks", result->ranks);
     cli_json_number(json, "threads", result->threads);
-    put_texts(json, "notes", result->notes, result->note_count);
+    as_json_texts(json, "notes", result->notes, result->note_count);
     put_quantities(json, result, true);
     put_quantities(json, result, false);
     cli_json_list(json, "regions");
@@ -251,6 +267,54 @@ static void put_paths(struct printer *printer, const struct result *result)
         cli_json_list(document_of(printer), "runs");
     put_run(&printer->json, result);
     cli_json_close(&printer->json);
+}
+
+/* ---- A view of a profile ---- */
+
+static void put_site(struct cli_json *json, const struct result *result, const struct place *place)
+{
+    const struct site *site = place->site;
+    cli_json_object(json, NULL);
+    cli_json_number(json, "id", place->id);
+    cli_json_number(json, "parent", place->parent ? (long double)place->parent->id : NAN);
+    cli_json_text(json, "function", site->function);
+    cli_json_text(json, "module", site->module);
+    cli_json_text(json, "file", site->file);
+    cli_json_number(json, "line", site->line ? (long double)site->line : NAN);
+    cli_json_truth(json, "inlined", site->is_inlined);
+    cli_json_object(json, "values");
+    EACH_QUANTITY (quantity, result) {
+        const struct value *value = place_value(place, quantity);
+        long double total = place_value(result->places[0], quantity)->amount;
+        cli_json_object(json, quantity->name);
+        cli_json_number(json, "self", value_parts(value)->exclusive);
+        cli_json_number(json, "inclusive", value->amount);
+        if (quantity->role == ROLE_EVENT) {
+            cli_json_number(json, "self_share", 100 * value_parts(value)->exclusive / total);
+            cli_json_number(json, "inclusive_share", 100 * value->amount / total);
+        }
+        cli_json_close(json);
+    }
+    cli_json_close(json);
+    cli_json_close(json);
+}
+
+static void put_code(struct printer *printer, const struct result *result)
+{
+    struct cli_json *json = document_of(printer);
+    cli_json_text(json, "view", view_by_names[result->by - BY_FUNCTION]);
+    cli_json_text(json, "method", result->is_sampled ? "sampled" : "traced");
+    cli_json_text(json, "command", result->command);
+    put_conditions(json, &result->conditions);
+    cli_json_text(json, "origin", ppl_origin_names[result->origin]);
+    cli_json_number(json, "ranks", result->ranks);
+    put_totals(json, "events", result, ROLE_EVENT);
+    put_totals(json, "metrics", result, ROLE_METRIC);
+    as_json_texts(json, "notes", result->notes, result->note_count);
+    cli_json_number(json, "omitted_rows", result->omitted_places);
+    cli_json_list(json, "rows");
+    for (size_t i = 1; i < result->place_count; i++)
+        put_site(json, result, result->places[i]);
 }
 
 /* ---- Sensors ---- */
@@ -291,7 +355,7 @@ static void print_changes(FILE *out, const struct comparison *comparison)
 {
     struct cli_json json = cli_json_begin(out, false);
     cli_json_number(&json, "failures", comparison->failures);
-    put_texts(&json, "obstacles", comparison->obstacles, comparison->obstacle_count);
+    as_json_texts(&json, "obstacles", comparison->obstacles, comparison->obstacle_count);
     cli_json_list(&json, "values");
     for (struct change change = {0}; comparison_next(comparison, &change);) {
         char *path = place_path(change.place);
@@ -310,8 +374,9 @@ static void print_changes(FILE *out, const struct comparison *comparison)
     cli_json_end(&json);
 }
 
-const struct format json_format = {
-    .print = {put_command, put_paths, put_sensors}, .end = end, .print_changes = print_changes};
+const struct format json_format = {.print = {put_command, put_paths, put_sensors, put_code},
+                                   .end = end,
+                                   .print_changes = print_changes};
 
 static void print_page(struct printer *printer, const struct result *result)
 {

@@ -25,5 +25,6 @@ static void print_changes(FILE *out, const struct comparison *comparison)
     cli_table_finish(table, out);
 }
 
-const struct format table_format = {.print = {table_of_command, table_of_paths, table_of_sensors},
-                                    .print_changes = print_changes};
+const struct format table_format = {
+    .print = {table_of_command, table_of_paths, table_of_sensors, table_of_code},
+    .print_changes = print_changes};

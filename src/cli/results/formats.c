@@ -36,7 +36,13 @@ void format_warn(const struct result *result)
         if (line)
             cli_warn("%s", line);
         free(line);
+        if (quantity->sampling.lost || quantity->sampling.throttled)
+            cli_warn("%s: %lld samples were lost, and it was throttled %lld times", quantity->name,
+                     quantity->sampling.lost, quantity->sampling.throttled);
     }
+    if (result->omitted_places)
+        cli_warn("the %zu cheapest rows are left out; the formats folded and callgrind have all",
+                 result->omitted_places);
     for (size_t i = 0; i < result->note_count; i++)
         cli_warn("%s%s", result->kind == RESULT_OF_PATHS ? "note: " : "", result->notes[i]);
 }
@@ -109,6 +115,12 @@ char *format_extent(const struct result *result)
     else if (result->hosts > 1)
         cli_append(&text, " on %zu hosts", result->hosts);
     return text;
+}
+
+const struct site *format_site(const struct place *place)
+{
+    static const struct site nowhere = {"", "", .file = ""};
+    return place->site ? place->site : &nowhere;
 }
 
 bool format_shows_sensor(const struct printer *printer, const struct result *result,

@@ -8,10 +8,11 @@
 
 /** What to show of call paths. All zero is the default. */
 struct view {
-    const char *sort; /* the cost: "time", "self" or an event */
+    const char *sort; /* the cost: "time", "self", "inclusive" or an event */
     size_t limit;     /* on the rows */
     bool is_flat;     /* a place for each name, not for each call path */
     bool is_full;
+    enum view_by by;
 };
 
 /** Several results may go to one printer: the runs of a report, or a series as it grows. */
@@ -20,6 +21,7 @@ struct printer {
     size_t printed;
     bool is_series;   /* a sensor's latest moment is one of many */
     bool with_absent; /* show sensors that were never sampled */
+    bool is_overview; /* several short views of one profile */
     struct view view;
     bool failed; /* the view could not be had, which has been said */
     struct cli_json json;
@@ -80,6 +82,9 @@ static inline const struct place *format_latest(const struct result *result)
 {
     return result->places[result->place_count - 1];
 }
+
+/** Never NULL: that of the totals is empty. */
+const struct site *format_site(const struct place *place);
 
 bool format_shows_sensor(const struct printer *printer, const struct result *result,
                          const struct quantity *sensor);

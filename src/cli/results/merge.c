@@ -330,8 +330,8 @@ void merge_apply_formula(struct result *result, struct quantity *quantity)
             !(place_value(place, result->busy)->amount > quantity->least_ns))
             quality.status = PAPILLON_ABSENT;
         place_put(place, quantity, ppl_formula_value(quantity->formula, inclusive), quality);
-        if (place_value(place, quantity)->parts)
-            place_value(place, quantity)->parts->exclusive =
+        if (place_value(place, quantity)->parts || result->kind == RESULT_OF_CODE)
+            value_edit_parts(place_edit(place, quantity))->exclusive =
                 ppl_formula_value(quantity->formula, exclusive);
     }
 }

@@ -6,6 +6,8 @@
 
 enum { LONGEST_PATH = 1000 };
 
+const char *const view_by_names[] = {"function", "symbol", "line", "file", "tree", NULL};
+
 void series_add(struct series *series, double number, size_t worker)
 {
     if (isnan(number))
@@ -131,6 +133,15 @@ struct place *result_place(struct result *result, struct place *parent, const ch
     return *(struct place **)cli_need(found);
 }
 
+struct place *result_add_site(struct result *result, struct place *parent, const char *name,
+                              const struct site *site)
+{
+    struct place *place = append_place(result, parent, name);
+    place->site = cli_allocate(1, sizeof *site);
+    *place->site = *site;
+    return place;
+}
+
 static void drop_parts(struct value *value)
 {
     free(value_parts(value)->bars);
@@ -144,6 +155,7 @@ static void free_place(struct place *place)
         drop_parts(&place->values[i]);
     free(place->values);
     free(place->name);
+    free(place->site);
     free(place);
 }
 
@@ -164,7 +176,8 @@ void result_truncate(struct result *result, size_t count)
 {
     while (result->place_count > count) {
         struct place *place = result->places[--result->place_count];
-        tdelete(place, &result->index, compare_places);
+        if (!place->site)
+            tdelete(place, &result->index, compare_places);
         free_place(place);
     }
 }

@@ -2,7 +2,7 @@
  * The one model of a measurement: a value of each quantity at each place.
  *
  * A quantity is an event, a clock or something computed from them. A place is where values belong:
- * the whole command, a call path, or a moment of a series.
+ * the whole command, a call path, a piece of code, or a moment of a series.
  */
 #ifndef CLI_RESULTS_RESULT_H
 #define CLI_RESULTS_RESULT_H
@@ -22,6 +22,12 @@ enum role {
     ROLE_OPERAND, /* it serves another quantity, and is not shown */
 };
 
+/** What an event of a sampled profile was estimated from. */
+struct sampling {
+    long long samples, lost;
+    long long throttled; /* how often the kernel held them back */
+};
+
 struct quantity {
     size_t index;
     char *name, *unit;
@@ -39,6 +45,8 @@ struct quantity {
     const struct quantity *operands[PAPI_MAX_INFO_TERMS];
     size_t operand_count;
     double least_ns; /* over a time that is no longer, the formula would mislead */
+
+    struct sampling sampling;
 
     /* Of a sensor. */
     char *description;
@@ -89,6 +97,14 @@ struct value {
     struct parts *parts; /* see value_parts() */
 };
 
+/** Where a row of a profile is in the code. Texts are not owned, and are "" if they do not apply.
+ */
+struct site {
+    const char *function, *module, *file;
+    unsigned line;   /* or 0 */
+    bool is_inlined; /* wherever it ran */
+};
+
 struct place {
     struct place *parent; /* or NULL */
     char *name;
@@ -99,6 +115,7 @@ struct place {
     size_t threads; /* that entered it */
     struct value *values;
     size_t value_count;
+    struct site *site; /* or NULL */
 
     double thread_visits, process_visits; /* of those that are being merged */
 };
@@ -118,7 +135,19 @@ struct conditions {
     long long lost_visits;
 };
 
-enum result_kind { RESULT_OF_COMMAND, RESULT_OF_PATHS, RESULT_OF_SENSORS, RESULT_KINDS };
+enum result_kind {
+    RESULT_OF_COMMAND,
+    RESULT_OF_PATHS,
+    RESULT_OF_SENSORS,
+    RESULT_OF_CODE, /* a view of a profile; its first place has the totals, and the others a site */
+    RESULT_KINDS
+};
+
+/** What a row of a profile is. A symbol is a function with what was inlined into it. */
+enum view_by { BY_DEFAULT, BY_FUNCTION, BY_SYMBOL, BY_LINE, BY_FILE, BY_TREE };
+
+/** By value, from BY_FUNCTION on, and ending in NULL. */
+extern const char *const view_by_names[];
 
 struct result {
     enum result_kind kind;
@@ -142,6 +171,11 @@ struct result {
     struct place **places; /* parents before their children */
     size_t place_count;
     void *index; /* of places, by parent and name */
+
+    /* Of a profile. */
+    enum view_by by;
+    bool is_sampled;
+    size_t omitted_places; /* the cheapest, for which there was no room */
 
     size_t hosts, processes, ranks, threads;
     struct worker *workers; /* those that a series names */
@@ -175,6 +209,10 @@ void result_drop_last(struct result *result);
 
 /** The place of this name inside @p parent, which may be NULL. It is appended if it is new. */
 struct place *result_place(struct result *result, struct place *parent, const char *name);
+
+/** Appends a place, whose name need not be new, with a copy of @p site. */
+struct place *result_add_site(struct result *result, struct place *parent, const char *name,
+                              const struct site *site);
 
 /** Appends a moment, and drops the oldest if there are too many. */
 struct place *result_moment(struct result *result, struct timespec time);

@@ -22,12 +22,24 @@ static const struct quantity *find_cost(const struct result *result, const char 
     return NULL;
 }
 
+/* The time or, in a profile, the first event that has any count. */
+static const struct quantity *first_cost(const struct result *result)
+{
+    if (!result->by)
+        return find_cost(result, "time");
+    EACH_QUANTITY (event, result)
+        if (place_value(result->places[0], event)->amount > 0)
+            return event;
+    return result->quantities[0];
+}
+
 void rows_take_all(struct rows *rows, const struct result *result)
 {
-    *rows = (struct rows){result, find_cost(result, "time"), .count = result->place_count};
+    size_t first = result->by ? 1 : 0;
+    *rows = (struct rows){result, first_cost(result), .count = result->place_count - first};
     rows->places = cli_allocate(rows->count, sizeof(struct place *));
     for (size_t i = 0; i < rows->count; i++)
-        rows->places[i] = result->places[i];
+        rows->places[i] = result->places[first + i];
 }
 
 /* A place weighs as much as the costliest within it, so that a row never lacks its parent. */
@@ -56,6 +68,8 @@ static int by_weight(const void *a, const void *b, void *weights)
 /* The rows of a flat view lie within each other, so only their exclusive costs add up. */
 static double total_of(const struct result *result, const struct quantity *cost)
 {
+    if (result->by)
+        return (double)place_value(result->places[0], cost)->amount;
     double total = 0;
     for (size_t i = 0; i < result->place_count; i++) {
         const struct value *value = place_value(result->places[i], cost);
@@ -80,32 +94,48 @@ static const struct quantity *usual_cost(const struct rows *rows)
 bool rows_choose(struct rows *rows, const struct result *result, const char *sort, size_t limit)
 {
     rows_take_all(rows, result);
-    rows->by_self = sort && !strcasecmp(sort, "self");
+    bool is_self = sort && !strcasecmp(sort, "self");
+    bool is_inclusive = sort && !strcasecmp(sort, "inclusive");
+    rows->by_self = is_self || (result->by && result->is_flat && !is_inclusive);
     const struct quantity *chosen =
-        sort && !rows->by_self ? find_cost(result, sort) : usual_cost(rows);
+        sort && !is_self && !is_inclusive ? find_cost(result, sort) : usual_cost(rows);
     rows->cost = chosen ? chosen : rows->cost;
     rows->total = total_of(result, rows->cost);
 
     double *weights = weigh(rows);
     qsort_r(rows->places, rows->count, sizeof(struct place *), by_weight, weights);
+    /* Most functions of a profile only call others, and would pad a short table. */
+    while (result->by && limit != SIZE_MAX && rows->count > 1 &&
+           weights[rows->places[rows->count - 1]->id] == 0)
+        rows->count--;
     free(weights);
-    for (; rows->count > limit; rows->count--)
-        rows->hidden +=
-            value_parts(place_value(rows->places[rows->count - 1], rows->cost))->exclusive;
+    rows->hidden_count = (rows->count > limit ? rows->count - limit : 0) + result->omitted_places;
+    rows->count = rows->count < limit ? rows->count : limit;
+    rows->hidden = rows->total;
+    for (size_t i = 0; i < rows->count; i++)
+        rows->hidden -= value_parts(place_value(rows->places[i], rows->cost))->exclusive;
+    rows->hidden = rows->hidden < 0 ? 0 : rows->hidden;
     result_order_depth_first(result, rows->places, rows->count);
     return chosen;
+}
+
+const char *rows_heading(const struct result *result)
+{
+    return !result->by ? "region" : view_by_names[result->is_flat ? result->by - BY_FUNCTION : 0];
 }
 
 char *rows_title(const struct place *place, size_t width)
 {
     const char *mark = place->unfinished > 0 ? " (unfinished)" : "";
+    if (place->site && place->site->is_inlined && !place->site->line)
+        mark = " (inlined)";
     /* Blanks may take a third of the width. Below that, a number tells the depth. */
     int deepest = (int)fmin(DEEPEST_INDENT, floor((double)width / 6));
     char *start = (int)place->depth > deepest
                       ? cli_print("%*s[%u] ", 2 * deepest, "", place->depth + 1)
                       : cli_print("%*s", 2 * (int)place->depth, "");
     if (*mark && strlen(start) + strnlen(place->name, SHORTEST_NAME) + strlen(mark) > width)
-        mark = "*";
+        mark = place->site ? "" : "*";
     char *name = cli_cut_text(place->name, width - strlen(start) - strlen(mark));
     char *title = cli_print("%s%s%s", start, name, mark);
     free(name);

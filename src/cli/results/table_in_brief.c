@@ -11,12 +11,13 @@ enum {
     GAP = 2,
     NARROWEST_TITLE = 18,
     WIDEST_HEADING = 24, /* when space is short */
+    WIDEST_SITE = 22,
     LEADING_EVENTS = 2,
     MOST_NAMED = 8, /* of the columns that are left out */
 };
 
 /* From left to right. */
-enum content { VISITS, COST, SHARE, SELF, IMBALANCE, VALUE };
+enum content { SITE, VISITS, COST, SHARE, SELF, INCLUSIVE, IMBALANCE, VALUE };
 
 /* When space is short, columns get it in this order. */
 enum need { ESSENTIAL, LEADING, USEFUL, FURTHER, NEEDS };
@@ -38,8 +39,13 @@ struct layout {
 
 static char *heading(const struct layout *layout, const struct column *column)
 {
-    static const char *const fixed[VALUE + 1] = {
-        [VISITS] = "visits", [SHARE] = "share", [SELF] = "self", [IMBALANCE] = "imbalance"};
+    static const char *const fixed[VALUE + 1] = {[VISITS] = "visits",
+                                                 [SHARE] = "share",
+                                                 [SELF] = "self",
+                                                 [INCLUSIVE] = "inclusive",
+                                                 [IMBALANCE] = "imbalance"};
+    if (column->content == SITE)
+        return cli_copy(layout->rows->result->by == BY_LINE ? "function" : "in");
     if (fixed[column->content])
         return cli_copy(fixed[column->content]);
     const struct quantity *quantity = column->quantity;
@@ -59,6 +65,13 @@ static char *percent_text(const struct layout *layout, const char *sign, double 
                              : cli_copy("-");
 }
 
+/* What the title of a profile's row leaves open. */
+static char *site_text(const struct site *site, enum view_by by)
+{
+    const char *file = basename(*site->file ? site->file : site->module);
+    return cli_cut_text(site->line ? site->function : by == BY_FILE ? "" : file, WIDEST_SITE);
+}
+
 static char *cell(const struct layout *layout, const struct column *column,
                   const struct place *place)
 {
@@ -67,10 +80,15 @@ static char *cell(const struct layout *layout, const struct column *column,
     const struct parts *parts = value_parts(value);
     const struct series *spread = rows->result->processes > 1 ? &parts->processes : &parts->threads;
     const char *sign = format_sign(value->status);
+    long double amount = rows_show_self(rows) ? parts->exclusive : value->amount;
     switch (column->content) {
+    case SITE:
+        return site_text(place->site, rows->result->by);
     case VISITS:
         return format_amount("", place->visits, "", column->is_rounded);
     case SHARE:
+        return percent_text(layout, sign, 100 * (double)amount / rows->total);
+    case INCLUSIVE:
         return percent_text(layout, sign, 100 * (double)value->amount / rows->total);
     case SELF:
         return percent_text(layout, sign, 100 * parts->exclusive / rows->total);
@@ -78,7 +96,7 @@ static char *cell(const struct layout *layout, const struct column *column,
         return spread->count > 1 ? percent_text(layout, sign, series_summary(spread).imbalance)
                                  : cli_copy("");
     default:
-        return format_amount(sign, value->amount, column->quantity->unit, column->is_rounded);
+        return format_amount(sign, amount, column->quantity->unit, column->is_rounded);
     }
 }
 
@@ -97,10 +115,15 @@ static void list_columns(struct layout *layout)
     bool is_nested = rows->result->is_flat || rows->by_self;
     for (size_t i = 0; i < rows->result->place_count; i++)
         is_nested = is_nested || rows->result->places[i]->parent;
-    add_column(layout, VISITS, USEFUL, rows->cost);
+    if (rows->result->by)
+        add_column(layout, SITE, rows->result->by == BY_LINE ? LEADING : USEFUL, rows->cost);
+    else
+        add_column(layout, VISITS, USEFUL, rows->cost);
     add_column(layout, COST, ESSENTIAL, rows->cost);
     add_column(layout, SHARE, ESSENTIAL, rows->cost);
-    if (is_nested)
+    if (rows_show_self(rows) && rows->result->by != BY_LINE)
+        add_column(layout, INCLUSIVE, LEADING, rows->cost);
+    else if (is_nested && !rows_show_self(rows))
         add_column(layout, SELF, rows->by_self ? ESSENTIAL : USEFUL, rows->cost);
     add_column(layout, IMBALANCE, USEFUL, rows->cost);
     size_t listed = 0;
@@ -159,7 +182,7 @@ static bool fit(struct layout *layout, size_t width, size_t titles)
 
 static void lay_out(struct layout *layout, size_t width)
 {
-    size_t titles = strlen("region");
+    size_t titles = strlen(rows_heading(layout->rows->result));
     for (size_t i = 0; i < layout->rows->count; i++)
         titles = widen(titles, rows_title(layout->rows->places[i], width));
     list_columns(layout);
@@ -174,11 +197,13 @@ static void lay_out(struct layout *layout, size_t width)
 
 static void print_table(const struct layout *layout, FILE *out)
 {
-    struct cli_table *table = cli_table_new("<region");
+    struct cli_table *table = cli_table_new("");
+    cli_table_column(table, rows_heading(layout->rows->result), CLI_LEFT);
     for (size_t k = 0; k < layout->count; k++) {
         char *text = heading(layout, &layout->columns[k]);
         if (layout->columns[k].is_shown)
-            cli_table_column(table, text, CLI_RIGHT);
+            cli_table_column(table, text,
+                             layout->columns[k].content == SITE ? CLI_LEFT : CLI_RIGHT);
         free(text);
     }
     for (size_t i = 0; i < layout->rows->count; i++) {
@@ -211,9 +236,21 @@ static bool shows_star(const struct layout *layout)
     return found;
 }
 
+static char *legend_of_code(const struct layout *layout)
+{
+    const struct rows *rows = layout->rows;
+    char *text = cli_print("Values %s what a row calls%s. Shares are of %s.",
+                           rows_show_self(rows) ? "leave out" : "include",
+                           rows->result->by == BY_SYMBOL ? "" : " or inlines", rows->cost->label);
+    format_explain_signs(&text, shown_statuses(layout));
+    return text;
+}
+
 static char *legend(const struct layout *layout)
 {
     const struct rows *rows = layout->rows;
+    if (rows->result->by)
+        return legend_of_code(layout);
     char *total = format_amount("", rows->total, rows->cost->unit, false);
     char *text = cli_print("Shares are of the total %s, %s.", rows->cost->label, total);
     free(total);

@@ -33,6 +33,7 @@ static void print_columns(FILE *out, const struct rows *rows, enum section secti
                           const struct quantity *const *columns, size_t count)
 {
     struct cli_table *table = cli_table_new(titles[section]);
+    bool is_own = section == EXCLUSIVE || (section == DERIVED && rows_show_self(rows));
     for (size_t i = 0; i < count; i++) {
         char *text = heading(columns[i]);
         cli_table_column(table, text, CLI_RIGHT);
@@ -46,9 +47,8 @@ static void print_columns(FILE *out, const struct rows *rows, enum section secti
             if (!value)
                 format_quantity_cell(table, place->visits, "");
             else
-                format_quantity_cell(
-                    table, section == EXCLUSIVE ? value_parts(value)->exclusive : value->amount,
-                    columns[i]->unit);
+                format_quantity_cell(table, is_own ? value_parts(value)->exclusive : value->amount,
+                                     columns[i]->unit);
         }
     }
     fputc('\n', out);
@@ -60,7 +60,7 @@ static void print_section(FILE *out, const struct rows *rows, enum section secti
 {
     const struct result *result = rows->result;
     const struct quantity **columns = cli_allocate(result->quantity_count + 1, sizeof(void *));
-    size_t count = section == INCLUSIVE, margin = strlen(titles[section] + 1);
+    size_t count = section == INCLUSIVE && !result->by, margin = strlen(titles[section] + 1);
     bool is_nested = result->is_flat;
     for (size_t row = 0; row < rows->count; row++) {
         char *text = rows_title(rows->places[row], WIDEST_TITLE);

@@ -89,29 +89,30 @@ static size_t row_limit(const struct view *view, struct cli_screen screen)
 
 static char *hidden_rows(const struct rows *rows)
 {
-    size_t count = rows->result->place_count - rows->count;
-    char *text = cli_print("%zu more %s%s", count, rows->result->is_flat ? "name" : "call path",
-                           count > 1 ? "s" : "");
+    const char *noun = !rows->result->is_flat ? "call path"
+                       : rows->result->by     ? rows_heading(rows->result)
+                                              : "name";
+    char *text =
+        cli_print("%zu more %s%s", rows->hidden_count, noun, rows->hidden_count > 1 ? "s" : "");
     if (isfinite(rows->hidden / rows->total))
         cli_append(&text, ", with %.1f %% of the total", 100 * rows->hidden / rows->total);
-    cli_append(&text, "; --limit 0 shows all.");
+    cli_append(&text, rows->result->omitted_places ? "." : "; --limit 0 shows all.");
     return text;
 }
 
-static void print_rows(struct printer *printer, const struct result *result,
-                       struct cli_screen screen)
+void table_of_rows(struct printer *printer, const struct result *result, struct cli_screen screen)
 {
     const struct view *view = &printer->view;
     struct rows rows;
-    if (view->is_full && !view->sort && !view->limit) {
+    if (view->is_full && !view->sort && !view->limit && !result->by) {
         rows_take_all(&rows, result);
     } else if (!rows_choose(&rows, result, view->sort, row_limit(view, screen))) {
-        cli_warn("cannot sort by '%s': it is not time, self, or an event of this run that adds up",
-                 view->sort);
+        cli_warn("cannot sort by '%s': it is not %s, or an event of this run that adds up",
+                 view->sort, result->by ? "self, inclusive" : "time, self");
         printer->failed = true;
     }
     (view->is_full ? table_in_full : table_in_brief)(printer->out, &rows, screen.columns);
-    if (rows.count < result->place_count) {
+    if (rows.hidden_count) {
         fputs(view->is_full ? "\n" : "", printer->out);
         cli_put_paragraph(printer->out, hidden_rows(&rows), screen.columns);
     }
@@ -127,5 +128,5 @@ void table_of_paths(struct printer *printer, const struct result *result)
     if (result->is_of_commands)
         table_of_ranks(printer->out, result, printer->view.is_full ? SIZE_MAX : screen.columns);
     else if (result->place_count)
-        print_rows(printer, result, screen);
+        table_of_rows(printer, result, screen);
 }

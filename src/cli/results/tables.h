@@ -3,12 +3,17 @@
 #define CLI_RESULTS_TABLES_H
 
 #include "cli/results/rows.h"
+#include "cli/support/terminal.h"
 
 void table_of_command(struct printer *printer, const struct result *result);
 void table_of_paths(struct printer *printer, const struct result *result);
 void table_of_sensors(struct printer *printer, const struct result *result);
+void table_of_code(struct printer *printer, const struct result *result);
 
-/** The two ways to show the rows of table_of_paths(), on a page of @p width columns. */
+/** The places that the printer's view chooses, and a word on the others. */
+void table_of_rows(struct printer *printer, const struct result *result, struct cli_screen screen);
+
+/** The two ways to show those, on a page of @p width columns. */
 void table_in_brief(FILE *out, const struct rows *rows, size_t width);
 void table_in_full(FILE *out, const struct rows *rows, size_t width);
 

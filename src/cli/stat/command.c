@@ -46,15 +46,9 @@ struct request {
 
 static bool read_option(struct request *request, int option)
 {
-    char *earlier = request->events;
     switch (option) {
     case 'e':
-        request->events = cli_print("%s,%s", earlier ? earlier : "", optarg);
-        free(earlier);
-        if (optarg[strspn(optarg, ", \t\r\n")])
-            return true;
-        cli_usage_error("-e needs the name of an event; 'papillon list' has them all");
-        return false;
+        return cli_parse_events(optarg, &request->events);
     case 'r':
         return cli_parse_integer("-r", optarg, 1, MOST_RUNS, &request->runs);
     case 'f':

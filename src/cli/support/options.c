@@ -61,3 +61,16 @@ bool cli_parse_integer(const char *option, const char *text, long least, long mo
                     text);
     return false;
 }
+
+bool cli_parse_events(const char *list, char **all)
+{
+    if (!list[strspn(list, ", \t\r\n")]) {
+        cli_usage_error("-e needs the name of an event; 'papillon list' has them all");
+        return false;
+    }
+    if (*all)
+        cli_append(all, ",%s", list);
+    else
+        *all = cli_copy(list);
+    return true;
+}

@@ -18,4 +18,7 @@ int cli_parse_choice(const char *option, const char *text, const char *const *ch
 /** Reads a whole decimal number from @p least to @p most. */
 bool cli_parse_integer(const char *option, const char *text, long least, long most, long *value);
 
+/** Appends the value of -e to @p all, which is NULL at first and for free(). */
+bool cli_parse_events(const char *list, char **all);
+
 #endif
