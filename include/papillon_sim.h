@@ -188,6 +188,56 @@ unsigned papillon_sim_take_needs(void);
 /** 1 if the tool has run this thread or process, else 0. */
 int papillon_sim_was_traced(long task);
 
+/**
+ * What one of each activity in a profile adds to the native event that was opened last, with the
+ * cycles and time that it takes. All are 0 if none has been opened since the last call.
+ */
+void papillon_sim_take_weights(double weights[PAPILLON_SIM_ACTIVITIES]);
+
+/**
+ * Has the programs that start on this process's ledger from now on keep their counts by instruction
+ * and call path too. @return -ENOTSUP without a ledger of its own; -EALREADY if they do.
+ */
+int papillon_sim_open_profile(void);
+
+/** An instruction. */
+typedef struct {
+    const char *file; /**< NULL for code that was made at run time */
+    uint64_t offset;  /**< in the file */
+    int has_changed;  /**< nonzero if the file is gone, or is no longer the one that ran */
+} papillon_sim_code_t;
+
+/** Where a call path begins. */
+typedef enum {
+    PAPILLON_SIM_THREAD_START,
+    PAPILLON_SIM_SIGNAL_HANDLER,
+    PAPILLON_SIM_OTHER_PATHS /**< stands for all that were too deep or too many */
+} papillon_sim_root_t;
+
+/** The first three are called once for each site or path, and give a number to know it by. */
+typedef struct {
+    uint32_t (*site)(void *argument, const papillon_sim_code_t *code);
+    uint32_t (*root)(void *argument, papillon_sim_root_t root);
+    /** The path that goes on from @p path with the call at @p site. */
+    uint32_t (*call)(void *argument, uint32_t path, uint32_t site);
+    /** The counts of one path, site and activity add up; a single one may be negative. */
+    void (*work)(void *argument, uint32_t path, uint32_t site, papillon_sim_activity_t activity,
+                 int64_t count);
+} papillon_sim_visitor_t;
+
+/** What a profile can lack. */
+enum {
+    PAPILLON_SIM_LACKS_ENDS = 1,     /**< the latest blocks of a process that was killed, or runs */
+    PAPILLON_SIM_LACKS_PROGRAMS = 2, /**< that had no memory to join it */
+    PAPILLON_SIM_LACKS_ROOM = 4      /**< for the code that first ran after it had filled up */
+};
+
+/**
+ * Ends the profile, and shows all of it to @p visitor, in no order.
+ * @return what it lacks; or -ENOENT if none is open.
+ */
+int papillon_sim_read_profile(const papillon_sim_visitor_t *visitor, void *argument);
+
 /* ---- The kernel of every machine but bgq ---- */
 
 /** Sets kernel.perf_event_paranoid, at first -1. As in Debian, 3 forbids every new event. */

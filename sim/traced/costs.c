@@ -44,6 +44,25 @@ void ppl_trace_add_time(uint64_t *count)
         ppl_sim_scale(count[PAPILLON_SIM_CYCLES], 1000, ppl_sim_machine()->mhz);
 }
 
+static uint32_t whole_weight(const uint8_t *weight, uint32_t per_cycle, int activity)
+{
+    return (activity >= PAPILLON_SIM_OTHER_INSTRUCTIONS ? weight[activity] : 0) +
+           per_cycle * issue[activity] +
+           (per_cycle + weight[PAPILLON_SIM_FRONTEND_STALLS]) * frontend[activity] +
+           (per_cycle + weight[PAPILLON_SIM_BACKEND_STALLS]) * backend[activity];
+}
+
+void ppl_trace_weigh(const struct ppl_sim_meter *meter, double *weights)
+{
+    const uint8_t *weight = meter->weight;
+    double per_cycle = weight[PAPILLON_SIM_NANOSECONDS] * 1000.0 / ppl_sim_machine()->mhz;
+    for (int i = 0; i < PAPILLON_SIM_ACTIVITIES; i++)
+        weights[i] = meter->excludes[PPL_SIM_USER]
+                         ? 0
+                         : whole_weight(weight, weight[PAPILLON_SIM_CYCLES], i) +
+                               per_cycle * (issue[i] + frontend[i] + backend[i]);
+}
+
 void ppl_trace_restate(const struct ppl_sim_goal *goal, const uint64_t *sampled,
                        struct ppl_trace_goal *restated)
 {
@@ -55,10 +74,7 @@ void ppl_trace_restate(const struct ppl_sim_goal *goal, const uint64_t *sampled,
     restated->target =
         is_time ? ppl_sim_scale(distance, ppl_sim_machine()->mhz, 1000) + 1 : distance;
     for (int i = 0; i < PAPILLON_SIM_ACTIVITIES; i++) {
-        restated->weight[i] = (i >= PAPILLON_SIM_OTHER_INSTRUCTIONS ? weight[i] : 0) +
-                              per_cycle * issue[i] +
-                              (per_cycle + weight[PAPILLON_SIM_FRONTEND_STALLS]) * frontend[i] +
-                              (per_cycle + weight[PAPILLON_SIM_BACKEND_STALLS]) * backend[i];
+        restated->weight[i] = whole_weight(weight, per_cycle, i);
         restated->target += restated->weight[i] * sampled[i];
     }
 }

@@ -74,27 +74,35 @@ void ppl_trace_add_counts(const struct ppl_sim_task *task, uint64_t *count)
             add_record(&ledger->records[i], count);
 }
 
-/* The descriptor stays open, since each traced program finds the ledger through it. */
+/* The descriptor stays open, since each traced program finds the memory through it. */
+void *ppl_trace_share(const char *name, size_t size, char *path, size_t path_size)
+{
+    int fd = memfd_create(name, MFD_CLOEXEC);
+    if (fd < 0)
+        return NULL;
+    void *pages = ftruncate(fd, (off_t)size)
+                      ? MAP_FAILED
+                      : mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+    if (pages == MAP_FAILED) {
+        int errnum = errno;
+        close(fd);
+        errno = errnum;
+        return NULL;
+    }
+    snprintf(path, path_size, "/proc/%d/fd/%d", getpid(), fd);
+    return pages;
+}
+
 int papillon_sim_open_ledger(char *path, size_t size)
 {
     if (ppl_trace_ledger())
         return -EALREADY;
-    int fd = memfd_create("papillon-ledger", MFD_CLOEXEC);
-    if (fd < 0)
+    own_ledger = ppl_trace_share("papillon-ledger", sizeof *own_ledger, path, size);
+    if (!own_ledger)
         return -errno;
-    void *pages = ftruncate(fd, sizeof *own_ledger)
-                      ? MAP_FAILED
-                      : mmap(NULL, sizeof *own_ledger, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
-    if (pages == MAP_FAILED) {
-        int errnum = errno;
-        close(fd);
-        return -errnum;
-    }
-    own_ledger = pages;
     own_ledger->format = PPL_TRACE_FORMAT;
     own_ledger->models = PAPILLON_SIM_ALL_MODELS;
     describe_caches(ppl_sim_machine(), own_ledger->caches);
-    snprintf(path, size, "/proc/%d/fd/%d", getpid(), fd);
     return papillon_sim_reset(ppl_sim_machine()->name, "traced");
 }
 

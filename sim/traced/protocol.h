@@ -27,6 +27,8 @@ struct ppl_trace_ledger {
     struct ppl_trace_cache caches[PPL_TRACE_CACHES];
     uint32_t models; /* PAPILLON_SIM_*_MODEL */
     int32_t used;
+    char profile[32];    /* the path of its store; "" if none is taken */
+    uint32_t unprofiled; /* programs that could not map it */
     struct ppl_trace_record records[PPL_TRACE_MAX_RECORDS];
 };
 

@@ -4,6 +4,7 @@
 #include <errno.h>
 
 static unsigned needs;
+static struct ppl_sim_meter latest_meter;
 
 static const char *start(const struct ppl_sim_machine *machine)
 {
@@ -47,6 +48,7 @@ static int admit(const struct ppl_sim_meter *meter, long tid)
     for (int i = 0; i < PAPILLON_SIM_ACTIVITIES; i++)
         own |= meter->weight[i] ? need_of(i) : 0;
     needs |= own;
+    latest_meter = *meter;
     const struct ppl_trace_ledger *ledger = ppl_trace_ledger();
     if (!ledger || !own || own & PAPILLON_SIM_ALL_MODELS & ~ledger->models)
         return -ENODATA;
@@ -69,6 +71,14 @@ unsigned papillon_sim_take_needs(void)
     needs = 0;
     ppl_sim_unlock();
     return taken;
+}
+
+void papillon_sim_take_weights(double weights[PAPILLON_SIM_ACTIVITIES])
+{
+    ppl_sim_lock();
+    ppl_trace_weigh(&latest_meter, weights);
+    latest_meter = (struct ppl_sim_meter){0};
+    ppl_sim_unlock();
 }
 
 const struct ppl_sim_source ppl_sim_traced_source = {

@@ -13,6 +13,9 @@
 /** The tool's ledger, or the one that this process keeps for its commands; NULL without either. */
 struct ppl_trace_ledger *ppl_trace_ledger(void);
 
+/** New memory of zeros, with the @p path by which the tool maps it; or NULL, with errno. */
+void *ppl_trace_share(const char *name, size_t size, char *path, size_t path_size);
+
 /** Whether the ledger's caches are those of @p machine. */
 bool ppl_trace_models_machine(const struct ppl_sim_machine *machine);
 
@@ -26,6 +29,9 @@ int ppl_trace_latest_birth(const struct ppl_sim_task *task);
 
 /** Works out cycles, stalls and time from the other counts. */
 void ppl_trace_add_time(uint64_t *count);
+
+/** What one of each activity that the tool counts adds to @p meter, with the time that it takes. */
+void ppl_trace_weigh(const struct ppl_sim_meter *meter, double *weights);
 
 /** The same goal in terms of what the tool counts. @p sampled is what its distance starts from. */
 void ppl_trace_restate(const struct ppl_sim_goal *goal, const uint64_t *sampled,

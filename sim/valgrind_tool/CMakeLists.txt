@@ -9,6 +9,7 @@ endif()
 set(CMAKE_C_FLAGS "")
 set(CMAKE_EXE_LINKER_FLAGS "")
 add_executable(trace_tool decode.c emit.c goals.c instrument.c main.c models.c stack.c threads.c)
+target_sources(trace_tool PRIVATE cells.c paths.c predictor.c prune.c sharers.c store.c stretches.c)
 target_include_directories(trace_tool PRIVATE ${PROJECT_SOURCE_DIR}/sim)
 target_include_directories(trace_tool SYSTEM PRIVATE ${VALGRIND_INCLUDE_DIRS})
 target_compile_definitions(trace_tool PRIVATE VGA_amd64 VGO_linux VGP_amd64_linux

@@ -1,9 +1,18 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "emit.h"
 
-IRSB *out;
+#include "stretches.h"
 
-static UInt tallies[PAPILLON_SIM_ACTIVITIES];
+/* An instruction has at most 5: its class, one to correct it, and those of its operands. */
+enum { MOST_TALLIES = 5 * 100 };
+
+IRSB *out;
+UInt current_site;
+
+static struct ppl_store_tally tallies[MOST_TALLIES]; /* by site, and within one by activity */
+static UInt tally_count;
+static IRExpr *zero;
+static UChar *flagged; /* what this block has already set has_run of */
 static ULong goal_tallies[PPL_TRACE_MAX_GOALS];
 static IRExpr *goal_extras[PPL_TRACE_MAX_GOALS]; /* from tally_if() */
 
@@ -34,9 +43,25 @@ IRExpr *load_from(IRExpr *address)
     return name(IRExpr_Load(Iend_LE, Ity_I64, address));
 }
 
+IRExpr *load_byte(IRExpr *address)
+{
+    return unary(Iop_8Uto64, name(IRExpr_Load(Iend_LE, Ity_I8, address)));
+}
+
+/*
+ * Valgrind takes an instruction of 10 bytes for each constant address, and none for an offset from
+ * a register. So the tool's addresses are offsets from a 0 that it cannot know: a shadow register.
+ */
+IRExpr *address_of(const void *own)
+{
+    if (!zero)
+        zero = name(IRExpr_Get(sizeof(VexGuestAMD64State), Ity_I64));
+    return name(IRExpr_Binop(Iop_Add64, zero, constant((Addr)own)));
+}
+
 IRExpr *load(const void *word)
 {
-    return load_from(constant((Addr)word));
+    return load_from(address_of(word));
 }
 
 IRExpr *stack_pointer(void)
@@ -46,7 +71,7 @@ IRExpr *stack_pointer(void)
 
 void store(void *word, IRExpr *value)
 {
-    addStmtToIRSB(out, IRStmt_Store(Iend_LE, constant((Addr)word), value));
+    addStmtToIRSB(out, IRStmt_Store(Iend_LE, address_of(word), value));
 }
 
 void emit_call(IRExpr *guard, const HChar *title, void *function, IRExpr **arguments)
@@ -55,6 +80,7 @@ void emit_call(IRExpr *guard, const HChar *title, void *function, IRExpr **argum
     if (guard)
         call->guard = guard;
     addStmtToIRSB(out, IRStmt_Dirty(call));
+    zero = NULL; /* it is cheaper to get again than to keep */
 }
 
 static IRExpr *shift_right(IRExpr *value, UInt bits)
@@ -68,6 +94,12 @@ static IRExpr *is_not_in_newest_line(Int cache, IRExpr *address, UInt size)
 {
     enum { WORD_BITS = 3 };
     const struct cache_shape *shape = &cache_shapes[cache];
+    if (address->tag == Iex_Const) {
+        Addr first = address->Iex.Const.con->Ico.U64;
+        return binary(Iop_CmpNE64,
+                      load(&hot.newest_line[cache][first >> shape->line_bits & (shape->sets - 1)]),
+                      constant((first + size - 1) >> shape->line_bits));
+    }
     IRExpr *offset = binary(Iop_And64, shift_right(address, shape->line_bits - WORD_BITS),
                             constant((shape->sets - 1) << WORD_BITS));
     IRExpr *newest = load_from(binary(Iop_Add64, offset, constant((Addr)hot.newest_line[cache])));
@@ -75,43 +107,86 @@ static IRExpr *is_not_in_newest_line(Int cache, IRExpr *address, UInt size)
     return binary(Iop_CmpNE64, shift_right(last, shape->line_bits), newest);
 }
 
-void emit_access(Int cache, void (*model)(Addr, UWord), IRExpr *address, UInt size, IRExpr *guard)
+void emit_access(Int cache, void (*model)(Addr, struct extent), IRExpr *address, UInt size,
+                 IRExpr *guard)
 {
     emit_call(guard ? guard : is_not_in_newest_line(cache, address, size), "model_access", model,
-              mkIRExprVec_2(address, constant(size)));
+              mkIRExprVec_2(address, constant(size | (ULong)current_site << 32)));
 }
 
-static void add_to(ULong *total, IRExpr *amount)
+static void emit_run(const struct ppl_store_tally *parts, UInt count, IRExpr *times)
 {
-    store(total, binary(Iop_Add64, load(total), amount));
+    struct stretch *stretch = stretch_of(parts, count);
+    if (store_of_profile)
+        CALL_IF(binary(Iop_CmpNE64, load(&stretch->path), load(&hot.path)), move_stretch,
+                mkIRExprVec_1(constant((Addr)stretch)));
+    store(stretch->runs, binary(Iop_Add64, load(stretch->runs), times));
+    if (stretch->has_run && stretch->has_run != flagged)
+        store(flagged = stretch->has_run, IRExpr_Const(IRConst_U8(1)));
+}
+
+static void add_tally(UInt activity, Short amount)
+{
+    UInt at = tally_count;
+    while (at && tallies[at - 1].site == current_site && tallies[at - 1].activity >= activity)
+        at--;
+    if (at == tally_count || tallies[at].activity != activity) {
+        tl_assert(tally_count < MOST_TALLIES);
+        VG_(memmove)(&tallies[at + 1], &tallies[at], (tally_count++ - at) * sizeof *tallies);
+        tallies[at] = (struct ppl_store_tally){current_site, (UShort)activity, 0};
+    }
+    tallies[at].amount = (Short)(tallies[at].amount + amount);
 }
 
 void tally(UInt activity)
 {
-    tallies[activity]++;
+    add_tally(activity, 1);
     for (UInt i = 0; i < goal_count; i++)
         goal_tallies[i] += goal_weights[i][activity];
 }
 
-void tally_if(IRExpr *condition, UInt activity)
+static void tally_goals_if(IRExpr *condition, UInt activity)
 {
-    IRExpr *amount = unary(Iop_1Uto64, condition);
-    add_to(&hot.count[activity], amount);
     for (UInt i = 0; i < goal_count; i++) {
         if (!goal_weights[i][activity])
             continue;
-        IRExpr *weighted = binary(Iop_Mul64, amount, constant(goal_weights[i][activity]));
+        IRExpr *weighted =
+            binary(Iop_Mul64, unary(Iop_1Uto64, condition), constant(goal_weights[i][activity]));
         goal_extras[i] = goal_extras[i] ? binary(Iop_Add64, goal_extras[i], weighted) : weighted;
     }
 }
 
+void tally_if(IRExpr *condition, UInt activity)
+{
+    emit_run(&(struct ppl_store_tally){current_site, (UShort)activity, 1}, 1,
+             unary(Iop_1Uto64, condition));
+    tally_goals_if(condition, activity);
+}
+
+void tally_exit(IRExpr *leaves, UInt activity)
+{
+    add_tally(activity, 1);
+    tally_goals_if(leaves, activity);
+}
+
+void tally_staying(UInt activity, UInt in_place_of)
+{
+    add_tally(in_place_of, -1);
+    tally(activity);
+}
+
 void emit_totals(void)
 {
-    for (Int i = 0; i < PAPILLON_SIM_ACTIVITIES; i++) {
-        if (tallies[i])
-            add_to(&hot.count[i], constant(tallies[i]));
-        tallies[i] = 0;
-    }
+    if (tally_count)
+        emit_run(tallies, tally_count, constant(1));
+    tally_count = 0;
+}
+
+void begin_block(const IRSB *in)
+{
+    out = deepCopyIRSBExceptStmts(in);
+    flagged = NULL;
+    zero = NULL;
 }
 
 static Bool follows_models(UInt goal)

@@ -8,10 +8,18 @@
 /** The block that is being written. */
 extern IRSB *out;
 
+/** The instruction that is being counted, if a profile is taken. */
+extern UInt current_site;
+
+/** Makes #out an empty block with the temporaries and the end of @p in. */
+void begin_block(const IRSB *in);
+
 IRExpr *constant(ULong value);
 IRExpr *unary(IROp op, IRExpr *operand);
 IRExpr *binary(IROp op, IRExpr *left, IRExpr *right);
+IRExpr *address_of(const void *own);
 IRExpr *load_from(IRExpr *address);
+IRExpr *load_byte(IRExpr *address);
 IRExpr *load(const void *word);
 IRExpr *stack_pointer(void);
 void store(void *word, IRExpr *value);
@@ -22,11 +30,17 @@ void emit_call(IRExpr *guard, const HChar *title, void *function, IRExpr **argum
 
 /** Has the access looked up in a first-level cache, by @p model where that takes more than a
  * glance. */
-void emit_access(Int cache, void (*model)(Addr, UWord), IRExpr *address, UInt size, IRExpr *guard);
+void emit_access(Int cache, void (*model)(Addr, struct extent), IRExpr *address, UInt size,
+                 IRExpr *guard);
 
-/* Counts are gathered while the block is written, so that it adds to each total once. */
+/* Counts are gathered while the block is written, and emit_totals() ends their stretch. */
 void tally(UInt activity);
 void tally_if(IRExpr *condition, UInt activity);
+
+/** A cheaper tally_if() for the condition of the exit that follows, with one for staying. */
+void tally_exit(IRExpr *leaves, UInt activity);
+void tally_staying(UInt activity, UInt in_place_of);
+
 void emit_totals(void);
 
 /** Counts the goals down by what was tallied since the last call, and blames @p instruction. */

@@ -2,6 +2,8 @@
 /* Adds the counting to each block of the program as Valgrind translates it. */
 #include "decode.h"
 #include "emit.h"
+#include "predictor.h"
+#include "profile.h"
 
 #include <pub_tool_aspacemgr.h>
 #include <pub_tool_libcfile.h>
@@ -36,6 +38,7 @@ static struct step begin_step(const IRStmt *mark, Addr *fetched)
         step.is_counted = True;
         return step;
     }
+    current_site = site_of(address);
     step.is = decode((const UChar *)address);
     if (has_model(PAPILLON_SIM_CACHE_MODEL) && step.end > *fetched) {
         Addr first = VG_MAX(address, *fetched);
@@ -155,7 +158,7 @@ static void predict(struct step *step, IRExpr *taken)
 {
     if (!has_model(PAPILLON_SIM_BRANCH_MODEL))
         return;
-    CALL_IF(NULL, model_direction, mkIRExprVec_2(constant(step->address), taken));
+    emit_direction(step->address, taken);
     step->has_modelled = True;
 }
 
@@ -168,7 +171,7 @@ static Bool is_at(const IRExpr *target, Addr address)
 static void before_branch(struct step *step, IRExpr *leaves)
 {
     IRExpr *taken = step->is.is_negated ? unary(Iop_Not1, leaves) : leaves;
-    tally_if(leaves, outcome(!step->is.is_negated));
+    tally_exit(leaves, outcome(!step->is.is_negated));
     predict(step, unary(Iop_1Uto64, taken));
     step->is_counted = True;
 }
@@ -195,7 +198,7 @@ static void tally_class(struct step *step, IRExpr *next)
 {
     Bool is_plain_access = step->is.load_class && !step->loads != !step->stores;
     if (is_conditional(step) && step->is_counted) {
-        tally(outcome(step->is.is_negated));
+        tally_staying(outcome(step->is.is_negated), outcome(!step->is.is_negated));
     } else if (is_conditional(step)) { /* Valgrind has worked out which way it goes */
         tally(outcome(!is_at(next, step->end)));
         predict(step, constant(!is_at(next, step->end)));
@@ -214,7 +217,7 @@ static void end_step(struct step *step, IRExpr *next)
     if (step->is.is_system_call)
         tally(PAPILLON_SIM_SYSTEM_CALLS);
     if (step->is.is_indirect && has_model(PAPILLON_SIM_BRANCH_MODEL)) {
-        CALL_IF(NULL, model_target, mkIRExprVec_2(constant(step->address), next));
+        emit_target(step->address, next);
         step->has_modelled = True;
     }
     emit_goal_checks(step->address, step->has_modelled);
@@ -289,13 +292,22 @@ static void emit_yield(Addr block, Int ip_offset)
                                    IRConst_U64(block), ip_offset));
 }
 
+static void emit_path_change(const IRSB *in)
+{
+    if (in->jumpkind == Ijk_Call)
+        CALL_IF(NULL, path_call, mkIRExprVec_3(stack_pointer(), in->next, constant(current_site)));
+    else if (in->next->tag != Iex_Const)
+        CALL_IF(NULL, path_unwind, mkIRExprVec_1(stack_pointer()));
+}
+
 IRSB *instrument(VgCallbackClosure *closure, IRSB *in, const VexGuestLayout *layout,
                  const VexGuestExtents *extents, const VexArchInfo *host, IRType guest_word,
                  IRType host_word)
 {
     (void)host, (void)guest_word, (void)host_word;
     static Bool has_library;
-    out = deepCopyIRSBExceptStmts(in);
+    prune_writes(in);
+    begin_block(in);
     Int next = 0;
     while (next < in->stmts_used && in->stmts[next]->tag != Ist_IMark)
         addStmtToIRSB(out, in->stmts[next++]);
@@ -312,5 +324,7 @@ IRSB *instrument(VgCallbackClosure *closure, IRSB *in, const VexGuestLayout *lay
     }
     if (in->next->tag != Iex_Const && in->jumpkind != Ijk_Call)
         emit_departure();
+    if (store_of_profile)
+        emit_path_change(in);
     return out;
 }

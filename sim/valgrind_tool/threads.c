@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Gives each thread its record in the ledger, and keeps that up to date. */
-#include "tool.h"
+#include "stretches.h"
 
 #include <pub_tool_aspacemgr.h>
 #include <pub_tool_libcfile.h>
@@ -18,6 +18,14 @@ struct thread *running;
 
 static struct thread **threads;          /* by Valgrind's id */
 static struct ppl_trace_record *newborn; /* during the system call that makes its thread */
+static ULong blocks_before_run;
+
+static void *map_shared(Int fd, SizeT size)
+{
+    SysRes result = VG_(am_shared_mmap_file_float_valgrind)(VG_PGROUNDUP(size),
+                                                            VKI_PROT_READ | VKI_PROT_WRITE, fd, 0);
+    return sr_isError(result) ? NULL : (void *)sr_Res(result);
+}
 
 static struct ppl_trace_ledger *map_ledger(const HChar *path)
 {
@@ -26,14 +34,21 @@ static struct ppl_trace_ledger *map_ledger(const HChar *path)
         return NULL;
     uint64_t format = 0;
     VG_(read)(fd, &format, sizeof format);
-    struct ppl_trace_ledger *mapped = NULL;
-    if (format == PPL_TRACE_FORMAT) {
-        SysRes result = VG_(am_shared_mmap_file_float_valgrind)(
-            VG_PGROUNDUP(sizeof *ledger), VKI_PROT_READ | VKI_PROT_WRITE, fd, 0);
-        mapped = sr_isError(result) ? NULL : (struct ppl_trace_ledger *)sr_Res(result);
-    }
+    struct ppl_trace_ledger *mapped =
+        format == PPL_TRACE_FORMAT ? map_shared(fd, sizeof *ledger) : NULL;
     VG_(close)(fd);
     return mapped;
+}
+
+static void join_profile(void)
+{
+    Int fd = VG_(fd_open)(ledger->profile, VKI_O_RDWR, 0);
+    store_of_profile = fd < 0 ? NULL : map_shared(fd, sizeof *store_of_profile);
+    VG_(close)(fd);
+    if (store_of_profile)
+        paths_follow_signals();
+    else
+        __atomic_fetch_add(&ledger->unprofiled, 1, __ATOMIC_RELAXED);
 }
 
 static struct ppl_trace_record *new_record(const struct thread *maker)
@@ -60,6 +75,7 @@ static struct ppl_trace_record *first_record(void)
 
 static void publish(void)
 {
+    collect_runs();
     if (is_in_library())
         return;
     for (Int i = 0; i < PAPILLON_SIM_ACTIVITIES; i++)
@@ -70,14 +86,22 @@ void enter_library(Addr stack_pointer)
 {
     publish();
     VG_(memcpy)(running->to_goal_on_entry, hot.to_goal, sizeof hot.to_goal);
+    running->history_on_entry = hot.history;
     hot.library_frame = stack_pointer;
 }
 
 void leave_library(void)
 {
+    collect_runs();
     VG_(memcpy)(hot.count, running->record->count, sizeof hot.count);
     VG_(memcpy)(hot.to_goal, running->to_goal_on_entry, sizeof hot.to_goal);
+    hot.history = running->history_on_entry;
     hot.library_frame = OUTSIDE_LIBRARY;
+}
+
+struct thread *thread_of(ThreadId tid)
+{
+    return threads[tid];
 }
 
 UInt goals_of_all_threads(void)
@@ -105,7 +129,7 @@ static void on_create(ThreadId maker, ThreadId tid)
         thread->record = first_record();
     else
         thread->record = newborn = new_record(threads[maker]);
-    thread->models = models_new();
+    models_new(&thread->parked);
 }
 
 static void on_first_instruction(ThreadId tid)
@@ -120,23 +144,26 @@ static void on_first_instruction(ThreadId tid)
 
 static void forget(ThreadId tid)
 {
+    models_free(state_of(threads[tid]));
     if (running == threads[tid])
         running = NULL;
-    models_free(threads[tid]->models);
+    VG_(free)(threads[tid]->frames);
     VG_(free)(threads[tid]);
     threads[tid] = NULL;
 }
 
 static void on_run(ThreadId tid, ULong blocks)
 {
-    (void)blocks;
+    blocks_before_run = blocks;
     switch_to(threads[tid]);
+    hold_charges();
 }
 
 static void on_pause(ThreadId tid, ULong blocks)
 {
-    (void)blocks;
+    sharers_see_blocks(tid, blocks - blocks_before_run);
     publish();
+    settle_charges();
     if (hot.has_yielded)
         interrupt(tid);
 }
@@ -157,11 +184,17 @@ static void in_child(ThreadId tid)
     newborn = NULL;
     VG_(memset)(hot.count, 0, sizeof hot.count);
     clear_goals();
+    sharers_after_fork();
 }
 
 static void before_system_call(ThreadId tid, UInt number, UWord *arguments, UInt count)
 {
-    (void)tid, (void)number, (void)arguments, (void)count;
+    (void)count;
+    /* A thread makes a system call before it runs the program's own code. */
+    if (!threads[tid]->has_called_system)
+        await_siblings(tid);
+    threads[tid]->has_called_system = True;
+    sharers_see_call(tid, number, arguments);
 }
 
 /* The maker may attach to the new thread before that has run. */
@@ -200,5 +233,7 @@ void threads_start(const HChar *ledger_path)
         ledger = VG_(am_shadow_alloc)(sizeof *ledger);
         tl_assert(ledger);
     }
+    if (*ledger->profile)
+        join_profile();
     models_start();
 }

@@ -16,9 +16,11 @@
 #include <pub_tool_vki.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#define INLINE __attribute__((always_inline)) static inline
 #define OUTSIDE_LIBRARY (~(Addr)0)
 
 enum { MAX_L1_SETS = 256 };
+enum { FETCH_TLB = PPL_TRACE_CACHES, DATA_TLB, ALL_CACHES };
 
 /** What generated code reads and writes. It is the running thread's, and has a fixed address. */
 extern struct hot_state {
@@ -28,16 +30,23 @@ extern struct hot_state {
     Addr library_frame; /* the stack pointer on entering the library, or OUTSIDE_LIBRARY */
     Addr cause;         /* the instruction that reached a goal; 0 if no interruption is due */
     ULong has_yielded;  /* the thread has left its code in order to be interrupted */
+    ULong path;         /* of the calls that it is in, if a profile is taken */
+    UInt *lines[ALL_CACHES];
+    struct predictor *predictor;
+    UChar history; /* the outcomes of the latest conditional branches */
 } hot;
 
 struct thread {
     struct ppl_trace_record *record;
-    struct models *models;
     struct hot_state parked;                    /* while another thread runs */
     Long to_goal_on_entry[PPL_TRACE_MAX_GOALS]; /* while it is in the library */
-    UInt goals_in_use;                          /* a bit for each */
+    UChar history_on_entry;
+    Bool has_called_system;
+    UInt goals_in_use; /* a bit for each */
     VexGuestAMD64State interrupted;
     struct ppl_trace_interruption interruption;
+    struct frame *frames; /* of its calls, if a profile is taken */
+    SizeT depth, frame_room;
 };
 
 /* ---- threads.c ---- */
@@ -48,6 +57,13 @@ extern struct thread *running;
 /** Asks the core to report on threads and processes. */
 void threads_follow(void);
 void threads_start(const HChar *ledger_path);
+
+struct thread *thread_of(ThreadId tid);
+
+static inline struct hot_state *state_of(struct thread *thread)
+{
+    return thread == running ? &hot : &thread->parked;
+}
 
 /** The goals that any thread has, a bit for each. */
 UInt goals_of_all_threads(void);
@@ -89,16 +105,33 @@ struct cache_shape {
 extern struct cache_shape cache_shapes[];
 
 void models_start(void);
-struct models *models_new(void);
-void models_free(struct models *models);
+void models_new(struct hot_state *state);
+void models_free(struct hot_state *state);
+
+/** In one word, since generated code sets up the arguments even of a call that it leaves out. */
+struct extent {
+    UInt size, site;
+};
 
 /* Generated code leaves these three out for an access within the newest line of its set. */
-void model_fetch(Addr address, UWord size);
-void model_load(Addr address, UWord size);
-void model_store(Addr address, UWord size);
+void model_fetch(Addr address, struct extent extent);
+void model_load(Addr address, struct extent extent);
+void model_store(Addr address, struct extent extent);
 
-void model_direction(Addr branch, UWord taken);
-void model_target(Addr branch, Addr target);
+/* ---- sharers.c ---- */
+
+extern UInt sharers;
+
+void sharers_see_call(ThreadId tid, UInt number, const UWord *arguments);
+void sharers_see_blocks(ThreadId tid, ULong count);
+void sharers_after_fork(void);
+
+/** Holds a new thread while its maker starts more, or its share would depend on who is quicker. */
+void await_siblings(ThreadId tid);
+
+/* ---- prune.c ---- */
+
+void prune_writes(IRSB *block);
 
 /* ---- instrument.c ---- */
 

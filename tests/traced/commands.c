@@ -61,6 +61,20 @@ static void runs_repeat_exactly(void **state)
     }
 }
 
+/* Each of 4 passes over 24 MB misses every line, however they are split. */
+static void threads_share_the_last_level_cache(void **state)
+{
+    enum { LINES = (24 << 20) / 64, START_UP = 5000 };
+    static const int thread_counts[] = {1, 3, 4, 8};
+    for (size_t i = 0; i < LENGTH(thread_counts); i++) {
+        assert_runs(STAT "-e PAPI_L3_TCM -- " PLAIN "stream %d", thread_counts[i]);
+        assert_in_range(value_of("PAPI_L3_TCM"), 4 * LINES, 4 * LINES + START_UP);
+    }
+    /* Never more than two threads, so 3 MB fit into a part of the 8 MB. */
+    assert_runs(STAT "-e PAPI_L3_TCM -- " PLAIN "relay 8");
+    assert_in_range(value_of("PAPI_L3_TCM"), LINES, LINES + START_UP);
+}
+
 static void the_environment_does_not_move_the_stack(void **state)
 {
     assert_runs("for size in 1 5000; do PAD=$(printf %%0${size}d 0) " TRACED "run -q -- " PLAIN
@@ -151,6 +165,7 @@ int main(void)
         cmocka_unit_test(stat_gives_a_papi_program_the_simulated_library),
         cmocka_unit_test(the_gate_refuses_other_models_and_other_origins),
         cmocka_unit_test(runs_repeat_exactly),
+        cmocka_unit_test(threads_share_the_last_level_cache),
         cmocka_unit_test(the_environment_does_not_move_the_stack),
         cmocka_unit_test(a_command_is_found_without_path),
         cmocka_unit_test(diff_is_a_gate),

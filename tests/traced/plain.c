@@ -68,6 +68,45 @@ static void walk(kernel *order, long size)
     free(matrix);
 }
 
+enum { STREAM_BYTES = 24 << 20, LINE = 64, PASSES = 4, MOST_THREADS = 8 };
+
+static long stream_threads;
+
+static void *stream_part(void *part)
+{
+    for (int pass = 0; pass < PASSES; pass++)
+        for (long i = 0; i < STREAM_BYTES / stream_threads; i += LINE)
+            ((volatile char *)part)[i]++;
+    return NULL;
+}
+
+/* The threads begin their parts at once, without a barrier. */
+static void stream(long count)
+{
+    char *bytes = calloc(1, STREAM_BYTES);
+    pthread_t threads[MOST_THREADS];
+    stream_threads = count;
+    for (long i = 1; i < count; i++)
+        pthread_create(&threads[i], NULL, stream_part, bytes + i * (STREAM_BYTES / count));
+    stream_part(bytes);
+    for (long i = 1; i < count; i++)
+        pthread_join(threads[i], NULL);
+    free(bytes);
+}
+
+/* Each is joined before the next begins. Each passes over the same 3 MB. */
+static void relay(long count)
+{
+    char *bytes = calloc(1, STREAM_BYTES);
+    stream_threads = MOST_THREADS;
+    for (long i = 0; i < count; i++) {
+        pthread_t thread;
+        pthread_create(&thread, NULL, stream_part, bytes);
+        pthread_join(thread, NULL);
+    }
+    free(bytes);
+}
+
 int main(int argc, char **argv)
 {
     if (argc != 3)
@@ -86,6 +125,10 @@ int main(int argc, char **argv)
         walk(by_rows, amount);
     else if (!strcmp(work, "columns"))
         walk(by_columns, amount);
+    else if (!strcmp(work, "stream"))
+        stream(amount);
+    else if (!strcmp(work, "relay"))
+        relay(amount);
     else if (!strcmp(work, "stack"))
         printf("%p\n", (void *)&amount);
     else if (!strcmp(work, "raise"))

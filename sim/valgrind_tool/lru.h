@@ -1,0 +1,66 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* One set of a cache: the numbers of its lines, newest first. */
+#ifndef PPL_TOOL_LRU_H
+#define PPL_TOOL_LRU_H
+
+#include "tool.h"
+
+#include <emmintrin.h>
+
+enum { LANES = 4 };
+
+/* A bit for each of the first lanes that holds the line. */
+INLINE UInt lanes_with(const UInt *set, UInt line)
+{
+    __m128i same = _mm_cmpeq_epi32(*(const __m128i *)set, _mm_set1_epi32((Int)line));
+    return (UInt)_mm_movemask_ps(_mm_castsi128_ps(same));
+}
+
+/* Where a line is found is as good as random, so this has no branch for the host to mispredict. */
+INLINE UInt renew_in_vectors(UInt *set, UInt ways, UInt line)
+{
+    UInt found = 1U << ways;
+#pragma GCC unroll 4
+    for (UInt way = 0; way < ways; way += LANES)
+        found |= lanes_with(set + way, line) << way;
+    UInt age = (UInt)__builtin_ctz(found);
+    __m128i *vectors = (__m128i *)set;
+    __m128i ages = _mm_set1_epi32((Int)age), before = _mm_set1_epi32((Int)line);
+#pragma GCC unroll 4
+    for (UInt i = 0; i < ways / LANES; i++) {
+        Int first = (Int)(LANES * i);
+        __m128i was = vectors[i];
+        __m128i moved = _mm_or_si128(_mm_slli_si128(was, 4), _mm_srli_si128(before, 12));
+        __m128i stays =
+            _mm_cmpgt_epi32(_mm_setr_epi32(first, first + 1, first + 2, first + 3), ages);
+        vectors[i] = _mm_or_si128(_mm_and_si128(stays, was), _mm_andnot_si128(stays, moved));
+        before = was;
+    }
+    return age;
+}
+
+/**
+ * Makes the line the newest of its set, in place of the oldest.
+ * @return how many were newer than it; @p ways if it was not there.
+ */
+INLINE UInt renew(UInt *set, UInt ways, UInt line)
+{
+    if (ways == 8)
+        return renew_in_vectors(set, 8, line);
+    if (ways == 4)
+        return renew_in_vectors(set, 4, line);
+    if (ways == 16) /* Most lines that a large cache has at all are among its newest. */
+        return lanes_with(set, line) ? renew_in_vectors(set, LANES, line)
+                                     : renew_in_vectors(set, 16, line);
+    UInt age = 0;
+    for (UInt moving = line; age < ways; age++) {
+        UInt was = set[age];
+        set[age] = moving;
+        if (was == line)
+            break;
+        moving = was;
+    }
+    return age;
+}
+
+#endif

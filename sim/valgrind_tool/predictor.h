@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The model of a branch predictor. Generated code handles each branch that leaves it as it was. */
+#ifndef PPL_TOOL_PREDICTOR_H
+#define PPL_TOOL_PREDICTOR_H
+
+#include "tool.h"
+
+enum { HISTORIES = 256, DIRECTION_ROWS = 64, TARGETS = 1024 };
+
+struct predictor {
+    UChar directions[DIRECTION_ROWS][HISTORIES];
+    Addr targets[TARGETS];
+};
+
+/** @p taken is 0 or 1, in 64 bits. */
+void emit_direction(Addr branch, IRExpr *taken);
+void emit_target(Addr branch, IRExpr *target);
+
+#endif
