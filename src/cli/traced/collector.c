@@ -1,0 +1,59 @@
+/* Takes a profile with the Valgrind tool. */
+#include "cli/profile/collector.h"
+
+#include "cli/support/machine.h"
+#include "cli/support/tracing.h"
+#include "cli/traced/tree.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+#pragma weak papillon_sim_open_profile
+
+static bool open_profile(void)
+{
+    int result = papillon_sim_open_profile();
+    if (result == -ENOTSUP)
+        cli_warn("cannot take a traced profile from inside a traced command");
+    else if (result)
+        cli_warn("cannot share memory with the Valgrind tool: %s", strerror(-result));
+    return !result;
+}
+
+static bool prepare_tracing(const struct weighted_event *events, struct result *run,
+                            const char *command)
+{
+    bool uses_papi = cli_tracing_finds_papi_in(command);
+    unsigned needs = uses_papi ? PAPILLON_SIM_ALL_MODELS : 0;
+    for (size_t i = 0; i < run->quantity_count; i++)
+        needs |= cli_tracing_needs(events[i].code);
+    if (cli_tracing_limit_models(needs))
+        PPL_SET_TEXT(run->conditions.models, papillon_models());
+    return !uses_papi || cli_preload_library();
+}
+
+static void *prepare(const struct profile_request *request, struct result *run)
+{
+    struct weighted_event *events = weigh_events(request->events, run);
+    if (events && symbols_load() && open_profile() &&
+        prepare_tracing(events, run, request->words[0]))
+        return events;
+    free(events);
+    return NULL;
+}
+
+static bool collect(void *events, struct cli_child *child, struct profile *profile)
+{
+    struct symbols *symbols = symbols_new(profile);
+    bool started = cli_child_release(child);
+    cli_child_wait(child);
+    started = started && !cli_tracing_missed(child->pid);
+    if (started) {
+        read_traced_tree(profile, symbols, events);
+        symbols_note(symbols);
+    }
+    symbols_free(symbols);
+    return started;
+}
+
+const struct collector traced_collector = {prepare, collect, free};

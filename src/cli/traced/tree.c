@@ -1,0 +1,144 @@
+#include "cli/traced/tree.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#pragma weak papillon_sim_read_profile
+
+/* It gets its node only with its first count, so paths without any stay out of the profile. */
+struct path {
+    uint32_t parent, site;
+    uint32_t node; /* or PPL_VACANT */
+};
+
+struct reading {
+    struct profile *profile;
+    struct symbols *symbols;
+    const struct weighted_event *events;
+    bool is_wanted[PAPILLON_SIM_ACTIVITIES];
+    bool has_other_paths;
+
+    struct path *paths; /* the first is the start of a thread */
+    size_t path_count;
+    struct path latest; /* the place of the latest work */
+
+    double *sums; /* for each node and event; exact, as whole numbers below 2^53 are */
+    size_t node_count;
+};
+
+static uint32_t on_site(void *argument, const papillon_sim_code_t *code)
+{
+    struct symbols *symbols = ((struct reading *)argument)->symbols;
+    static const struct file_mark of_no_file = {.inode = UINT64_MAX};
+    struct module *module = symbols_module(symbols, code->file ? code->file : "",
+                                           code->has_changed ? &of_no_file : NULL);
+    return symbols_site(symbols, module, code->offset);
+}
+
+static uint32_t on_call(void *argument, uint32_t parent, uint32_t site)
+{
+    struct reading *reading = argument;
+    reading->paths = cli_grow(reading->paths, reading->path_count, sizeof *reading->paths);
+    reading->paths[reading->path_count] = (struct path){parent, site, PPL_VACANT};
+    return (uint32_t)reading->path_count++;
+}
+
+static uint32_t on_root(void *argument, papillon_sim_root_t root)
+{
+    static const char *const names[] = {[PAPILLON_SIM_SIGNAL_HANDLER] = "[signal handler]",
+                                        [PAPILLON_SIM_OTHER_PATHS] = "[other call paths]"};
+    struct reading *reading = argument;
+    reading->has_other_paths |= root == PAPILLON_SIM_OTHER_PATHS;
+    return names[root] ? on_call(reading, 0, symbols_remark(reading->symbols, names[root])) : 0;
+}
+
+static uint32_t node_of(struct reading *reading, struct path *path)
+{
+    if (path->node == PPL_VACANT)
+        path->node = symbols_enter(reading->symbols,
+                                   node_of(reading, &reading->paths[path->parent]), path->site);
+    return path->node;
+}
+
+static void on_work(void *argument, uint32_t path, uint32_t site, papillon_sim_activity_t activity,
+                    int64_t count)
+{
+    struct reading *reading = argument;
+    if (!reading->is_wanted[activity])
+        return;
+    if (reading->latest.parent != path || reading->latest.site != site)
+        reading->latest = (struct path){path, site, PPL_VACANT};
+    size_t node = node_of(reading, &reading->latest), event_count = reading->profile->event_count;
+    for (size_t row_size = event_count * sizeof *reading->sums; reading->node_count <= node;) {
+        reading->sums = cli_grow(reading->sums, reading->node_count, row_size);
+        memset(&reading->sums[reading->node_count++ * event_count], 0, row_size);
+    }
+    for (size_t i = 0; i < event_count; i++)
+        reading->sums[node * event_count + i] +=
+            (double)count * reading->events[i].weights[activity];
+}
+
+/*
+ * What rounding leaves over goes on to the next node, which keeps the total. A difference of events
+ * can be negative on a line, as hits are where one wide access misses several times.
+ */
+static void put_counts(const struct reading *reading, size_t event)
+{
+    struct profile *profile = reading->profile;
+    double left_over = 0, excess = 0;
+    for (uint32_t node = 0; node < reading->node_count; node++) {
+        double sum = reading->sums[node * profile->event_count + event];
+        if (sum > 0) {
+            double whole = floor(sum + left_over + 0.5);
+            left_over += sum - whole;
+            profile_counts(profile, node)[event] = (uint64_t)whole;
+        } else {
+            excess -= sum;
+        }
+    }
+    if (excess >= 1)
+        result_note(profile->run,
+                    cli_print("%s is too high by %.0f in all: it is a difference, and lines where "
+                              "that is negative show 0",
+                              profile->run->quantities[event]->name, excess));
+}
+
+static void note_gaps(const struct reading *reading, int gaps)
+{
+    static const struct {
+        int gap;
+        const char *note;
+    } notes[] = {
+        {PAPILLON_SIM_LACKS_ENDS, "a process was killed outright or still ran, so up to 100,000 "
+                                  "of its last blocks of instructions are not counted"},
+        {PAPILLON_SIM_LACKS_PROGRAMS, "a program is not counted, since it had no room for the "
+                                      "profile; raise 'ulimit -v'"},
+        {PAPILLON_SIM_LACKS_ROOM, "the profile filled up, so code that first ran after that is "
+                                  "not counted; profile fewer programs at once"},
+    };
+    struct result *run = reading->profile->run;
+    for (size_t i = 0; i < CLI_COUNT_OF(notes); i++)
+        if (gaps & notes[i].gap)
+            result_note(run, cli_copy(notes[i].note));
+    if (reading->has_other_paths)
+        result_note(run, cli_copy("some call paths were too deep or too many, and are one under "
+                                  "[other call paths]; each function's and line's own counts are "
+                                  "still exact"));
+}
+
+void read_traced_tree(struct profile *profile, struct symbols *symbols,
+                      const struct weighted_event *events)
+{
+    static const papillon_sim_visitor_t visitor = {on_site, on_root, on_call, on_work};
+    struct reading reading = {profile, symbols, events, .latest.parent = PPL_VACANT};
+    for (size_t event = 0; event < profile->event_count; event++)
+        for (int i = 0; i < PAPILLON_SIM_ACTIVITIES; i++)
+            reading.is_wanted[i] |= events[event].weights[i] != 0;
+    on_call(&reading, 0, 0);
+    reading.paths[0].node = PROFILE_ROOT;
+    note_gaps(&reading, papillon_sim_read_profile(&visitor, &reading));
+    for (size_t event = 0; event < profile->event_count; event++)
+        put_counts(&reading, event);
+    free(reading.paths);
+    free(reading.sums);
+}
