@@ -36,3 +36,27 @@ endforeach()
 
 papillon_test(commands SOURCES commands.c LIBRARIES cli_shell)
 add_dependencies(test_traced_commands papillon traced_plain traced_marked)
+
+if(NOT TARGET cli_symbols)
+    papillon_skipped_test(profiles "this build has no libdw")
+    return()
+endif()
+
+add_executable(traced_known known.c)
+set_target_properties(traced_known PROPERTIES OUTPUT_NAME known)
+target_link_libraries(traced_known PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+add_library(traced_first MODULE plugin.c)
+target_compile_definitions(traced_first PRIVATE NAME=first COUNT=100)
+add_library(traced_second MODULE plugin.c)
+target_compile_definitions(traced_second PRIVATE NAME=second COUNT=200)
+foreach(target traced_known traced_first traced_second)
+    set_target_properties(${target} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+    target_compile_options(${target} PRIVATE -O2 -g -fomit-frame-pointer -fno-profile-arcs
+                           -fno-test-coverage)
+endforeach()
+
+papillon_test(profiles SOURCES profiles.c LIBRARIES cli_shell)
+target_compile_definitions(test_traced_profiles PRIVATE
+                           KNOWN_SOURCE="${CMAKE_CURRENT_SOURCE_DIR}/known.c")
+add_dependencies(test_traced_profiles papillon traced_known traced_first traced_second traced_plain
+                 traced_marked)

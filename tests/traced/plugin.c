@@ -1,0 +1,13 @@
+/* A library that does COUNT flops in a function called NAME. */
+void start(void);
+
+__attribute__((noipa)) static void NAME(void)
+{
+    for (int i = 0; i < COUNT; i++)
+        __asm__ volatile("addsd %%xmm0, %%xmm0" ::: "xmm0");
+}
+
+void start(void)
+{
+    NAME();
+}
