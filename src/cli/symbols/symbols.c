@@ -3,7 +3,7 @@
 #include "cli/symbols/names.h"
 #include "cli/symbols/numbering.h"
 
-struct site {
+struct code_site {
     struct module *module; /* NULL for a remark */
     const char *remark;
     uint32_t first_frame, frame_count; /* the latter is 0 until they are worked out */
@@ -16,7 +16,7 @@ struct symbols {
     size_t module_count;
 
     struct numbering places; /* by module and offset, for the sites */
-    struct site *sites;
+    struct code_site *sites;
     struct profile_frame *frames;
     size_t frame_count;
 
@@ -63,7 +63,7 @@ struct module *symbols_module(struct symbols *symbols, const char *path,
     return symbols->modules[symbols->module_count++] = module_open(path, mark, symbols->began);
 }
 
-static uint32_t add_site(struct symbols *symbols, struct pair place, struct site site)
+static uint32_t add_site(struct symbols *symbols, struct pair place, struct code_site site)
 {
     size_t count = symbols->places.count;
     uint32_t number = numbering_add(&symbols->places, place);
@@ -77,12 +77,12 @@ static uint32_t add_site(struct symbols *symbols, struct pair place, struct site
 uint32_t symbols_site(struct symbols *symbols, struct module *module, uint64_t offset)
 {
     return add_site(symbols, (struct pair){(uintptr_t)module, offset},
-                    (struct site){.module = module});
+                    (struct code_site){.module = module});
 }
 
 uint32_t symbols_remark(struct symbols *symbols, const char *name)
 {
-    return add_site(symbols, (struct pair){0, (uintptr_t)name}, (struct site){.remark = name});
+    return add_site(symbols, (struct pair){0, (uintptr_t)name}, (struct code_site){.remark = name});
 }
 
 /* One header is often reached by several ways through "..". */
@@ -155,7 +155,7 @@ static void add_frames(struct symbols *symbols, struct module *module, uint64_t 
 
 const struct profile_frame *symbols_frames(struct symbols *symbols, uint32_t site, size_t *count)
 {
-    struct site *at = &symbols->sites[site];
+    struct code_site *at = &symbols->sites[site];
     if (!at->frame_count) {
         at->first_frame = (uint32_t)symbols->frame_count;
         if (at->module)
