@@ -182,8 +182,31 @@ int papillon_sim_open_ledger(char *path, size_t size);
 /** Chooses the models, at first all, for the programs that start on that ledger from now on. */
 void papillon_sim_set_models(unsigned models);
 
+/** Lets those programs and this process count any number of events at once. */
+void papillon_sim_lift_counter_limit(void);
+
 /** What the events are made from that have been opened, or refused, since the last call. */
 unsigned papillon_sim_take_needs(void);
+
+/** What a process can have cost a result. */
+enum {
+    PAPILLON_SIM_GAP_IN_COUNTS = 1,  /**< some of its work is not counted */
+    PAPILLON_SIM_GAP_IN_REGIONS = 2, /**< what it measured of itself may be missing */
+    PAPILLON_SIM_GAP_IN_WORK = 4     /**< Valgrind could not run it, so its work was never done */
+};
+
+/** A process that did not run wholly under the tool, or not as it does natively. */
+typedef struct {
+    unsigned effects; /**< PAPILLON_SIM_GAP_*; 0 if it is only worth a remark */
+    int cause;        /**< the same number for the same cause, from 0 to 31 */
+    char text[400];   /**< the program, the cause and the remedy */
+} papillon_sim_gap_t;
+
+/**
+ * Once a command on this process's ledger has ended, each call gives another of its gaps.
+ * @return 1, or 0 if none is left.
+ */
+int papillon_sim_take_gap(papillon_sim_gap_t *gap);
 
 /** 1 if the tool has run this thread or process, else 0. */
 int papillon_sim_was_traced(long task);

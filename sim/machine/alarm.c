@@ -48,7 +48,7 @@ void ppl_sim_alarm_set(struct ppl_sim_alarm *alarm, uint64_t target)
 static uint64_t distance_of(const struct ppl_sim_alarm *alarm, const struct ppl_sim_task *task)
 {
     uint64_t now =
-        alarm->meter ? ppl_sim_measure(alarm->meter, &task->totals) : ppl_sim_node()->virtual_ns;
+        alarm->meter ? ppl_sim_measure(alarm->meter, &task->totals) : ppl_sim_clock_of(task);
     return alarm->target > now ? alarm->target - now : 0;
 }
 

@@ -1,10 +1,49 @@
 /* The machine's clocks: the host's, or virtual ones that move with the work done. */
+#include "hal/system.h"
 #include "machine/node.h"
 #include "machine/wrap.h"
 
 /* Virtual time begins a second after boot, since callers take 0 for "never", on 1 January 2020. */
 #define VIRTUAL_UPTIME_NS PPL_NS_PER_SECOND
 #define VIRTUAL_DATE_NS (UINT64_C(1577836800) * PPL_NS_PER_SECOND)
+
+bool ppl_hal_has_thread_clocks(void)
+{
+    const struct ppl_sim_node *node = ppl_sim_node();
+    return node->source->birth_ns && !__atomic_load_n(&node->needs_one_clock, __ATOMIC_RELAXED);
+}
+
+void ppl_hal_need_one_clock(void)
+{
+    __atomic_store_n(&ppl_sim_node()->needs_one_clock, true, __ATOMIC_RELAXED);
+}
+
+uint64_t ppl_sim_clock_of(const struct ppl_sim_task *task)
+{
+    return ppl_hal_has_thread_clocks() ? task->clock_ns : ppl_sim_node()->virtual_ns;
+}
+
+void ppl_sim_move_clock(struct ppl_sim_task *task, uint64_t nanoseconds)
+{
+    struct ppl_sim_node *node = ppl_sim_node();
+    task->clock_ns += nanoseconds;
+    if (!ppl_hal_has_thread_clocks())
+        node->virtual_ns += nanoseconds;
+    else if (node->virtual_ns < task->clock_ns)
+        node->virtual_ns = task->clock_ns;
+}
+
+void ppl_sim_start_clock(struct ppl_sim_task *task)
+{
+    struct ppl_sim_node *node = ppl_sim_node();
+    if (!ppl_hal_has_thread_clocks() || task->is_family)
+        return;
+    uint64_t now =
+        node->source->birth_ns(task) + ppl_sim_both_modes(&task->sampled, PAPILLON_SIM_NANOSECONDS);
+    if (node->task_count == 1)
+        node->origin_ns = now;
+    ppl_sim_move_clock(task, now > node->origin_ns ? now - node->origin_ns : 0);
+}
 
 uint64_t ppl_sim_now_ns(void)
 {
@@ -14,7 +53,7 @@ uint64_t ppl_sim_now_ns(void)
     ppl_sim_lock();
     if (node->source->sample)
         ppl_sim_catch_up();
-    uint64_t now = node->virtual_ns;
+    uint64_t now = node->source->birth_ns ? ppl_sim_clock_of(ppl_sim_self()) : node->virtual_ns;
     ppl_sim_unlock();
     return now;
 }

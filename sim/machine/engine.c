@@ -127,7 +127,7 @@ static void step_to(struct ppl_sim_task *task, struct stretch *stretch, uint64_t
         return;
     struct ppl_sim_node *node = ppl_sim_node();
     ppl_sim_add_totals(&node->cores[ppl_sim_core_of(node->machine, task->cpu)], &step);
-    node->virtual_ns += ppl_sim_both_modes(&step, PAPILLON_SIM_NANOSECONDS);
+    ppl_sim_move_clock(task, ppl_sim_both_modes(&step, PAPILLON_SIM_NANOSECONDS));
 }
 
 static bool deliver_all(struct ppl_sim_task *self)
@@ -178,7 +178,7 @@ void ppl_sim_idle(uint64_t nanoseconds, const void *address)
         for (const struct ppl_sim_goal *goal = goals.goal; goal < goals.goal + goals.count; goal++)
             if (!goal->meter && goal->distance && goal->distance < step)
                 step = goal->distance;
-        ppl_sim_node()->virtual_ns += step;
+        ppl_sim_move_clock(ppl_sim_self(), step);
         nanoseconds -= step;
         if (deliver)
             deliver_all(ppl_sim_self());

@@ -73,7 +73,7 @@ static inline unsigned ppl_sim_cpus_per_socket(const struct ppl_sim_machine *mac
  */
 unsigned ppl_sim_current_cpu(void);
 
-/** Nanoseconds since the machine was set up. */
+/** Nanoseconds since the machine was set up, on the clock that the calling thread reads. */
 uint64_t ppl_sim_now_ns(void);
 
 /** CPU time of the whole node since then. The load is its growth over that of the clock. */

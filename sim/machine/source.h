@@ -37,6 +37,12 @@ struct ppl_sim_source {
     bool (*sample)(const struct ppl_sim_task *task, struct ppl_sim_totals *totals);
 
     /**
+     * When @p task was made, in the CPU time of its makers. With this, each thread has a
+     * virtual clock of its own, which goes on from there by the thread's own work.
+     */
+    uint64_t (*birth_ns)(const struct ppl_sim_task *task);
+
+    /**
      * An event is being opened on thread @p tid, or with -1 on any.
      * @return -ENODATA if the source could only ever give it 0.
      */
@@ -47,6 +53,9 @@ struct ppl_sim_source {
      * be none. At or soon after the first, the source calls ppl_sim_interrupt() on that thread.
      */
     void (*set_goals)(const struct ppl_sim_goals *goals);
+
+    /** Whether any number of events count at once, whatever counters the machine has. */
+    bool (*counts_all)(void);
 
     /** As papillon_models(). Needs no lock. */
     const char *(*models)(void);

@@ -69,6 +69,7 @@ static struct ppl_sim_task *new_task(long tid, long pid, bool is_family)
     task->is_family = is_family;
     if (ppl_sim_source()->sample)
         ppl_sim_source()->sample(task, &task->sampled);
+    ppl_sim_start_clock(task);
     return task;
 }
 

@@ -21,6 +21,7 @@ struct ppl_sim_task {
     bool delivering; /* its handlers are running, so its totals stand still */
     bool is_bound;
     unsigned cpu;
+    uint64_t clock_ns;           /* see ppl_sim_clock_of() */
     struct ppl_sim_task *family; /* with the same tid, once an event has asked; or its older one */
     int heirs_after;             /* of a family: the threads made up to this birth are not in it */
     struct ppl_sim_birth lineage[PPL_SIM_LINEAGE]; /* newest first */
@@ -42,6 +43,14 @@ struct ppl_sim_task *ppl_sim_family_of(struct ppl_sim_task *task);
 
 /** Whether the task with @p id, in process @p pid, made @p task or its ancestor after @p since. */
 bool ppl_sim_descends(const struct ppl_sim_task *task, uint64_t id, long pid, uint64_t since);
+
+/** The virtual clock that @p task reads: its own, or the one that all threads share. */
+uint64_t ppl_sim_clock_of(const struct ppl_sim_task *task);
+
+void ppl_sim_move_clock(struct ppl_sim_task *task, uint64_t nanoseconds);
+
+/** Sets the clock of a task that is new, and has been sampled. */
+void ppl_sim_start_clock(struct ppl_sim_task *task);
 
 /** The next serial. */
 uint64_t ppl_sim_serial(void);

@@ -19,9 +19,9 @@ static struct timer {
 
 static uint64_t now_for(const struct timer *timer)
 {
-    if (!timer->alarm.meter)
-        return ppl_sim_node()->virtual_ns;
     const struct ppl_sim_task *task = ppl_sim_task_of(timer->task);
+    if (task && !timer->alarm.meter)
+        return ppl_sim_clock_of(task);
     return task ? ppl_sim_measure(timer->alarm.meter, &task->totals) : 0;
 }
 

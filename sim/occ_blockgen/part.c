@@ -1,6 +1,7 @@
 /* Runs the OCCs on the machine's clock and load, and serves their files. */
 #include "occ_blockgen/part.h"
 
+#include "hal/system.h"
 #include "machine/part.h"
 #include "machine/source.h"
 
@@ -13,6 +14,7 @@ static struct ppl_sim_occs occs;
 
 void ppl_sim_occs_replace(const struct ppl_blockgen_setup *setup)
 {
+    ppl_hal_need_one_clock();
     ppl_blockgen_init(&occs.node, setup);
     occs.is_running = true;
     occs.file_size = ppl_blockgen_size(&occs.node);

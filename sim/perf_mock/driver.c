@@ -117,5 +117,5 @@ bool ppl_sim_can_join(const struct ppl_sim_event *event, const struct ppl_sim_ev
     }
     if (event->core)
         ppl_sim_add_demand(&load, event->demand);
-    return suits_metrics(event, leader) && ppl_sim_assign(&load);
+    return suits_metrics(event, leader) && (!ppl_sim_limits_counters() || ppl_sim_assign(&load));
 }

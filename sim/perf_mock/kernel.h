@@ -85,6 +85,11 @@ static inline bool ppl_sim_needs_counter(const struct ppl_sim_event *event)
     return event->attr.type != PERF_TYPE_SOFTWARE && event->attr.type != PERF_TYPE_TRACEPOINT;
 }
 
+static inline bool ppl_sim_limits_counters(void)
+{
+    return !ppl_sim_source()->counts_all || !ppl_sim_source()->counts_all();
+}
+
 /* On Arm an event must ask, with this bit of config1. */
 enum { PPL_SIM_ARM_USER_READS = 2 };
 

@@ -52,11 +52,16 @@ static bool is_waiting(const struct ppl_sim_event *event, const struct pmu *pmu,
            can_run_on(event, (unsigned)pmu->cpu);
 }
 
+static bool takes_counter(const struct ppl_sim_event *event)
+{
+    return event->state == PPL_SIM_ON && ppl_sim_needs_counter(event) && ppl_sim_limits_counters();
+}
+
 static int counters_for(const struct ppl_sim_event *leader)
 {
     int counters = 0;
     PPL_SIM_EACH_MEMBER (member, leader)
-        counters += member->state == PPL_SIM_ON && ppl_sim_needs_counter(member);
+        counters += takes_counter(member);
     return counters;
 }
 
@@ -94,7 +99,7 @@ static void place(struct ppl_sim_event *leader, struct pmu *pmu)
     }
     PPL_SIM_EACH_MEMBER (member, leader) {
         member->is_placed = member->state == PPL_SIM_ON;
-        if (member->is_placed && ppl_sim_needs_counter(member))
+        if (takes_counter(member))
             member->counter = next++;
     }
 }

@@ -14,6 +14,7 @@ if(NOT platform STREQUAL amd64-linux OR NOT VALGRIND_FOLDER OR PAPILLON_SANITIZE
     return()
 endif()
 
-papillon_objects(sim_traced LINKS sim SOURCES costs.c interrupts.c ledger.c profile.c source.c)
+papillon_objects(sim_traced LINKS sim
+                 SOURCES costs.c gaps.c interrupts.c ledger.c profile.c source.c)
 target_include_directories(sim_traced PRIVATE ${PROJECT_SOURCE_DIR}/sim)
 target_include_directories(sim_traced SYSTEM PRIVATE ${VALGRIND_INCLUDE_DIRS})

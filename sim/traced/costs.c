@@ -29,6 +29,12 @@ static const uint8_t backend[PAPILLON_SIM_ACTIVITIES] = {
 };
 // clang-format on
 
+void ppl_trace_list_costs(uint32_t *cycles)
+{
+    for (int i = 0; i < PAPILLON_SIM_ACTIVITIES; i++)
+        cycles[i] = (uint32_t)issue[i] + frontend[i] + backend[i];
+}
+
 void ppl_trace_add_time(uint64_t *count)
 {
     uint64_t issuing = 0, starved = 0, waiting = 0;

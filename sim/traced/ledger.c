@@ -10,7 +10,10 @@ static struct ppl_trace_ledger *own_ledger;
 
 struct ppl_trace_ledger *ppl_trace_ledger(void)
 {
-    uintptr_t tools = PPL_TRACE_ASK(PPL_TRACE_GET_LEDGER, 0, 0, 0);
+    /* A request is slow, and the answer holds until an exec. */
+    static uintptr_t tools;
+    if (!__atomic_load_n(&tools, __ATOMIC_RELAXED))
+        __atomic_store_n(&tools, PPL_TRACE_ASK(PPL_TRACE_GET_LEDGER, 0, 0, 0), __ATOMIC_RELAXED);
     return tools ? (struct ppl_trace_ledger *)tools : own_ledger;
 }
 
@@ -62,6 +65,14 @@ int ppl_trace_latest_birth(const struct ppl_sim_task *task)
     return 0;
 }
 
+uint64_t ppl_trace_birth_ns(const struct ppl_sim_task *task)
+{
+    const struct ppl_trace_ledger *ledger = ppl_trace_ledger();
+    int32_t index = ledger && ledger->format == PPL_TRACE_FORMAT ? record_of(ledger, task) : -1;
+    return index < 0 ? 0
+                     : ppl_sim_scale(ledger->records[index].birth, 1000, ppl_sim_machine()->mhz);
+}
+
 void ppl_trace_add_counts(const struct ppl_sim_task *task, uint64_t *count)
 {
     const struct ppl_trace_ledger *ledger = ppl_trace_ledger();
@@ -103,6 +114,7 @@ int papillon_sim_open_ledger(char *path, size_t size)
     own_ledger->format = PPL_TRACE_FORMAT;
     own_ledger->models = PAPILLON_SIM_ALL_MODELS;
     describe_caches(ppl_sim_machine(), own_ledger->caches);
+    ppl_trace_list_costs(own_ledger->cycles_of);
     return papillon_sim_reset(ppl_sim_machine()->name, "traced");
 }
 
@@ -110,6 +122,12 @@ void papillon_sim_set_models(unsigned models)
 {
     if (own_ledger)
         own_ledger->models = models & PAPILLON_SIM_ALL_MODELS;
+}
+
+void papillon_sim_lift_counter_limit(void)
+{
+    if (own_ledger)
+        own_ledger->counts_all = true;
 }
 
 int papillon_sim_was_traced(long task)

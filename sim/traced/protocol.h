@@ -6,6 +6,7 @@
 #define PPL_TRACE_PROTOCOL_H
 
 #include <papillon_sim.h>
+#include <stdbool.h>
 #include <valgrind.h>
 
 enum { PPL_TRACE_MAX_RECORDS = 1 << 18, PPL_TRACE_MAX_GOALS = 8, PPL_TRACE_REGISTERS = 16 };
@@ -16,6 +17,35 @@ struct ppl_trace_record {
     int32_t tid;
     int32_t maker; /* the index of the thread that made this one, which is lower; or -1 */
     uint64_t count[PAPILLON_SIM_ACTIVITIES]; /* without time, which follows from the rest */
+    uint64_t birth;                          /* the cycles of its makers, until it was made */
+};
+
+/** Of several that a process meets, the one that comes last here is kept. */
+enum ppl_trace_trouble {
+    PPL_TRACE_NO_TROUBLE,
+    PPL_TRACE_UNKNOWN_SYSTEM_CALL,
+    PPL_TRACE_REAL_COUNTERS,
+    PPL_TRACE_GAVE_UP,
+    PPL_TRACE_UNKNOWN_INSTRUCTION,
+    PPL_TRACE_OUT_OF_MEMORY,
+    PPL_TRACE_TOO_MANY_MAPPINGS,
+    PPL_TRACE_TOO_MANY_THREADS,
+    PPL_TRACE_TOO_MANY_TASKS,
+    PPL_TRACE_TOO_LARGE,
+    PPL_TRACE_FOREIGN,
+    PPL_TRACE_PRIVILEGED,
+    PPL_TRACE_TROUBLES
+};
+
+enum ppl_trace_stage { PPL_TRACE_RUNS, PPL_TRACE_EXECS, PPL_TRACE_HAS_ENDED };
+
+/** How a process fared. It lasts across exec. */
+struct ppl_trace_process {
+    int32_t pid;
+    uint8_t stage, trouble;
+    bool uses_library;
+    char program[40]; /* the latest, or that of the trouble */
+    char detail[144]; /* Valgrind's words */
 };
 
 struct ppl_trace_cache {
@@ -25,11 +55,15 @@ struct ppl_trace_cache {
 struct ppl_trace_ledger {
     uint64_t format;
     struct ppl_trace_cache caches[PPL_TRACE_CACHES];
+    uint32_t cycles_of[PAPILLON_SIM_ACTIVITIES];
+    bool counts_all; /* the machine's counters set no limit */
     uint32_t models; /* PAPILLON_SIM_*_MODEL */
     int32_t used;
     char profile[32];    /* the path of its store; "" if none is taken */
     uint32_t unprofiled; /* programs that could not map it */
     struct ppl_trace_record records[PPL_TRACE_MAX_RECORDS];
+    int32_t processes_used;
+    struct ppl_trace_process processes[PPL_TRACE_MAX_RECORDS];
 };
 
 #define PPL_TRACE_FORMAT (UINT64_C(0x50504c31) << 32 | sizeof(struct ppl_trace_ledger))
@@ -38,6 +72,22 @@ static inline int32_t ppl_trace_record_count(const struct ppl_trace_ledger *ledg
 {
     int32_t used = __atomic_load_n(&ledger->used, __ATOMIC_ACQUIRE);
     return used < PPL_TRACE_MAX_RECORDS ? used : PPL_TRACE_MAX_RECORDS;
+}
+
+static inline int32_t ppl_trace_process_count(const struct ppl_trace_ledger *ledger)
+{
+    int32_t used = __atomic_load_n(&ledger->processes_used, __ATOMIC_ACQUIRE);
+    return used < PPL_TRACE_MAX_RECORDS ? used : PPL_TRACE_MAX_RECORDS;
+}
+
+/** The cycles of a thread so far, with those of its makers until it was made. */
+static inline uint64_t ppl_trace_age(const struct ppl_trace_ledger *ledger,
+                                     const struct ppl_trace_record *record)
+{
+    uint64_t cycles = record->birth;
+    for (int i = 0; i < PAPILLON_SIM_ACTIVITIES; i++)
+        cycles += ledger->cycles_of[i] * record->count[i];
+    return cycles;
 }
 
 /** The index of the newest record of a thread, or -1. */
@@ -70,6 +120,8 @@ enum ppl_trace_request {
     PPL_TRACE_GET_RECORD, /* of the calling thread, and up to date */
     PPL_TRACE_SET_GOALS,  /* (goals, count, handler): replaces the calling thread's goals */
     PPL_TRACE_RESUME,     /* goes back to the interrupted work */
+    /* The production library asks this, by its number: see src/hal/linux/origin.c. */
+    PPL_TRACE_REAL_LIBRARY = VG_USERREQ_TOOL_BASE('P', 'N') + 0xff,
 };
 
 #endif

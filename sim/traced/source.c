@@ -64,6 +64,12 @@ static const char *models(void)
     return ledger ? by_bits[ledger->models & PAPILLON_SIM_ALL_MODELS] : "";
 }
 
+static bool counts_all(void)
+{
+    const struct ppl_trace_ledger *ledger = ppl_trace_ledger();
+    return ledger && ledger->counts_all;
+}
+
 unsigned papillon_sim_take_needs(void)
 {
     ppl_sim_lock();
@@ -89,7 +95,9 @@ const struct ppl_sim_source ppl_sim_traced_source = {
     .latest_birth = ppl_trace_latest_birth,
     .start = start,
     .sample = sample,
+    .birth_ns = ppl_trace_birth_ns,
     .admit = admit,
+    .counts_all = counts_all,
     .models = models,
     .set_goals = ppl_trace_set_goals,
 };

@@ -25,7 +25,13 @@ void ppl_trace_add_counts(const struct ppl_sim_task *task, uint64_t *count);
 /** The record of the latest thread that @p task has made; 0 if there is none. */
 int ppl_trace_latest_birth(const struct ppl_sim_task *task);
 
+/** The time that the makers of a thread had worked when it was made. */
+uint64_t ppl_trace_birth_ns(const struct ppl_sim_task *task);
+
 /* ---- costs.c ---- */
+
+/** The cycles that one of each activity takes. */
+void ppl_trace_list_costs(uint32_t *cycles);
 
 /** Works out cycles, stalls and time from the other counts. */
 void ppl_trace_add_time(uint64_t *count);

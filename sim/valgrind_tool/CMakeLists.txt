@@ -8,15 +8,19 @@ endif()
 # Flags for coverage, fuzzing or hardening would need more.
 set(CMAKE_C_FLAGS "")
 set(CMAKE_EXE_LINKER_FLAGS "")
-add_executable(trace_tool decode.c emit.c goals.c instrument.c main.c models.c stack.c threads.c)
-target_sources(trace_tool PRIVATE cells.c paths.c predictor.c prune.c sharers.c store.c stretches.c)
+add_executable(trace_tool cells.c decode.c emit.c gaps.c goals.c instrument.c main.c messages.c
+               models.c paths.c predictor.c prune.c sharers.c stack.c store.c stretches.c threads.c)
 target_include_directories(trace_tool PRIVATE ${PROJECT_SOURCE_DIR}/sim)
 target_include_directories(trace_tool SYSTEM PRIVATE ${VALGRIND_INCLUDE_DIRS})
 target_compile_definitions(trace_tool PRIVATE VGA_amd64 VGO_linux VGP_amd64_linux
                            VGPV_amd64_linux_vanilla)
 target_compile_options(trace_tool PRIVATE -O2 -fno-pie -fno-stack-protector -fno-strict-aliasing
                        -fno-builtin -U_FORTIFY_SOURCE)
-pkg_get_variable(load_address valgrind valt_load_address)
+# The core must lie below 2 GiB, and a program's static arrays below the core.
+set(load_address 0x78000000)
+foreach(name debugLog do_syscall pre_exec_check should_we_trace_this_child write)
+    target_link_options(trace_tool PRIVATE LINKER:--wrap=vgPlain_${name})
+endforeach()
 target_link_options(trace_tool PRIVATE -static -no-pie -nostdlib LINKER:-u,_start
                     LINKER:-Ttext-segment=${load_address} LINKER:--wrap=vgPlain_di_notify_mmap)
 find_library(VALGRIND_GCC_SUPPORT gcc-sup-amd64-linux HINTS ${VALGRIND_LIBRARY_DIRS})

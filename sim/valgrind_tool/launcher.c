@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 static int fail(const char *what, const char *path, const char *remedy)
@@ -14,9 +15,30 @@ static int fail(const char *what, const char *path, const char *remedy)
     return EXIT_FAILURE;
 }
 
+/* Valgrind would give the main thread 16 MB at most. Only the pages that are used take memory. */
+static char **with_stack_size(int argc, char **argv)
+{
+    static const char name[] = "--main-stacksize=";
+    static const rlim_t least = (rlim_t)1 << 20, most = (rlim_t)1 << 34;
+    static char option[sizeof name + sizeof "18446744073709551615"];
+    struct rlimit limit = {0};
+    getrlimit(RLIMIT_STACK, &limit);
+    rlim_t size = limit.rlim_cur < least ? least : limit.rlim_cur > most ? most : limit.rlim_cur;
+    snprintf(option, sizeof option, "%s%lu", name, size);
+
+    /* After an exec, the option of the program before comes back in the same place. */
+    int rest = argc > 1 && strncmp(argv[1], name, sizeof name - 1) == 0 ? 2 : 1;
+    char **all = calloc((size_t)argc + 2, sizeof *all);
+    if (!all)
+        return argv;
+    all[0] = argv[0];
+    all[1] = option;
+    memcpy(all + 2, argv + rest, (size_t)(argc - rest) * sizeof *all);
+    return all;
+}
+
 int main(int argc, char **argv)
 {
-    (void)argc;
     char self[PATH_MAX], path[PATH_MAX + sizeof VALGRIND_PRELOAD];
     const char *folder = getenv("VALGRIND_LIB");
     snprintf(path, sizeof path, "%s/" VALGRIND_PRELOAD, folder ? folder : VALGRIND_FOLDER);
@@ -25,6 +47,6 @@ int main(int argc, char **argv)
     if (!realpath("/proc/self/exe", self) || setenv("VALGRIND_LAUNCHER", self, 1))
         return fail("follow", "/proc/self/exe", "mount /proc");
     snprintf(path, sizeof path, "%s-tool", self);
-    execv(path, argv);
+    execv(path, with_stack_size(argc, argv));
     return fail("run", path, "install Papillon again");
 }

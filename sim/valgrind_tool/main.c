@@ -27,7 +27,12 @@ static Bool serve_request(ThreadId tid, UWord *words, UWord *result)
         *result = (UWord)ledger;
         return True;
     case PPL_TRACE_GET_RECORD:
+        note_library();
         *result = (UWord)running->record;
+        return True;
+    case PPL_TRACE_REAL_LIBRARY:
+        note_trouble(PPL_TRACE_REAL_COUNTERS, "");
+        *result = 1;
         return True;
     case PPL_TRACE_SET_GOALS:
         set_goals((const struct ppl_trace_goal *)words[1], words[2], words[3]);
@@ -52,11 +57,13 @@ static void start(void)
     VG_(clo_vex_control).iropt_register_updates_default = VexRegUpdAllregsAtEachInsn;
     VG_(clo_px_file_backed) = VexRegUpdAllregsAtEachInsn;
     threads_start(ledger_path);
+    gaps_start();
 }
 
 static void finish(Int status)
 {
     (void)status;
+    gaps_finish();
 }
 
 /*

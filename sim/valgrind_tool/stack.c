@@ -5,7 +5,10 @@
  */
 #include "tool.h"
 
-/* The core has this, though its headers for tools do not. */
+#include <pub_tool_libcproc.h>
+
+/* The core has these, though its headers for tools do not. */
+extern struct vki_rlimit VG_(client_rlimit_stack);
 extern Bool VG_(extend_stack)(ThreadId tid, Addr address);
 
 enum { STEP = 64 * 1024 };
@@ -19,6 +22,11 @@ static SizeT size_of_vectors(const UWord *start)
     while (*word)
         word += 2;
     return (SizeT)(word + 2 - start) * sizeof *word;
+}
+
+void pass_on_stack_limit(void)
+{
+    VG_(setrlimit)(VKI_RLIMIT_STACK, &VG_(client_rlimit_stack));
 }
 
 void settle_stack(ThreadId tid)

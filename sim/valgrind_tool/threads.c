@@ -27,7 +27,7 @@ static void *map_shared(Int fd, SizeT size)
     return sr_isError(result) ? NULL : (void *)sr_Res(result);
 }
 
-static struct ppl_trace_ledger *map_ledger(const HChar *path)
+struct ppl_trace_ledger *map_ledger(const HChar *path)
 {
     Int fd = VG_(fd_open)(path, VKI_O_RDWR, 0);
     if (fd < 0)
@@ -55,11 +55,11 @@ static struct ppl_trace_record *new_record(const struct thread *maker)
 {
     int32_t index = __atomic_fetch_add(&ledger->used, 1, __ATOMIC_ACQ_REL);
     if (index >= PPL_TRACE_MAX_RECORDS) {
-        VG_(printf)
-        ("papillon: cannot trace more than %d threads and processes\n", PPL_TRACE_MAX_RECORDS);
+        note_trouble(PPL_TRACE_TOO_MANY_TASKS, "");
         VG_(exit)(1);
     }
     ledger->records[index].maker = maker ? (int32_t)(maker->record - ledger->records) : -1;
+    ledger->records[index].birth = maker ? ppl_trace_age(ledger, maker->record) : 0;
     return &ledger->records[index];
 }
 

@@ -54,6 +54,9 @@ struct thread {
 extern struct ppl_trace_ledger *ledger;
 extern struct thread *running;
 
+/** NULL if it cannot be had. */
+struct ppl_trace_ledger *map_ledger(const HChar *path);
+
 /** Asks the core to report on threads and processes. */
 void threads_follow(void);
 void threads_start(const HChar *ledger_path);
@@ -81,6 +84,19 @@ static inline Bool is_in_library(void)
 
 /** Moves a new program's stack pointer to where it is with any arguments and environment. */
 void settle_stack(ThreadId tid);
+
+/** Before an exec. The core keeps a program's "ulimit -s" from the kernel, so it would be lost. */
+void pass_on_stack_limit(void);
+
+/* ---- gaps.c: what keeps a process from being counted, or from running as it does natively ---- */
+
+/** Enters this process in the ledger, or takes over its entry after an exec. */
+void gaps_start(void);
+void gaps_finish(void);
+
+/** The process has called the simulated library. */
+void note_library(void);
+void note_trouble(enum ppl_trace_trouble trouble, const HChar *detail);
 
 /* ---- goals.c ---- */
 

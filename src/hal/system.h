@@ -4,6 +4,7 @@
 
 #include <papi.h>
 #include <papillon.h>
+#include <stdbool.h>
 
 /** Where this machine's values come from. Cheap, and safe in a signal handler. */
 papillon_origin_t ppl_hal_origin(void);
@@ -12,8 +13,17 @@ papillon_origin_t ppl_hal_origin(void);
 const char *ppl_hal_models(void);
 
 /**
- * 0 if the machine can be used. A simulator that is set up wrongly gives -EINVAL, and in @p why a
- * lasting text with the cause and the remedy.
+ * Whether each thread has a clock of its own, as under the traced source. Two threads' times then
+ * do not tell which came first. Safe in a signal handler.
+ */
+bool ppl_hal_has_thread_clocks(void);
+
+/** Gives all threads one clock from now on, for the sake of a counter that they share. */
+void ppl_hal_need_one_clock(void);
+
+/**
+ * 0 if the machine can be used. A simulator that is set up wrongly, or a real machine under the
+ * traced source's tool, gives -EINVAL, and in @p why a lasting text with the cause and the remedy.
  */
 int ppl_hal_machine_check(const char **why);
 

@@ -1,6 +1,7 @@
 #include "regions/document.h"
 
 #include "common/quality.h"
+#include "hal/system.h"
 #include "hal/task.h"
 #include "regions/events.h"
 #include "regions/json.h"
@@ -371,6 +372,8 @@ static void put_our_member(const struct ppl_document *document, const char *run,
     put_text("mode", document->aggregate ? "aggregate" : "detail");
     if (document->all_threads)
         put_text("threads_counted", "all");
+    if (ppl_hal_has_thread_clocks())
+        put_text("clocks", "thread");
     long long lost_visits = __atomic_load_n(&document->lost_visits, __ATOMIC_RELAXED);
     if (lost_visits)
         put_whole("lost_visits", lost_visits);

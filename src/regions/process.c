@@ -6,6 +6,7 @@
 #include "hal/clock.h"
 #include "hal/environment.h"
 #include "hal/process.h"
+#include "hal/system.h"
 #include "hal/task.h"
 #include "regions/events.h"
 #include "regions/notes.h"
@@ -78,6 +79,10 @@ static int set_up_process(void)
     describe_machine();
     document.aggregate = wants_aggregate();
     document.all_threads = wants_all_threads();
+    /* The report counts shared activity once, by which visits were at the same time. */
+    for (unsigned i = PPL_FIRST_EVENT; i < ppl_metrics.count; i++)
+        if (ppl_metrics.items[i].scope.kind != PAPILLON_THREAD)
+            ppl_hal_need_one_clock();
     document.calendar_ns = ppl_hal_calendar_ns();
     document.steady_ns = ppl_hal_steady_ns();
     ppl_saving_begin(&document);

@@ -11,7 +11,7 @@ target_link_libraries(traced_plain PRIVATE traced_kernels Threads::Threads)
 # A coverage build would merge its counts at exit, which differs from run to run.
 target_compile_options(traced_kernels PUBLIC -fno-profile-arcs -fno-test-coverage)
 
-foreach(name marked counts machines nodes)
+foreach(name marked team counts machines nodes)
     add_executable(traced_${name} ${name}.c)
     set_target_properties(traced_${name} PROPERTIES OUTPUT_NAME ${name})
     target_compile_options(traced_${name} PRIVATE -O0 -Wall)
@@ -36,6 +36,26 @@ endforeach()
 
 papillon_test(commands SOURCES commands.c LIBRARIES cli_shell)
 add_dependencies(test_traced_commands papillon traced_plain traced_marked)
+
+foreach(name awkward large too_large)
+    add_executable(traced_${name} awkward.c)
+    set_target_properties(traced_${name} PROPERTIES OUTPUT_NAME ${name})
+    target_link_libraries(traced_${name} PRIVATE traced_kernels Threads::Threads)
+endforeach()
+target_compile_definitions(traced_large PRIVATE STATIC_MB=1600)
+target_compile_definitions(traced_too_large PRIVATE STATIC_MB=2000)
+
+add_executable(traced_linked_in marked.c)
+set_target_properties(traced_linked_in PROPERTIES OUTPUT_NAME linked_in)
+target_link_libraries(traced_linked_in PRIVATE traced_kernels papi_static)
+
+target_link_libraries(traced_team PRIVATE Threads::Threads)
+papillon_test(clocks SOURCES clocks.c LIBRARIES cli_shell)
+add_dependencies(test_traced_clocks traced_team)
+
+papillon_test(troubles SOURCES troubles.c LIBRARIES cli_shell)
+add_dependencies(test_traced_troubles papillon traced_plain traced_marked traced_awkward traced_large
+                 traced_too_large traced_linked_in)
 
 if(NOT TARGET cli_symbols)
     papillon_skipped_test(profiles "this build has no libdw")

@@ -49,6 +49,27 @@ static void the_gate_refuses_other_models_and_other_origins(void **state)
     assert_contains(last.out, "not comparable");
 }
 
+static void only_a_named_machine_limits_the_counters(void **state)
+{
+#define EIGHT                                                                                   \
+    "-e PAPI_TOT_CYC,PAPI_TOT_INS,PAPI_BR_INS,PAPI_BR_MSP,PAPI_L1_DCM,PAPI_L2_DCM,PAPI_SP_OPS," \
+    "PAPI_DP_OPS "
+    assert_runs(STAT EIGHT PLAIN "vectors 1000 | tee all.json");
+    assert_int_equal(value_of("PAPI_DP_OPS"), 2000);
+    assert_null(strstr(last.out, "scaled"));
+    assert_null(strstr(last.out, "absent"));
+    assert_runs(TRACED "run -q -d eight " EIGHT MARKED "&& papillon report --format csv eight");
+    assert_contains(last.out, "8100");
+    assert_string_equal(last.err, "");
+
+    assert_runs(TRACED "--sim linux stat --format json " EIGHT PLAIN "vectors 1000");
+    assert_contains(last.out, "no turn on a counter");
+    assert_runs("PAPILLON_SIM=linux " STAT EIGHT PLAIN "vectors 1000");
+    assert_contains(last.out, "no turn on a counter");
+    assert_runs(TRACED "--sim linux stat --format json -o one.json -e PAPI_DP_OPS " PLAIN
+                       "vectors 1000 && papillon diff --fail-above 0 one.json all.json");
+}
+
 static void runs_repeat_exactly(void **state)
 {
     assert_runs(STAT "-r 3 -- " PLAIN "sort 3000");
@@ -113,10 +134,14 @@ static void an_install_may_have_spaces_in_its_path(void **state)
 static void explain_tells_counted_from_modelled(void **state)
 {
     static const char *const rows[][3] = {
-        {"linux", "PAPI_TOT_INS", "counted, from"}, {"linux", "PAPI_TOT_CYC", "fixed cost"},
-        {"linux", "PAPI_L1_DCH", "caches"},         {"power9", "perf::BRANCH-MISSES", "predictor"},
-        {"linux", "perf::PAGE-FAULTS", "neither"},  {"bgq", "PAPI_FP_OPS", "counted, from"},
+        {"linux", "PAPI_TOT_INS", "counted, from"},
+        {"linux", "PAPI_TOT_CYC", "fixed cost"},
+        {"linux", "PAPI_L1_DCH", "caches"},
+        {"power9", "perf::BRANCH-MISSES", "predictor"},
+        {"linux", "perf::PAGE-FAULTS", "neither"},
+        {"bgq", "PAPI_FP_OPS", "counted, from"},
         {"bgq", "PAPI_L1_LDM", "caches"},
+        {"power9", "sensors_ppc:::PWRSYS:occ=0:energy", "fixed cost"},
     };
     for (size_t i = 0; i < LENGTH(rows); i++) {
         assert_runs(TRACED "--sim %s explain %s | grep '^  Traced'", rows[i][0], rows[i][1]);
@@ -164,6 +189,7 @@ int main(void)
         cmocka_unit_test(stat_counts_a_command_that_is_killed),
         cmocka_unit_test(stat_gives_a_papi_program_the_simulated_library),
         cmocka_unit_test(the_gate_refuses_other_models_and_other_origins),
+        cmocka_unit_test(only_a_named_machine_limits_the_counters),
         cmocka_unit_test(runs_repeat_exactly),
         cmocka_unit_test(threads_share_the_last_level_cache),
         cmocka_unit_test(the_environment_does_not_move_the_stack),

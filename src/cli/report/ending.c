@@ -5,9 +5,11 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <jansson.h>
 #include <stdlib.h>
 
-#define BY_EXIT "\"ended\":\"exit\""
+#define ENDED "\"ended\":"
+#define BY_EXIT ENDED "\"exit\""
 #define RANK_FILE "%s/rank_%06ld.json"
 
 static bool look_at_file(const char *folder, long rank, struct stat *file)
@@ -43,24 +45,44 @@ static void say_missing(const struct ending *ending, char *remark)
     free(remark);
 }
 
-static bool note_status(const struct sources *run, int status)
+/* Puts @p members, which it takes over, in the place of the first @p mark in a file that has one.
+ */
+static bool amend(const char *path, const char *mark, char *members)
 {
-    int signal = cli_ending_signal(status);
     struct mapping mapping;
-    mapping_open(&mapping, run->files->path);
-    const char *at = memmem(mapping.bytes, mapping.length, BY_EXIT, strlen(BY_EXIT));
+    mapping_open(&mapping, path);
+    const char *at = memmem(mapping.bytes, mapping.length, mark, strlen(mark));
     struct cli_output output;
-    bool is_noted = !at || !(status || signal);
-    if (!is_noted && cli_output_open(&output, run->files->path)) {
+    bool is_done = !at;
+    if (at && cli_output_open(&output, path)) {
         size_t before = (size_t)(at - mapping.bytes);
         fwrite(mapping.bytes, 1, before, output.stream);
-        fprintf(output.stream,
-                signal ? "\"ended\":\"signal %d\"" : BY_EXIT ",\"command_status\":\"%d\"",
-                signal ? signal : status);
-        fwrite(at + strlen(BY_EXIT), 1, mapping.length - before - strlen(BY_EXIT), output.stream);
-        is_noted = cli_output_commit(&output);
+        fputs(members, output.stream);
+        fwrite(at + strlen(mark), 1, mapping.length - before - strlen(mark), output.stream);
+        is_done = cli_output_commit(&output);
     }
     mapping_close(&mapping);
+    free(members);
+    return is_done;
+}
+
+static bool note_status(const char *path, int status)
+{
+    int signal = cli_ending_signal(status);
+    if (signal)
+        return amend(path, BY_EXIT, cli_print(ENDED "\"signal %d\"", signal));
+    return !status || amend(path, BY_EXIT, cli_print(BY_EXIT ",\"command_status\":\"%d\"", status));
+}
+
+static bool note_gaps(const char *path, const struct cli_gaps *gaps)
+{
+    if (!*gaps->uncounted)
+        return true;
+    json_t *text = json_string(gaps->uncounted);
+    char *quoted = cli_need(json_dumps(text, JSON_ENCODE_ANY));
+    bool is_noted = amend(path, ENDED, cli_print("\"uncounted\":%s," ENDED, quoted));
+    free(quoted);
+    json_decref(text);
     return is_noted;
 }
 
@@ -97,7 +119,8 @@ bool ending_of_run(const struct ending *ending, const struct sources *files)
         free(missing);
     }
     if (files->count)
-        return note_status(files, ending->status);
+        return note_status(files->files->path, ending->status) &&
+               note_gaps(files->files->path, &ending->gaps);
     struct region_header earlier;
     char *remark = NULL;
     bool is_clear = !sources_peek(ending->folder, &earlier) ||
@@ -133,9 +156,13 @@ bool ending_of_rank(const struct ending *ending)
 {
     struct stat now;
     bool has_file = look_at_file(ending->folder, ending->job.rank, &now);
-    if ((has_file && is_new(ending, &now)) || has_file_aside(ending))
-        return true;
+    bool is_here = has_file && is_new(ending, &now);
     char *own_file = cli_print(RANK_FILE, ending->folder, ending->job.rank), *remark = NULL;
+    if (is_here || has_file_aside(ending)) {
+        bool is_noted = is_here ? note_gaps(own_file, &ending->gaps) : !*ending->gaps.uncounted;
+        free(own_file);
+        return is_noted;
+    }
     struct region_header earlier;
     bool is_in_the_way = sources_peek(has_file ? own_file : ending->folder, &earlier) &&
                          (has_file || earlier.rank < 0);

@@ -3,6 +3,7 @@
 #define CLI_REPORT_ENDING_H
 
 #include "cli/report/sources.h"
+#include "cli/support/tracing.h"
 
 #include <sys/stat.h>
 
@@ -10,6 +11,8 @@ struct ending {
     papillon_job_t job;
     bool has_started;
     int status; /* the command's */
+    struct cli_gaps gaps;
+    bool is_shown; /* its report has been printed */
 
     /* Set by ending_prepare(). */
     const char *directory;

@@ -14,6 +14,7 @@ void region_details_begin(struct scanner *scanner, struct region_file *file,
     struct conditions *conditions = &file->conditions;
     const char *warnings = NULL, *format = NULL;
     long long command_status = 0;
+    char clocks[16] = "";
     SCANNER_READ(
         scanner, MEMBER_TEXT_OF(header, run), MEMBER_TEXT_OF(header, tag),
         MEMBER_TEXT_OF(header, host), MEMBER_WHOLE_OF(header, pid), MEMBER_WHOLE_OF(header, rank),
@@ -22,10 +23,12 @@ void region_details_begin(struct scanner *scanner, struct region_file *file,
         MEMBER_TEXT_OF(conditions, ended), MEMBER_TEXT_OF(conditions, models),
         MEMBER_TEXT_OF(conditions, domain), MEMBER_WHOLE_OF(conditions, exit_status),
         MEMBER_TEXT_OF(conditions, threads_counted), MEMBER_WHOLE_OF(conditions, lost_visits),
-        MEMBER_TEXT_OF(details, clock_quality), MEMBER_LATER_OF(details, events),
-        MEMBER_LATER_OF(details, operands), MEMBER_LATER_OF(details, threads),
+        MEMBER_TEXT_OF(conditions, uncounted), MEMBER_TEXT_OF(details, clock_quality),
+        MEMBER_LATER_OF(details, events), MEMBER_LATER_OF(details, operands),
+        MEMBER_LATER_OF(details, threads), {"clocks", MEMBER_TEXT, clocks, sizeof clocks},
         {"warnings", MEMBER_LATER, &warnings, 0},
         {"command_status", MEMBER_WHOLE, &command_status, 0}, {"format", MEMBER_LATER, &format, 0});
+    file->has_thread_clocks = strcmp(clocks, "thread") == 0;
     const char *end = scanner->at;
     long long version = scanner_seek(scanner, format) ? scanner_whole(scanner) : FORMAT_VERSION;
     if (version != FORMAT_VERSION)

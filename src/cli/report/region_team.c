@@ -77,7 +77,7 @@ static void settle_anchor(const struct region_file *file, const bool *is_own,
     long long anchor = (long long)region->anchor;
     for (; anchor >= 0; anchor = leader->regions[anchor].parent) {
         const struct region *outer = &leader->regions[anchor];
-        region->outlasts_anchor = end > region_end(file, leader, outer);
+        region->outlasts_anchor = !file->has_thread_clocks && end > region_end(file, leader, outer);
         /* Of sums, and of a visit that was cut short, the truth is not known. */
         bool may_hold = !region->outlasts_anchor || isnan(outer->start_ns) || outer->unfinished > 0;
         if (may_hold && !is_own[anchor])

@@ -56,13 +56,14 @@ static void set_tag(const struct timespec *now)
 }
 
 /* False if the folder could pass for a whole report of this run, and is none. */
-static bool finish(const struct ending *ending, struct view view, bool quiet)
+static bool finish(struct ending *ending, struct view view, bool quiet)
 {
     struct sources sources = {0};
     sources_add_tagged(&sources, ending->directory, getenv("PAPILLON_RUN_ID"), ending->start);
     sources_sort(&sources);
     bool is_sound = ending_of_run(ending, &sources);
-    if (sources.count && !quiet) {
+    ending->is_shown = sources.count && !quiet;
+    if (ending->is_shown) {
         putchar('\n');
         runs_print(&sources, &table_format, view, stdout);
     }
@@ -145,8 +146,12 @@ static int run(int argc, char **argv)
     if (cli_preload_library() && cli_child_spawn(&child)) {
         ending.has_started = cli_child_release(&child);
         ending.status = cli_child_reap(&child);
+        cli_tracing_find_gaps(&ending.gaps, true);
     }
     bool is_sound = ending.job.is_parallel ? ending_of_rank(&ending) : finish(&ending, view, quiet);
+    /* Otherwise the report has said it. */
+    if (*ending.gaps.uncounted && !ending.is_shown)
+        cli_warn("%s", ending.gaps.uncounted);
     free(ending.folder);
     return ending.status || is_sound ? ending.status : CLI_FAILURE;
 }

@@ -171,8 +171,10 @@ static void add_thread(struct merge *merge, struct input *input, const struct re
                               .end = input->offset_ns + region_end(file, thread, region),
                               .length = length,
                               .is_nested = owners[i] != i};
-        merge_visit(merge, &visit);
         input->latest_ns = fmax(input->latest_ns, visit.end);
+        if (file->has_thread_clocks)
+            merge_line_up(&visit, input->offset_ns);
+        merge_visit(merge, &visit);
         for (size_t k = 0; k < file->metric_count; k++) {
             double value = region_value(file, thread, region, k);
             size_t at = region->row * file->width + k;
@@ -211,6 +213,7 @@ static void describe(struct result *result, const struct source *source,
         result->conditions.exit_status = own->exit_status;
         result_note(result, cli_print("the program ended with status %lld", own->exit_status));
     }
+    result_lacks(result, own->uncounted);
     result->ranks +=
         source->header.rank >= 0 && (!before || before->header.rank != source->header.rank);
     for (size_t i = 0; i < file->warning_count; i++)

@@ -9,7 +9,7 @@ struct track {
     long long pid, tid;
     const struct region_file *file;
     char *labels[REGION_FIRST_EVENT + REGION_MAX_EVENTS];
-    double offset_ns;
+    double offset_ns, latest_ns;
 };
 
 static void open_event(struct track *track, const char *phase, const char *name)
@@ -60,6 +60,7 @@ static void print_thread(struct track *track, const struct region_thread *thread
         double start = timed ? track->offset_ns + region->start_ns : next_start[region->parent + 1];
         next_start[i + 1] = start;
         next_start[region->parent + 1] = start + length;
+        track->latest_ns = fmax(track->latest_ns, start + length);
         open_event(track, "X", track->file->names + region->name);
         cli_json_number(&track->json, "ts", start / 1e3);
         cli_json_number(&track->json, "dur", length / 1e3);
@@ -102,17 +103,32 @@ static void print_file(struct track *track, const struct source *source)
         free(track->labels[i]);
 }
 
+/* Traced time has nothing to do with the host's. As in the merge, only ranks start at once. */
+static void set_offset(struct track *track, long long origin_ns, long long start_before)
+{
+    const struct region_header *header = &track->file->header;
+    if (header->is_of_command ||
+        stated_quality(&track->file->metrics[REGION_TIME], "").origin != PAPILLON_TRACED)
+        track->offset_ns = (double)((long double)header->start_ns - origin_ns);
+    else if (header->rank >= 0)
+        track->offset_ns = 0;
+    else if (header->start_ns != start_before)
+        track->offset_ns = track->latest_ns;
+}
+
 bool runs_print_trace(struct sources *sources, FILE *out)
 {
     struct region_file file;
     struct track track = {{out, .is_compact = true, .line_depth = 2}, .file = &file};
     for (size_t first = 0, count; first < sources->count; first += count) {
         count = sources_run_length(sources, first);
-        long long origin_ns = sources_earliest_start(sources, first, count);
+        long long origin_ns = sources_earliest_start(sources, first, count), start_before = -1;
+        track.latest_ns = 0;
         for (size_t i = first; i < first + count; i++) {
             if (!sources_load(sources, &sources->files[i], &file))
                 continue;
-            track.offset_ns = (double)((long double)file.header.start_ns - origin_ns);
+            set_offset(&track, origin_ns, start_before);
+            start_before = file.header.start_ns;
             print_file(&track, &sources->files[i]);
             region_file_free(&file);
         }

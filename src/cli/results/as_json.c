@@ -32,6 +32,7 @@ static void put_conditions(struct cli_json *json, const struct conditions *condi
     const char *const texts[][2] = {{"models", conditions->models},
                                     {"domain", conditions->domain},
                                     {"ended", conditions->ended},
+                                    {"uncounted", conditions->uncounted},
                                     {"threads_counted", conditions->threads_counted}};
     cli_json_text(json, "machine", conditions->machine);
     for (size_t i = 0; i < CLI_COUNT_OF(texts); i++)

@@ -19,7 +19,10 @@ static bool ended_early(struct comparison *comparison, enum side side)
 {
     const struct conditions *run = &comparison->results[side]->conditions;
     int signal = cli_signal_of(run->exit_status);
-    if (strcmp(run->ended, "running") == 0)
+    if (*run->uncounted)
+        add_obstacle(comparison,
+                     cli_print("the %s run is not whole: %s", side_names[side], run->uncounted));
+    else if (strcmp(run->ended, "running") == 0)
         add_obstacle(comparison,
                      cli_print("the %s run had not ended when it was saved", side_names[side]));
     else if (run->lost_visits)

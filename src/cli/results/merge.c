@@ -58,6 +58,17 @@ static void sight(struct merge *merge, const struct visit *visit, const struct q
     sightings_add(&merge->of_thread, seen);
 }
 
+void merge_line_up(struct visit *visit, double origin)
+{
+    struct place *place = visit->place;
+    if (place->thread_visits == 0)
+        place->thread_ns = 0;
+    visit->start = origin + place->thread_ns;
+    visit->end = visit->start + visit->length;
+    visit->alone = 0;
+    place->thread_ns += visit->is_nested ? 0 : visit->length;
+}
+
 void merge_visit(struct merge *merge, const struct visit *visit)
 {
     struct place *place = visit->place;

@@ -31,6 +31,12 @@ struct merge {
 /** Call before any event is added. With @p bars, that many workers get a bar or share one. */
 void merge_begin(struct merge *merge, struct result *result, size_t bars);
 
+/**
+ * For threads with clocks of their own, which are taken to work side by side: moves a visit to
+ * where the thread's earlier ones at its place end, and the first to @p origin.
+ */
+void merge_line_up(struct visit *visit, double origin);
+
 /** Then add its values. A quantity that a thread's first visit leaves out is absent there. */
 void merge_visit(struct merge *merge, const struct visit *visit);
 

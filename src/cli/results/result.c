@@ -55,6 +55,14 @@ void result_note(struct result *result, char *text)
         result->notes[result->note_count++] = text;
 }
 
+void result_lacks(struct result *result, const char *text)
+{
+    if (!*text)
+        return;
+    PPL_SET_TEXT(result->conditions.uncounted, text);
+    result_note(result, cli_print("not the whole run: %s", text));
+}
+
 /* ---- Quantities ---- */
 
 struct quantity *result_add(struct result *result, enum role role, const char *name,

@@ -117,7 +117,7 @@ struct place {
     size_t value_count;
     struct site *site; /* or NULL */
 
-    double thread_visits, process_visits; /* of those that are being merged */
+    double thread_visits, thread_ns, process_visits; /* of those that are being merged */
 };
 
 /** A thread of a process, such as "rank 3". */
@@ -133,6 +133,7 @@ struct conditions {
     long long exit_status;
     char threads_counted[8]; /* "all"; here "" means that each region counted its own thread */
     long long lost_visits;
+    char uncounted[400]; /* a part of the run that the values lack, and why */
 };
 
 enum result_kind {
@@ -196,6 +197,9 @@ void result_free(struct result *result);
 
 /** Takes over @p text, a remark on the whole result. */
 void result_note(struct result *result, char *text);
+
+/** Records and notes a part of the run that the values lack, unless @p text is "". */
+void result_lacks(struct result *result, const char *text);
 
 /** Appends a quantity, which is absent until it gets a value. */
 struct quantity *result_add(struct result *result, enum role role, const char *name,

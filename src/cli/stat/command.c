@@ -133,6 +133,7 @@ static void run_all(struct stat_events *events, const struct request *request)
     struct cli_child child = {
         .argv = result->words, .stdout_to_stderr = reports_to_stdout, .prepare = stat_shrink};
     struct stat_orphans orphans = {0};
+    struct cli_gaps gaps = {0};
     bool going = true;
     for (long run = 0; going && run < request->runs; run++) {
         int status = CLI_FAILURE;
@@ -140,6 +141,7 @@ static void run_all(struct stat_events *events, const struct request *request)
         if (going) {
             going = count_child(events, &child, &orphans) && !cli_interruption();
             status = cli_child_reap(&child);
+            cli_tracing_find_gaps(&gaps, false);
         }
         if (conditions->exit_status <= 0)
             conditions->exit_status = status;
@@ -149,6 +151,9 @@ static void run_all(struct stat_events *events, const struct request *request)
                      signal);
     }
     stat_orphans_conclude(&orphans, events);
+    result_lacks(result, gaps.uncounted);
+    for (size_t i = 0; gaps.lacks_work && i < events->count; i++)
+        stat_fail(events->items[i].quantity, "Valgrind could not run all of the command");
     if (result->places[0]->visits < (double)request->runs)
         result_note(result, cli_print("stopped after %.0f of %ld runs", result->places[0]->visits,
                                       request->runs));

@@ -16,6 +16,8 @@ static const char *const machines[] = {
     "linux", "power9", "bgq", "skylake-sp", "sapphire-rapids", "alder-lake", "zen4", "grace", NULL};
 static const char *const sources[] = {"timed", "scripted", "traced", NULL};
 
+static bool is_machine_named;
+
 static char *own_path(void)
 {
     char *program = realpath("/proc/self/exe", NULL);
@@ -64,12 +66,20 @@ static int run_twin(const char *twin, char **argv)
 
 int cli_choose_machine(const char *machine, const char *source, const char *twin, char **argv)
 {
-    if (!machine && !source && !setting("PAPILLON_SIM"))
+    is_machine_named = machine || setting("PAPILLON_SIM");
+    if (!is_machine_named && !source)
         return CLI_OK;
-    if (!choose("--sim", machine, "PAPILLON_SIM", machines) ||
+    /* The twin sets the default itself, or it would take that for the user's choice. */
+    bool sets_machine = is_machine_named || cli_simulated_machine();
+    if ((sets_machine && !choose("--sim", machine, "PAPILLON_SIM", machines)) ||
         !choose("--source", source, "PAPILLON_SIM_SOURCE", sources))
         return CLI_USAGE;
     return cli_simulated_machine() ? CLI_OK : run_twin(twin, argv);
+}
+
+bool cli_machine_is_named(void)
+{
+    return is_machine_named;
 }
 
 const char *cli_simulated_machine(void)

@@ -18,6 +18,9 @@ int cli_choose_machine(const char *machine, const char *source, const char *twin
 /** The simulated machine's name, such as "bgq"; NULL on the real one. */
 const char *cli_simulated_machine(void);
 
+/** Whether the user chose the machine, by --sim or PAPILLON_SIM, and not only a source. */
+bool cli_machine_is_named(void);
+
 /** The CPU's model, which says so if it is simulated. Needs cli_start_library(). */
 const char *cli_machine_model(void);
 

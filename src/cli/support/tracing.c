@@ -17,8 +17,10 @@
 #include <unistd.h>
 
 /* Only a simulated library that was built with Valgrind has them. */
+#pragma weak papillon_sim_lift_counter_limit
 #pragma weak papillon_sim_open_ledger
 #pragma weak papillon_sim_set_models
+#pragma weak papillon_sim_take_gap
 #pragma weak papillon_sim_take_needs
 #pragma weak papillon_sim_was_traced
 
@@ -51,14 +53,18 @@ int cli_tracing_begin(const char *models)
         /* Under the tool already, the commands will be too. */
         int result = papillon_sim_open_ledger(ledger, sizeof ledger);
         if (result && result != -EALREADY)
-            return cli_fail("cannot share memory with the Valgrind tool: %s", strerror(-result));
+            return cli_fail(
+                "cannot share memory with the Valgrind tool: %s; raise 'ulimit -v' or 'ulimit -n'",
+                strerror(-result));
+        if (!cli_machine_is_named())
+            papillon_sim_lift_counter_limit();
     }
     return models ? choose_models(models) : CLI_OK;
 }
 
 unsigned cli_tracing_needs(int code)
 {
-    /* Sensors follow the machine's clock. */
+    /* Sensors follow the machine's clock, and a query of one asks nothing of the simulator. */
     const char *component = PAPI_get_component_info(PAPI_get_event_component(code))->name;
     if (!strcmp(component, "sensors_ppc"))
         return PAPILLON_SIM_COST_MODEL;
@@ -157,7 +163,29 @@ void cli_tracing_exec(char *const *argv)
                    strerror(errno)));
 }
 
+void cli_tracing_find_gaps(struct cli_gaps *gaps, bool of_regions)
+{
+    static unsigned causes_told;
+    unsigned relevant = of_regions ? PAPILLON_SIM_GAP_IN_REGIONS : PAPILLON_SIM_GAP_IN_COUNTS;
+    for (papillon_sim_gap_t gap; *ledger && papillon_sim_take_gap(&gap);) {
+        gaps->lacks_work |= (gap.effects & PAPILLON_SIM_GAP_IN_WORK) != 0;
+        if (gap.effects & relevant && !*gaps->uncounted)
+            snprintf(gaps->uncounted, sizeof gaps->uncounted, "%s", gap.text);
+        else if (of_regions && gap.effects == PAPILLON_SIM_GAP_IN_COUNTS)
+            continue;
+        else if (!(causes_told >> gap.cause & 1))
+            cli_warn("%s", gap.text);
+        causes_told |= 1U << gap.cause;
+    }
+}
+
 bool cli_tracing_missed(pid_t process)
 {
-    return *ledger && !papillon_sim_was_traced(process);
+    if (!*ledger || papillon_sim_was_traced(process))
+        return false;
+    struct cli_gaps gaps = {0};
+    cli_tracing_find_gaps(&gaps, false);
+    if (*gaps.uncounted)
+        cli_warn("%s", gaps.uncounted);
+    return true;
 }

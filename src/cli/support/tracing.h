@@ -27,7 +27,18 @@ bool cli_tracing_finds_papi_in(const char *command);
 /** execvp(), under the tool once tracing has begun. */
 void cli_tracing_exec(char *const *argv);
 
-/** Whether the tool was to start this process and did not. It has then said why. */
+/** Whether the tool was to start this process and did not. If so, it says why. */
 bool cli_tracing_missed(pid_t process);
+
+struct cli_gaps {
+    char uncounted[400]; /* the first part of the run that the result lacks, and why; or "" */
+    bool lacks_work;     /* Valgrind could not run some program, so no count means anything */
+};
+
+/**
+ * Once a command has ended: adds to @p gaps, which start as zeros, and warns of all that it does
+ * not put there. The result is @p of_regions, or else of the whole command.
+ */
+void cli_tracing_find_gaps(struct cli_gaps *gaps, bool of_regions);
 
 #endif

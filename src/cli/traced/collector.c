@@ -51,6 +51,9 @@ static bool collect(void *events, struct cli_child *child, struct profile *profi
     if (started) {
         read_traced_tree(profile, symbols, events);
         symbols_note(symbols);
+        struct cli_gaps gaps = {0};
+        cli_tracing_find_gaps(&gaps, false);
+        result_lacks(profile->run, gaps.uncounted);
     }
     symbols_free(symbols);
     return started;
