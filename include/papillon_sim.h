@@ -208,6 +208,9 @@ typedef struct {
  */
 int papillon_sim_take_gap(papillon_sim_gap_t *gap);
 
+/** 1 if a process whose gap has yet to be taken is still running, else 0. */
+int papillon_sim_still_traces(void);
+
 /** 1 if the tool has run this thread or process, else 0. */
 int papillon_sim_was_traced(long task);
 

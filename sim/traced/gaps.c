@@ -59,6 +59,8 @@ static const struct cause {
                                     "is missing; end a script with 'wait'"},
 };
 
+static int32_t next; /* the first process whose gap has not been taken */
+
 static bool is_running(pid_t pid)
 {
     siginfo_t end = {0};
@@ -71,7 +73,8 @@ static int cause_of(const struct ppl_trace_process *process)
     int trouble = process->trouble < PPL_TRACE_TROUBLES ? process->trouble : PPL_TRACE_GAVE_UP;
     if (process->stage == PPL_TRACE_HAS_ENDED || causes[trouble].effects & COUNTS)
         return trouble;
-    if (is_running(process->pid))
+    /* Without an id, it is being born. */
+    if (!process->pid || is_running(process->pid))
         return OUTLIVED;
     return process->stage == PPL_TRACE_EXECS ? ESCAPED : KILLED;
 }
@@ -93,14 +96,21 @@ static void describe(const struct ppl_trace_process *process, papillon_sim_gap_t
             *letter = '?';
 }
 
+int papillon_sim_still_traces(void)
+{
+    const struct ppl_trace_ledger *ledger = ppl_trace_ledger();
+    for (int32_t i = next; ledger && i < ppl_trace_process_count(ledger); i++)
+        if (cause_of(&ledger->processes[i]) == OUTLIVED)
+            return 1;
+    return 0;
+}
+
 int papillon_sim_take_gap(papillon_sim_gap_t *gap)
 {
-    static int32_t next;
     const struct ppl_trace_ledger *ledger = ppl_trace_ledger();
     while (ledger && next < ppl_trace_process_count(ledger)) {
         const struct ppl_trace_process *process = &ledger->processes[next++];
-        /* Without an id, it is being born. */
-        gap->cause = process->pid ? cause_of(process) : OUTLIVED;
+        gap->cause = cause_of(process);
         if (gap->cause != PPL_TRACE_NO_TROUBLE) {
             describe(process, gap);
             return 1;

@@ -1,6 +1,8 @@
 /* Programs that Valgrind runs badly or not at all, and runs that are not counted whole. */
 #include "support/printed.h"
 
+#include <time.h>
+
 #define TRACED "papillon --source traced "
 #define STAT TRACED "stat --format json -e PAPI_DP_OPS "
 #define PROGRAM(name) "\"$BUILD/tests/traced/" name "\" "
@@ -107,6 +109,18 @@ static void a_part_that_is_not_counted_is_noted_and_fails_the_gate(void **state)
     assert_runs(": >hold");
 }
 
+static void a_process_that_ends_just_after_the_command_is_counted(void **state)
+{
+    time_t start = time(NULL);
+    /* It reads until the command has ended. */
+    assert_runs("mkfifo line; " STAT "sh -c '(read word <line; exec " AWKWARD
+                "none 0) & exec 3>line'");
+    if (strstr(last.out, "still running") && time(NULL) - start >= 5)
+        skip(); /* the machine is too busy for the seconds that stat waits */
+    assert_int_equal(value_of("PAPI_DP_OPS"), FLOPS);
+    assert_null(strstr(last.out, "uncounted"));
+}
+
 static void a_profile_says_what_it_lacks(void **state)
 {
     if (sh("papillon --source traced profile -o empty true") != 0)
@@ -174,6 +188,7 @@ int main(void)
         cmocka_unit_test(a_program_that_cannot_start_gets_the_cause_and_no_count),
         cmocka_unit_test(a_program_that_valgrind_gives_up_on_has_no_count),
         cmocka_unit_test(a_part_that_is_not_counted_is_noted_and_fails_the_gate),
+        cmocka_unit_test(a_process_that_ends_just_after_the_command_is_counted),
         cmocka_unit_test(a_profile_says_what_it_lacks),
         cmocka_unit_test(a_report_of_regions_says_what_it_lacks),
         cmocka_unit_test(what_leaves_the_counts_whole_passes_the_gate),

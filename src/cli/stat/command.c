@@ -109,12 +109,14 @@ static bool count_child(struct stat_events *events, struct cli_child *child,
     long long start = cli_steady_ns();
     bool started = cli_child_release(child);
     stat_orphans_wait(orphans, child);
+    long long elapsed = cli_steady_ns() - start;
+    cli_tracing_await_rest();
     started = started && !cli_tracing_missed(child->pid);
     /* A run that was cut short would pull down the mean of the whole ones. */
     if (started && !(cli_interruption() && whole->visits > 0)) {
         /* The host's clock, whatever machine is simulated. */
-        merge_repeat(whole, events->result->quantities[0], (long)++whole->visits,
-                     cli_steady_ns() - start, (papillon_quality_t){.share = 1});
+        merge_repeat(whole, events->result->quantities[0], (long)++whole->visits, elapsed,
+                     (papillon_quality_t){.share = 1});
         stat_counters_record(counters);
         record_formulas(events);
         stat_audit_check(audit, events);

@@ -1,6 +1,7 @@
 #include "cli/support/tracing.h"
 
 #include "cli/support/base.h"
+#include "cli/support/child.h"
 #include "cli/support/machine.h"
 #include "cli/support/options.h"
 
@@ -20,6 +21,7 @@
 #pragma weak papillon_sim_lift_counter_limit
 #pragma weak papillon_sim_open_ledger
 #pragma weak papillon_sim_set_models
+#pragma weak papillon_sim_still_traces
 #pragma weak papillon_sim_take_gap
 #pragma weak papillon_sim_take_needs
 #pragma weak papillon_sim_was_traced
@@ -161,6 +163,14 @@ void cli_tracing_exec(char *const *argv)
     execv(launcher, all);
     _exit(cli_fail("cannot start the Valgrind tool %s: %s; install Papillon again", launcher,
                    strerror(errno)));
+}
+
+void cli_tracing_await_rest(void)
+{
+    enum { PAUSE_US = 10000, PAUSES = 500 };
+    for (int i = 0; *ledger && i < PAUSES && !cli_interruption() && papillon_sim_still_traces();
+         i++)
+        usleep(PAUSE_US);
 }
 
 void cli_tracing_find_gaps(struct cli_gaps *gaps, bool of_regions)

@@ -30,6 +30,9 @@ void cli_tracing_exec(char *const *argv);
 /** Whether the tool was to start this process and did not. If so, it says why. */
 bool cli_tracing_missed(pid_t process);
 
+/** Once a command has ended, gives its processes a few seconds to follow, as MPI's daemon does. */
+void cli_tracing_await_rest(void);
+
 struct cli_gaps {
     char uncounted[400]; /* the first part of the run that the result lacks, and why; or "" */
     bool lacks_work;     /* Valgrind could not run some program, so no count means anything */
