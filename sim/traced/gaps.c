@@ -17,12 +17,10 @@ enum {
 static const struct cause {
     unsigned effects;
     const char *words;
-    bool has_detail;
 } causes[CAUSES] = {
-    [PPL_TRACE_UNKNOWN_SYSTEM_CALL] = {0,
-                                       "made a system call that Valgrind lacks, and got ENOSYS; if "
-                                       "it cannot do without, build Papillon with a newer Valgrind",
-                                       true},
+    [PPL_TRACE_UNKNOWN_SYSTEM_CALL] =
+        {0, "made a system call that Valgrind lacks, and got ENOSYS; if "
+            "it cannot do without, build Papillon with a newer Valgrind"},
     [PPL_TRACE_REAL_COUNTERS] = {REGIONS,
                                  "asked for the real counters and was refused, since they would "
                                  "count Valgrind's work; link it with the shared libpapi, or load "
@@ -30,8 +28,7 @@ static const struct cause {
                                  "traced run', leaving LD_PRELOAD as it is"},
     [PPL_TRACE_GAVE_UP] = {ALL,
                            "was given up by Valgrind; check that it runs natively, and try a newer "
-                           "Valgrind or real counters",
-                           true},
+                           "Valgrind or real counters"},
     [PPL_TRACE_UNKNOWN_INSTRUCTION] = {ALL, "has an instruction that Valgrind lacks, as it does "
                                             "all of AVX-512; build it and its libraries with "
                                             "-march=x86-64-v3 at most, not -march=native"},
@@ -45,6 +42,8 @@ static const struct cause {
                                        "have; count a part of the command, or repeat it less"},
     [PPL_TRACE_TOO_LARGE] = {ALL, "has more code and static arrays than the 2 GB that Valgrind "
                                   "can load; make the arrays smaller, or allocate them"},
+    [PPL_TRACE_SANITIZED] = {ALL, "is built with a sanitizer, which does not run under Valgrind; "
+                                  "build it without -fsanitize"},
     [PPL_TRACE_FOREIGN] = {COUNTS | REGIONS, "is not counted, since it is no 64-bit x86 program; "
                                              "build it as one"},
     [PPL_TRACE_PRIVILEGED] = {COUNTS | REGIONS,
@@ -52,20 +51,20 @@ static const struct cause {
                               "count a plain copy of it"},
     [KILLED] = {COUNTS | REGIONS,
                 "was killed by SIGKILL, and its last work may be missing; let it end by itself"},
-    [ESCAPED] = {COUNTS | REGIONS,
-                 "is not counted, since it started out of the tool's reach, as another user or "
-                 "with another /proc; start papillon as that user, or inside the container"},
+    [ESCAPED] = {COUNTS | REGIONS, "is not counted, since it started out of the tool's reach; keep "
+                                   "the user, /proc and 'ulimit -v' as they are for papillon"},
     [OUTLIVED] = {COUNTS | REGIONS, "was still running when the command ended, and its later work "
                                     "is missing; end a script with 'wait'"},
 };
 
 static int32_t next; /* the first process whose gap has not been taken */
 
-static bool is_running(pid_t pid)
+static bool is_running(const struct ppl_trace_process *process)
 {
     siginfo_t end = {0};
-    waitid(P_PID, (id_t)pid, &end, WEXITED | WNOHANG | WNOWAIT);
-    return !end.si_pid && (kill(pid, 0) == 0 || errno == EPERM);
+    if (waitid(P_PID, (id_t)process->pid, &end, WEXITED | WNOHANG | WNOWAIT) == 0)
+        return !end.si_pid;
+    return process->stage != PPL_TRACE_HAS_ENDED && (kill(process->pid, 0) == 0 || errno == EPERM);
 }
 
 static int cause_of(const struct ppl_trace_process *process)
@@ -74,7 +73,7 @@ static int cause_of(const struct ppl_trace_process *process)
     if (process->stage == PPL_TRACE_HAS_ENDED || causes[trouble].effects & COUNTS)
         return trouble;
     /* Without an id, it is being born. */
-    if (!process->pid || is_running(process->pid))
+    if (!process->pid || is_running(process))
         return OUTLIVED;
     return process->stage == PPL_TRACE_EXECS ? ESCAPED : KILLED;
 }
@@ -87,7 +86,7 @@ static void describe(const struct ppl_trace_process *process, papillon_sim_gap_t
     gap->effects = is_cut_short && !has_regions ? COUNTS : cause->effects;
     int length = snprintf(gap->text, sizeof gap->text, "%.*s %s", (int)sizeof process->program,
                           process->program, cause->words);
-    if (cause->has_detail)
+    if (gap->cause == PPL_TRACE_UNKNOWN_SYSTEM_CALL || gap->cause == PPL_TRACE_GAVE_UP)
         snprintf(gap->text + length, sizeof gap->text - (size_t)length, " (%.*s)",
                  (int)sizeof process->detail, process->detail);
     /* A name may have been cut inside a character. */
@@ -100,7 +99,7 @@ int papillon_sim_still_traces(void)
 {
     const struct ppl_trace_ledger *ledger = ppl_trace_ledger();
     for (int32_t i = next; ledger && i < ppl_trace_process_count(ledger); i++)
-        if (cause_of(&ledger->processes[i]) == OUTLIVED)
+        if (is_running(&ledger->processes[i]))
             return 1;
     return 0;
 }

@@ -5,11 +5,14 @@
  */
 #include "tool.h"
 
+#include <pub_tool_aspacemgr.h>
 #include <pub_tool_clientstate.h>
 #include <pub_tool_libcfile.h>
 #include <pub_tool_libcproc.h>
 #include <pub_tool_vkiscnums.h>
 
+/* The core has these, though its headers for tools do not. */
+extern Int VG_(check_executable)(Bool *is_privileged, const HChar *path, Bool allow_privileged);
 extern SysRes VG_(mk_SysRes_Error)(UWord number);
 
 static struct ppl_trace_process spare, *own;
@@ -68,8 +71,24 @@ void gaps_start(void)
     VG_(atfork)(NULL, NULL, in_child);
 }
 
+/* Such a program ends as it starts, with few mappings, and for all the tool can see by its own
+ * will. */
+static Bool has_sanitizer(void)
+{
+    Addr starts[128];
+    Int count = VG_(am_get_segment_starts)(SkFileC, starts, COUNT_OF(starts));
+    for (Int i = 0; i < count; i++) {
+        const HChar *path = VG_(am_get_filename)(VG_(am_find_nsegment)(starts[i]));
+        if (path && (VG_(strstr)(path, "/libasan.so") || VG_(strstr)(path, "/libtsan.so")))
+            return True;
+    }
+    return False;
+}
+
 void gaps_finish(void)
 {
+    if (has_sanitizer())
+        note_trouble(PPL_TRACE_SANITIZED, "");
     own->stage = PPL_TRACE_HAS_ENDED;
 }
 
@@ -96,8 +115,6 @@ static Bool is_foreign(const UChar *header)
     return VG_(memcmp)(header, "\177ELF", 4) == 0 &&
            (header[CLASS] != BITS_64 || header[MACHINE] != X86_64);
 }
-
-extern Int VG_(check_executable)(Bool *is_privileged, const HChar *path, Bool allow_privileged);
 
 static enum ppl_trace_trouble obstacle_in(const HChar *path)
 {

@@ -16,7 +16,7 @@ static int fail(const char *what, const char *path, const char *remedy)
 }
 
 /* Valgrind would give the main thread 16 MB at most. Only the pages that are used take memory. */
-static char **with_stack_size(int argc, char **argv)
+static void exec_with_stack_size(const char *path, int argc, char **argv)
 {
     static const char name[] = "--main-stacksize=";
     static const rlim_t least = (rlim_t)1 << 20, most = (rlim_t)1 << 34;
@@ -30,11 +30,12 @@ static char **with_stack_size(int argc, char **argv)
     int rest = argc > 1 && strncmp(argv[1], name, sizeof name - 1) == 0 ? 2 : 1;
     char **all = calloc((size_t)argc + 2, sizeof *all);
     if (!all)
-        return argv;
+        return;
     all[0] = argv[0];
     all[1] = option;
     memcpy(all + 2, argv + rest, (size_t)(argc - rest) * sizeof *all);
-    return all;
+    execv(path, all);
+    free(all);
 }
 
 int main(int argc, char **argv)
@@ -47,6 +48,6 @@ int main(int argc, char **argv)
     if (!realpath("/proc/self/exe", self) || setenv("VALGRIND_LAUNCHER", self, 1))
         return fail("follow", "/proc/self/exe", "mount /proc");
     snprintf(path, sizeof path, "%s-tool", self);
-    execv(path, with_stack_size(argc, argv));
+    exec_with_stack_size(path, argc, argv);
     return fail("run", path, "install Papillon again");
 }

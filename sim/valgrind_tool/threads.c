@@ -231,7 +231,10 @@ void threads_start(const HChar *ledger_path)
         ("papillon: process %d is not counted, since it cannot open the ledger '%s'\n",
          VG_(getpid)(), ledger_path);
         ledger = VG_(am_shadow_alloc)(sizeof *ledger);
-        tl_assert(ledger);
+    }
+    if (!ledger) {
+        VG_(printf)("papillon: it has no memory to run either; raise 'ulimit -v'\n");
+        VG_(exit)(1);
     }
     if (*ledger->profile)
         join_profile();

@@ -93,12 +93,22 @@ static void a_program_that_valgrind_gives_up_on_has_no_count(void **state)
     }
 }
 
+static void a_sanitized_program_has_no_count(void **state)
+{
+    if (sh("echo 'int main(void) { return 0; }' | gcc -fsanitize=address -x c -o checked -") != 0)
+        skip();
+    assert_status(1, STAT "./checked");
+    assert_true(json_is_null(json_object_get(named("events", "PAPI_DP_OPS"), "value")));
+    assert_contains(last.err, "build it without -fsanitize");
+}
+
 static void a_part_that_is_not_counted_is_noted_and_fails_the_gate(void **state)
 {
     static const char *const rows[][2] = {
         {AWKWARD "kill-child 0", "awkward was killed"},
         {"./special none 0 || exit", "special is not counted"},
         {"./narrow", "narrow is not counted"},
+        {"(ulimit -v 150000; /bin/true)", "true is not counted"},
         {"cat gate >/dev/null 2>&1 & exec 3>gate; cat hold >&3 2>&3 & :", "still running"},
     };
     assert_runs(MAKE_SET_UID MAKE_32_BIT "mkfifo gate hold");
@@ -187,6 +197,7 @@ int main(void)
         cmocka_unit_test(the_limit_on_the_stack_moves_nothing),
         cmocka_unit_test(a_program_that_cannot_start_gets_the_cause_and_no_count),
         cmocka_unit_test(a_program_that_valgrind_gives_up_on_has_no_count),
+        cmocka_unit_test(a_sanitized_program_has_no_count),
         cmocka_unit_test(a_part_that_is_not_counted_is_noted_and_fails_the_gate),
         cmocka_unit_test(a_process_that_ends_just_after_the_command_is_counted),
         cmocka_unit_test(a_profile_says_what_it_lacks),
