@@ -116,6 +116,16 @@ const char *papillon_event_name(int code);
  */
 int papillon_start_on_exec(int set);
 
+struct perf_event_attr;
+
+/**
+ * For tools that call perf_event_open() themselves: how to ask for an event of a task on one
+ * @p cpu, in the PAPI_DOM_ modes of @p domain unless its name has others. It sets the type, the
+ * configs, the exclude_ flags, precise_ip, and any period or frequency in the name; nothing else.
+ * PAPI_ENOEVNT if that CPU's kind of core lacks it. PAPI_ENOSUPP unless it is one plain counter.
+ */
+int papillon_get_perf_attr(int code, int domain, int cpu, struct perf_event_attr *attr);
+
 #ifdef __cplusplus
 }
 #endif

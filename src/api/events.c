@@ -55,6 +55,12 @@ int papillon_get_scope(int code, papillon_scope_t *scope)
                     (unsigned)code);
 }
 
+int papillon_get_perf_attr(int code, int domain, int cpu, struct perf_event_attr *attr)
+{
+    return PPL_CALL(PPL_GIVEN(attr, PPL_LOCKED(ppl_event_perf_attr(code, domain, cpu, attr))),
+                    "code %#x, domain %#x, cpu %d", (unsigned)code, (unsigned)domain, cpu);
+}
+
 int PAPI_query_event(int code)
 {
     return PPL_QUESTION(PPL_LOCKED(ppl_event_query(code)), "code %#x", (unsigned)code);

@@ -13,6 +13,8 @@
 #include <papi.h>
 #include <papillon.h>
 
+struct perf_event_attr;
+
 /** One native event, as its backend resolved it. It does not move or change until shutdown. */
 struct ppl_event {
     const struct ppl_backend_ops *backend; /* the core sets it before resolve */
@@ -134,6 +136,10 @@ struct ppl_backend_ops {
 
     /** For a backend with events of a whole core: the calling thread's. */
     int (*own_core)(void);
+
+    /** Optional: as papillon_get_perf_attr(). */
+    int (*perf_attr)(const struct ppl_event *event, int domain, int cpu,
+                     struct perf_event_attr *attr);
 
     /**
      * Makes the stopped group in *group, or a new one if that is NULL, hold these counters, at

@@ -4,11 +4,12 @@ if(NOT TARGET cli_symbols)
 endif()
 
 # What is profiled is built the same way under every preset.
-set(as_users_build -O2 -g -fomit-frame-pointer -fno-sanitize=all -fno-profile-arcs -fno-lto)
+set(as_users_build -O2 -g -fomit-frame-pointer -fno-optimize-sibling-calls
+    -fno-sanitize=all -fno-profile-arcs -fno-lto)
 
 add_library(landmarks MODULE landmarks.c)
 set_target_properties(landmarks PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-target_compile_options(landmarks PRIVATE ${as_users_build} -fno-optimize-sibling-calls)
+target_compile_options(landmarks PRIVATE ${as_users_build})
 target_link_options(landmarks PRIVATE -fno-sanitize=all LINKER:--build-id)
 
 # The libraries without the strict warnings that come with them.

@@ -3,7 +3,7 @@
 
 #define EXPORTED __attribute__((visibility("default")))
 
-static __attribute__((noipa)) char *calling_byte(void)
+static __attribute__((noinline)) char *calling_byte(void)
 {
     return (char *)__builtin_return_address(0) - 1;
 }
@@ -24,7 +24,7 @@ void inlining(char **bytes)
     between(bytes); /* in inlining */
 }
 
-static __attribute__((noipa)) void hidden(char **bytes)
+static __attribute__((noinline)) void hidden(char **bytes)
 {
     bytes[0] = calling_byte(); /* in hidden */
     bytes[1] = calling_byte();
@@ -38,7 +38,7 @@ void hiding(char **bytes)
     getppid();
 }
 
-static __attribute__((noipa)) void
+static __attribute__((noinline)) void
 clone_of_method(char **bytes) __asm__("_ZN4grid5relaxEPPc.isra.0");
 static void clone_of_method(char **bytes)
 {
@@ -48,5 +48,6 @@ static void clone_of_method(char **bytes)
 EXPORTED void mangling(char **bytes);
 void mangling(char **bytes)
 {
-    clone_of_method(bytes);
+    void (*volatile call)(char **) = clone_of_method;
+    call(bytes);
 }

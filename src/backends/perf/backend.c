@@ -159,6 +159,7 @@ const struct ppl_backend_ops ppl_perf_backend = {
     .next = ppl_perf_next,
     .preset = ppl_perf_preset,
     .explain_missing_preset = ppl_perf_explain_missing_preset,
+    .perf_attr = ppl_perf_attr,
     .configure = ppl_perf_configure,
     .gives_times = ppl_perf_gives_times,
     .close = ppl_perf_close,

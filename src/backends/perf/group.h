@@ -143,6 +143,7 @@ int ppl_perf_route_overflows(struct ppl_perf_counter *counter,
 void ppl_perf_unroute_overflows(const struct ppl_perf_counter *counter);
 
 /* The backend's operations. */
+int ppl_perf_attr(const struct ppl_event *named, int domain, int cpu, struct perf_event_attr *attr);
 int ppl_perf_configure(void **handle, const struct ppl_group_config *config,
                        const struct ppl_counter *counters, size_t count);
 bool ppl_perf_gives_times(const void *handle);

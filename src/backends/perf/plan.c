@@ -304,3 +304,49 @@ int ppl_perf_plan(struct ppl_perf_group *group, const struct ppl_group_config *c
     plan_reads(group, count);
     return PAPI_OK;
 }
+
+static int find_code_for_cpu(const struct ppl_perf_event *event, int cpu, struct ppl_perf_code *code)
+{
+    bool is_allowed =
+        ppl_perf_qualifier_or(&event->qualifiers, PPL_PERF_CPU, (uint64_t)cpu) == (uint64_t)cpu;
+    for (size_t part = 0; is_allowed && part < event->code_count; part++) {
+        *code = ppl_perf_code_at(event, part);
+        int is_there = code->core_kind ? ppl_perf_kind_has_cpu(code->core_kind, cpu) : 1;
+        if (is_there)
+            return is_there < 0 ? is_there : PAPI_OK;
+    }
+    return ppl_fail(PAPI_ENOEVNT, "CPU %d does not have the event; choose another", cpu);
+}
+
+int ppl_perf_attr(const struct ppl_event *named, int domain, int cpu, struct perf_event_attr *attr)
+{
+    const struct ppl_perf_event *event = named->data;
+    struct ppl_perf_counter counter = {.event = event, .request.cpu = cpu};
+    struct ppl_perf_code code = {0};
+    if (event->why_lacking)
+        return ppl_fail(PAPI_ENOEVNT, "%s", event->why_lacking);
+    int status = check_request(&counter, named->name, false);
+    if (status != PAPI_OK || (status = find_code_for_cpu(event, cpu, &code)) != PAPI_OK)
+        return status;
+    if (event->unit == PPL_PERF_IN_UNCORE || code.needs_slots || event->scale > 0)
+        return ppl_fail(PAPI_ENOSUPP, "it is not a plain counter of one task's work; count it with "
+                                      "'papillon stat'");
+    if (!event->ignores_modes)
+        choose_modes(&counter, event, domain);
+
+    const struct ppl_perf_qualifiers *given = &event->qualifiers;
+    uint64_t frequency = ppl_perf_qualifier_or(given, PPL_PERF_FREQUENCY, 0);
+    attr->type = code.type;
+    attr->config = code.config;
+    attr->config1 = code.config1;
+    attr->config2 = code.config2;
+    attr->exclude_user = counter.request.attr.exclude_user;
+    attr->exclude_kernel = counter.request.attr.exclude_kernel;
+    attr->exclude_hv = counter.request.attr.exclude_hv;
+    attr->exclude_guest = counter.request.attr.exclude_guest;
+    attr->exclude_host = counter.request.attr.exclude_host;
+    attr->precise_ip = ppl_perf_qualifier_or(given, PPL_PERF_PRECISE, 0) & 3;
+    attr->freq = frequency != 0;
+    attr->sample_period = frequency ? frequency : ppl_perf_qualifier_or(given, PPL_PERF_PERIOD, 0);
+    return PAPI_OK;
+}

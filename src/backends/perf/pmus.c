@@ -118,6 +118,12 @@ static int add_pmu(const char *pmu)
     if (status != PAPI_OK)
         return status == PAPI_ENOEVNT ? PAPI_OK : status;
 
+    struct ppl_perf_qualifiers *given = &reading.event->qualifiers;
+    if (terms.period || terms.frequency) {
+        enum ppl_perf_qualifier which = terms.period ? PPL_PERF_PERIOD : PPL_PERF_FREQUENCY;
+        given->given |= 1U << which;
+        given->values[which] = terms.period ? terms.period : terms.frequency;
+    }
     struct ppl_perf_code code = {terms.config[0], terms.config[1], terms.config[2], (uint32_t)type,
                                  .cpu = -1};
     long length =

@@ -212,9 +212,8 @@ static int take_alias(struct encoding *encoding, struct ppl_perf_word name)
 }
 
 /* The terms that say nothing to the PMU. 1 if @p term is one, 0 if not, or an error. */
-static int take_setting(const struct term *term)
+static int take_setting(struct ppl_perf_terms *out, const struct term *term)
 {
-    uint64_t number;
     if (!term->value.text)
         return 0;
     if (ppl_perf_word_is(term->key, "name"))
@@ -224,8 +223,9 @@ static int take_setting(const struct term *term)
                          PAPI_EATTR,
                          "'%.*s' is a bad name; give up to %d letters, digits, '_', '-' or '.'",
                          (int)term->whole.length, term->whole.text, PPL_LABEL_SIZE - 1);
-    return (ppl_perf_word_is(term->key, "period") || ppl_perf_word_is(term->key, "freq")) &&
-           parse_number(term->value, 10, &number);
+    if (ppl_perf_word_is(term->key, "period"))
+        return parse_number(term->value, 10, &out->period);
+    return ppl_perf_word_is(term->key, "freq") && parse_number(term->value, 10, &out->frequency);
 }
 
 /* "r1c2" or "r0x1c2". */
@@ -248,7 +248,7 @@ static int apply_term(struct encoding *encoding, struct layer *layer, const stru
     bool is_users = layer == &encoding->user;
     bool names_alias = term->value.length && ppl_perf_word_is(term->key, "event") &&
                        isalpha((unsigned char)term->value.text[0]);
-    int found = is_users && names_alias ? take_alias(encoding, term->value) : take_setting(term);
+    int found = is_users && names_alias ? take_alias(encoding, term->value) : take_setting(is_users ? encoding->out : &(struct ppl_perf_terms){0}, term);
     struct field field;
     if (!found && (found = find_field(encoding->pmu, term->key, &field)) == 1)
         return set_field(encoding, layer, term, &field);

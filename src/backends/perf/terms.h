@@ -11,6 +11,7 @@ struct ppl_perf_terms {
     uint64_t config[PPL_PERF_CONFIG_WORDS];
     char alias[PPL_PERF_NAME_SIZE];          /* as the PMU spells it, or "" */
     char definition[2 * PPL_PERF_NAME_SIZE]; /* the alias's own terms */
+    uint64_t period, frequency;              /* of samples; 0 if they are not given */
 };
 
 /** PAPI_ENOEVNT if @p pmu has no such alias or field, and PAPI_EATTR for any other mistake. */

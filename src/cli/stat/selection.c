@@ -5,9 +5,9 @@
 #include "cli/stat/counters.h"
 #include "cli/support/events.h"
 #include "cli/support/manifest.h"
+#include "cli/support/text.h"
 #include "common/event_list.h"
 
-#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -166,16 +166,6 @@ static void select_usual(struct selection *selection)
     free(missing);
 }
 
-static char *trim(char *text)
-{
-    char *end = text + strlen(text);
-    while (end > text && isspace((unsigned char)end[-1]))
-        *--end = '\0';
-    while (isspace((unsigned char)*text))
-        text++;
-    return text;
-}
-
 static bool add_listed(struct selection *selection, const char *name, int code)
 {
     char label[PPL_LABEL_SIZE];
@@ -194,7 +184,7 @@ static bool select_listed(struct selection *selection, const char *list)
     bool all_known = true;
     char *names = cli_copy(list);
     for (char *rest = names; rest;) {
-        const char *name = trim(ppl_event_list_next(&rest));
+        const char *name = cli_trim(ppl_event_list_next(&rest));
         int code = 0, result = *name ? PAPI_event_name_to_code(name, &code) : PAPI_OK;
         if (result == PAPI_ENOEVNT || result == PAPI_EINVAL) {
             cli_warn("%s", papillon_last_error());

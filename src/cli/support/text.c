@@ -2,6 +2,7 @@
 
 #include "cli/support/memory.h"
 
+#include <ctype.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
@@ -187,4 +188,14 @@ char *cli_shell_text(char *const *words)
     }
     fclose(out);
     return cli_need(line);
+}
+
+char *cli_trim(char *text)
+{
+    char *end = text + strlen(text);
+    while (end > text && isspace((unsigned char)end[-1]))
+        *--end = '\0';
+    while (isspace((unsigned char)*text))
+        text++;
+    return text;
 }

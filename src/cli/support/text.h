@@ -37,6 +37,9 @@ void cli_csv_field(FILE *out, const char *field, bool quoted);
 /** Prints text for an element or a quoted attribute of XML or HTML. */
 void cli_put_markup(FILE *out, const char *text);
 
+/** Cuts the white space off both ends, in place. */
+char *cli_trim(char *text);
+
 /** The words of a command, which end in NULL, as one line that a shell would read back. */
 char *cli_shell_text(char *const *words);
 

@@ -49,7 +49,8 @@ void image_close(struct image *image)
     if (!image->copy)
         close(image->fd);
     free(image->copy);
-    *image = (struct image){0};
+    image->elf = NULL;
+    image->copy = NULL;
 }
 
 bool image_is_intact(const struct image *image)

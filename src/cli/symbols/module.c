@@ -88,6 +88,11 @@ const char *module_path(const struct module *module)
     return module->path;
 }
 
+bool module_is_fileless(const struct module *module)
+{
+    return module->lack == LACK_ANY_FILE;
+}
+
 bool module_is(const struct module *module, const char *path, const struct file_mark *mark)
 {
     return !memcmp(&module->mark, mark, sizeof *mark) && strcmp(module->path, path) == 0;

@@ -24,6 +24,9 @@ void module_close(struct module *module);
 
 const char *module_path(const struct module *module);
 
+/** Whether it is code that was made at run time. */
+bool module_is_fileless(const struct module *module);
+
 /** Whether it is what module_open() would give now. */
 bool module_is(const struct module *module, const char *path, const struct file_mark *mark);
 

@@ -143,7 +143,7 @@ static void add_frames(struct symbols *symbols, struct module *module, uint64_t 
     size_t count = module_describe(module, offset, &name, scopes);
     struct profile_function function = {.name = profile_text(symbols->profile, name)};
     free(name);
-    if (module_lack(module) != LACK_ANY_FILE)
+    if (!module_is_fileless(module))
         function.module = profile_text(symbols->profile, module_path(module));
     for (size_t i = 0; i < count; i++) {
         if (i > 0)

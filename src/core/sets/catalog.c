@@ -105,6 +105,28 @@ int ppl_event_scope(int code, papillon_scope_t *scope)
     return result;
 }
 
+int ppl_event_perf_attr(int code, int domain, int cpu, struct perf_event_attr *attr)
+{
+    const struct ppl_definition *definition = NULL;
+    int result = ppl_code_check(code);
+    if (result == PAPI_OK && !IS_NATIVE(code))
+        result = ppl_derived_find(code, &definition);
+    if (result != PAPI_OK)
+        return result;
+    if (cpu < 0)
+        return ppl_fail(PAPI_EINVAL, "CPU %d does not exist; choose one that lscpu shows", cpu);
+    if (ppl_is_derived(definition))
+        return ppl_fail(PAPI_ENOSUPP,
+                        "it is computed from native events; choose among those, which 'papillon "
+                        "explain %s' shows",
+                        ppl_derived_name(code));
+    const struct ppl_native *native = ppl_native_at(definition ? definition->natives[0] : code);
+    if (!native->component->ops->perf_attr)
+        return ppl_fail(PAPI_ENOSUPP, "it is no event of the kernel's perf_event; choose one that "
+                                      "is, or count it with 'papillon stat'");
+    return native->component->ops->perf_attr(&native->event, domain, cpu, attr);
+}
+
 static int end_listing(int code)
 {
     return ppl_fail(code, "the listing has no more events");

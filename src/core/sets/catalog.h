@@ -15,6 +15,9 @@ int ppl_event_component(int code);
 /** As papillon_get_scope(). */
 int ppl_event_scope(int code, papillon_scope_t *scope);
 
+/** As papillon_get_perf_attr(). */
+int ppl_event_perf_attr(int code, int domain, int cpu, struct perf_event_attr *attr);
+
 /** Moves *code on by one of PAPI's modifiers. A native listing begins in component @p index. */
 int ppl_event_next(int *code, int modifier, int index);
 
