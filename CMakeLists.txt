@@ -14,6 +14,7 @@ else()
 endif()
 
 include(cmake/Compiler.cmake)
+include(cmake/Embed.cmake)
 include(cmake/Parts.cmake)
 include(cmake/Libraries.cmake)
 

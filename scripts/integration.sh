@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Check region reports with MPICH, Open MPI, Chromium, PAPI's own reader, and 10,000 ranks
+# Check reports with MPICH, Open MPI, Chromium, PAPI's own reader, and 10,000 ranks
 source "$(dirname "$0")/common.bash"
 
 need "${TEST_PACKAGES[@]}" mpich libmpich-dev openmpi-bin libopenmpi-dev chromium jq python3 time
@@ -98,12 +98,11 @@ check_mpi() {
     echo "integration: $1: passed"
 }
 
-check_page() {
-    local name='</script><img src=x>' options=()
-    PAPI_OUTPUT_DIRECTORY=names PAPI_EVENTS=PAPI_TOT_INS,PAPI_TOT_CYC \
-        actor "+$name" 100 "-$name" +=1+1 200 -=1+1 +@300 -@300
-    papillon report --format html -o page.html papi_hl_output names
-    printf '<script>\n%s\n</script>\n' "$(<"$root/tests/regions/check_page.js")" >>page.html
+# browse FOLDER: runs tests/FOLDER/check_page.js in page.html.
+browse() {
+    local options=()
+    printf '<script>{\n%s\n}</script>\n' \
+        "$(cat "$root/tests/$1/check_page.js" "$root/tests/support/browser.js")" >>page.html
     # Chromium refuses to start its sandbox as root.
     ((EUID != 0)) || options=(--no-sandbox)
     chromium --headless --disable-gpu --disable-quic --no-first-run --disable-sync \
@@ -111,7 +110,19 @@ check_page() {
         --user-data-dir="$scratch/profile" --dump-dom "file://$PWD/page.html" >dom 2>log ||
         fail "Chromium failed: $(<log)"
     grep -q '<title>page: passed' dom || fail "$(grep -m1 '<title>' dom)"
-    echo "integration: Chromium: passed"
+    echo "integration: Chromium, $1: passed"
+}
+
+check_pages() {
+    local name='</script><img src=x>'
+    PAPI_OUTPUT_DIRECTORY=names PAPI_EVENTS=PAPI_TOT_INS,PAPI_TOT_CYC \
+        actor "+$name" 100 "-$name" +=1+1 200 -=1+1 +@300 -@300
+    papillon report --format html -o page.html papi_hl_output names
+    browse regions
+
+    python3 "$root/tests/pictures/large_profile.py" >large.json
+    quietly papillon report --format html -o page.html large.json
+    browse pictures
 }
 
 # Unpacked and never installed, so that nothing links PAPI by accident.
@@ -163,6 +174,6 @@ check_scale() {
 ulimit -c 0 # SIGXCPU would leave cores
 check_mpi openmpi
 check_mpi mpich
-check_page
+check_pages
 check_papi_reader
 check_scale

@@ -29,7 +29,7 @@ _papillon_join_words() {
 }
 
 _papillon_offer_value() {
-    local -A formats=([report]='html trace' [sensors]=prometheus)
+    local -A formats=([report]='html trace source folded callgrind' [sensors]=prometheus)
     case $1 in
     --sim) _papillon_offer 'linux power9 bgq skylake-sp sapphire-rapids alder-lake zen4 grace' ;;
     --source) _papillon_offer 'timed scripted traced' ;;

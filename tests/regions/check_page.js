@@ -1,17 +1,7 @@
 // Appended to the page of two runs by ./dev integration: four ranks of examples/mpi, and then a
-// program with awkward region names. It uses the page as a reader would, and leaves a verdict.
+// program with awkward region names. It uses the page as a reader would.
 function checkPage() {
-  const all = (selector) => [...document.querySelectorAll(selector)];
   const box = (name) => all("#icicle button").find((button) => button.textContent.startsWith(name));
-  const size = (element) => element.getBoundingClientRect();
-  const expect = (what, holds) => { if (!holds) throw new Error(what); };
-  const near = (a, b) => Math.abs(a / b - 1) < 0.03;
-  const choose = (id, matches) => {
-    const select = document.getElementById(id);
-    select.selectedIndex = [...select.options].findIndex((option) => matches.test(option.text));
-    expect(`a choice of ${matches}`, select.selectedIndex >= 0);
-    select.dispatchEvent(new Event("change"));
-  };
 
   choose("run", /imbalance/);
   expect("the extent", document.body.innerText.includes("4 ranks, 4 threads"));
@@ -42,12 +32,4 @@ function checkPage() {
   expect("names as text", names.includes("<\/script><img src=x>") && !all("img").length);
   expect("it opens on the costliest", all("tr.chosen td")[0].textContent === "=1+1");
   expect("no name is broken", new Set(all("tbody tr").map((row) => size(row).height)).size === 1);
-  expect("no other resource", performance.getEntriesByType("resource").length === 0);
-}
-
-try {
-  checkPage();
-  document.title = "page: passed";
-} catch (error) {
-  document.title = `page: failed: ${error.message}`;
 }

@@ -119,7 +119,7 @@ static void names_stay_text(void **state)
     assert_contains(last.out, ",'=1+1,'=1+1,");
     assert_contains(last.out, ",\"solve \"\"A\"\" c:\\x\",");
     assert_runs("papillon report --format html -o page.html; cat page.html");
-    assert_int_equal(occurrences(last.out, "</script>"), 2);
+    assert_int_equal(occurrences(last.out, "</script>"), 3);
     assert_contains(last.out, "\"\\u003c/script>\\u003cscript>\"");
 }
 

@@ -1,6 +1,7 @@
 /* papillon profile */
 #include "cli/profile/collector.h"
 #include "cli/profile/file.h"
+#include "cli/profile/source.h"
 #include "cli/profile/views.h"
 #include "cli/report/view.h"
 #include "cli/stat/ranks.h"
@@ -111,6 +112,7 @@ static bool take(struct profile *profile, const struct collector *collector, voi
         result_note(run, cli_print("the command ended with status %d", status));
     name_run(profile);
     profile_conclude(profile);
+    source_keep(profile);
     return has_started;
 }
 

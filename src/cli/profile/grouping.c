@@ -40,12 +40,12 @@ static uint32_t find_group(struct grouping *grouping, struct profile *tree, uint
 }
 
 /* Depth first, and without recursion, since a tree may be as deep as it is large. */
-static void find_outermost(struct grouping *grouping)
+bool *grouping_outermost(const struct profile *profile, const uint32_t *group_of, size_t count)
 {
-    const struct profile *profile = grouping->profile;
+    bool *is_outermost = cli_allocate(profile->node_count, sizeof *is_outermost);
     uint32_t *child = cli_allocate(profile->node_count, sizeof *child);
     uint32_t *sibling = cli_allocate(profile->node_count, sizeof *sibling);
-    uint32_t *open = cli_allocate(grouping->count, sizeof *open);
+    uint32_t *open = cli_allocate(count, sizeof *open);
     for (uint32_t node = 1; node < profile->node_count; node++) {
         sibling[node] = child[profile->nodes[node].parent];
         child[profile->nodes[node].parent] = node;
@@ -54,27 +54,27 @@ static void find_outermost(struct grouping *grouping)
         uint32_t next = child[node];
         if (next) {
             child[node] = sibling[next];
-            grouping->is_outermost[next] = !open[grouping->group_of[next]]++;
+            is_outermost[next] = !open[group_of[next]]++;
         } else {
-            open[grouping->group_of[node]]--;
+            open[group_of[node]]--;
         }
         node = next ? next : profile->nodes[node].parent;
     }
     free(child);
     free(sibling);
     free(open);
+    return is_outermost;
 }
 
 struct grouping grouping_begin(const struct profile *profile, enum view_by by)
 {
     struct grouping grouping = {
-        profile, by, .group_of = cli_allocate(profile->node_count, sizeof *grouping.group_of),
-        .is_outermost = cli_allocate(profile->node_count, sizeof *grouping.is_outermost)};
+        profile, by, .group_of = cli_allocate(profile->node_count, sizeof *grouping.group_of)};
     struct profile *tree = profile_new(result_new(RESULT_OF_CODE));
     for (uint32_t node = 0; node < profile->node_count; node++)
         grouping.group_of[node] = find_group(&grouping, tree, node);
     profile_free(tree);
-    find_outermost(&grouping);
+    grouping.is_outermost = grouping_outermost(profile, grouping.group_of, grouping.count);
     return grouping;
 }
 

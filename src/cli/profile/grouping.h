@@ -28,6 +28,9 @@ void grouping_end(struct grouping *grouping);
 /** Sets each group's values of an event, with recursion counted once. Gives the total. */
 uint64_t grouping_tally(struct grouping *grouping, size_t event);
 
+/** For each node but the root, whether no node above it is in its group. For free(). */
+bool *grouping_outermost(const struct profile *profile, const uint32_t *group_of, size_t count);
+
 /** Its texts are the profile's. */
 struct site grouping_site(const struct grouping *grouping, size_t group);
 

@@ -1,4 +1,5 @@
 #include "cli/profile/profile.h"
+#include "cli/profile/source.h"
 
 static char *event_names(const struct result *run)
 {
@@ -8,7 +9,7 @@ static char *event_names(const struct result *run)
     return names;
 }
 
-static uint64_t total_of(const struct profile *profile, size_t event)
+uint64_t profile_total(const struct profile *profile, size_t event)
 {
     uint64_t total = 0;
     for (uint32_t node = 0; node < profile->node_count; node++)
@@ -37,7 +38,7 @@ static char *why_unlike(const struct profile *one, const struct profile *two)
     if (!reason && one->event_count != two->event_count)
         reason = cli_copy("they differ in the number of events");
     for (size_t i = 0; !reason && i < one->event_count; i++)
-        if (total_of(one, i) + total_of(two, i) > INT64_MAX)
+        if (profile_total(one, i) + profile_total(two, i) > INT64_MAX)
             reason = cli_copy("their counts add up to more than 63 bits hold");
     return reason;
 }
@@ -84,6 +85,9 @@ static void merge_trees(struct profile *all, const struct profile *own)
         for (size_t event = 0; event < own->event_count; event++)
             profile_counts(all, nodes[i])[event] += profile_counts(own, i)[event];
     }
+    for (size_t i = 0; i < own->line_count; i++)
+        source_add(all, texts[own->lines[i].file], own->lines[i].line, texts[own->lines[i].text]);
+    source_settle(all);
     free(texts);
     free(functions);
     free(nodes);

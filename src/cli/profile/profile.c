@@ -116,6 +116,7 @@ void profile_free(struct profile *profile)
     free(profile->functions);
     free(profile->nodes);
     free(profile->counts);
+    free(profile->lines);
     ppl_index_clear(&profile->text_index);
     ppl_index_clear(&profile->function_index);
     ppl_index_clear(&profile->node_index);

@@ -32,6 +32,11 @@ struct profile_node {
     struct profile_frame frame;
 };
 
+/** A line of source; see source.h. */
+struct profile_line {
+    uint32_t file, line, text; /* line 0 has the reason why the file has no others */
+};
+
 struct profile {
     /*
      * The events, as its quantities in the order of the counts; the notes; and the conditions.
@@ -47,6 +52,9 @@ struct profile {
     uint64_t *counts; /* event_count for each node, without those of its children */
     size_t text_count, function_count, node_count, event_count;
     struct ppl_index text_index, function_index, node_index;
+
+    struct profile_line *lines;
+    size_t line_count;
 };
 
 /** Takes over @p run, whose quantities are all there. For profile_free(). */
@@ -55,6 +63,8 @@ void profile_free(struct profile *profile);
 
 /** Gives each event its quality: absent if it has an error, and never exact if it is sampled. */
 void profile_conclude(struct profile *profile);
+
+uint64_t profile_total(const struct profile *profile, size_t event);
 
 /** Adds @p own to @p all. Gives NULL; or why they are not alike, for free(), and adds nothing. */
 char *profile_merge(struct profile *all, const struct profile *own);

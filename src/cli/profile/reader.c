@@ -1,4 +1,5 @@
 #include "cli/profile/file.h"
+#include "cli/profile/source.h"
 #include "cli/report/stated.h"
 #include "cli/support/text.h"
 
@@ -21,7 +22,7 @@ struct reader {
 struct members {
     long long format;
     char profile[16], origin[16];
-    const char *command, *notes, *events, *texts, *functions, *nodes;
+    const char *command, *notes, *events, *texts, *functions, *nodes, *source;
 };
 
 bool profile_is_saved(const struct mapping *mapping)
@@ -136,6 +137,20 @@ static void read_node(struct reader *reader)
     end_row(scanner, &reader->nodes, node);
 }
 
+static void read_source(struct reader *reader, const char *at)
+{
+    struct scanner *scanner = &reader->scanner;
+    for (bool found = scanner_list_at(scanner, at); found && scanner_item(scanner);) {
+        scanner_list(scanner);
+        uint32_t file = take_item(scanner, &reader->texts);
+        uint32_t line = (uint32_t)take(scanner, 0, UINT32_MAX, "line");
+        source_add(reader->profile, file, line, take_item(scanner, &reader->texts));
+        while (scanner_item(scanner))
+            scanner_skip(scanner);
+    }
+    source_settle(reader->profile);
+}
+
 static void read_tree(struct reader *reader, const struct members *members)
 {
     struct scanner *scanner = &reader->scanner;
@@ -145,6 +160,7 @@ static void read_tree(struct reader *reader, const struct members *members)
         read_function(reader);
     for (scanner_list_at(scanner, members->nodes); scanner_item(scanner);)
         read_node(reader);
+    read_source(reader, members->source);
     free(reader->texts.numbers);
     free(reader->functions.numbers);
     free(reader->nodes.numbers);
@@ -153,11 +169,11 @@ static void read_tree(struct reader *reader, const struct members *members)
 static struct members read_members(struct scanner *scanner, struct conditions *conditions)
 {
     struct members found = {0}, *at = &found;
-    SCANNER_READ(scanner, MEMBER_WHOLE_OF(at, format), MEMBER_TEXT_OF(at, profile),
-                 MEMBER_TEXT_OF(at, origin), MEMBER_LATER_OF(at, command),
-                 MEMBER_LATER_OF(at, notes), MEMBER_LATER_OF(at, events),
-                 MEMBER_LATER_OF(at, texts), MEMBER_LATER_OF(at, functions),
-                 MEMBER_LATER_OF(at, nodes), STATED_CONDITIONS(conditions));
+    SCANNER_READ(
+        scanner, MEMBER_WHOLE_OF(at, format), MEMBER_TEXT_OF(at, profile),
+        MEMBER_TEXT_OF(at, origin), MEMBER_LATER_OF(at, command), MEMBER_LATER_OF(at, notes),
+        MEMBER_LATER_OF(at, events), MEMBER_LATER_OF(at, texts), MEMBER_LATER_OF(at, functions),
+        MEMBER_LATER_OF(at, nodes), MEMBER_LATER_OF(at, source), STATED_CONDITIONS(conditions));
     scanner_expect_end(scanner, "more text follows the profile");
     if (scanner->error)
         return found;

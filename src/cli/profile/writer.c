@@ -1,4 +1,5 @@
 #include "cli/profile/file.h"
+#include "cli/profile/source.h"
 #include "cli/results/as_json.h"
 
 static void put_events(struct cli_json *json, const struct result *run)
@@ -60,5 +61,6 @@ void profile_write(FILE *out, const struct profile *profile)
     as_json_texts(&json, "texts", profile->texts, profile->text_count);
     put_functions(&json, profile);
     put_nodes(&json, profile);
+    source_put(&json, profile);
     cli_json_end(&json);
 }

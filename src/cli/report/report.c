@@ -1,6 +1,7 @@
 /* papillon report */
 #include "cli/profile/file.h"
 #include "cli/profile/loading.h"
+#include "cli/profile/pictures.h"
 #include "cli/profile/views.h"
 #include "cli/report/runs.h"
 #include "cli/report/view.h"
@@ -23,7 +24,8 @@ static const char help[] =
     "      --by ROW         of a profile: function, symbol (a function with what is inlined\n"
     "                       into it), line, file or tree. Its COST may also be inclusive\n"
     "      --format FORMAT  table (default), csv, json, html (one self-contained page),\n"
-    "                       or trace (every visit, for Perfetto)\n"
+    "                       or trace (every visit, for Perfetto). Of a profile: also source\n"
+    "                       (the hot lines), folded (for flame-graph tools) or callgrind\n"
     "  -o, --output FILE    write to FILE, not to standard output\n"
     "  -h, --help           show this help\n"
     "\n"
@@ -32,13 +34,19 @@ static const char help[] =
 static const struct way {
     const char *name;
     const struct format *format; /* for the kinds of result that it prints; or NULL */
-    /* These two are of the files themselves. They give false, with a message, if they cannot. */
+    /* These two are of the files themselves. The first may fail, with a message. */
     bool (*print_regions)(struct sources *sources, FILE *out);
-    bool (*print_profile)(FILE *out, const struct profile *profile, const struct view *view);
+    picture_writer *print_profile;
+    bool takes_event, takes_limit; /* as a picture */
 } ways[] = {
-    {"table", .format = &table_format}, {"csv", .format = &csv_format},
-    {"json", .format = &json_format},   {"trace", .print_regions = runs_print_trace},
-    {"html", .format = &html_format},
+    {"table", .format = &table_format},
+    {"csv", .format = &csv_format},
+    {"json", .format = &json_format},
+    {"trace", .print_regions = runs_print_trace},
+    {"html", .format = &html_format, .print_profile = picture_as_page},
+    {"source", .print_profile = picture_as_source, .takes_event = true, .takes_limit = true},
+    {"folded", .print_profile = picture_as_folded, .takes_event = true},
+    {"callgrind", .print_profile = picture_as_callgrind},
 };
 
 struct settings {
@@ -66,11 +74,13 @@ static int print_profile(struct sources *sources, const struct settings *setting
     const struct way *way = settings->way;
     if (!way->print_profile && !(way->format && way->format->print[RESULT_OF_CODE]))
         return cli_usage_error("the format %s is for regions, not for a profile", way->name);
+    if (way->print_profile && (settings->view.by || settings->view.is_flat))
+        return cli_usage_error("--by and --flat are not for the format %s", way->name);
     struct profile *profile = profile_load(sources);
     struct printer printer = {out, .view = settings->view};
     bool is_printed = profile;
     if (profile && way->print_profile)
-        is_printed = way->print_profile(out, profile, &settings->view);
+        is_printed = picture_print(way->print_profile, out, profile, &settings->view);
     else if (profile)
         profile_print(way->format, &printer, profile);
     sources->failed |= printer.failed;
@@ -128,7 +138,8 @@ static int report(int argc, char **argv)
     for (int option; (option = cli_next_option(argc, argv, "o:" VIEW_LETTERS, words)) != -1;)
         if (!read_option(&settings, option))
             return CLI_USAGE;
-    if (settings.way != ways && (settings.view.limit || settings.view.sort))
+    if (settings.way != ways && ((settings.view.limit && !settings.way->takes_limit) ||
+                                 (settings.view.sort && !settings.way->takes_event)))
         return cli_usage_error("--limit and --sort are for the table; %s has every row",
                                settings.way->name);
     if (settings.view.is_flat && settings.view.by == BY_TREE)

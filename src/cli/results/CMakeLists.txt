@@ -1,12 +1,4 @@
-# Writes NAME.inc, a C string of the text.
-function(embed name text)
-    string(HEX "${text}" bytes)
-    string(REGEX REPLACE "(..)" "\\\\x\\1" bytes "${bytes}")
-    file(CONFIGURE OUTPUT ${name}.inc CONTENT "\"${bytes}\"\n" @ONLY)
-endfunction()
-
-file(READ page.html page)
-embed(page "${page}")
+embed_page(page page.html)
 
 file(GLOB more_metrics CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/backends/*/metrics.json)
 file(READ metrics.json metrics)
@@ -15,7 +7,7 @@ foreach(file IN LISTS more_metrics)
     string(APPEND metrics ",${text}")
 endforeach()
 embed(metrics "[${metrics}]")
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS page.html metrics.json ${more_metrics})
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS metrics.json ${more_metrics})
 
 add_library(cli_results STATIC
     as_csv.c as_json.c as_prometheus.c as_table.c comparison.c formats.c merge.c metrics.c overlap.c

@@ -2,12 +2,11 @@
 #include "cli/results/as_json.h"
 
 #include "cli/results/formats.h"
+#include "cli/results/page.h"
 #include "cli/support/units.h"
 
 #include <math.h>
 #include <stdlib.h>
-
-#define PLACE_OF_RUNS "[RUNS GO HERE]"
 
 static const char page[] =
 #include "page.inc"
@@ -383,8 +382,7 @@ static void print_page(struct printer *printer, const struct result *result)
 {
     struct cli_json *json = &printer->json;
     if (!printer->printed) {
-        fwrite(page, 1, (size_t)(strstr(page, PLACE_OF_RUNS) - page), printer->out);
-        *json = (struct cli_json){printer->out, .is_compact = true, .is_in_page = true};
+        *json = page_begin(printer->out, page);
         cli_json_list(json, NULL);
     }
     put_run(json, result);
@@ -407,8 +405,7 @@ static void print_page(struct printer *printer, const struct result *result)
 
 static void end_page(struct printer *printer)
 {
-    cli_json_close(&printer->json);
-    fputs(strstr(page, PLACE_OF_RUNS) + strlen(PLACE_OF_RUNS), printer->out);
+    page_end(&printer->json, page);
 }
 
 const struct format html_format = {

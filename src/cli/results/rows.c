@@ -13,7 +13,7 @@ bool rows_can_show(const struct quantity *quantity)
            (quantity->role == ROLE_CLOCK && strcmp(quantity->unit, "ns") == 0);
 }
 
-static const struct quantity *find_cost(const struct result *result, const char *name)
+const struct quantity *rows_find_cost(const struct result *result, const char *name)
 {
     EACH_QUANTITY (quantity, result)
         if (rows_can_show(quantity) && quantity_adds_up(quantity) &&
@@ -26,7 +26,7 @@ static const struct quantity *find_cost(const struct result *result, const char 
 static const struct quantity *first_cost(const struct result *result)
 {
     if (!result->by)
-        return find_cost(result, "time");
+        return rows_find_cost(result, "time");
     EACH_QUANTITY (event, result)
         if (place_value(result->places[0], event)->amount > 0)
             return event;
@@ -98,7 +98,7 @@ bool rows_choose(struct rows *rows, const struct result *result, const char *sor
     bool is_inclusive = sort && !strcasecmp(sort, "inclusive");
     rows->by_self = is_self || (result->by && result->is_flat && !is_inclusive);
     const struct quantity *chosen =
-        sort && !is_self && !is_inclusive ? find_cost(result, sort) : usual_cost(rows);
+        sort && !is_self && !is_inclusive ? rows_find_cost(result, sort) : usual_cost(rows);
     rows->cost = chosen ? chosen : rows->cost;
     rows->total = total_of(result, rows->cost);
 

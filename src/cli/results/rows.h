@@ -38,4 +38,7 @@ char *rows_title(const struct place *place, size_t width);
 
 void rows_free(struct rows *rows);
 
+/** The quantity that a user means by @p name, if its values add up; or NULL. */
+const struct quantity *rows_find_cost(const struct result *result, const char *name);
+
 #endif

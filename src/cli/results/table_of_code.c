@@ -37,7 +37,7 @@ static char *totals(const struct result *result)
     return text;
 }
 
-static void print_heading(FILE *out, const struct result *result, size_t width)
+void table_heading_of_code(FILE *out, const struct result *result, size_t width)
 {
     char *command = cli_cut_text(result->command, width - strlen("Profile of "));
     cli_put_paragraph(out, cli_print("Profile of %s", command), width);
@@ -70,7 +70,7 @@ void table_of_code(struct printer *printer, const struct result *result)
 {
     struct cli_screen screen = cli_screen_of(printer->out);
     if (!printer->printed)
-        print_heading(printer->out, result, screen.columns);
+        table_heading_of_code(printer->out, result, screen.columns);
     if (printer->is_overview && !printer->view.limit)
         printer->view.limit = ROWS_IN_OVERVIEW;
     if (result->place_count > 1)

@@ -10,6 +10,9 @@ void table_of_paths(struct printer *printer, const struct result *result);
 void table_of_sensors(struct printer *printer, const struct result *result);
 void table_of_code(struct printer *printer, const struct result *result);
 
+/** The command, the method, the totals and the notes of a profile. */
+void table_heading_of_code(FILE *out, const struct result *result, size_t width);
+
 /** The places that the printer's view chooses, and a word on the others. */
 void table_of_rows(struct printer *printer, const struct result *result, struct cli_screen screen);
 
