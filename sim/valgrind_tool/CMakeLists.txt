@@ -22,7 +22,8 @@ foreach(name debugLog do_syscall pre_exec_check should_we_trace_this_child write
     target_link_options(trace_tool PRIVATE LINKER:--wrap=vgPlain_${name})
 endforeach()
 target_link_options(trace_tool PRIVATE -static -no-pie -nostdlib LINKER:-u,_start
-                    LINKER:-Ttext-segment=${load_address} LINKER:--wrap=vgPlain_di_notify_mmap)
+                    LINKER:-Ttext-segment=${load_address} LINKER:--wrap=vgPlain_di_notify_mmap
+                    LINKER:--wrap=sanityCheckIRSB)
 find_library(VALGRIND_GCC_SUPPORT gcc-sup-amd64-linux HINTS ${VALGRIND_LIBRARY_DIRS})
 target_link_libraries(trace_tool PRIVATE papillon_source ${VALGRIND_LDFLAGS}
                       $<$<BOOL:${VALGRIND_GCC_SUPPORT}>:${VALGRIND_GCC_SUPPORT}>)

@@ -38,7 +38,7 @@ static void settle(struct charge *charge)
 
 static inline void add(UInt path, UInt subject, UInt activity, ULong count)
 {
-    struct charge *charge = &charges[(mix(subject, (ULong)path << 32) + activity) % CHARGES];
+    struct charge *charge = &charges[(subject + path * 0x9e3779b1 + activity * 0x3d1) % CHARGES];
     Bool is_other =
         charge->path != path || charge->subject != subject || charge->activity != activity;
     if (!charge->count)

@@ -107,11 +107,17 @@ static IRExpr *is_not_in_newest_line(Int cache, IRExpr *address, UInt size)
     return binary(Iop_CmpNE64, shift_right(last, shape->line_bits), newest);
 }
 
-void emit_access(Int cache, void (*model)(Addr, struct extent), IRExpr *address, UInt size,
-                 IRExpr *guard)
+void emit_access(enum access_kind kind, IRExpr *address, UInt size, IRExpr *guard)
 {
-    emit_call(guard ? guard : is_not_in_newest_line(cache, address, size), "model_access", model,
-              mkIRExprVec_2(address, constant(size | (ULong)current_site << 32)));
+    const struct cache_model *model = &cache_models[kind];
+    if (!guard)
+        guard = is_not_in_newest_line(kind == ACCESS_FETCH ? PPL_TRACE_L1I : PPL_TRACE_L1D, address,
+                                      size);
+    if (!current_site && size < COUNT_OF(model->by_size) && model->by_size[size])
+        CALL_IF(guard, model->by_size[size], mkIRExprVec_1(address));
+    else
+        CALL_IF(guard, model->any,
+                mkIRExprVec_2(address, constant(size | (ULong)current_site << 32)));
 }
 
 static void emit_run(const struct ppl_store_tally *parts, UInt count, IRExpr *times)

@@ -28,10 +28,8 @@ void store(void *word, IRExpr *value);
 void emit_call(IRExpr *guard, const HChar *title, void *function, IRExpr **arguments);
 #define CALL_IF(guard, function, arguments) emit_call(guard, #function, function, arguments)
 
-/** Has the access looked up in a first-level cache, by @p model where that takes more than a
- * glance. */
-void emit_access(Int cache, void (*model)(Addr, struct extent), IRExpr *address, UInt size,
-                 IRExpr *guard);
+/** Has the access looked up in the caches, if @p guard holds or is NULL. */
+void emit_access(enum access_kind kind, IRExpr *address, UInt size, IRExpr *guard);
 
 /* Counts are gathered while the block is written, and emit_totals() ends their stretch. */
 void tally(UInt activity);

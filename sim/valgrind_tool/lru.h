@@ -43,15 +43,17 @@ INLINE UInt renew_in_vectors(UInt *set, UInt ways, UInt line)
  * Makes the line the newest of its set, in place of the oldest.
  * @return how many were newer than it; @p ways if it was not there.
  */
-INLINE UInt renew(UInt *set, UInt ways, UInt line)
+INLINE UInt renew(UInt *sets, SizeT index, UInt ways, UInt line)
 {
     if (ways == 8)
-        return renew_in_vectors(set, 8, line);
-    if (ways == 4)
-        return renew_in_vectors(set, 4, line);
+        return renew_in_vectors(sets + index * 8, 8, line);
     if (ways == 16) /* Most lines that a large cache has at all are among its newest. */
-        return lanes_with(set, line) ? renew_in_vectors(set, LANES, line)
-                                     : renew_in_vectors(set, 16, line);
+        return lanes_with(sets + index * 16, line)
+                   ? renew_in_vectors(sets + index * 16, LANES, line)
+                   : renew_in_vectors(sets + index * 16, 16, line);
+    if (ways == 4)
+        return renew_in_vectors(sets + index * 4, 4, line);
+    UInt *set = sets + index * ways;
     UInt age = 0;
     for (UInt moving = line; age < ways; age++) {
         UInt was = set[age];

@@ -17,10 +17,8 @@ extern Bool VG_(is_exiting)(ThreadId tid);
 /* Several times what a loop needs to get from one thread's start to the next. */
 enum { MOST_BLOCKS_BETWEEN_STARTS = 10000 };
 
-UInt sharers = 1;
-
 static Addr *stacks;
-static UInt stack_count;
+static UInt stack_count, most_stacks;
 
 static ThreadId starter; /* which may be about to start another thread */
 static ULong blocks_since_start;
@@ -37,7 +35,8 @@ static void add_stack(Addr top)
     forget_stacks(top, 0);
     stacks = VG_(realloc)("papillon.stacks", stacks, (stack_count + 1) * sizeof *stacks);
     stacks[stack_count++] = top;
-    sharers = VG_MAX(sharers, stack_count + 1);
+    most_stacks = VG_MAX(most_stacks, stack_count);
+    share_last_level(most_stacks + 1);
 }
 
 /* None of these waits for another thread. */
@@ -79,7 +78,7 @@ void await_siblings(ThreadId tid)
 
 void sharers_after_fork(void)
 {
-    sharers = 1;
-    stack_count = 0;
+    share_last_level(1);
+    stack_count = most_stacks = 0;
     starter = VG_INVALID_THREADID;
 }

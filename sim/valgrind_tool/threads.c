@@ -9,7 +9,8 @@
 #include <pub_tool_threadstate.h>
 #include <pub_tool_vkiscnums.h>
 
-/* The core has this, though its headers for tools do not. */
+/* The core has these, though its headers for tools do not. */
+extern UInt VG_(clo_num_transtab_sectors);
 extern SysRes VG_(am_shared_mmap_file_float_valgrind)(SizeT size, UInt access, Int fd, Off64T at);
 
 struct hot_state hot;
@@ -45,6 +46,8 @@ static void join_profile(void)
     Int fd = VG_(fd_open)(ledger->profile, VKI_O_RDWR, 0);
     store_of_profile = fd < 0 ? NULL : map_shared(fd, sizeof *store_of_profile);
     VG_(close)(fd);
+    /* The core would keep a gigabyte of translations for a program that large. */
+    VG_(clo_num_transtab_sectors) = 8;
     if (store_of_profile)
         paths_follow_signals();
     else

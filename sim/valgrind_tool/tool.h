@@ -129,14 +129,17 @@ struct extent {
     UInt size, site;
 };
 
-/* Generated code leaves these three out for an access within the newest line of its set. */
-void model_fetch(Addr address, struct extent extent);
-void model_load(Addr address, struct extent extent);
-void model_store(Addr address, struct extent extent);
+enum access_kind { ACCESS_FETCH, ACCESS_LOAD, ACCESS_STORE };
+
+/** By kind. Generated code leaves the call out for an access within the newest line of its set. */
+extern const struct cache_model {
+    void (*any)(Addr address, struct extent extent);
+    void (*by_size[sizeof(ULong) + 1])(Addr address); /* without a site; or NULL */
+} cache_models[];
+
+void share_last_level(UInt thread_count);
 
 /* ---- sharers.c ---- */
-
-extern UInt sharers;
 
 void sharers_see_call(ThreadId tid, UInt number, const UWord *arguments);
 void sharers_see_blocks(ThreadId tid, ULong count);

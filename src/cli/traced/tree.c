@@ -29,6 +29,9 @@ struct reading {
 static uint32_t on_site(void *argument, const papillon_sim_code_t *code)
 {
     struct symbols *symbols = ((struct reading *)argument)->symbols;
+    /* Valgrind loads it into each program, where it runs a few instructions. */
+    if (code->file && strstr(code->file, "/vgpreload_core-"))
+        return symbols_remark(symbols, "[Valgrind's start-up]");
     static const struct file_mark of_no_file = {.inode = UINT64_MAX};
     struct module *module = symbols_module(symbols, code->file ? code->file : "",
                                            code->has_changed ? &of_no_file : NULL);
