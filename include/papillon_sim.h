@@ -251,11 +251,10 @@ typedef struct {
                  int64_t count);
 } papillon_sim_visitor_t;
 
-/** What a profile can lack. */
+/** What a profile can lack, beside the gaps of the counts themselves. */
 enum {
-    PAPILLON_SIM_LACKS_ENDS = 1,     /**< the latest blocks of a process that was killed, or runs */
-    PAPILLON_SIM_LACKS_PROGRAMS = 2, /**< that had no memory to join it */
-    PAPILLON_SIM_LACKS_ROOM = 4      /**< for the code that first ran after it had filled up */
+    PAPILLON_SIM_LACKS_PROGRAMS = 1, /**< that had no memory to join it */
+    PAPILLON_SIM_LACKS_ROOM = 2      /**< for the code that first ran after it had filled up */
 };
 
 /**

@@ -96,8 +96,7 @@ int papillon_sim_read_profile(const papillon_sim_visitor_t *visitor, void *argum
 {
     if (!store)
         return -ENOENT;
-    int gaps = (__atomic_load_n(&store->holders, __ATOMIC_ACQUIRE) ? PAPILLON_SIM_LACKS_ENDS : 0) |
-               (ppl_trace_ledger()->unprofiled ? PAPILLON_SIM_LACKS_PROGRAMS : 0);
+    int gaps = ppl_trace_ledger()->unprofiled ? PAPILLON_SIM_LACKS_PROGRAMS : 0;
     struct walk walk = {.visitor = visitor, .argument = argument};
     for (size_t i = 0; i < PPL_STORE_BUCKETS; i++) {
         for (uint32_t number = __atomic_load_n(&store->buckets[i], __ATOMIC_ACQUIRE); number;) {

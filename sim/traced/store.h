@@ -63,9 +63,8 @@ struct ppl_store_entry {
 };
 
 struct ppl_store {
-    uint32_t used;    /* words, from the first entry on */
-    uint32_t spread;  /* how many paths and cells there are */
-    uint32_t holders; /* processes that have counts which are not here yet */
+    uint32_t used;   /* words, from the first entry on */
+    uint32_t spread; /* how many paths and cells there are */
     uint32_t is_full;
     uint32_t buckets[PPL_STORE_BUCKETS];
     uint64_t words[PPL_STORE_WORDS];

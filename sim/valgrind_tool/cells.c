@@ -15,7 +15,6 @@ static struct charge {
 
 static struct charge *unsettled[CHARGES];
 static UInt unsettled_count;
-static Bool is_holding;
 
 static UInt cell_of(const struct charge *charge)
 {
@@ -61,18 +60,8 @@ void charge_miss(UInt site, UInt activity)
     add((UInt)hot.path, site, activity, 1);
 }
 
-void hold_charges(void)
-{
-    if (store_of_profile && !is_holding)
-        __atomic_fetch_add(&store_of_profile->holders, 1, __ATOMIC_RELAXED);
-    is_holding = store_of_profile != NULL;
-}
-
 void settle_charges(void)
 {
     while (unsettled_count)
         settle(unsettled[--unsettled_count]);
-    if (is_holding)
-        __atomic_fetch_sub(&store_of_profile->holders, 1, __ATOMIC_RELEASE);
-    is_holding = False;
 }

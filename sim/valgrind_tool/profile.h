@@ -25,8 +25,7 @@ UInt site_of(Addr instruction);
 void charge_runs(UInt path, UInt stretch, ULong count);
 void charge_miss(UInt site, UInt activity);
 
-/* Between these two calls, the store lacks what is charged. */
-void hold_charges(void);
+/** Until then, the store may lack what has been charged. */
 void settle_charges(void);
 
 /* ---- paths.c ---- */

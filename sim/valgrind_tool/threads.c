@@ -159,7 +159,6 @@ static void on_run(ThreadId tid, ULong blocks)
 {
     blocks_before_run = blocks;
     switch_to(threads[tid]);
-    hold_charges();
 }
 
 static void on_pause(ThreadId tid, ULong blocks)

@@ -158,6 +158,29 @@ APART void touches_new_lines(long count)
         (void)pages[i * 64]; /* MISSES */
 }
 
+static char *guarded;
+
+static void lift_guard(int number)
+{
+    (void)number;
+    mprotect(guarded, 1, PROT_READ);
+    FLOPS(1);
+}
+
+/* A register and a flag are set before a fault and overwritten after it; the load is unused. */
+APART void resumes(void)
+{
+    long count;
+    guarded = mmap(NULL, 1, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    signal(SIGSEGV, lift_guard);
+    __asm__ volatile("mov $40, %k0; mov $1, %%ecx; sub $2, %%ecx; mov (%1), %%ecx; mov $0, %%ecx;"
+                     "adc $1, %0; test %0, %0"
+                     : "=&r"(count)
+                     : "r"(guarded)
+                     : "rcx", "cc");
+    FLOPS(count);
+}
+
 APART void ends_by(int number)
 {
     FLOPS(9000);
@@ -187,6 +210,8 @@ int main(int argc, char **argv)
         plugins(argv + 2);
     else if (!strcmp(argv[1], "misses"))
         touches_new_lines(number);
+    else if (!strcmp(argv[1], "resume"))
+        resumes();
     else
         ends_by(number);
     return 0;

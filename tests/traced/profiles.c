@@ -86,6 +86,7 @@ static void flops_are_exact_in_threads_children_and_execs(void **state)
     assert_int_equal(count_at("/* EXEC"), 60000);
     assert_int_equal(count_at("/* SHARED"), 3210);
     assert_null(strstr(last.out, "not counted"));
+    assert_null(strstr(last.out, "vgpreload"));
 }
 
 static void processes_that_run_at_once_lose_nothing(void **state)
@@ -153,6 +154,14 @@ static void a_program_that_is_cut_short_has_its_profile(void **state)
         assert_int_equal(count_on("ends_by<main"), 9000);
         assert_contains(last.out, "signal");
     }
+    assert_contains(last.out, "its last work may be missing");
+}
+
+static void a_program_goes_on_after_a_fault(void **state)
+{
+    assert_runs(FLOPS KNOWN "resume");
+    assert_int_equal(count_on("lift_guard<[signal handler]"), 1);
+    assert_int_equal(count_on("resumes<main"), 42);
 }
 
 static void the_library_is_left_out(void **state)
@@ -241,6 +250,7 @@ int main(void)
         cmocka_unit_test(code_made_at_run_time_counts_at_any_depth),
         cmocka_unit_test(a_library_is_not_taken_for_one_that_had_its_place),
         cmocka_unit_test(a_program_that_is_cut_short_has_its_profile),
+        cmocka_unit_test(a_program_goes_on_after_a_fault),
         cmocka_unit_test(the_library_is_left_out),
         cmocka_unit_test(totals_are_those_of_stat),
         cmocka_unit_test(misses_fall_on_their_line_and_repeat),

@@ -14,7 +14,6 @@
 #include "cli/support/tracing.h"
 
 #include <math.h>
-#include <papillon_sim.h>
 #include <stdlib.h>
 
 static const char help[] =
@@ -231,19 +230,16 @@ static bool report(const struct result *result, const struct request *request)
     return !request->format && !request->path;
 }
 
-/* A command that uses PAPI itself gets the simulated library, and may ask it for any event. */
 static bool prepare_tracing(const struct stat_events *events)
 {
     struct result *result = events->result;
     if (result->origin != PAPILLON_TRACED)
         return true;
-    bool uses_papi = cli_tracing_finds_papi_in(result->words[0]);
-    unsigned needs = uses_papi ? PAPILLON_SIM_ALL_MODELS : 0;
+    unsigned needs = 0;
     for (size_t i = 0; i < events->count; i++)
         needs |= events->items[i].quantity->error ? 0 : cli_tracing_needs(events->items[i].code);
-    if (cli_tracing_limit_models(needs))
-        PPL_SET_TEXT(result->conditions.models, papillon_models());
-    return !uses_papi || cli_preload_library();
+    return cli_tracing_prepare(result->words[0], needs, result->conditions.models,
+                               sizeof result->conditions.models);
 }
 
 static int count_command(const struct request *request, struct stat_events *events)

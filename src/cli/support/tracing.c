@@ -41,7 +41,7 @@ static int choose_models(const char *name)
         return cli_usage_error("--models needs --source traced");
     if (models != PAPILLON_SIM_ALL_MODELS && !strcmp(cli_simulated_machine(), "bgq"))
         return cli_usage_error("bgq needs all models, since its library cannot refuse an event");
-    cli_tracing_limit_models((unsigned)models);
+    papillon_sim_set_models((unsigned)models);
     models_are_chosen = true;
     return CLI_OK;
 }
@@ -77,13 +77,6 @@ unsigned cli_tracing_needs(int code)
     return papillon_sim_take_needs();
 }
 
-bool cli_tracing_limit_models(unsigned needs)
-{
-    if (!models_are_chosen)
-        papillon_sim_set_models(needs & PAPILLON_SIM_COST_MODEL ? PAPILLON_SIM_ALL_MODELS : needs);
-    return models_are_chosen || needs & PAPILLON_SIM_COST_MODEL;
-}
-
 static bool can_run(const char *path)
 {
     struct stat file;
@@ -111,7 +104,8 @@ static char *find_program(const char *command)
     return NULL;
 }
 
-bool cli_tracing_finds_papi_in(const char *command)
+/* Whether its file names libpapi, as one that is linked with it does. */
+static bool finds_papi_in(const char *command)
 {
     static const char name[] = "libpapi.so";
     char *path = find_program(command);
@@ -127,6 +121,16 @@ bool cli_tracing_finds_papi_in(const char *command)
     bool found = memmem(bytes, size, name, sizeof name - 1);
     munmap(bytes, size);
     return found;
+}
+
+bool cli_tracing_prepare(const char *command, unsigned needs, char *models, size_t size)
+{
+    bool uses_papi = finds_papi_in(command), has_costs = needs & PAPILLON_SIM_COST_MODEL;
+    if (!models_are_chosen)
+        papillon_sim_set_models(uses_papi || has_costs ? PAPILLON_SIM_ALL_MODELS : needs);
+    if (models_are_chosen || has_costs)
+        snprintf(models, size, "%s", papillon_models());
+    return !uses_papi || cli_preload_library();
 }
 
 void cli_tracing_exec(char *const *argv)

@@ -16,13 +16,11 @@ int cli_tracing_begin(const char *models);
 unsigned cli_tracing_needs(int code);
 
 /**
- * Leaves on only the models for @p needs, unless the user has chosen them.
- * @return false if the values do not depend on which models are on.
+ * Leaves on only the models for @p needs, unless the user has chosen them. A @p command that uses
+ * PAPI itself gets them all, and the simulated library. If the values depend on which are on, it
+ * names them in @p models. False, with a message.
  */
-bool cli_tracing_limit_models(unsigned needs);
-
-/** Whether the file of this command names libpapi, as one that is linked with it does. */
-bool cli_tracing_finds_papi_in(const char *command);
+bool cli_tracing_prepare(const char *command, unsigned needs, char *models, size_t size);
 
 /** execvp(), under the tool once tracing has begun. */
 void cli_tracing_exec(char *const *argv);

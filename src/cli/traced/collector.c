@@ -1,7 +1,6 @@
 /* Takes a profile with the Valgrind tool. */
 #include "cli/profile/collector.h"
 
-#include "cli/support/machine.h"
 #include "cli/support/tracing.h"
 #include "cli/traced/tree.h"
 
@@ -23,13 +22,11 @@ static bool open_profile(void)
 static bool prepare_tracing(const struct weighted_event *events, struct result *run,
                             const char *command)
 {
-    bool uses_papi = cli_tracing_finds_papi_in(command);
-    unsigned needs = uses_papi ? PAPILLON_SIM_ALL_MODELS : 0;
+    unsigned needs = 0;
     for (size_t i = 0; i < run->quantity_count; i++)
         needs |= cli_tracing_needs(events[i].code);
-    if (cli_tracing_limit_models(needs))
-        PPL_SET_TEXT(run->conditions.models, papillon_models());
-    return !uses_papi || cli_preload_library();
+    return cli_tracing_prepare(command, needs, run->conditions.models,
+                               sizeof run->conditions.models);
 }
 
 static void *prepare(const struct profile_request *request, struct result *run)

@@ -5,6 +5,8 @@
 
 #pragma weak papillon_sim_read_profile
 
+#define ROUNDING_ERROR 1e-3 /* at most, in a sum of fractions */
+
 /* It gets its node only with its first count, so paths without any stay out of the profile. */
 struct path {
     uint32_t parent, site;
@@ -92,7 +94,7 @@ static void put_counts(const struct reading *reading, size_t event)
     for (uint32_t node = 0; node < reading->node_count; node++) {
         double sum = reading->sums[node * profile->event_count + event];
         if (sum > 0) {
-            double whole = floor(sum + left_over + 0.5);
+            double whole = floor(sum + left_over + ROUNDING_ERROR);
             left_over += sum - whole;
             profile_counts(profile, node)[event] = (uint64_t)whole;
         } else {
@@ -108,21 +110,14 @@ static void put_counts(const struct reading *reading, size_t event)
 
 static void note_gaps(const struct reading *reading, int gaps)
 {
-    static const struct {
-        int gap;
-        const char *note;
-    } notes[] = {
-        {PAPILLON_SIM_LACKS_ENDS, "a process was killed outright or still ran, so up to 100,000 "
-                                  "of its last blocks of instructions are not counted"},
-        {PAPILLON_SIM_LACKS_PROGRAMS, "a program is not counted, since it had no room for the "
-                                      "profile; raise 'ulimit -v'"},
-        {PAPILLON_SIM_LACKS_ROOM, "the profile filled up, so code that first ran after that is "
-                                  "not counted; profile fewer programs at once"},
-    };
     struct result *run = reading->profile->run;
-    for (size_t i = 0; i < CLI_COUNT_OF(notes); i++)
-        if (gaps & notes[i].gap)
-            result_note(run, cli_copy(notes[i].note));
+    if (gaps & PAPILLON_SIM_LACKS_PROGRAMS)
+        result_lacks(
+            run,
+            "a program is not counted, since it had no room for the profile; raise 'ulimit -v'");
+    if (gaps & PAPILLON_SIM_LACKS_ROOM)
+        result_lacks(run, "the profile filled up, so code that first ran after that is not "
+                          "counted; profile fewer programs at once");
     if (reading->has_other_paths)
         result_note(run, cli_copy("some call paths were too deep or too many, and are one under "
                                   "[other call paths]; each function's and line's own counts are "
