@@ -29,7 +29,7 @@ _papillon_join_words() {
 }
 
 _papillon_offer_value() {
-    local -A formats=([report]='html trace source folded callgrind' [sensors]=prometheus)
+    local -A formats=([report]='html trace source folded callgrind' [diff]=markdown [sensors]=prometheus)
     case $1 in
     --sim) _papillon_offer 'linux power9 bgq skylake-sp sapphire-rapids alder-lake zen4 grace' ;;
     --source) _papillon_offer 'timed scripted traced' ;;
@@ -58,7 +58,7 @@ _papillon() {
         [list]='--all --format --sde'
         [run]='--events --directory --aggregate --multiplex --all-threads --save-interval --quiet --limit --sort --flat --full'
         [report]='--by --format --output --limit --sort --flat --full'
-        [diff]='--fail-above --events --format'
+        [diff]='--fail-above --events --format --limit'
         [sensors]='--all --watch --count --format --output'
     )
     local with_value='^(-[deFornw]|--(by|frequency|sim|source|models|events|repeat|output|format|sde|directory|save-interval|fail-above|watch|count|limit|sort))$'

@@ -123,5 +123,6 @@ struct site grouping_site(const struct grouping *grouping, size_t group)
     bool is_line = grouping->by == BY_LINE && frame.file;
     return (struct site){profile->texts[function->name], module,
                          profile->texts[is_line ? frame.file : function->file],
-                         is_line ? frame.line : 0, !grouping->groups[group].is_called};
+                         is_line ? frame.line : 0,
+                         .is_inlined = !grouping->groups[group].is_called};
 }

@@ -9,14 +9,6 @@ static char *event_names(const struct result *run)
     return names;
 }
 
-uint64_t profile_total(const struct profile *profile, size_t event)
-{
-    uint64_t total = 0;
-    for (uint32_t node = 0; node < profile->node_count; node++)
-        total += profile_counts(profile, node)[event];
-    return total;
-}
-
 static char *why_unlike(const struct profile *one, const struct profile *two)
 {
     const struct result *first = one->run, *second = two->run;

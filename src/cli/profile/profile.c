@@ -94,6 +94,14 @@ struct profile *profile_new(struct result *run)
     return profile;
 }
 
+uint64_t profile_total(const struct profile *profile, size_t event)
+{
+    uint64_t total = 0;
+    for (uint32_t node = 0; node < profile->node_count; node++)
+        total += profile_counts(profile, node)[event];
+    return total;
+}
+
 void profile_conclude(struct profile *profile)
 {
     EACH_QUANTITY (event, profile->run) {

@@ -13,6 +13,13 @@ static char *copy_or_null(const char *text)
     return text ? cli_copy(text) : NULL;
 }
 
+static void put(struct place *place, struct quantity *event, uint64_t self, uint64_t inclusive)
+{
+    place_put(place, event, inclusive, event->quality);
+    if (event->quality.status != PAPILLON_ABSENT)
+        value_edit_parts(place_edit(place, event))->exclusive = (double)self;
+}
+
 struct result *profile_view_begin(const struct profile *profile, enum view_by by)
 {
     const struct result *run = profile->run;
@@ -26,24 +33,17 @@ struct result *profile_view_begin(const struct profile *profile, enum view_by by
     view->command = copy_or_null(run->command);
     for (size_t i = 0; i < run->note_count; i++)
         result_note(view, cli_copy(run->notes[i]));
+    struct place *whole = result_place(view, NULL, "total");
     EACH_QUANTITY (event, run) {
         struct quantity *copy = result_add(view, ROLE_EVENT, event->name, event->unit);
         copy->error = copy_or_null(event->error);
         copy->quality = event->quality;
         copy->sampling = event->sampling;
         copy->scope.kind = PAPILLON_PROCESS;
+        uint64_t total = profile_total(profile, event->index);
+        put(whole, copy, total, total);
     }
-    result_place(view, NULL, "total");
     return view;
-}
-
-void profile_view_put(struct result *view, struct place *place, size_t event, uint64_t self,
-                      uint64_t inclusive)
-{
-    struct quantity *quantity = view->quantities[event];
-    place_put(place, quantity, inclusive, quantity->quality);
-    if (quantity->quality.status != PAPILLON_ABSENT)
-        value_edit_parts(place_edit(place, quantity))->exclusive = (double)self;
 }
 
 char *profile_view_title(const struct site *site, enum view_by by)
@@ -116,12 +116,11 @@ struct result *profile_view(const struct profile *profile, enum view_by by)
     struct place **places = add_places(view, &grouping);
     /* From the last, so that each place gets its room at once. */
     for (size_t event = profile->event_count; event-- > 0;) {
-        uint64_t total = grouping_tally(&grouping, event);
-        profile_view_put(view, view->places[0], event, total, total);
+        grouping_tally(&grouping, event);
         for (size_t i = 0; i < grouping.count; i++)
             if (places[i])
-                profile_view_put(view, places[i], event, grouping.groups[i].self,
-                                 grouping.groups[i].inclusive);
+                put(places[i], view->quantities[event], grouping.groups[i].self,
+                    grouping.groups[i].inclusive);
     }
     free(places);
     grouping_end(&grouping);

@@ -1,7 +1,9 @@
 /* papillon diff */
+#include "cli/profile/changes.h"
+#include "cli/profile/loading.h"
 #include "cli/report/runs.h"
 #include "cli/report/saved.h"
-#include "cli/support/options.h"
+#include "cli/report/view.h"
 #include "common/event_list.h"
 
 #include <math.h>
@@ -14,59 +16,75 @@ static const char help[] =
     "of 'stat --format json'. A report is a region file, a folder of them, or the output of\n"
     "'report --format json'. Either file may be a pipe, or - for standard input.\n"
     "\n"
+    "Of two profiles it compares the totals, and names the functions and lines that changed.\n"
+    "\n"
     "Options:\n"
     "      --fail-above PERCENT  exit with 1 if an event rose by more than PERCENT, or\n"
     "                            cannot be checked. Time is checked only if -e names it\n"
     "                            or there are no events, since it varies from run to run.\n"
     "                            Both runs must be whole, and taken in the same way\n"
     "  -e, --events LIST         compare only these events; 'time' is the elapsed time\n"
-    "      --format FORMAT       table (default), csv or json\n"
+    "      --format FORMAT       table (default), csv, json, or markdown for a pull request\n"
+    "  -n, --limit N             of profiles: the N functions and lines that changed most;\n"
+    "                            0 for all, as CSV and JSON have by default\n"
     "  -h, --help                show this help\n";
 
-static const char *const format_names[] = {"table", "csv", "json", NULL};
-static const struct format *const formats[] = {&table_format, &csv_format, &json_format};
+static const char *const format_names[] = {"table", "csv", "json", "markdown", NULL};
+static const struct format *const formats[] = {&table_format, &csv_format, &json_format,
+                                               &markdown_format};
+
+enum { USUAL_ROWS = 10 };
 
 struct settings {
     double limit; /* NAN without one */
     char *wanted; /* ",name,name,"; or NULL for all */
     int format;
+    struct view view;
 };
 
-static struct result *merge_one_run(const char *path)
+/* One side: a result, or a profile, of which the comparison makes one. */
+struct input {
+    struct result *result;
+    struct profile *profile;
+};
+
+static struct result *merge_one_run(struct sources *sources, const char *path)
 {
-    struct sources sources = {0};
     struct result *result = NULL;
     size_t runs = 0;
-    sources_add(&sources, path);
-    sources_sort(&sources);
-    for (size_t first = 0, count; first < sources.count; first += count, runs++) {
-        count = sources_run_length(&sources, first);
+    for (size_t first = 0, count; first < sources->count; first += count, runs++) {
+        count = sources_run_length(sources, first);
         result_free(result);
-        result = runs_merge(&sources, first, count, 0);
+        result = runs_merge(sources, first, count, 0);
     }
-    if (!sources.failed && runs != 1)
+    if (!sources->failed && runs != 1)
         cli_warn(SAVED_NOT_ONE_RUN, path, runs);
-    if (sources.failed || runs != 1) {
-        result_free(result);
-        result = NULL;
-    }
-    sources_free(&sources);
+    sources->failed |= runs != 1;
     return result;
 }
 
-/* NULL, with a message. */
-static struct result *load(const char *path)
+/* False, with a message. */
+static bool load(struct input *input, const char *path)
 {
+    struct sources sources = {0};
     struct mapping mapping;
-    mapping_drain(path);
+    sources_add(&sources, path);
+    sources_sort(&sources);
     bool is_saved = !mapping_open(&mapping, path) && saved_is_result(&mapping);
-    struct result *result = is_saved ? saved_read(&mapping, path) : merge_one_run(path);
+    if (profile_is_among(&sources))
+        input->profile = profile_load(&sources);
+    else
+        input->result = is_saved ? saved_read(&mapping, path) : merge_one_run(&sources, path);
     mapping_close(&mapping);
-    if (result)
-        result_drop_parts(result);
-    for (size_t i = 0; result && result->kind == RESULT_OF_PATHS && i < result->note_count; i++)
-        cli_warn("%s: note: %s", path, result->notes[i]);
-    return result;
+    sources_free(&sources);
+    const struct result *run = input->profile ? input->profile->run : input->result;
+    if (!run || sources.failed)
+        return false;
+    if (input->result)
+        result_drop_parts(input->result);
+    for (size_t i = 0; run->kind != RESULT_OF_COMMAND && i < run->note_count; i++)
+        cli_warn("%s: note: %s", path, run->notes[i]);
+    return true;
 }
 
 /* A misspelt name must not leave a gate open. */
@@ -109,23 +127,66 @@ static int conclude(const struct comparison *comparison, const struct format *fo
     return CLI_OK;
 }
 
+static size_t row_limit(const struct settings *settings)
+{
+    const struct format *format = formats[settings->format];
+    bool is_for_people = format == &table_format || format == &markdown_format;
+    return settings->view.limit ? settings->view.limit : is_for_people ? USUAL_ROWS : SIZE_MAX;
+}
+
+/* A sampled total moves in steps of one sample. */
+static void warn_of_coarse_totals(const struct comparison *comparison)
+{
+    for (size_t i = 0; i < comparison->pair_count; i++) {
+        const struct quantity *event = comparison->pairs[i].of[OLD];
+        if (event && event->sampling.samples &&
+            comparison->limit * (double)event->sampling.samples < 100)
+            cli_warn(
+                "%lld samples of %s are too few to tell a rise of %g %%; gate on a longer run, "
+                "or with --source traced",
+                event->sampling.samples, event->name, comparison->limit);
+    }
+}
+
+static int compare_inputs(const struct settings *settings, struct input inputs[SIDES], char **paths)
+{
+    struct comparison comparison = {
+        {inputs[OLD].result, inputs[NEW].result}, settings->limit, .wanted = settings->wanted};
+    if (!inputs[OLD].profile != !inputs[NEW].profile)
+        return cli_fail("a profile can be compared only with another, and %s is none",
+                        paths[inputs[OLD].profile ? NEW : OLD]);
+    if (inputs[OLD].profile)
+        profile_find_changes(&comparison,
+                             (struct profile *[]){inputs[OLD].profile, inputs[NEW].profile},
+                             row_limit(settings));
+    else if (settings->view.limit)
+        return cli_usage_error("--limit is for profiles");
+    const struct result *old = inputs[OLD].result = comparison.results[OLD],
+                        *new = inputs[NEW].result = comparison.results[NEW];
+    if (old->kind != new->kind)
+        return cli_fail("a region report and a result of stat cannot be compared");
+    if (old->is_flat != new->is_flat)
+        return cli_fail(
+            "a flat report and a call tree cannot be compared; save both with --flat, or neither");
+    if (!check_names(&comparison, paths[OLD]))
+        return CLI_FAILURE;
+    comparison_begin(&comparison);
+    warn_of_coarse_totals(&comparison);
+    int status = conclude(&comparison, formats[settings->format], paths);
+    comparison_end(&comparison);
+    return status;
+}
+
 static int compare(const struct settings *settings, char **paths)
 {
-    struct result *old = load(paths[OLD]), *now = old ? load(paths[NEW]) : NULL;
-    struct comparison comparison = {{old, now}, settings->limit, .wanted = settings->wanted};
-    int status = CLI_FAILURE;
-    if (now && old->kind != now->kind) {
-        cli_warn("a region report and a result of stat cannot be compared");
-    } else if (now && old->is_flat != now->is_flat) {
-        cli_warn(
-            "a flat report and a call tree cannot be compared; save both with --flat, or neither");
-    } else if (now && check_names(&comparison, paths[OLD])) {
-        comparison_begin(&comparison);
-        status = conclude(&comparison, formats[settings->format], paths);
-        comparison_end(&comparison);
+    struct input inputs[SIDES] = {{0}};
+    int status = load(&inputs[OLD], paths[OLD]) && load(&inputs[NEW], paths[NEW])
+                     ? compare_inputs(settings, inputs, paths)
+                     : CLI_FAILURE;
+    for (enum side side = OLD; side < SIDES; side++) {
+        result_free(inputs[side].result);
+        profile_free(inputs[side].profile);
     }
-    result_free(old);
-    result_free(now);
     return status;
 }
 
@@ -156,13 +217,16 @@ static bool read_options(int argc, char **argv, struct settings *settings)
     static const struct option words[] = {{"fail-above", required_argument, NULL, 'l'},
                                           {"events", required_argument, NULL, 'e'},
                                           {"format", required_argument, NULL, 'f'},
+                                          {"limit", required_argument, NULL, 'n'},
                                           {0}};
     bool valid = true;
-    for (int option; valid && (option = cli_next_option(argc, argv, "e:", words)) != -1;) {
+    for (int option; valid && (option = cli_next_option(argc, argv, "e:n:", words)) != -1;) {
         if (option == 'e')
             add_wanted(settings, optarg);
         else if (option == 'f')
             valid = (settings->format = cli_parse_choice("--format", optarg, format_names)) >= 0;
+        else if (option == 'n')
+            valid = view_read_option(&settings->view, option);
         else
             valid = option == 'l' && parse_limit(optarg, &settings->limit);
     }
@@ -183,4 +247,4 @@ static int diff(int argc, char **argv)
 }
 
 const struct cli_command cli_diff_command = {
-    "diff", "compare two reports or two results of stat, as a gate for CI", help, diff};
+    "diff", "compare two reports, profiles or results of stat, as a gate for CI", help, diff};

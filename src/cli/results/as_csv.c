@@ -118,11 +118,32 @@ static void print_sensors(struct printer *printer, const struct result *result)
 
 static void print_changes(FILE *out, const struct comparison *comparison)
 {
-    fputs("path,metric,unit,old,new,change,quality,verdict\n", out);
+    enum { FIELDS_OF_ALL = 8 };
+    bool is_code = comparison->results[OLD]->kind == RESULT_OF_CODE;
+    fprintf(out, "path,metric,unit,old,new,change,quality,verdict%s\n",
+            is_code ? ",view,function,file,old_line,new_line,change_of_total" : "");
     for (struct change change = {0}; comparison_next(comparison, &change);) {
         char *path = place_path(change.place);
-        RECORD(out, path, change.quantity->name, change.quantity->unit, NUMBER(change.amounts[OLD]),
-               NUMBER(change.amounts[NEW]), NUMBER(change.percent), change.quality, change.verdict);
+        const struct site *site = format_site(change.place);
+        const struct cli_number numbers[] = {
+            cli_plain(change.amounts[OLD]), cli_plain(change.amounts[NEW]),
+            cli_plain(change.percent),      cli_plain(change.lines[OLD]),
+            cli_plain(change.lines[NEW]),   cli_plain(change.percent_of_total)};
+        const char *const fields[] = {path,
+                                      change.quantity->name,
+                                      change.quantity->unit,
+                                      numbers[0].text,
+                                      numbers[1].text,
+                                      numbers[2].text,
+                                      change.quality,
+                                      change.verdict,
+                                      change.view,
+                                      site->function,
+                                      site->file,
+                                      numbers[3].text,
+                                      numbers[4].text,
+                                      numbers[5].text};
+        cli_csv_row(out, fields, is_code ? CLI_COUNT_OF(fields) : FIELDS_OF_ALL);
         free(path);
     }
 }

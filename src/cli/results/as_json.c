@@ -368,6 +368,14 @@ static void print_changes(FILE *out, const struct comparison *comparison)
         cli_json_number(&json, "change", change.percent);
         cli_json_text(&json, "quality", change.quality);
         cli_json_text(&json, "verdict", change.verdict);
+        if (comparison->results[OLD]->kind == RESULT_OF_CODE) {
+            cli_json_text(&json, "view", change.view);
+            cli_json_text(&json, "function", format_site(change.place)->function);
+            cli_json_text(&json, "file", format_site(change.place)->file);
+            cli_json_number(&json, "old_line", change.lines[OLD]);
+            cli_json_number(&json, "new_line", change.lines[NEW]);
+            cli_json_number(&json, "change_of_total", change.percent_of_total);
+        }
         cli_json_close(&json);
         free(path);
     }

@@ -145,8 +145,9 @@ static void pair_up(struct comparison *comparison)
     struct place **in_old = cli_allocate(new->place_count, sizeof(struct place *));
     for (size_t i = 0; i < new->place_count; i++) {
         const struct place *place = new->places[i];
-        in_old[i] =
-            result_place(old, place->parent ? in_old[place->parent->id] : NULL, place->name);
+        struct place *parent = place->parent ? in_old[place->parent->id] : NULL;
+        /* The places of two profiles have been matched already. */
+        in_old[i] = place->site ? old->places[i] : result_place(old, parent, place->name);
         comparison->partners[in_old[i]->id] = place;
     }
     free(in_old);
@@ -160,6 +161,21 @@ static double percent_of(double before, double after)
     bool is_same = before == after || (fabs(after - before) < 1e-14 * fabs(before) &&
                                        (before != trunc(before) || after != trunc(after)));
     return is_same ? 0 : 100 * (after - before) / fabs(before);
+}
+
+/* A row's samples are a Poisson count, and the bound is three standard deviations. */
+bool comparison_is_noise(const struct comparison *comparison, const struct pair *pair,
+                         double before, double after)
+{
+    double period = 0;
+    for (enum side side = OLD; side < SIDES; side++) {
+        const struct quantity *event = pair->of[side];
+        if (event && event->sampling.samples)
+            period = fmax(period,
+                          (double)place_value(comparison->results[side]->places[0], event)->amount /
+                              (double)event->sampling.samples);
+    }
+    return period > 0 && fabs(after - before) <= 3 * sqrt((before + after) * period);
 }
 
 /* NULL if nothing keeps two values from being compared. */
@@ -210,6 +226,15 @@ static void judge(const struct comparison *comparison, const struct pair *pair,
     enum role role = change->quantity->role;
     const char *obstacle =
         has_after ? why_incomparable(comparison, pair, before, after) : "not counted in new";
+    /* Only a profile's totals are checked: work may move between its functions. */
+    if (change->place->site) {
+        long double total = place_value(comparison->results[OLD]->places[0], pair->of[OLD])->amount;
+        double from = change->amounts[OLD], to = change->amounts[NEW];
+        change->percent_of_total = role == ROLE_EVENT ? 100 * (to - from) / (double)total : NAN;
+        change->is_noise = comparison_is_noise(comparison, pair, from, to);
+        change->verdict = obstacle ? obstacle : change->is_noise ? "within noise" : "";
+        return;
+    }
     double old_rise = has_after ? rise_in_old_terms(comparison, pair, before, after) : NAN;
     change->is_checked = !isnan(comparison->limit) &&
                          (role == ROLE_EVENT || (role == ROLE_CLOCK && comparison->checks_clocks));
@@ -230,11 +255,14 @@ bool comparison_next(const struct comparison *comparison, struct change *change)
         const struct pair *pair = &comparison->pairs[change->position % comparison->pair_count];
         const struct place *places[] = {id < comparison->old_place_count ? old->places[id] : NULL,
                                         comparison->partners[id]};
-        *change = (struct change){change->position + 1, old->places[id],
-                                  pair->of[pair->of[OLD] ? OLD : NEW], .amounts = {NAN, NAN}};
+        *change = (struct change){
+            change->position + 1,  old->places[id],     pair->of[pair->of[OLD] ? OLD : NEW],
+            .amounts = {NAN, NAN}, .lines = {NAN, NAN}, .percent_of_total = NAN};
         const struct value *values[SIDES] = {NULL};
         const char *words[SIDES] = {NULL};
         for (enum side side = OLD; side < SIDES; side++) {
+            if (places[side] && places[side]->site && places[side]->site->line)
+                change->lines[side] = places[side]->site->line;
             if (!places[side] || !pair->of[side])
                 continue;
             values[side] = place_value(places[side], pair->of[side]);
@@ -243,6 +271,8 @@ bool comparison_next(const struct comparison *comparison, struct change *change)
         }
         if (!words[OLD] && !words[NEW])
             continue;
+        bool is_line = !isnan(change->lines[OLD]) || !isnan(change->lines[NEW]);
+        change->view = is_line ? "line" : change->place->site ? "function" : "total";
         bool differ = words[OLD] && words[NEW] && strcmp(words[OLD], words[NEW]) != 0;
         snprintf(change->quality, sizeof change->quality, differ ? "%s, then %s" : "%s",
                  words[words[OLD] ? OLD : NEW], words[NEW]);

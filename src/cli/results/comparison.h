@@ -37,6 +37,12 @@ struct change {
     const char *verdict;
     bool is_checked, fails;
     bool is_excused; /* it may have risen only because an old release's total was wrong */
+
+    /* Of profiles. Numbers are NAN where they do not apply. */
+    const char *view; /* "total", "function" or "line" */
+    double lines[SIDES];
+    double percent_of_total; /* the change, over the old total */
+    bool is_noise;
 };
 
 /** Pairs the results, and counts the changes. Call comparison_end(). */
@@ -48,6 +54,10 @@ bool comparison_next(const struct comparison *comparison, struct change *change)
 
 /** Whether the old result has a value of something that @p list names, in the form of `wanted`. */
 bool comparison_old_has(const struct comparison *comparison, const char *list);
+
+/** Whether two runs of one program could give these two values of a row, by sampling alone. */
+bool comparison_is_noise(const struct comparison *comparison, const struct pair *pair,
+                         double before, double after);
 
 /** "time" for the clock, or else the name. */
 const char *comparison_title(const struct quantity *quantity);

@@ -36,9 +36,6 @@ void format_warn(const struct result *result)
         if (line)
             cli_warn("%s", line);
         free(line);
-        if (quantity->sampling.lost || quantity->sampling.throttled)
-            cli_warn("%s: %lld samples were lost, and it was throttled %lld times", quantity->name,
-                     quantity->sampling.lost, quantity->sampling.throttled);
     }
     if (result->omitted_places)
         cli_warn("the %zu cheapest rows are left out; the formats folded and callgrind have all",
@@ -121,6 +118,11 @@ const struct site *format_site(const struct place *place)
 {
     static const struct site nowhere = {"", "", .file = ""};
     return place->site ? place->site : &nowhere;
+}
+
+const char *format_site_file(const struct site *site)
+{
+    return basename(*site->file ? site->file : site->module);
 }
 
 bool format_shows_sensor(const struct printer *printer, const struct result *result,

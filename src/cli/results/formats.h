@@ -34,7 +34,8 @@ struct format {
     bool wants_bars;
 };
 
-extern const struct format table_format, csv_format, json_format, html_format, prometheus_format;
+extern const struct format table_format, csv_format, json_format, html_format, prometheus_format,
+    markdown_format;
 
 void format_print(const struct format *format, struct printer *printer,
                   const struct result *result);
@@ -85,6 +86,9 @@ static inline const struct place *format_latest(const struct result *result)
 
 /** Never NULL: that of the totals is empty. */
 const struct site *format_site(const struct place *place);
+
+/** The name of its file or, failing that, its module, without the folder. */
+const char *format_site_file(const struct site *site);
 
 bool format_shows_sensor(const struct printer *printer, const struct result *result,
                          const struct quantity *sensor);

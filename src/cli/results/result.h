@@ -101,8 +101,9 @@ struct value {
  */
 struct site {
     const char *function, *module, *file;
-    unsigned line;   /* or 0 */
-    bool is_inlined; /* wherever it ran */
+    unsigned line;    /* or 0 */
+    bool is_inlined;  /* wherever it ran */
+    const char *text; /* of the line, without its indent; or NULL */
 };
 
 struct place {

@@ -68,7 +68,7 @@ static char *percent_text(const struct layout *layout, const char *sign, double 
 /* What the title of a profile's row leaves open. */
 static char *site_text(const struct site *site, enum view_by by)
 {
-    const char *file = basename(*site->file ? site->file : site->module);
+    const char *file = format_site_file(site);
     return cli_cut_text(site->line ? site->function : by == BY_FILE ? "" : file, WIDEST_SITE);
 }
 

@@ -6,7 +6,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { ROWS_IN_OVERVIEW = 10, FEW_SAMPLES = 100 };
+enum { ROWS_IN_OVERVIEW = 10 };
 
 static char *total_text(const struct result *result, const struct quantity *quantity)
 {
@@ -51,17 +51,9 @@ void table_heading_of_code(FILE *out, const struct result *result, size_t width)
         cli_append(&how, "; summed over %zu ranks", result->ranks);
     cli_put_paragraph(out, how, width);
     cli_put_paragraph(out, totals(result), width);
-    EACH_QUANTITY (event, result) {
-        long long samples = event->sampling.samples;
+    EACH_QUANTITY (event, result)
         if (event->error)
             cli_put_paragraph(out, format_error(event), width);
-        else if (result->is_sampled && event->role == ROLE_EVENT && samples < FEW_SAMPLES)
-            cli_put_paragraph(out,
-                              cli_print("Note: too few samples of %s to trust its shares; run for "
-                                        "longer, raise -F, or use --source traced",
-                                        event->label),
-                              width);
-    }
     for (size_t i = 0; i < result->note_count; i++)
         cli_put_paragraph(out, cli_print("Note: %s", result->notes[i]), width);
 }

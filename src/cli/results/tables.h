@@ -9,6 +9,7 @@ void table_of_command(struct printer *printer, const struct result *result);
 void table_of_paths(struct printer *printer, const struct result *result);
 void table_of_sensors(struct printer *printer, const struct result *result);
 void table_of_code(struct printer *printer, const struct result *result);
+void table_of_changes(FILE *out, const struct comparison *comparison);
 
 /** The command, the method, the totals and the notes of a profile. */
 void table_heading_of_code(FILE *out, const struct result *result, size_t width);

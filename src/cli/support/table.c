@@ -2,6 +2,7 @@
 
 #include "cli/support/text.h"
 
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -99,6 +100,44 @@ void cli_table_finish(struct cli_table *table, FILE *out)
     const char *cell = table->cells;
     for (size_t i = 0; rows > 1 && i < rows; i++)
         cell = print_row(table, cell, out);
+    cli_table_free(table);
+}
+
+/* Words and numbers, which Markdown leaves as they are. */
+static bool is_plain(const char *cell)
+{
+    return fnmatch("*[!A-Za-z0-9 ,.%+-]*", cell, 0) && fnmatch("*.[!0-9]*", cell, 0) &&
+           !strcasestr(cell, "www.");
+}
+
+static const char *print_markdown_row(const struct cli_table *table, const char *cell, FILE *out,
+                                      size_t names)
+{
+    for (size_t i = 0; i < table->column_count; i++, cell += strlen(cell) + 1) {
+        if (!table->columns[i].is_filled)
+            continue;
+        fputs("| ", out);
+        if (*cell && (i < names || !is_plain(cell)))
+            cli_put_code_span(out, cell, true);
+        else
+            fputs(cell, out);
+        fputc(' ', out);
+    }
+    fputs("|\n", out);
+    return cell;
+}
+
+void cli_table_finish_markdown(struct cli_table *table, FILE *out, size_t names)
+{
+    size_t rows = table->cell_count / table->column_count;
+    const char *cell = table->cells;
+    for (size_t row = 0; rows > 1 && row < rows; row++) {
+        cell = print_markdown_row(table, cell, out, row ? names : 0);
+        for (size_t i = 0; !row && i < table->column_count; i++)
+            if (table->columns[i].is_filled)
+                fputs(table->columns[i].alignment == CLI_RIGHT ? "|--:" : "|---", out);
+        fputs(row ? "" : "|\n", out);
+    }
     cli_table_free(table);
 }
 

@@ -27,4 +27,7 @@ void cli_table_free(struct cli_table *table);
 /** Prints aligned columns, without those whose cells are all empty, and frees the table. */
 void cli_table_finish(struct cli_table *table, FILE *out);
 
+/** The same as Markdown. Cells of the first @p names columns are code, as is any that needs it. */
+void cli_table_finish_markdown(struct cli_table *table, FILE *out, size_t names);
+
 #endif

@@ -199,3 +199,22 @@ char *cli_trim(char *text)
         text++;
     return text;
 }
+
+void cli_put_code_span(FILE *out, const char *text, bool is_in_table)
+{
+    /* The fence is longer than any run of backticks, and a blank keeps it apart from them. */
+    size_t longest = 0;
+    for (const char *at = text; (at = strchr(at, '`')); at += strspn(at, "`"))
+        longest = strspn(at, "`") > longest ? strspn(at, "`") : longest;
+    char *fence = memset(cli_allocate(longest + 2, 1), '`', longest + 1);
+    fprintf(out, "%s%s", fence, longest ? " " : "");
+    for (const char *at = text; *at; at++) {
+        /* Readers disagree on whether a backslash can escape the one that escapes a bar. */
+        if (is_in_table && (*at == '|' || (*at == '\\' && at[1] == '|')))
+            fputs(*at == '|' ? "\\|" : "\\x5c", out);
+        else
+            fputc(*at, out);
+    }
+    fprintf(out, "%s%s", longest ? " " : "", fence);
+    free(fence);
+}

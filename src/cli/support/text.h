@@ -40,6 +40,9 @@ void cli_put_markup(FILE *out, const char *text);
 /** Cuts the white space off both ends, in place. */
 char *cli_trim(char *text);
 
+/** Prints a result of cli_terminal_text() as Markdown code, in which nothing is a link or a tag. */
+void cli_put_code_span(FILE *out, const char *text, bool is_in_table);
+
 /** The words of a command, which end in NULL, as one line that a shell would read back. */
 char *cli_shell_text(char *const *words);
 
