@@ -69,7 +69,10 @@ static char *percent_text(const struct layout *layout, const char *sign, double 
 static char *site_text(const struct site *site, enum view_by by)
 {
     const char *file = format_site_file(site);
-    return cli_cut_text(site->line ? site->function : by == BY_FILE ? "" : file, WIDEST_SITE);
+    return cli_cut_text(site->line                       ? site->function
+                        : by == BY_FILE || by == BY_LINE ? ""
+                                                         : file,
+                        WIDEST_SITE);
 }
 
 static char *cell(const struct layout *layout, const struct column *column,
