@@ -104,6 +104,17 @@ static void diff_names_the_changed_line_and_not_the_moved_ones(void **state)
     assert_has(last.out, "a.c:24 (was 21)");
     assert_status(1, "papillon diff --fail-above 4 --format json old new");
     assert_at("1", "failures");
+    save("new", TRACED, ",[0,1,3,8,0,10],[1,2,3,23,0,31],[2,2,3,24,0,45],[3,3,3,33,1,20]");
+    assert_runs("papillon diff --format csv old new | grep ,line, | cut -d, -f12,13");
+    assert_string_equal(last.out, "21,24\n20,23\n");
+}
+
+static void diff_follows_a_line_by_its_text(void **state)
+{
+    save("old", TRACED ",\"source\":[[3,20,1],[3,21,4]]", ",[0,2,3,20,0,30],[0,2,3,21,0,40]");
+    save("new", TRACED ",\"source\":[[3,20,4],[3,21,1]]", ",[0,2,3,20,0,49],[0,2,3,21,0,31]");
+    assert_runs("papillon diff --format csv old new | grep ,line, | cut -d, -f12,13");
+    assert_string_equal(last.out, "21,20\n20,21\n");
 }
 
 static void diff_leaves_out_noise(void **state)
@@ -141,6 +152,7 @@ int main(void)
         cmocka_unit_test(damage_is_named),
         cmocka_unit_test(a_deep_tree_needs_no_deep_stack),
         cmocka_unit_test(diff_names_the_changed_line_and_not_the_moved_ones),
+        cmocka_unit_test(diff_follows_a_line_by_its_text),
         cmocka_unit_test(diff_leaves_out_noise),
         cmocka_unit_test(markdown_keeps_names_as_text),
         cmocka_unit_test(format_1_reads_as_it_did),

@@ -14,6 +14,7 @@
 #include <limits.h>
 #include <unistd.h>
 
+/* A build without libdw has neither. */
 #pragma weak sampled_collector
 #pragma weak traced_collector
 
@@ -173,8 +174,7 @@ static int profile_command(const struct settings *settings, struct result *run, 
         run->origin == PAPILLON_TRACED ? &traced_collector : &sampled_collector;
     const struct profile_request request = {run->words, settings->events, settings->frequency};
     if (!collector)
-        cli_warn("this build cannot take a %s profile",
-                 run->origin == PAPILLON_TRACED ? "traced" : "sampled");
+        cli_warn("this build cannot take profiles; install libdw-dev and build Papillon again");
     void *collection = collector ? collector->prepare(&request, run) : NULL;
     if (!collection) {
         result_free(run);

@@ -1,5 +1,7 @@
 #include "cli/profile/grouping.h"
 
+#include "cli/profile/source.h"
+
 /* Code without a source file goes by its module. */
 static uint32_t file_or_module(const struct profile *profile, struct profile_frame frame)
 {
@@ -121,8 +123,11 @@ struct site grouping_site(const struct grouping *grouping, size_t group)
                                  has_source ? profile->texts[file_or_module(profile, frame)] : ""};
     }
     bool is_line = grouping->by == BY_LINE && frame.file;
-    return (struct site){profile->texts[function->name], module,
+    const char *text = is_line ? source_text(profile, frame.file, frame.line) : NULL;
+    return (struct site){profile->texts[function->name],
+                         module,
                          profile->texts[is_line ? frame.file : function->file],
                          is_line ? frame.line : 0,
-                         .is_inlined = !grouping->groups[group].is_called};
+                         .is_inlined = !grouping->groups[group].is_called,
+                         .text = text ? text + strspn(text, " \t") : NULL};
 }

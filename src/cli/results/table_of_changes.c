@@ -7,6 +7,9 @@
 
 enum { WIDEST_IN_MARKDOWN = 100, BESIDE_NAMES = 62, NARROWEST_NAME = 24 };
 
+/* Of a total. Less would be printed as 0.00 %. */
+static const double least_percent = 0.005;
+
 struct sheet {
     FILE *out;
     const struct comparison *comparison;
@@ -90,6 +93,7 @@ static void print_sites(const struct sheet *sheet, bool of_lines)
         const struct place *place = change.place;
         if (strcmp(change.view, of_lines ? "line" : "function") != 0 ||
             change.quantity->role != ROLE_EVENT || change.is_noise ||
+            (latest && fabs(change.percent_of_total) < least_percent) ||
             !(fabs(change.amounts[NEW] - change.amounts[OLD]) > 0))
             continue;
         cli_table_take(table, place != latest ? site_title(sheet, place) : cli_copy(""));
