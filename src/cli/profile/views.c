@@ -13,7 +13,8 @@ static char *copy_or_null(const char *text)
     return text ? cli_copy(text) : NULL;
 }
 
-static void put(struct place *place, struct quantity *event, uint64_t self, uint64_t inclusive)
+void profile_view_put(struct place *place, struct quantity *event, uint64_t self,
+                      uint64_t inclusive)
 {
     place_put(place, event, inclusive, event->quality);
     if (event->quality.status != PAPILLON_ABSENT)
@@ -41,7 +42,7 @@ struct result *profile_view_begin(const struct profile *profile, enum view_by by
         copy->sampling = event->sampling;
         copy->scope.kind = PAPILLON_PROCESS;
         uint64_t total = profile_total(profile, event->index);
-        put(whole, copy, total, total);
+        profile_view_put(whole, copy, total, total);
     }
     return view;
 }
@@ -119,8 +120,8 @@ struct result *profile_view(const struct profile *profile, enum view_by by)
         grouping_tally(&grouping, event);
         for (size_t i = 0; i < grouping.count; i++)
             if (places[i])
-                put(places[i], view->quantities[event], grouping.groups[i].self,
-                    grouping.groups[i].inclusive);
+                profile_view_put(places[i], view->quantities[event], grouping.groups[i].self,
+                                 grouping.groups[i].inclusive);
     }
     free(places);
     grouping_end(&grouping);
