@@ -1,3 +1,5 @@
+papillon_test(encodings SOURCES encodings.c LIBRARIES papi_sim)
+
 if(NOT TARGET cli_symbols)
     papillon_skipped_test(symbols "this build has no libdw")
     return()
@@ -21,3 +23,16 @@ target_include_directories(test_sampling_symbols PRIVATE ${PROJECT_SOURCE_DIR}/s
 target_include_directories(test_sampling_symbols SYSTEM PRIVATE ${LIBDW_INCLUDE_DIR})
 target_compile_definitions(test_sampling_symbols PRIVATE LANDMARKS="$<TARGET_FILE:landmarks>"
                            LANDMARKS_SOURCE="${CMAKE_CURRENT_SOURCE_DIR}/landmarks.c")
+
+add_executable(subject subject.c)
+target_compile_options(subject PRIVATE ${as_users_build})
+target_link_options(subject PRIVATE -fno-sanitize=all)
+target_link_libraries(subject PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+
+papillon_test(kernel SOURCES kernel.c LIBRARIES cli_shell)
+add_dependencies(test_sampling_kernel papillon subject landmarks)
+target_compile_definitions(test_sampling_kernel PRIVATE SUBJECT="$<TARGET_FILE:subject>"
+                           LANDMARKS="$<TARGET_FILE:landmarks>")
+
+papillon_test(budget SOURCES budget.c ${PROJECT_SOURCE_DIR}/src/cli/sampling/budget.c)
+target_include_directories(test_sampling_budget PRIVATE ${PROJECT_SOURCE_DIR}/src)

@@ -51,3 +51,9 @@ void mangling(char **bytes)
     void (*volatile call)(char **) = clone_of_method;
     call(bytes);
 }
+
+EXPORTED void calling_back(void (*call)(void));
+void calling_back(void (*call)(void))
+{
+    call();
+}

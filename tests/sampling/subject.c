@@ -28,7 +28,7 @@ static inline __attribute__((always_inline)) void work(long units)
     volatile char *memory =
         mmap(NULL, page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     for (long i = 0; i < units; i++) {
-        *memory = 1; /* the fault */
+        *memory = 1;
         madvise((void *)memory, page, MADV_DONTNEED);
     }
 }
@@ -57,10 +57,10 @@ static void shares(void)
         in_child();
         _exit(0);
     }
-    pthread_create(&thread, NULL, in_thread, NULL);
-    in_main();
-    pthread_join(thread, NULL);
     waitpid(child, NULL, 0);
+    pthread_create(&thread, NULL, in_thread, NULL);
+    pthread_join(thread, NULL);
+    in_main();
 }
 
 static APART void descend(long depth)
@@ -97,8 +97,9 @@ static APART void aligned(void)
 
 static void library(void)
 {
-    void (*call)(long) = (void (*)(long))dlsym(dlopen(arguments[3], RTLD_NOW), "faulting");
-    call(amount);
+    void (*call)(void (*)(void)) =
+        (void (*)(void (*)(void)))dlsym(dlopen(arguments[3], RTLD_NOW), "calling_back");
+    call(in_child);
 }
 
 static void crash(void)

@@ -305,7 +305,8 @@ int ppl_perf_plan(struct ppl_perf_group *group, const struct ppl_group_config *c
     return PAPI_OK;
 }
 
-static int find_code_for_cpu(const struct ppl_perf_event *event, int cpu, struct ppl_perf_code *code)
+static int find_code_for_cpu(const struct ppl_perf_event *event, int cpu,
+                             struct ppl_perf_code *code)
 {
     bool is_allowed =
         ppl_perf_qualifier_or(&event->qualifiers, PPL_PERF_CPU, (uint64_t)cpu) == (uint64_t)cpu;

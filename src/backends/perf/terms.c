@@ -248,7 +248,9 @@ static int apply_term(struct encoding *encoding, struct layer *layer, const stru
     bool is_users = layer == &encoding->user;
     bool names_alias = term->value.length && ppl_perf_word_is(term->key, "event") &&
                        isalpha((unsigned char)term->value.text[0]);
-    int found = is_users && names_alias ? take_alias(encoding, term->value) : take_setting(is_users ? encoding->out : &(struct ppl_perf_terms){0}, term);
+    int found = is_users && names_alias
+                    ? take_alias(encoding, term->value)
+                    : take_setting(is_users ? encoding->out : &(struct ppl_perf_terms){0}, term);
     struct field field;
     if (!found && (found = find_field(encoding->pmu, term->key, &field)) == 1)
         return set_field(encoding, layer, term, &field);

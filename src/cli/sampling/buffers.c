@@ -36,8 +36,10 @@ static void list_cpus(struct buffers *buffers, const char *online, struct budget
         bool is_home = CPU_ISSET_S((size_t)cpu, sizeof home, home);
         bool is_other = !is_home && CPU_ISSET_S((size_t)cpu, sizeof reach, reach);
         buffers->cpus = cli_grow(buffers->cpus, buffers->count, sizeof *buffers->cpus);
-        buffers->cpus[buffers->count++] = (struct cpu_buffer){
-            .cpu = (int)cpu, .is_home = is_home, .is_reachable = is_home || is_other, .watcher = -1};
+        buffers->cpus[buffers->count++] = (struct cpu_buffer){.cpu = (int)cpu,
+                                                              .is_home = is_home,
+                                                              .is_reachable = is_home || is_other,
+                                                              .watcher = -1};
         budget->home_cpus += is_home;
         budget->other_cpus += is_other;
     }
@@ -138,7 +140,8 @@ static bool open_samplers(struct cpu_buffer *buffer, struct ring *ring,
         if (fd < 0 || ioctl(fd, PERF_EVENT_IOC_SET_OUTPUT, buffer->watcher) < 0 ||
             ioctl(fd, PERF_EVENT_IOC_ID, &id) < 0)
             return fail_to_open(buffer->cpu);
-        ring_add_source(ring, id, (struct sample_source){event, attr.freq ? 0 : attr.sample_period});
+        ring_add_source(ring, id,
+                        (struct sample_source){event, attr.freq ? 0 : attr.sample_period});
     }
     return true;
 }

@@ -10,10 +10,10 @@
 
 struct cpu_buffer {
     int cpu;
-    bool is_home; /* the command starts out with leave to run there */
+    bool is_home;      /* the command starts out with leave to run there */
     bool is_reachable; /* or could give itself that */
-    int watcher;  /* owns the ring */
-    int *samplers; /* for each event; -1 where the CPU lacks it */
+    int watcher;       /* owns the ring */
+    int *samplers;     /* for each event; -1 where the CPU lacks it */
 };
 
 struct buffers {

@@ -44,7 +44,8 @@ int sampling_open(struct perf_event_attr *attr, pid_t task, int cpu, uint32_t st
     attr->use_clockid = 1; /* one that all CPUs agree on */
     attr->clockid = CLOCK_MONOTONIC;
     attr->read_format = PERF_FORMAT_TOTAL_TIME_RUNNING;
-    attr->sample_type = PERF_SAMPLE_IDENTIFIER | PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME;
+    attr->sample_type =
+        PERF_SAMPLE_IDENTIFIER | PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME;
     /* With a fixed period, asking for it makes the kernel sample each software event. */
     if (attr->freq)
         attr->sample_type |= PERF_SAMPLE_PERIOD;

@@ -63,9 +63,10 @@ static uint64_t microseconds(struct timeval time)
 void gaps_note_kernel(struct result *run, const struct rusage *usage)
 {
     uint64_t kernel = microseconds(usage->ru_stime);
-    result_note(run, cli_print("%.0f %% of the CPU time was in the kernel, and is not sampled; that "
-                               "needs kernel.perf_event_paranoid at 1 or less, or CAP_PERFMON",
-                               percent(kernel, kernel + microseconds(usage->ru_utime))));
+    result_note(run,
+                cli_print("%.0f %% of the CPU time was in the kernel, and is not sampled; that "
+                          "needs kernel.perf_event_paranoid at 1 or less, or CAP_PERFMON",
+                          percent(kernel, kernel + microseconds(usage->ru_utime))));
 }
 
 double gaps_note_event(struct result *run, struct quantity *event, struct coverage coverage,
@@ -89,7 +90,8 @@ double gaps_note_event(struct result *run, struct quantity *event, struct covera
         event->error = cli_copy("it never got a counter; stop the program that holds them");
         return 1;
     }
-    event->quality = (papillon_quality_t){PAPILLON_SCALED, PAPILLON_MEASURED, .share = running / 100};
+    event->quality =
+        (papillon_quality_t){PAPILLON_SCALED, PAPILLON_MEASURED, .share = running / 100};
     result_note(run, cli_print("%s had a counter for %.0f %% of the time, and is scaled up; sample "
                                "fewer events at once",
                                event->name, running));

@@ -20,11 +20,8 @@ const struct sampled_registers sampled_registers = {
     .signature = 0xffff000000000000,
 #elif defined __powerpc64__
     /* DWARF has no number for the program counter, so it borrows one. 65 is the link register. */
-    .mask = 0x11ffffffff,
-    .count = 34,
-    .numbers = {FIRST_32, 32, 65},
-    .stack_pointer = 1,
-    .program_counter = 32,
+    .mask = 0x11ffffffff, .count = 34,           .numbers = {FIRST_32, 32, 65},
+    .stack_pointer = 1,   .program_counter = 32,
 #else
     .mask = 0,
 #endif

@@ -13,7 +13,7 @@ struct ring {
     struct ring_source {
         uint64_t id; /* the kernel's */
         struct sample_source source;
-    } *sources;
+    } * sources;
     size_t source_count;
 };
 

@@ -10,7 +10,8 @@ enum {
 
 void tally_begin(struct tally *tally, struct profile *profile)
 {
-    *tally = (struct tally){.events = profile->run->quantities, .paths = {symbols_new(profile), profile->event_count, MOST_NODES},
+    *tally = (struct tally){.events = profile->run->quantities,
+                            .paths = {symbols_new(profile), profile->event_count, MOST_NODES},
                             .weights = cli_allocate(profile->event_count, sizeof(uint64_t))};
 }
 
@@ -107,7 +108,8 @@ static void take_sample(struct tally *tally, const struct sample_record *record,
 {
     const struct process *process = processes_find(&tally->processes, record->process);
     const struct mapping *mapping = process_mapping_at(process, record->address);
-    bool is_in_kernel = (record->header.misc & PERF_RECORD_MISC_CPUMODE_MASK) != PERF_RECORD_MISC_USER;
+    bool is_in_kernel =
+        (record->header.misc & PERF_RECORD_MISC_CPUMODE_MASK) != PERF_RECORD_MISC_USER;
     struct snapshot snapshot;
     struct stack stack;
     stack.count = 0;

@@ -20,7 +20,7 @@ struct tally {
     struct rules **rules; /* for each site; NULL until a stack leads through it */
     size_t rule_count;
 
-    uint64_t *weights; /* of all samples of each event */
+    uint64_t *weights;            /* of all samples of each event */
     uint64_t cut_short, unplaced; /* samples */
     char privileged[16];          /* a program from which the kernel took the events; or "" */
 };
