@@ -10,10 +10,6 @@
 static char *heading_of(const struct profile *profile)
 {
     struct result *totals = profile_view_begin(profile, BY_FUNCTION);
-    for (size_t event = 0; event < profile->event_count; event++) {
-        uint64_t total = profile_total(profile, event);
-        profile_view_put(totals->places[0], totals->quantities[event], total, total);
-    }
     metrics_derive(totals);
     char *text = NULL;
     size_t size;

@@ -13,8 +13,7 @@ static char *copy_or_null(const char *text)
     return text ? cli_copy(text) : NULL;
 }
 
-void profile_view_put(struct place *place, struct quantity *event, uint64_t self,
-                      uint64_t inclusive)
+static void put(struct place *place, struct quantity *event, uint64_t self, uint64_t inclusive)
 {
     place_put(place, event, inclusive, event->quality);
     if (event->quality.status != PAPILLON_ABSENT)
@@ -42,7 +41,7 @@ struct result *profile_view_begin(const struct profile *profile, enum view_by by
         copy->sampling = event->sampling;
         copy->scope.kind = PAPILLON_PROCESS;
         uint64_t total = profile_total(profile, event->index);
-        profile_view_put(whole, copy, total, total);
+        put(whole, copy, total, total);
     }
     return view;
 }
@@ -120,8 +119,8 @@ struct result *profile_view(const struct profile *profile, enum view_by by)
         grouping_tally(&grouping, event);
         for (size_t i = 0; i < grouping.count; i++)
             if (places[i])
-                profile_view_put(places[i], view->quantities[event], grouping.groups[i].self,
-                                 grouping.groups[i].inclusive);
+                put(places[i], view->quantities[event], grouping.groups[i].self,
+                    grouping.groups[i].inclusive);
     }
     free(places);
     grouping_end(&grouping);

@@ -20,9 +20,6 @@ void profile_print(const struct format *format, struct printer *printer,
 /** With the profile's events and conditions, and the place of the totals. */
 struct result *profile_view_begin(const struct profile *profile, enum view_by by);
 
-void profile_view_put(struct place *place, struct quantity *event, uint64_t self,
-                      uint64_t inclusive);
-
 /** What a row is called in this view. For free(). */
 char *profile_view_title(const struct site *site, enum view_by by);
 
