@@ -104,9 +104,6 @@ static void diff_names_the_changed_line_and_not_the_moved_ones(void **state)
     assert_has(last.out, "a.c:24 (was 21)");
     assert_status(1, "papillon diff --fail-above 4 --format json old new");
     assert_at("1", "failures");
-    save("new", TRACED, ",[0,1,3,8,0,10],[1,2,3,23,0,31],[2,2,3,24,0,45],[3,3,3,33,1,20]");
-    assert_runs("papillon diff --format csv old new | grep ,line, | cut -d, -f12,13");
-    assert_string_equal(last.out, "21,24\n20,23\n");
 }
 
 static void diff_follows_a_line_by_its_text(void **state)

@@ -122,11 +122,6 @@ static bool has_text(const struct piece *line)
     return line->site.text;
 }
 
-static bool is_first(const struct piece *line)
-{
-    return line->is_first;
-}
-
 static int by_text(const struct piece *one, const struct piece *two)
 {
     int order = by_owner(one, two);
@@ -168,18 +163,6 @@ static void match_by_neighbours(const struct pieces lines[SIDES], int step)
     run_pass(lines, (struct pass){.compare = by_expected_line});
 }
 
-/* A traced function's first line is its entry, even if an edit has changed every count. */
-static void match_entries(const struct pieces lines[SIDES])
-{
-    for (enum side side = OLD; side < SIDES; side++) {
-        struct piece **all = sorted(&lines[side], &(struct pass){.compare = by_owner}, true);
-        for (struct piece **line = all; *line; line++)
-            (*line)->is_first = line == all || by_owner(line[-1], *line);
-        free(all);
-    }
-    run_pass(lines, (struct pass){by_owner, is_first});
-}
-
 static void match_lines(struct matching *matching, bool are_counts_exact)
 {
     const struct pieces *lines = matching->lines;
@@ -191,10 +174,8 @@ static void match_lines(struct matching *matching, bool are_counts_exact)
     if (are_counts_exact)
         run_pass(lines, (struct pass){by_text_and_counts, has_text});
     run_pass(lines, (struct pass){by_text, has_text});
-    if (are_counts_exact) {
+    if (are_counts_exact)
         run_pass(lines, (struct pass){.compare = by_counts});
-        match_entries(lines);
-    }
     match_by_neighbours(lines, 1);
     match_by_neighbours(lines, -1);
 }

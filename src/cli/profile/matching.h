@@ -14,7 +14,6 @@ struct piece {
     const struct piece *owner; /* its function, on the old side if that has it */
     uint64_t digest;           /* of its counts */
     long long expected_line;   /* on the new side */
-    bool is_first;
 };
 
 struct pieces {

@@ -277,7 +277,7 @@ static char *omissions(const struct layout *layout)
     for (size_t k = 0; k < layout->count; k++) {
         const struct column *column = &layout->columns[k];
         char *name = heading(&(struct layout){.rows = layout->rows}, column);
-        if (!column->is_shown && column->width && count++ < MOST_NAMED)
+        if (!column->is_shown && column->width && column->content != SITE && count++ < MOST_NAMED)
             cli_append(&text, "%s%s", *text ? ", " : "No room for ", name);
         free(name);
         is_rounded |= column->is_shown && column->is_rounded;
