@@ -178,15 +178,15 @@ static void before_fork(ThreadId tid)
 static void in_child(ThreadId tid)
 {
     switch_to(threads[tid]);
-    for (ThreadId other = 0; other < VG_N_THREADS; other++)
-        if (other != tid && threads[other])
-            forget(other);
     running->record = newborn;
     running->record->tid = VG_(gettid)();
     newborn = NULL;
     VG_(memset)(hot.count, 0, sizeof hot.count);
     clear_goals();
     sharers_after_fork();
+    for (ThreadId other = 0; other < VG_N_THREADS; other++)
+        if (other != tid && threads[other])
+            forget(other);
 }
 
 static void before_system_call(ThreadId tid, UInt number, UWord *arguments, UInt count)

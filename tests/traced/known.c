@@ -9,7 +9,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#define APART __attribute__((noipa)) static
+#define APART __attribute__((noinline, used)) static
 
 /* That many double-precision operations. The test finds a line by the word in its comment. */
 #define FLOPS(count)                           \
@@ -130,9 +130,11 @@ APART void ping(int depth)
 /* A chain of that many functions, each of which adds once and calls the next. */
 APART void made_at_run_time(long length)
 {
-    static const char link[] = {0xf2, 0x0f, 0x58, 0xc0, 0xe8, 1, 0, 0, 0, 0xc3}, end = 0xc3;
-    char *code = mmap(NULL, (size_t)length * sizeof link + 1, PROT_READ | PROT_WRITE | PROT_EXEC,
-                      MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    static const unsigned char link[] = {0xf2, 0x0f, 0x58, 0xc0, 0xe8, 1, 0, 0, 0, 0xc3},
+                               end = 0xc3;
+    unsigned char *code =
+        mmap(NULL, (size_t)length * sizeof link + 1, PROT_READ | PROT_WRITE | PROT_EXEC,
+             MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     for (long i = 0; i < length; i++)
         memcpy(code + i * sizeof link, link, sizeof link);
     code[length * sizeof link] = end;
@@ -172,7 +174,7 @@ APART void resumes(void)
 {
     long count;
     guarded = mmap(NULL, 1, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    signal(SIGSEGV, lift_guard);
+    sigaction(SIGSEGV, &(struct sigaction){.sa_handler = lift_guard}, NULL);
     __asm__ volatile("mov $40, %k0; mov $1, %%ecx; sub $2, %%ecx; mov (%1), %%ecx; mov $0, %%ecx;"
                      "adc $1, %0; test %0, %0"
                      : "=&r"(count)

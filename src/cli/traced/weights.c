@@ -60,6 +60,7 @@ static const char *add_event(struct weighted_event **events, struct result *run,
         return papillon_last_error();
     char own_label[PPL_LABEL_SIZE];
     const char *label = ppl_event_label(name, own_label);
+    *events = cli_grow(*events, run->quantity_count, sizeof event);
     const struct quantity *namesake = result_find(run, ROLE_EVENT, label);
     if (namesake)
         return (*events)[namesake->index].code == event.code
@@ -70,7 +71,6 @@ static const char *add_event(struct weighted_event **events, struct result *run,
     const char *error = weigh(&info, event.weights);
     if (error)
         return error;
-    *events = cli_grow(*events, run->quantity_count, sizeof event);
     (*events)[run->quantity_count] = event;
     result_add(run, ROLE_EVENT, label, info.units)->quality =
         (papillon_quality_t){.origin = PAPILLON_TRACED, .share = 1};
