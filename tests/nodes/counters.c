@@ -21,6 +21,20 @@ static void skylake_has_four_counters_and_the_watchdog_has_the_fixed_one_for_cyc
                  DONE(CYCLES), DONE(CYCLES));
 }
 
+static void a_preset_that_is_too_large_by_itself_blames_no_other_event(void **state)
+{
+    int set = PAPI_NULL;
+    assert_ok(PAPI_create_eventset(&set));
+    assert_no_room(set, "PAPI_FP_OPS");
+    assert_contains(papillon_last_error(), "it is made of 5 events");
+    assert_contains(papillon_last_error(), "PAPI_set_multiplex");
+    assert_null(strstr(papillon_last_error(), "other events"));
+    multiplexed_set_named("PAPI_FP_OPS");
+
+    assert_no_room(set_named("r02c4"), "PAPI_DP_OPS");
+    assert_contains(papillon_last_error(), "the set's other events");
+}
+
 static void sapphire_rapids_has_four_counters_for_memory_among_eight_and_fixed_ones(void **state)
 {
     int set = set_named(FOUR_BRANCH_EVENTS, "r82d0", "r02d1", "r2124", "r0e12");
@@ -106,6 +120,7 @@ int main(void)
                          skylake_has_four_counters_and_the_watchdog_has_the_fixed_one_for_cycles),
         scripted_test_on("sapphire-rapids",
                          sapphire_rapids_has_four_counters_for_memory_among_eight_and_fixed_ones),
+        scripted_test_on("skylake-sp", a_preset_that_is_too_large_by_itself_blames_no_other_event),
         scripted_test_on("sapphire-rapids", there_are_two_offcore_registers),
         scripted_test_on("zen4", zen4s_flops_take_a_pair_of_counters),
         scripted_test_on("grace", grace_has_six_counters_and_one_for_cycles),

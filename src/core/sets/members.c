@@ -71,7 +71,15 @@ static int append(struct ppl_set *set, int code)
         ppl_options_bind(
             &options,
             ppl_native_at(member.definition ? member.definition->natives[0] : code)->component);
-    return ppl_set_replan(set, &(struct ppl_edit){member_count(set), &member}, &options);
+    int result = ppl_set_replan(set, &(struct ppl_edit){member_count(set), &member}, &options);
+    /* A backend sees only natives, and takes the first of these for other events. */
+    if (result == PAPI_ECNFLCT && !member_count(set) && !options.multiplex &&
+        options.bound->ops->scarce_counters && member.definition && member.definition->count > 1)
+        return ppl_fail(PAPI_ECNFLCT,
+                        "it is made of %zu events, which the free counters cannot hold at once; "
+                        "call PAPI_set_multiplex first",
+                        member.definition->count);
+    return result;
 }
 
 static int append_and_explain(struct ppl_set *set, int code)
