@@ -108,6 +108,14 @@ static void a_flat_views_ratios_are_of_the_sums(void **state)
     assert_at("0.2", PATH(0) "derived/ipc");
 }
 
+static void short_names_are_indented_where_there_is_room(void **state)
+{
+    for (int columns = 60; columns <= 90; columns += 3) {
+        assert_runs("actor +a +b +c +d 1 -d -c -b -a; COLUMNS=%d papillon report", columns);
+        assert_contains(last.out, "\n      d ");
+    }
+}
+
 static void the_table_fits_whatever_the_names_and_events(void **state)
 {
     assert_runs("n=$(printf '漢字%%.0s' $(seq 40))end; "
@@ -161,6 +169,7 @@ int main(void)
         region_test(a_flat_view_sums_a_name_over_its_call_paths),
         region_test(a_flat_view_counts_recursion_once),
         region_test(a_flat_views_ratios_are_of_the_sums),
+        region_test(short_names_are_indented_where_there_is_room),
         region_test(the_table_fits_whatever_the_names_and_events),
         region_test(what_is_not_exact_is_marked),
         region_test(options_that_a_format_cannot_follow_are_refused),

@@ -189,11 +189,14 @@ static void lay_out(struct layout *layout, size_t width)
     for (size_t i = 0; i < layout->rows->count; i++)
         titles = widen(titles, rows_title(layout->rows->places[i], width));
     list_columns(layout);
-    size_t share = width / 2;
+    size_t share = width / 2, whole = titles;
     titles = titles < share ? titles : share;
     layout->is_tight = !fit(layout, width, titles);
     if (layout->is_tight)
         fit(layout, width, titles);
+    /* Less room would also mean less indentation. */
+    if (whole <= layout->title_width)
+        layout->title_width = width;
 }
 
 /* ---- Printing ---- */
