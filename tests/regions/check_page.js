@@ -1,5 +1,5 @@
-// Appended to the page of two runs by ./dev integration: four ranks of examples/mpi, and then a
-// program with awkward region names. It uses the page as a reader would.
+// Appended to the page of three runs by ./dev integration: four ranks of examples/mpi, awkward
+// region names, and a parallel block. It uses the page as a reader would.
 function checkPage() {
   const box = (name) => all("#icicle button").find((button) => button.textContent.startsWith(name));
 
@@ -32,4 +32,11 @@ function checkPage() {
   expect("names as text", names.includes("<\/script><img src=x>") && !all("img").length);
   expect("it opens on the costliest", all("tr.chosen td")[0].textContent === "=1+1");
   expect("no name is broken", new Set(all("tbody tr").map((row) => size(row).height)).size === 1);
+  expect("no word of a parallel block", !document.body.innerText.includes("can pass 100 %"));
+
+  choose("run", /parallel/);
+  const explains = () => document.body.innerText.includes("can pass 100 %");
+  expect("a block's time, and why", parseFloat(column(4)[1]) > 100 && explains());
+  choose("metric", /TOT_INS/);
+  expect("counts need no excuse", !explains());
 }
