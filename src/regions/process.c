@@ -31,9 +31,9 @@ static void forget_parent(void)
     if (parents)
         ppl_region_caller.inherited = parents->log.top;
     ppl_region_caller.thread = ppl_region_caller.aside = NULL;
-    if (document.all_threads && parents && parents->log.top->record)
-        ppl_note(PPL_NOTE_REPORT, "the regions of a forked child are also counted in the region "
-                                  "that its parent has open, under --all-threads");
+    if (document.all_threads)
+        ppl_note(PPL_NOTE_REPORT, "under --all-threads, a forked child's regions are counted again "
+                                  "in any region that its parent has open meanwhile");
 }
 
 static bool wants_aggregate(void)

@@ -117,9 +117,51 @@ static void a_task_hangs_under_a_region_that_lasts_until_its_end(void **state)
 {
     const char *script = "+main +submit stuck [ +task 1 yield 0 2 -task ] -submit resume 0 -main";
     assert_runs(ALL "%s" THEN_REPORT, "detail", script);
+    assert_row(0, "main", "null", "3", "null");
     assert_row(2, "task", "0", "3", "3");
     assert_runs(ALL "%s" THEN_REPORT, "aggregate", script);
     assert_row(1, "submit", "0", "1", "null");
+}
+
+#define IN_BOTH "rows hold the same counts"
+
+static void what_two_rows_hold_is_not_taken_off_twice(void **state)
+{
+    const char *lifelong = "stuck [ +worker 1 yield 0 2 -worker ] +a 4 resume 0 -a";
+    EACH_MODE (mode) {
+        assert_runs(ALL "+main %s -main +next 8 thread [ +w 16 -w ] -next" THEN_REPORT, *mode,
+                    lifelong);
+        assert_row(0, "main", "null", "7", "null");
+        assert_row(1, "a", "0", "6", "6");
+        assert_row(2, "worker", "0", "3", "3");
+        assert_row(3, "next", "null", "24", "8");
+        assert_contains(last.out, IN_BOTH);
+
+        assert_runs(ALL "+first -first %s" THEN_REPORT, *mode, lifelong);
+        assert_contains(last.out, IN_BOTH);
+
+        /* One after the other, or the initial thread's region has nothing of the worker's. */
+        assert_runs(ALL "+main +a thread [ 1 ] -a thread [ +w 2 -w ] +b thread [ 4 ] -b "
+                        "stuck [ +x 8 yield 0 16 -x ] +c 32 -c resume 0 -main" THEN_REPORT,
+                    *mode);
+        assert_row(0, "main", "null", "63", "0");
+        assert_lacks(last.out, IN_BOTH);
+    }
+}
+
+static void the_report_says_what_the_option_did(void **state)
+{
+    assert_runs(ALL "+a thread [ 1 ] -a && papillon report", "detail");
+    assert_contains(last.out, "1 thread with regions (--all-threads)");
+    assert_lacks(last.out, "Note");
+
+    assert_runs(ALL "thread [ +a 1 thread [ 2 ] -a ]" THEN_REPORT, "detail");
+    assert_row(0, "a", "null", "1", "1");
+    assert_contains(last.out, "the initial thread opened no region");
+
+    /* The parent's next region follows the child as well. */
+    assert_runs(ALL "+a -a fork [ +c 1 -c ] && papillon report", "detail");
+    assert_contains(last.out, "forked child");
 }
 
 static void mistakes_and_stops_cost_no_other_region(void **state)
@@ -190,7 +232,7 @@ static void work_that_no_region_saw_is_pointed_out(void **state)
         assert_int_equal(occurrences(last.out, "--all-threads"), cases[i].is_noted);
     }
     assert_runs("papillon --sim linux run --all-threads actor %s", cases[0].script);
-    assert_lacks(last.out, "--all-threads");
+    assert_lacks(last.out, "Note");
     assert_contains(last.out, "4,000,000");
 }
 
@@ -223,6 +265,8 @@ int main(void)
         region_test(the_initial_thread_may_work_side_by_side_with_a_pool),
         region_test(a_pools_name_elsewhere_still_counts_the_process),
         region_test(a_task_hangs_under_a_region_that_lasts_until_its_end),
+        region_test(what_two_rows_hold_is_not_taken_off_twice),
+        region_test(the_report_says_what_the_option_did),
         region_test(mistakes_and_stops_cost_no_other_region),
         region_test(what_cannot_be_counted_is_absent_and_explained),
         region_test(a_failed_allocation_gives_no_wrong_value),

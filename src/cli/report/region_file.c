@@ -43,6 +43,11 @@ double region_value(const struct region_file *file, const struct region_thread *
     return thread->operands ? thread->operands[at] : NAN;
 }
 
+double region_start(const struct region *region)
+{
+    return isnan(region->start_ns) ? region->first_start_ns : region->start_ns;
+}
+
 double region_end(const struct region_file *file, const struct region_thread *thread,
                   const struct region *region)
 {

@@ -35,6 +35,7 @@ struct region {
     double visits, unfinished, alone;
     double anchor; /* of an outermost region: the leader's region that counts it too; or -1 */
     bool outlasts_anchor; /* it may hold activity that the anchor does not */
+    bool has_overlap;     /* of the leader's: two regions directly under it hold the same counts */
 };
 
 struct region_thread {
@@ -63,6 +64,7 @@ struct region_file {
     struct region_thread *threads; /* by id */
     size_t thread_count;
     struct region_thread *leader; /* whose regions count all threads; or NULL */
+    bool has_overlap;             /* as a region's, anywhere or among the outermost */
     char *names;
 };
 
@@ -83,6 +85,9 @@ size_t region_file_operands(const struct region_file *file, size_t metric,
 
 double region_value(const struct region_file *file, const struct region_thread *thread,
                     const struct region *region, size_t metric);
+
+/** Of its first visit, since the header's start; NAN if the file does not say. */
+double region_start(const struct region *region);
 
 /** Of its last visit, since the header's start; NAN if the file does not say. */
 double region_end(const struct region_file *file, const struct region_thread *thread,

@@ -86,6 +86,71 @@ static void settle_anchor(const struct region_file *file, const bool *is_own,
     region->anchor = (double)anchor;
 }
 
+/* From the first begin to the last end of a region that hangs under one of the leader's, or -1. */
+struct span {
+    long long outer;
+    double start, end;
+    bool is_leaders;
+};
+
+static int by_outer_and_start(const void *a, const void *b)
+{
+    const struct span *one = a, *two = b;
+    return one->outer != two->outer ? CLI_ORDER(one->outer, two->outer)
+                                    : CLI_ORDER(one->start, two->start);
+}
+
+static bool holds_other_threads(const struct region_file *file, size_t row)
+{
+    const struct region_thread *leader = file->leader;
+    size_t first = row * file->width + REGION_FIRST_EVENT;
+    return !leader->own.values ||
+           memcmp(&leader->values[first], &leader->own.values[first],
+                  (file->width - REGION_FIRST_EVENT) * sizeof *leader->values) != 0;
+}
+
+/* Of a pool's outermost regions, and of the leader's that count more than itself. */
+static struct span *list_spans(const struct region_file *file, const bool *is_own, size_t *count)
+{
+    struct span *spans = NULL;
+    for (const struct region_thread *thread = file->threads;
+         thread < file->threads + file->thread_count; thread++) {
+        bool is_leader = thread == file->leader;
+        for (size_t i = 0; (is_leader || thread->is_of_pool) && i < thread->count; i++) {
+            const struct region *region = &thread->regions[i];
+            struct span span = {is_leader ? region->parent : (long long)region->anchor,
+                                region_start(region), region_end(file, thread, region), is_leader};
+            if (span.start < span.end &&
+                (is_leader ? !is_own[i] && holds_other_threads(file, region->row)
+                           : region->parent < 0)) {
+                spans = cli_grow(spans, *count, sizeof *spans);
+                spans[(*count)++] = span;
+            }
+        }
+    }
+    return spans;
+}
+
+/* A worker's region may run during one of the leader's without lying within it. */
+static void find_overlaps(struct region_file *file, const bool *is_own)
+{
+    size_t count = 0;
+    struct span *spans = list_spans(file, is_own, &count);
+    if (count)
+        qsort(spans, count, sizeof *spans, by_outer_and_start);
+    double latest_end[2] = {0}; /* by is_leaders */
+    for (const struct span *span = spans; count--; span++) {
+        if (span == spans || span->outer != span[-1].outer)
+            latest_end[0] = latest_end[1] = -INFINITY;
+        bool overlaps = span->start < latest_end[!span->is_leaders];
+        file->has_overlap |= overlaps;
+        if (span->outer >= 0)
+            file->leader->regions[span->outer].has_overlap |= overlaps;
+        latest_end[span->is_leaders] = fmax(latest_end[span->is_leaders], span->end);
+    }
+    free(spans);
+}
+
 void region_team_settle(struct region_file *file)
 {
     const struct region_thread *leader = file->leader;
@@ -113,6 +178,7 @@ void region_team_settle(struct region_file *file)
     for (size_t t = 0; t < file->thread_count; t++)
         for (size_t i = 0; i < file->threads[t].count; i++)
             settle_anchor(file, is_own, &file->threads[t], &file->threads[t].regions[i]);
+    find_overlaps(file, is_own);
     free(is_own);
     free(paths.is_shared);
     free(paths.of_region);

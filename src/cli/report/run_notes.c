@@ -31,6 +31,14 @@ void run_notes_of_file(struct result *result, const struct source *source,
         source->header.rank >= 0 && (!before || before->header.rank != source->header.rank);
     for (size_t i = 0; i < file->warning_count; i++)
         result_note(result, cli_copy(file->warnings[i]));
+    if (*own->threads_counted && !file->leader)
+        result_note(result, cli_copy("the initial thread opened no region, so in spite of "
+                                     "--all-threads each region counts only its own thread"));
+    if (file->has_overlap)
+        result_note(result,
+                    cli_copy("a worker's region overlaps one that counts the whole process, "
+                             "so two rows hold the same counts; begin and end it within "
+                             "that one"));
     if (*own->ended && strcmp(own->ended, "exit") != 0) {
         PPL_SET_TEXT(result->conditions.ended, own->ended);
         result_note(result, strcmp(own->ended, "running") == 0

@@ -120,7 +120,10 @@ static void exclude_workers(const struct visits *visits, const size_t *owners, d
             for (size_t k = 0; region->anchor >= 0 && k < file->metric_count; k++)
                 if (is_in_leaders(visits->quantities[k]))
                     exclusives[owners[(size_t)region->anchor] * file->metric_count + k] -=
-                        region->outlasts_anchor ? NAN : region_value(file, thread, region, k);
+                        region->outlasts_anchor ||
+                                file->leader->regions[(size_t)region->anchor].has_overlap
+                            ? NAN
+                            : region_value(file, thread, region, k);
 }
 
 /* In a flat view, a worker's region may have the place of one that it hangs under. */
@@ -147,13 +150,12 @@ static void add_thread(struct merge *merge, struct visits *visits,
     for (size_t i = 0; i < thread->count; i++) {
         const struct region *region = &thread->regions[i];
         double length = region_value(file, thread, region, REGION_TIME);
-        double start = isnan(region->start_ns) ? region->first_start_ns : region->start_ns;
         bool is_counted = merge->result->is_flat && is_under_own_place(visits, thread, places, i);
         struct visit visit = {places[i],
                               region->visits,
                               region->unfinished,
                               fmin(region->alone, region->visits),
-                              .start = visits->offset_ns + start,
+                              .start = visits->offset_ns + region_start(region),
                               .end = visits->offset_ns + region_end(file, thread, region),
                               .length = length,
                               .is_nested = owners[i] != i};

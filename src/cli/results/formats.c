@@ -107,6 +107,8 @@ char *format_extent(const struct result *result)
                    result->threads == 1 ? "" : "s");
     else if (!*text)
         cli_append(&text, "1 %s", result->ranks ? "rank" : "command");
+    if (*result->conditions.threads_counted)
+        cli_append(&text, " with regions (--all-threads)");
     if (*result->host)
         cli_append(&text, " on %s", result->host);
     else if (result->hosts > 1)
