@@ -39,4 +39,8 @@ function checkPage() {
   expect("a block's time, and why", parseFloat(column(4)[1]) > 100 && explains());
   choose("metric", /TOT_INS/);
   expect("counts need no excuse", !explains());
+  box("w:").click();
+  expect("bars for the threads of a block", all("#bars .bar").length === 2 && !all("#spread")[0].hidden);
+  all("tbody tr")[0].click();
+  expect("none for the whole process", all("#spread")[0].hidden);
 }
