@@ -137,6 +137,13 @@ static void what_two_rows_hold_is_not_taken_off_twice(void **state)
         assert_row(3, "next", "null", "24", "8");
         assert_contains(last.out, IN_BOTH);
 
+        /* As when traced: the times tell nothing, but what is left over does. */
+        assert_runs("sed 's/\"mode\":/\"clocks\":\"thread\",&/' papi_hl_output/* >own; " REPORT
+                    " own");
+        assert_row(0, "main", "null", "7", "null");
+        assert_row(3, "next", "null", "24", "8");
+        assert_lacks(last.out, IN_BOTH);
+
         assert_runs(ALL "+first -first %s" THEN_REPORT, *mode, lifelong);
         assert_contains(last.out, IN_BOTH);
 

@@ -178,7 +178,8 @@ void region_team_settle(struct region_file *file)
     for (size_t t = 0; t < file->thread_count; t++)
         for (size_t i = 0; i < file->threads[t].count; i++)
             settle_anchor(file, is_own, &file->threads[t], &file->threads[t].regions[i]);
-    find_overlaps(file, is_own);
+    if (!file->has_thread_clocks)
+        find_overlaps(file, is_own);
     free(is_own);
     free(paths.is_shared);
     free(paths.of_region);

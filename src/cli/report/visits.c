@@ -110,20 +110,30 @@ static bool is_in_leaders(const struct quantity *quantity)
     return quantity && quantity->role != ROLE_CLOCK && quantity->scope.kind == PAPILLON_THREAD;
 }
 
+static double without_worker(const struct region_file *file, const struct region *region,
+                             double exclusive, double value)
+{
+    /* Where the times cannot show an overlap, only a lack does. */
+    bool is_unknown = region->outlasts_anchor || (file->has_thread_clocks && value > exclusive) ||
+                      file->leader->regions[(size_t)region->anchor].has_overlap;
+    return is_unknown ? NAN : exclusive - value;
+}
+
 static void exclude_workers(const struct visits *visits, const size_t *owners, double *exclusives)
 {
     const struct region_file *file = visits->file;
     for (const struct region_thread *thread = file->threads;
-         thread < file->threads + file->thread_count; thread++)
+         thread < file->threads + file->thread_count; thread++) {
         for (const struct region *region = thread->regions;
-             region < thread->regions + thread->count; region++)
-            for (size_t k = 0; region->anchor >= 0 && k < file->metric_count; k++)
+             region < thread->regions + thread->count; region++) {
+            for (size_t k = 0; region->anchor >= 0 && k < file->metric_count; k++) {
+                double *own = &exclusives[owners[(size_t)region->anchor] * file->metric_count + k];
                 if (is_in_leaders(visits->quantities[k]))
-                    exclusives[owners[(size_t)region->anchor] * file->metric_count + k] -=
-                        region->outlasts_anchor ||
-                                file->leader->regions[(size_t)region->anchor].has_overlap
-                            ? NAN
-                            : region_value(file, thread, region, k);
+                    *own =
+                        without_worker(file, region, *own, region_value(file, thread, region, k));
+            }
+        }
+    }
 }
 
 /* In a flat view, a worker's region may have the place of one that it hangs under. */
