@@ -70,8 +70,9 @@ bool *grouping_outermost(const struct profile *profile, const uint32_t *group_of
 
 struct grouping grouping_begin(const struct profile *profile, enum view_by by)
 {
-    struct grouping grouping = {
-        profile, by, .group_of = cli_allocate(profile->node_count, sizeof *grouping.group_of)};
+    struct grouping grouping = {profile, by, cli_allocate(1, sizeof *grouping.groups),
+                                .group_of =
+                                    cli_allocate(profile->node_count, sizeof *grouping.group_of)};
     struct profile *tree = profile_new(result_new(RESULT_OF_CODE));
     for (uint32_t node = 0; node < profile->node_count; node++)
         grouping.group_of[node] = find_group(&grouping, tree, node);
