@@ -12,7 +12,7 @@
 enum { MOST_CPUS = 8192, USUAL_LOCKED_KIB = 516 };
 
 /** The command is forked already, and keeps its own limits. */
-static rlim_t raise_limit(int resource)
+static rlim_t raise_limit(unsigned resource)
 {
     struct rlimit limit = {0};
     getrlimit(resource, &limit);
