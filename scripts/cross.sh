@@ -23,7 +23,7 @@ declare -A power9=(
     [processor]=aarch64 [debian]=arm64 [triplet]=aarch64-linux-gnu [static]=OFF
     [kernel]=linux-image-cloud-arm64 [console]=ttyAMA0 [emulator]=qemu-system-arm
     [boot]="qemu-system-aarch64 -cpu neoverse-n1 -M virt"
-    [tests]="perf/neoverse perf/libpfm"
+    [tests]="perf/neoverse perf/libpfm sampling/kernel"
 )
 # The same build on POWER10's driver, for its presets.
 declare -A power10

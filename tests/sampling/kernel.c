@@ -10,6 +10,13 @@
 #define PROFILE "papillon profile -q "
 #define BY_FAULTS PROFILE "-e page-faults:u:period=1000 "
 
+/* Arm's kernel gives the return from a signal handler no unwind table. */
+#ifdef __aarch64__
+#define ABOVE_HANDLER "[stack cut short]"
+#else
+#define ABOVE_HANDLER "main"
+#endif
+
 /** In percent, with what it calls. */
 static double share_of(const char *function)
 {
@@ -55,13 +62,13 @@ static void so_they_do_by_instructions(void **state)
 
 static void stacks_lead_through_handlers_aligned_frames_and_loaded_libraries(void **state)
 {
-    static const char *const cases[][2] = {{"handler 9000f", "in_handler"},
-                                           {"aligned 9000f", "aligned"},
-                                           {"library 9000f " LANDMARKS, "calling_back"}};
+    static const char *const cases[][3] = {{"handler 9000f", "in_handler", ABOVE_HANDLER},
+                                           {"aligned 9000f", "aligned", "main"},
+                                           {"library 9000f " LANDMARKS, "calling_back", "main"}};
     for (size_t i = 0; i < LENGTH(cases); i++) {
         assert_runs(BY_FAULTS SUBJECT " %s", cases[i][0]);
         assert_share(cases[i][1], 100);
-        assert_share("main", 100);
+        assert_share(cases[i][2], 100);
     }
 }
 
