@@ -134,6 +134,16 @@ static void markdown_keeps_names_as_text(void **state)
     assert_has(last.out, "| `` g\\|`@x<b> `` | `a.c` | `E` | 10 | 20 | +100.00 % |\n");
 }
 
+static void markdown_says_what_the_exit_status_says(void **state)
+{
+    save("old", TRACED ",\"machine\":\"one\"", RECURSIVE);
+    assert_runs("papillon diff --fail-above 1 --format markdown old old");
+    assert_has(last.out, "None of the 1 values checked rose by more than 1 %.");
+    save("new", TRACED ",\"machine\":\"another\"", RECURSIVE);
+    assert_status(1, "papillon diff --fail-above 1 --format markdown old new");
+    assert_has(last.out, "**The runs are not comparable.**\n\n- `");
+}
+
 static void format_1_reads_as_it_did(void **state)
 {
     assert_runs("papillon report --format csv " STORED
@@ -152,6 +162,7 @@ int main(void)
         cmocka_unit_test(diff_follows_a_line_by_its_text),
         cmocka_unit_test(diff_leaves_out_noise),
         cmocka_unit_test(markdown_keeps_names_as_text),
+        cmocka_unit_test(markdown_says_what_the_exit_status_says),
         cmocka_unit_test(format_1_reads_as_it_did),
     };
     return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);
