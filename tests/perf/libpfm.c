@@ -1,7 +1,7 @@
 /* The built-in names and codes, held against the host's libpfm4 and perf. */
-#include "backends/perf/built_in.h"
-#include "backends/perf/preset_rows.h"
-#include "backends/perf/presets.h"
+#include "backends/perf/cpus/built_in.h"
+#include "backends/perf/cpus/preset_rows.h"
+#include "backends/perf/cpus/presets.h"
 #include "support/test.h"
 
 #include <papi.h>

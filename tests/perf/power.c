@@ -1,6 +1,6 @@
 /* Presets and sets on the kernel's drivers for POWER9 and POWER10, which know the counters. */
-#include "backends/perf/preset_rows.h"
-#include "backends/perf/presets.h"
+#include "backends/perf/cpus/preset_rows.h"
+#include "backends/perf/cpus/presets.h"
 #include "support/sets.h"
 
 static const struct ppl_perf_model *model;

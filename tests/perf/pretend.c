@@ -1,6 +1,6 @@
 #include "pretend.h"
 
-#include "backends/perf/sysfs.h"
+#include "backends/perf/names/sysfs.h"
 #include "core/events/derived.h"
 
 #include <errno.h>

@@ -2,9 +2,9 @@
 #ifndef TESTS_PERF_PRETEND_H
 #define TESTS_PERF_PRETEND_H
 
-#include "backends/perf/built_in.h"
-#include "backends/perf/preset_rows.h"
-#include "backends/perf/presets.h"
+#include "backends/perf/cpus/built_in.h"
+#include "backends/perf/cpus/preset_rows.h"
+#include "backends/perf/cpus/presets.h"
 #include "support/sets.h"
 
 struct pretended_event {

@@ -1,8 +1,10 @@
 papillon_objects(backend_perf LAYER SUBSTRATE LINKS shared static sim SOURCES
-    backend.c counting.c generic.c group.c listing.c names.c overflow.c plan.c
-    built_in.c built_in_amd.c built_in_arm.c built_in_intel.c built_in_power.c models.c
-    preset_rows.c presets.c presets_amd.c presets_arm.c presets_hybrid.c presets_intel.c
-    presets_power.c presets_sim.c
-    qualifiers.c request.c ring.c sharing.c sums.c)
-target_sources(backend_perf PRIVATE
-    arm_common.c codes.c cores.c measure.c pmus.c sockets.c sysfs.c terms.c tracepoints.c)
+    backend.c
+    names/codes.c names/generic.c names/listing.c names/measure.c names/names.c names/pmus.c
+    names/qualifiers.c names/sockets.c names/sysfs.c names/terms.c names/tracepoints.c
+    cpus/arm_common.c cpus/built_in.c cpus/built_in_amd.c cpus/built_in_arm.c cpus/built_in_intel.c
+    cpus/built_in_power.c cpus/cores.c cpus/models.c cpus/preset_rows.c cpus/presets.c
+    cpus/presets_amd.c cpus/presets_arm.c cpus/presets_hybrid.c cpus/presets_intel.c
+    cpus/presets_power.c cpus/presets_sim.c
+    counting/counting.c counting/group.c counting/overflow.c counting/plan.c counting/request.c
+    counting/ring.c counting/sharing.c counting/sums.c)

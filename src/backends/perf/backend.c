@@ -1,9 +1,9 @@
 /* The CPU component of Linux, and its capabilities. */
-#include "backends/perf/built_in.h"
+#include "backends/perf/counting/group.h"
+#include "backends/perf/cpus/built_in.h"
+#include "backends/perf/cpus/presets.h"
 #include "backends/perf/event.h"
-#include "backends/perf/group.h"
-#include "backends/perf/pmus.h"
-#include "backends/perf/presets.h"
+#include "backends/perf/names/pmus.h"
 #include "hal/perf.h"
 #include "hal/signals.h"
 

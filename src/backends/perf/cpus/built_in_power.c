@@ -1,0 +1,87 @@
+/*
+ * POWER's events. The fifth hexadecimal digit from the right is the one counter that the event can
+ * use, or 0 for any. A name with "_ALT" is the same event on another counter.
+ */
+#include "backends/perf/cpus/built_in_rows.h"
+
+enum { BEFORE_10 = POWER8 | POWER9, FROM_9 = POWER9 | POWER10, ANY = POWER8 | FROM_9 };
+
+const struct ppl_perf_row ppl_perf_power_rows[] = {
+    EVENT(ANY, "PM_INST_DISP", 0x200f2, "Instructions dispatched"),
+    EVENT(ANY, "PM_1PLUS_PPC_DISP", 0x400f2, "Cycles that dispatched an instruction"),
+    EVENT(ANY, "PM_1PLUS_PPC_CMPL", 0x100f2, "Cycles that completed an instruction"),
+    EVENT(BEFORE_10, "PM_EXT_INT", 0x200f8, "External interrupts"),
+
+    EVENT(BEFORE_10, "PM_BRU_FIN", 0x10068, "Branches finished"),
+    EVENT(POWER10, "PM_BR_FIN_ALT2", 0x2f04a, "Branches finished"),
+    EVENT(POWER8, "PM_BR_CMPL", 0x40060, "Branches completed"),
+    EVENT(FROM_9, "PM_BR_CMPL", 0x4d05e, "Branches completed"),
+    EVENT(ANY, "PM_BR_MPRED_CMPL", 0x400f6, "Mispredicted branches completed"),
+    EVENT(BEFORE_10, "PM_BR_TAKEN_CMPL", 0x200fa, "Taken branches completed"),
+    EVENT(POWER8, "PM_BR_UNCOND_CMPL", 0x48a0, "Unconditional branches completed"),
+    EVENT(POWER9, "PM_BR_UNCOND", 0x40a0, "Unconditional branches completed"),
+    EVENT(POWER8, "PM_BR_PRED_BR_CMPL", 0x489c, "Branches predicted, rightly or not"),
+    EVENT(POWER9, "PM_BR_PRED", 0x409c, "Branches predicted, rightly or not"),
+    EVENT(POWER10, "PM_BR_COND_CMPL", 0x4e058, "Conditional branches completed"),
+    EVENT(POWER10, "PM_BR_TKN_FIN", 0x40b4, "Taken branches finished"),
+    EVENT(POWER10, "PM_BR_TKN_UNCOND_FIN", 0x48b4, "Unconditional branches finished"),
+    EVENT(POWER10, "PM_PRED_BR_TKN_COND_DIR", 0x40b8, "Branches rightly predicted as taken"),
+    EVENT(POWER10, "PM_PRED_BR_NTKN_COND_DIR", 0x48b8, "Branches rightly predicted as not taken"),
+
+    EVENT(POWER9, "PM_FXU_FIN", 0x40004, "Integer instructions finished"),
+    EVENT(POWER10, "PM_FXU_ISSUE", 0x40004, "Integer instructions issued"),
+    EVENT(POWER9, "PM_FXU_IDLE", 0x24052, "Cycles in which all integer units were idle"),
+    EVENT(POWER8, "PM_FLOP", 0x100f4, "Floating-point instructions finished"),
+    EVENT(POWER9, "PM_FLOP_CMPL", 0x4505e, "Floating-point instructions completed"),
+    EVENT(POWER10, "PM_FLOP_CMPL", 0x100f4, "Floating-point instructions completed"),
+    EVENT(FROM_9, "PM_1FLOP_CMPL", 0x45050, "Instructions of one flop completed"),
+    EVENT(FROM_9, "PM_2FLOP_CMPL", 0x4d052, "Instructions of two flops completed"),
+    EVENT(FROM_9, "PM_4FLOP_CMPL", 0x45052, "Instructions of four flops completed"),
+    EVENT(FROM_9, "PM_8FLOP_CMPL", 0x4d054, "Instructions of eight flops completed"),
+    EVENT(FROM_9, "PM_FMA_CMPL", 0x45054, "Scalar multiply-adds completed"),
+    EVENT(FROM_9, "PM_VECTOR_FLOP_CMPL", 0x4d058, "Vector floating-point instructions completed"),
+
+    EVENT(POWER10, "PM_LD_CMPL", 0x4003e, "Loads completed"),
+    EVENT(POWER8, "PM_ST_FIN", 0x200f0, "Stores finished"),
+    EVENT(POWER9, "PM_ST_FIN", 0x20016, "Stores finished"),
+    EVENT(POWER10, "PM_ST_CMPL", 0x200f0, "Stores completed"),
+    EVENT(FROM_9, "PM_STCX_FIN", 0x2e014, "Conditional stores finished"),
+    EVENT(POWER9, "PM_STCX_FAIL", 0x1e058, "Conditional stores that failed"),
+    EVENT(POWER10, "PM_STCX_FAIL_FIN", 0x1e058, "Conditional stores that failed"),
+    EVENT(POWER9, "PM_STCX_SUCCESS_CMPL", 0xc8bc, "Conditional stores that succeeded"),
+    EVENT(POWER10, "PM_STCX_PASS_FIN", 0x4e050, "Conditional stores that succeeded"),
+
+    EVENT(POWER8, "PM_LD_REF_L1", 0x100ee, "Level 1 data cache reads"),
+    EVENT(FROM_9, "PM_LD_REF_L1", 0x100fc, "Level 1 data cache reads"),
+    EVENT(POWER8, "PM_LD_MISS_L1", 0x3e054, "Loads that miss in level 1"),
+    EVENT(POWER9, "PM_LD_MISS_L1_ALT", 0x400f0, "Loads that miss in level 1"),
+    EVENT(POWER10, "PM_DATA_FROM_L1MISS_ALT4", 0x3f40000004c040,
+          "Lines loaded from beyond level 1"),
+    EVENT(ANY, "PM_ST_MISS_L1", 0x300f0, "Stores that miss in level 1"),
+    EVENT(POWER9, "PM_DATA_FROM_L2", 0x1c042, "Lines loaded from level 2"),
+    EVENT(BEFORE_10, "PM_DATA_FROM_L2MISS", 0x200fe, "Lines loaded from beyond level 2"),
+    EVENT(POWER10, "PM_DATA_FROM_L2MISS", 0x3c0000001c040, "Lines loaded from beyond level 2"),
+    EVENT(BEFORE_10, "PM_DATA_FROM_L3MISS", 0x300fe, "Lines loaded from beyond level 3"),
+    EVENT(POWER10, "PM_DATA_FROM_L3MISS_ALT3", 0x300fe, "Lines loaded from beyond level 3"),
+    EVENT(POWER9, "PM_L2_ST", 0x16880, "Stores that reach level 2"),
+    EVENT(POWER10, "PM_L2_ST", 0x16880, "Half of the stores that reach level 2"),
+    EVENT(POWER9, "PM_L2_ST_MISS", 0x26880, "Stores that miss in level 2"),
+    EVENT(POWER10, "PM_L2_ST_MISS", 0x26880, "Half of the stores that miss in level 2"),
+    EVENT(POWER9, "PM_L2_DISP_ALL_L2MISS", 0x46080, "Loads and stores that miss in level 2"),
+
+    EVENT(FROM_9, "PM_INST_FROM_L1", 0x4080, "Fetches that hit in level 1"),
+    EVENT(ANY, "PM_L1_ICACHE_MISS", 0x200fd, "Fetches that miss in level 1"),
+    EVENT(BEFORE_10, "PM_INST_FROM_L2", 0x14042, "Lines fetched from level 2"),
+    EVENT(POWER10, "PM_INST_FROM_L2", 0x300000001c040, "Lines fetched from level 2"),
+    EVENT(BEFORE_10, "PM_INST_FROM_L2MISS", 0x1404e, "Lines fetched from beyond level 2"),
+    EVENT(POWER10, "PM_INST_FROM_L2MISS", 0x380000001c040, "Lines fetched from beyond level 2"),
+    EVENT(BEFORE_10, "PM_INST_FROM_L3", 0x44042, "Lines fetched from level 3"),
+    EVENT(POWER10, "PM_INST_FROM_L3", 0x10300000001c040, "Lines fetched from level 3"),
+    EVENT(BEFORE_10, "PM_INST_FROM_L3MISS", 0x300fa, "Lines fetched from beyond level 3"),
+    EVENT(POWER10, "PM_INST_FROM_L3MISS_ALT3", 0x300fa, "Lines fetched from beyond level 3"),
+
+    EVENT(ANY, "PM_DTLB_MISS", 0x300fc, "TLB misses for data"),
+    EVENT(ANY, "PM_ITLB_MISS", 0x400fc, "TLB misses for instructions"),
+    EVENT(BEFORE_10, "PM_TLB_MISS", 0x20066, "TLB misses for data and instructions"),
+    END_OF_ROWS,
+};

@@ -1,0 +1,114 @@
+/*
+ * POWER8 to POWER10. Most events can use only one particular counter, so the rows prefer those that
+ * let the usual pairs fit together. The events for instructions of 1, 2, 4 and 8 flops all need the
+ * fourth, which is why there is no PAPI_FP_OPS.
+ */
+#include "backends/perf/cpus/preset_rows.h"
+
+enum { BEFORE_10 = POWER8 | POWER9, FROM_9 = POWER9 | POWER10, ANY = POWER8 | FROM_9 };
+
+#define DEMAND "Prefetches are left out"
+#define LOADS_ONLY "Stores and prefetches are left out"
+#define FINISHED "Counted when they finish, so some that are later flushed count too"
+#define ALL_MISSES "Mispredictions of all kinds of branch are taken off"
+#define HALVED "Estimated from half of the cycles"
+
+/* POWER9 counts an event of its level 2 cache only beside one on the fourth counter. */
+#define BESIDE_COUNTER_4(event) "PM_L2_DISP_ALL_L2MISS," event
+
+static void instructions(struct ppl_perf_search *search)
+{
+    ONE(BEFORE_10, BR_INS, "PM_BRU_FIN", FINISHED);
+    ONE(POWER10, BR_INS, "PM_BR_FIN_ALT2", FINISHED);
+    ONE(ANY, BR_MSP, "PM_BR_MPRED_CMPL", "Branches of all kinds");
+    DIFFERENCE(BEFORE_10, BR_NTK, "PM_BR_CMPL,PM_BR_TAKEN_CMPL");
+    ONE(POWER8, BR_UCN, "PM_BR_UNCOND_CMPL");
+    DIFFERENCE(POWER8, BR_CN, "PM_BR_CMPL,PM_BR_UNCOND_CMPL");
+    DIFFERENCE(POWER8, BR_TKN, "PM_BR_TAKEN_CMPL,PM_BR_UNCOND_CMPL");
+    DIFFERENCE(POWER8, BR_PRC, "PM_BR_PRED_BR_CMPL,PM_BR_MPRED_CMPL", ALL_MISSES);
+    ONE(POWER9, BR_UCN, "PM_BR_UNCOND");
+    DIFFERENCE(POWER9, BR_CN, "PM_BR_CMPL,PM_BR_UNCOND");
+    DIFFERENCE(POWER9, BR_TKN, "PM_BR_TAKEN_CMPL,PM_BR_UNCOND");
+    DIFFERENCE(POWER9, BR_PRC, "PM_BR_PRED,PM_BR_MPRED_CMPL", ALL_MISSES);
+    ONE(POWER10, BR_UCN, "PM_BR_TKN_UNCOND_FIN", FINISHED);
+    ONE(POWER10, BR_CN, "PM_BR_COND_CMPL");
+    DIFFERENCE(POWER10, BR_TKN, "PM_BR_TKN_FIN,PM_BR_TKN_UNCOND_FIN", FINISHED);
+    DIFFERENCE(POWER10, BR_NTK, "PM_BR_FIN_ALT2,PM_BR_TKN_FIN", FINISHED);
+    SUM(POWER10, BR_PRC, "PM_PRED_BR_TKN_COND_DIR,PM_PRED_BR_NTKN_COND_DIR", FINISHED);
+
+    ONE(ANY, TOT_IIS, "PM_INST_DISP");
+    ONE(POWER9, INT_INS, "PM_FXU_FIN", FINISHED);
+    ONE(POWER10, INT_INS, "PM_FXU_ISSUE", "Counted when they issue, so speculative ones count too");
+    ONE(POWER8, FP_INS, "PM_FLOP", FINISHED);
+    ONE(FROM_9, FP_INS, "PM_FLOP_CMPL");
+    ONE(FROM_9, FMA_INS, "PM_FMA_CMPL", "Scalar instructions only");
+    ONE(FROM_9, VEC_INS, "PM_VECTOR_FLOP_CMPL", "Floating-point instructions only");
+    ONE(BEFORE_10, LD_INS, "PM_LD_REF_L1", FINISHED);
+    ONE(BEFORE_10, SR_INS, "PM_ST_FIN", FINISHED);
+    SUM(BEFORE_10, LST_INS, "PM_LD_REF_L1,PM_ST_FIN", FINISHED);
+    ONE(POWER10, LD_INS, "PM_LD_CMPL");
+    ONE(POWER10, SR_INS, "PM_ST_CMPL");
+    SUM(POWER10, LST_INS, "PM_LD_CMPL,PM_ST_CMPL");
+    ONE(FROM_9, CSR_TOT, "PM_STCX_FIN", FINISHED);
+    ONE(POWER9, CSR_FAL, "PM_STCX_FAIL");
+    ONE(POWER9, CSR_SUC, "PM_STCX_SUCCESS_CMPL");
+    ONE(POWER10, CSR_FAL, "PM_STCX_FAIL_FIN", FINISHED);
+    ONE(POWER10, CSR_SUC, "PM_STCX_PASS_FIN", FINISHED);
+
+    DIFFERENCE(ANY, STL_ICY, "perf::CYCLES,PM_1PLUS_PPC_DISP");
+    DIFFERENCE(ANY, STL_CCY, "perf::CYCLES,PM_1PLUS_PPC_CMPL");
+    ONE(POWER9, FXU_IDL, "PM_FXU_IDLE");
+    ONE(BEFORE_10, HW_INT, "PM_EXT_INT", "External interrupts only");
+}
+
+static void caches(struct ppl_perf_search *search)
+{
+    ONE(ANY, L1_DCR, "PM_LD_REF_L1");
+    ONE(BEFORE_10, L1_DCW, "PM_ST_FIN", FINISHED);
+    SUM(BEFORE_10, L1_DCA, "PM_LD_REF_L1,PM_ST_FIN", FINISHED);
+    ONE(POWER10, L1_DCW, "PM_ST_CMPL");
+    SUM(POWER10, L1_DCA, "PM_LD_REF_L1,PM_ST_CMPL");
+    ONE(ANY, L1_STM, "PM_ST_MISS_L1");
+    ONE(POWER8, L1_LDM, "PM_LD_MISS_L1", DEMAND);
+    SUM(POWER8, L1_DCM, "PM_LD_MISS_L1,PM_ST_MISS_L1", DEMAND);
+    ONE(POWER9, L1_LDM, "PM_LD_MISS_L1_ALT", DEMAND);
+    SUM(POWER9, L1_DCM, "PM_LD_MISS_L1_ALT,PM_ST_MISS_L1", DEMAND);
+    ONE(POWER10, L1_LDM, "PM_DATA_FROM_L1MISS_ALT4", DEMAND);
+    SUM(POWER10, L1_DCM, "PM_DATA_FROM_L1MISS_ALT4,PM_ST_MISS_L1", DEMAND);
+    ONE(FROM_9, L1_ICH, "PM_INST_FROM_L1");
+    ONE(ANY, L1_ICM, "PM_L1_ICACHE_MISS", DEMAND);
+
+    ONE(ANY, L2_LDM, "PM_DATA_FROM_L2MISS", DEMAND);
+    ONE(BEFORE_10, L2_DCM, "PM_DATA_FROM_L2MISS", LOADS_ONLY);
+    FORMULA(POWER10, L2_DCM, "N0+2*N1", "PM_DATA_FROM_L2MISS,PM_L2_ST_MISS",
+            DEMAND "; the stores are estimated from half of the cycles");
+    SUM(POWER9, L2_DCR, "PM_DATA_FROM_L2,PM_DATA_FROM_L2MISS", DEMAND);
+    ONE(POWER10, L2_DCR, "PM_DATA_FROM_L1MISS_ALT4", DEMAND);
+    FORMULA(POWER9, L2_DCW, "0*N0+N1", BESIDE_COUNTER_4("PM_L2_ST"));
+    FORMULA(POWER9, L2_STM, "0*N0+N1", BESIDE_COUNTER_4("PM_L2_ST_MISS"));
+    FORMULA(POWER10, L2_DCW, "2*N0", "PM_L2_ST", HALVED);
+    FORMULA(POWER10, L2_STM, "2*N0", "PM_L2_ST_MISS", HALVED);
+    ONE(ANY, L2_ICH, "PM_INST_FROM_L2", DEMAND);
+    ONE(ANY, L2_ICM, "PM_INST_FROM_L2MISS", DEMAND);
+
+    ONE(ANY, L3_DCR, "PM_DATA_FROM_L2MISS", DEMAND);
+    ONE(BEFORE_10, L3_LDM, "PM_DATA_FROM_L3MISS", DEMAND);
+    ONE(BEFORE_10, L3_DCM, "PM_DATA_FROM_L3MISS", LOADS_ONLY);
+    ONE(POWER10, L3_LDM, "PM_DATA_FROM_L3MISS_ALT3", DEMAND);
+    ONE(POWER10, L3_DCM, "PM_DATA_FROM_L3MISS_ALT3", LOADS_ONLY);
+    ONE(ANY, L3_ICA, "PM_INST_FROM_L2MISS", DEMAND);
+    ONE(ANY, L3_ICH, "PM_INST_FROM_L3", DEMAND);
+    ONE(BEFORE_10, L3_ICM, "PM_INST_FROM_L3MISS", DEMAND);
+    ONE(POWER10, L3_ICM, "PM_INST_FROM_L3MISS_ALT3", DEMAND);
+
+    ONE(ANY, TLB_DM, "PM_DTLB_MISS");
+    ONE(ANY, TLB_IM, "PM_ITLB_MISS");
+    ONE(BEFORE_10, TLB_TL, "PM_TLB_MISS");
+    SUM(POWER10, TLB_TL, "PM_DTLB_MISS,PM_ITLB_MISS");
+}
+
+void ppl_perf_power_presets(struct ppl_perf_search *search)
+{
+    instructions(search);
+    caches(search);
+}
