@@ -109,7 +109,7 @@ static bool count_child(struct stat_events *events, struct cli_child *child,
     bool started = cli_child_release(child);
     stat_orphans_wait(orphans, child);
     long long elapsed = cli_steady_ns() - start;
-    cli_tracing_await_rest();
+    cli_tracing_await_rest(cli_interruption);
     started = started && !cli_tracing_missed(child->pid);
     /* A run that was cut short would pull down the mean of the whole ones. */
     if (started && !(cli_interruption() && whole->visits > 0)) {

@@ -1,7 +1,6 @@
 #include "cli/support/tracing.h"
 
 #include "cli/support/base.h"
-#include "cli/support/child.h"
 #include "cli/support/machine.h"
 #include "cli/support/options.h"
 
@@ -169,11 +168,10 @@ void cli_tracing_exec(char *const *argv)
                    strerror(errno)));
 }
 
-void cli_tracing_await_rest(void)
+void cli_tracing_await_rest(int (*interruption)(void))
 {
     enum { PAUSE_US = 10000, PAUSES = 500 };
-    for (int i = 0; *ledger && i < PAUSES && !cli_interruption() && papillon_sim_still_traces();
-         i++)
+    for (int i = 0; *ledger && i < PAUSES && !interruption() && papillon_sim_still_traces(); i++)
         usleep(PAUSE_US);
 }
 

@@ -28,8 +28,11 @@ void cli_tracing_exec(char *const *argv);
 /** Whether the tool was to start this process and did not. If so, it says why. */
 bool cli_tracing_missed(pid_t process);
 
-/** Once a command has ended, gives its processes a few seconds to follow, as MPI's daemon does. */
-void cli_tracing_await_rest(void);
+/**
+ * Once a command has ended, gives its processes a few seconds to follow, as MPI's daemon does, or
+ * until there is an @p interruption.
+ */
+void cli_tracing_await_rest(int (*interruption)(void));
 
 struct cli_gaps {
     char uncounted[400]; /* the first part of the run that the result lacks, and why; or "" */

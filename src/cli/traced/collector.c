@@ -44,7 +44,7 @@ static bool collect(void *events, struct cli_child *child, struct profile *profi
     struct symbols *symbols = symbols_new(profile);
     bool started = cli_child_release(child);
     cli_child_wait(child);
-    cli_tracing_await_rest();
+    cli_tracing_await_rest(cli_interruption);
     started = started && !cli_tracing_missed(child->pid);
     if (started) {
         read_traced_tree(profile, symbols, events);
