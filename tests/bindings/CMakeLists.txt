@@ -13,6 +13,7 @@ set(others "papi_sde_|Bgpm_|papillon_sim_cnk_")
 if(NOT TARGET sim_traced)
     string(APPEND others "|papillon_sim_(open_ledger|set_models|take_needs|was_traced)")
     string(APPEND others "|papillon_sim_(take_weights|open_profile|read_profile)")
+    string(APPEND others "|papillon_sim_(lift_counter_limit|still_traces|take_gap)")
 endif()
 add_test(NAME bindings/exports_simulated
          COMMAND ${check_exports} $<TARGET_FILE:papi_sim> ${others} papi.h ${headers})
