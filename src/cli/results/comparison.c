@@ -258,6 +258,7 @@ bool comparison_next(const struct comparison *comparison, struct change *change)
         *change = (struct change){
             change->position + 1,  old->places[id],     pair->of[pair->of[OLD] ? OLD : NEW],
             .amounts = {NAN, NAN}, .lines = {NAN, NAN}, .percent_of_total = NAN};
+        change->view = change->place->site ? "function" : "total";
         const struct value *values[SIDES] = {NULL};
         const char *words[SIDES] = {NULL};
         for (enum side side = OLD; side < SIDES; side++) {
@@ -271,8 +272,8 @@ bool comparison_next(const struct comparison *comparison, struct change *change)
         }
         if (!words[OLD] && !words[NEW])
             continue;
-        bool is_line = !isnan(change->lines[OLD]) || !isnan(change->lines[NEW]);
-        change->view = is_line ? "line" : change->place->site ? "function" : "total";
+        if (!isnan(change->lines[OLD]) || !isnan(change->lines[NEW]))
+            change->view = "line";
         bool differ = words[OLD] && words[NEW] && strcmp(words[OLD], words[NEW]) != 0;
         snprintf(change->quality, sizeof change->quality, differ ? "%s, then %s" : "%s",
                  words[words[OLD] ? OLD : NEW], words[NEW]);
