@@ -8,8 +8,9 @@ MEASURED=(api backends cli common core libsde regions)
 
 need "${TEST_PACKAGES[@]}" lcov
 tree=$root/build/coverage
+# gcc's own execvp() saves the counts first, which would add to the peak memory of what stat starts.
 quietly cmake -S "$root" -B "$tree" --preset release -DCMAKE_BUILD_TYPE=Debug \
-    -DCMAKE_C_FLAGS='-fprofile-arcs -ftest-coverage -fprofile-update=atomic'
+    -DCMAKE_C_FLAGS='-fprofile-arcs -ftest-coverage -fprofile-update=atomic -fno-builtin-execvp'
 quietly ninja -C "$tree"
 find "$tree" -name '*.gcda' -delete
 quietly ctest --test-dir "$tree" --output-on-failure -j "$(nproc)"

@@ -1,5 +1,6 @@
-set(traceable library events sets options overflow profile multiplex threads processes rates)
-foreach(name IN LISTS traceable ITEMS event_files exhaustion printing scopes)
+set(traceable library events sets options overflow profile multiplex threads processes rates scopes
+    encodings)
+foreach(name IN LISTS traceable ITEMS event_files exhaustion printing)
     papillon_test(${name} SOURCES ${name}.c LIBRARIES papi_sim)
 endforeach()
 papillon_test(kernel SOURCES kernel.c LIBRARIES papi_shared)

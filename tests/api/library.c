@@ -2,6 +2,7 @@
 #include "support/scripted.h"
 
 #include <errno.h>
+#include <linux/perf_event.h>
 
 static void only_the_current_version_is_accepted(void **state)
 {
@@ -58,6 +59,11 @@ static void assert_calls_need_init(void)
         PAPI_get_opt(PAPI_CLOCKRATE, NULL),
         PAPI_set_opt(PAPI_DOMAIN, &option),
         PAPI_multiplex_init(),
+        PAPI_destroy_eventset(&(int){0}),
+        PAPI_assign_eventset_component(0, 0),
+        PAPI_overflow(0, PAPI_TOT_CYC, 0, 0, NULL),
+        papillon_get_scope(PAPI_TOT_CYC, &(papillon_scope_t){0}),
+        papillon_get_perf_attr(PAPI_TOT_CYC, PAPI_DOM_USER, 0, &(struct perf_event_attr){0}),
     };
     for (size_t i = 0; i < LENGTH(results); i++)
         if (results[i] != PAPI_ENOINIT)

@@ -1,5 +1,3 @@
-papillon_test(encodings SOURCES encodings.c LIBRARIES papi_sim)
-
 if(NOT TARGET cli_symbols)
     papillon_skipped_test(symbols "this build has no libdw")
     return()

@@ -11,7 +11,9 @@ enum {
 void tally_begin(struct tally *tally, struct profile *profile)
 {
     *tally = (struct tally){.events = profile->run->quantities,
-                            .paths = {symbols_new(profile), profile->event_count, MOST_NODES},
+                            .paths = {.symbols = symbols_new(profile),
+                                      .event_count = profile->event_count,
+                                      .most_nodes = MOST_NODES},
                             .weights = cli_allocate(profile->event_count, sizeof(uint64_t))};
 }
 

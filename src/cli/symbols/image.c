@@ -15,17 +15,18 @@ static const char debug_root[] = "/usr/lib/debug";
 bool image_open(struct image *image, const char *path)
 {
     GElf_Ehdr header;
-    struct image opened = {.fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK)};
-    if (opened.fd < 0)
+    struct stat status;
+    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (fd < 0)
         return false;
-    if (fstat(opened.fd, &opened.status) == 0 && S_ISREG(opened.status.st_mode))
-        opened.elf = libdw.elf_begin(opened.fd, ELF_C_READ_MMAP, NULL);
-    if (libdw.gelf_getehdr(opened.elf, &header)) {
-        *image = opened;
+    bool is_file = fstat(fd, &status) == 0 && S_ISREG(status.st_mode);
+    Elf *elf = is_file ? libdw.elf_begin(fd, ELF_C_READ_MMAP, NULL) : NULL;
+    if (is_file && libdw.gelf_getehdr(elf, &header)) {
+        *image = (struct image){.elf = elf, .fd = fd, .status = status};
         return true;
     }
-    libdw.elf_end(opened.elf);
-    close(opened.fd);
+    libdw.elf_end(elf);
+    close(fd);
     errno = ENOEXEC;
     return false;
 }
@@ -49,8 +50,7 @@ void image_close(struct image *image)
     if (!image->copy)
         close(image->fd);
     free(image->copy);
-    image->elf = NULL;
-    image->copy = NULL;
+    *image = (struct image){.fd = -1};
 }
 
 bool image_is_intact(const struct image *image)

@@ -30,6 +30,7 @@ static void other_cpus_and_components_are_refused(void **state)
     assert_int_equal(encode("page-faults:cpu=0", 1), PAPI_ENOEVNT);
     assert_int_equal(encode("page-faults", -1), PAPI_EINVAL);
     assert_int_equal(encode("rusage:::cpu_time", 0), PAPI_ENOSUPP);
+    assert_int_equal(papillon_get_perf_attr(PAPI_TOT_CYC, PAPI_DOM_USER, 0, NULL), PAPI_EINVAL);
 }
 
 int main(void)
