@@ -108,14 +108,17 @@ struct wanted {
 static bool open_if_wanted(struct image *debug, char *path, const struct wanted *wanted)
 {
     GElf_Shdr header;
+    struct image found = {0};
     bool is_wanted =
-        image_open(debug, path) &&
-        (image_section(debug, ".symtab", &header) ||
-         image_section(debug, ".debug_info", &header)) &&
-        (wanted->id_size > 0 ? image_has_build_id(debug, wanted->id, (size_t)wanted->id_size)
-                             : checksum_of(debug) == wanted->checksum);
-    if (!is_wanted)
-        image_close(debug);
+        image_open(&found, path) &&
+        (image_section(&found, ".symtab", &header) ||
+         image_section(&found, ".debug_info", &header)) &&
+        (wanted->id_size > 0 ? image_has_build_id(&found, wanted->id, (size_t)wanted->id_size)
+                             : checksum_of(&found) == wanted->checksum);
+    if (is_wanted)
+        *debug = found;
+    else
+        image_close(&found);
     free(path);
     return is_wanted;
 }
