@@ -83,7 +83,7 @@ static void in_handler(int number)
 
 static void handler(void)
 {
-    signal(SIGUSR1, in_handler);
+    sigaction(SIGUSR1, &(struct sigaction){.sa_handler = in_handler}, NULL);
     raise(SIGUSR1);
 }
 

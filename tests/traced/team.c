@@ -22,7 +22,7 @@ static void *work(void *is_first)
     pthread_barrier_wait(&meeting);
     mark("shared");
     if (is_first)
-        vectors(3 * TURNS, NULL);
+        vectors(3L * TURNS, NULL);
     pthread_barrier_wait(&meeting);
     mark("shared");
     return NULL;
