@@ -168,15 +168,16 @@ static void read_thread(struct scanner *scanner, struct region_file *file,
 
 static void check_anchors(struct scanner *scanner, const struct region_file *file)
 {
-    for (const struct region_thread *thread = file->threads;
-         thread < file->threads + file->thread_count; thread++) {
+    for (size_t i = 0; i < file->thread_count; i++) {
+        const struct region_thread *thread = &file->threads[i];
         double count = file->leader && thread != file->leader ? (double)file->leader->count : 0;
-        for (const struct region *region = thread->regions;
-             region < thread->regions + thread->count; region++)
+        for (size_t j = 0; j < thread->count; j++) {
+            const struct region *region = &thread->regions[j];
             if (region->anchor != trunc(region->anchor) ||
                 region->anchor >= (region->parent < 0 ? count : 0))
                 scanner_fail(scanner, "the anchor of region %lld is not a region of the leader",
                              region->id);
+        }
     }
 }
 

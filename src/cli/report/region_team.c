@@ -40,8 +40,8 @@ static bool share_namesake(struct paths *paths, struct place *anchor, const char
 static bool find_shared(struct paths *paths, const struct region_file *file)
 {
     bool has_found = false;
-    for (const struct region_thread *thread = file->threads;
-         thread < file->threads + file->thread_count; thread++) {
+    for (size_t number = 0; number < file->thread_count; number++) {
+        const struct region_thread *thread = &file->threads[number];
         for (size_t i = 0; thread->is_of_pool && i < thread->count; i++) {
             const struct region *region = &thread->regions[i];
             if (region->parent < 0)
@@ -113,8 +113,8 @@ static bool holds_other_threads(const struct region_file *file, size_t row)
 static struct span *list_spans(const struct region_file *file, const bool *is_own, size_t *count)
 {
     struct span *spans = NULL;
-    for (const struct region_thread *thread = file->threads;
-         thread < file->threads + file->thread_count; thread++) {
+    for (size_t number = 0; number < file->thread_count; number++) {
+        const struct region_thread *thread = &file->threads[number];
         bool is_leader = thread == file->leader;
         for (size_t i = 0; (is_leader || thread->is_of_pool) && i < thread->count; i++) {
             const struct region *region = &thread->regions[i];

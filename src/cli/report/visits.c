@@ -122,10 +122,10 @@ static double without_worker(const struct region_file *file, const struct region
 static void exclude_workers(const struct visits *visits, const size_t *owners, double *exclusives)
 {
     const struct region_file *file = visits->file;
-    for (const struct region_thread *thread = file->threads;
-         thread < file->threads + file->thread_count; thread++) {
-        for (const struct region *region = thread->regions;
-             region < thread->regions + thread->count; region++) {
+    for (size_t number = 0; number < file->thread_count; number++) {
+        const struct region_thread *thread = &file->threads[number];
+        for (size_t i = 0; i < thread->count; i++) {
+            const struct region *region = &thread->regions[i];
             for (size_t k = 0; region->anchor >= 0 && k < file->metric_count; k++) {
                 double *own = &exclusives[owners[(size_t)region->anchor] * file->metric_count + k];
                 if (is_in_leaders(visits->quantities[k]))
