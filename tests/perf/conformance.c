@@ -312,12 +312,12 @@ static void a_software_leader_carries_hardware_members(void **state)
     assert_false(is_counting(member));
 }
 
-static void lose_the_counters_half_way(void)
+static void lose_the_counters_part_way(void)
 {
     work(5 * MILLISECOND);
     for (fd_count = 0; fd_count < 16;)
         fds[fd_count++] = ppl_hal_perf_open(ATTR(HARDWARE, .pinned = 1), -1, 0, -1);
-    work(5 * MILLISECOND);
+    work(30 * MILLISECOND);
     end(NULL);
     _exit(0);
 }
@@ -327,17 +327,18 @@ static void the_end_of_a_task_hides_a_loss_from_all_but_the_clock(void **state)
     need_own_pmu();
     for (int inherit = 0; inherit < 2; inherit++) {
         int gate;
-        pid_t child = inherit ? 0 : fork_waiting(&gate, lose_the_counters_half_way);
+        pid_t child = inherit ? 0 : fork_waiting(&gate, lose_the_counters_part_way);
         int loser = fds[fd_count++] =
             open_for(ATTR(HARDWARE, WITH_TIMES, .pinned = 1, .inherit = inherit), child, -1, -1);
         int clock = fds[fd_count++] =
             open_for(ATTR(USER, SOFTWARE(DUMMY), WITH_TIMES, .inherit = inherit), child, -1, -1);
-        child = child ? child : fork_waiting(&gate, lose_the_counters_half_way);
+        child = child ? child : fork_waiting(&gate, lose_the_counters_part_way);
         close(gate);
         assert_child_succeeds(child);
         struct reading reading = reading_of(loser);
         assert_true(reading.count > 0 && reading.enabled - reading.running < MILLISECOND);
-        assert_true(reading_of(clock).enabled > reading.enabled + 4 * MILLISECOND);
+        /* The clock lacks what ran between the two opens. */
+        assert_true(reading_of(clock).enabled > reading.enabled + 20 * MILLISECOND);
     }
 }
 
