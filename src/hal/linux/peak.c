@@ -10,6 +10,8 @@
 
 /* The kernel sums resident pages in batches, and a process touches a few more to call exec. */
 #define PEAK_SLACK larger(320 * BYTES_PER_KIB, 24 * (uint64_t)getpagesize())
+/* Its search of PATH maps more code, 64 KiB at a time. */
+#define EXEC_SLACK (2 * PEAK_SLACK)
 #define SMALL_COPY (4096 * BYTES_PER_KIB)
 enum { FORKED_WITHOUT_EXEC = 0x40 }; /* among the FLAGS */
 
@@ -93,7 +95,7 @@ static uint64_t other_peak(long task, bool family, struct ppl_hal_peak_history *
     /* It is our child, so it started as a copy of us. */
     uint64_t inherited = history->inherited ? history->inherited : live_peak(ppl_hal_task_id());
     /* Before Linux 6.2 a task's latest faults are missing from /proc, and may be megabytes. */
-    inherited += larger(PEAK_SLACK, inherited > SMALL_COPY ? SMALL_COPY + inherited / 8 : 0);
+    inherited += larger(EXEC_SLACK, inherited > SMALL_COPY ? SMALL_COPY + inherited / 8 : 0);
     bool is_doubtful = (has_execed && peak <= inherited) || (has_children && !family);
     return is_doubtful ? 0 : peak;
 }
