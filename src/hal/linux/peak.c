@@ -6,12 +6,12 @@
 #include "hal/linux/lines.h"
 #include "hal/linux/usage.h"
 
+#include <string.h>
 #include <sys/resource.h>
+#include <sys/utsname.h>
 
 /* The kernel sums resident pages in batches, and a process touches a few more to call exec. */
 #define PEAK_SLACK larger(320 * BYTES_PER_KIB, 24 * (uint64_t)getpagesize())
-/* Its search of PATH maps more code, 64 KiB at a time. */
-#define EXEC_SLACK (2 * PEAK_SLACK)
 #define SMALL_COPY (4096 * BYTES_PER_KIB)
 enum { FORKED_WITHOUT_EXEC = 0x40 }; /* among the FLAGS */
 
@@ -70,6 +70,17 @@ static uint64_t own_family_peak(struct ppl_hal_peak_history *history)
     return children.minor_faults == earlier.children.minor_faults ? own : 0;
 }
 
+/*
+ * A search of PATH maps more code, 64 KiB at a time. Before Linux 6.2 a task's latest faults are
+ * also missing from /proc, and may be megabytes.
+ */
+static uint64_t exec_slack(void)
+{
+    struct utsname system;
+    bool is_old = uname(&system) != 0 || strverscmp(system.release, "6.2") < 0;
+    return larger(2 * PEAK_SLACK, is_old ? SMALL_COPY / 2 : 0);
+}
+
 static uint64_t other_peak(long task, bool family, struct ppl_hal_peak_history *history)
 {
     /* On both sides of the flags, since the exec may come at any time. */
@@ -94,8 +105,7 @@ static uint64_t other_peak(long task, bool family, struct ppl_hal_peak_history *
         return larger(peak, seen);
     /* It is our child, so it started as a copy of us. */
     uint64_t inherited = history->inherited ? history->inherited : live_peak(ppl_hal_task_id());
-    /* Before Linux 6.2 a task's latest faults are missing from /proc, and may be megabytes. */
-    inherited += larger(EXEC_SLACK, inherited > SMALL_COPY ? SMALL_COPY + inherited / 8 : 0);
+    inherited += larger(exec_slack(), inherited > SMALL_COPY ? SMALL_COPY + inherited / 8 : 0);
     bool is_doubtful = (has_execed && peak <= inherited) || (has_children && !family);
     return is_doubtful ? 0 : peak;
 }
