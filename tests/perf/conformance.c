@@ -317,6 +317,12 @@ static void lose_the_counters_part_way(void)
     work(5 * MILLISECOND);
     for (fd_count = 0; fd_count < 16;)
         fds[fd_count++] = ppl_hal_perf_open(ATTR(HARDWARE, .pinned = 1), -1, 0, -1);
+#ifdef __powerpc64__
+    /* POWER9 moves a task's instructions, but not a CPU's, to counter 5. */
+    if (!papillon_sim_run)
+        fds[fd_count++] = ppl_hal_perf_open(
+            ATTR(USER, .type = PERF_TYPE_RAW, .config = 0x500fa, .pinned = 1), -1, 0, -1);
+#endif
     work(30 * MILLISECOND);
     end(NULL);
     _exit(0);
