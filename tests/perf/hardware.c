@@ -192,7 +192,9 @@ static void count_overflow(int set, void *address, long long vector, void *conte
 /** Counts with a threshold on the second event; false if that never overflowed. */
 static bool count_armed(int set, const char *name, long rate, long long *values)
 {
-    assert_ok(PAPI_overflow(set, code_of(name), 100000, 0, count_overflow));
+    /* The kernel lowers the usual limit by itself where interrupts are slow, as under QEMU. */
+    int period = rate == USUAL_OVERFLOW_RATE ? 1000000 : 100000;
+    assert_ok(PAPI_overflow(set, code_of(name), period, 0, count_overflow));
     assert_true(limit_overflows(rate));
     overflows = 0;
     assert_ok(PAPI_start(set));
