@@ -79,9 +79,9 @@ static void handle_signals(const struct sigaction *action)
     }
 }
 
-static void relay_signals(int flags)
+static void relay_signals(void)
 {
-    struct sigaction action = {.sa_sigaction = relay, .sa_flags = SA_SIGINFO | flags};
+    struct sigaction action = {.sa_sigaction = relay, .sa_flags = SA_SIGINFO | SA_RESTART};
     /* The witness takes one question at a time. */
     sigfillset(&action.sa_mask);
     handle_signals(&action);
@@ -130,7 +130,7 @@ bool cli_child_spawn(struct cli_child *child)
         child->gate = ends[0];
         running_child = child->pid;
         cli_witness_start(child->argv, child->gate);
-        relay_signals(SA_RESTART);
+        relay_signals();
     }
     sigprocmask(SIG_SETMASK, &mask, NULL);
     /* Until the child waits, its faults and time are ours, and no count may include them. */
@@ -161,13 +161,31 @@ bool cli_child_release(struct cli_child *child)
     return !reason;
 }
 
+static void wake(int number)
+{
+    (void)number;
+}
+
+/* ThreadSanitizer holds a signal back until a call returns, so none may come just before one. */
+static siginfo_t await_end(idtype_t kind, pid_t process)
+{
+    sigset_t all, usual;
+    sigfillset(&all);
+    sigprocmask(SIG_BLOCK, &all, &usual);
+    sigset_t asleep = usual;
+    sigdelset(&asleep, SIGCHLD);
+    signal(SIGCHLD, wake);
+    siginfo_t end = {0};
+    while (waitid(kind, (id_t)process, &end, WEXITED | WNOWAIT | WNOHANG) == 0 && !end.si_pid)
+        sigsuspend(&asleep);
+    signal(SIGCHLD, SIG_DFL);
+    sigprocmask(SIG_SETMASK, &usual, NULL);
+    return end;
+}
+
 static pid_t wait_for(idtype_t kind, pid_t process)
 {
-    siginfo_t end = {0};
-    /* ThreadSanitizer runs a handler only once the interrupted call has returned. */
-    relay_signals(0);
-    TEMP_FAILURE_RETRY(waitid(kind, (id_t)process, &end, WEXITED | WNOWAIT));
-    relay_signals(SA_RESTART);
+    siginfo_t end = await_end(kind, process);
     if (end.si_pid == running_child && end.si_code != CLD_EXITED && received[end.si_status])
         interruption = end.si_status;
     return end.si_pid;
