@@ -1,6 +1,8 @@
 #include "tasks.h"
 
+#include <errno.h>
 #include <sys/resource.h>
+#include <sys/socket.h>
 
 static pthread_barrier_t barrier;
 
@@ -59,17 +61,19 @@ void in_child(void (*body)(int argument), int argument)
 pid_t fork_waiting(int *gate, void (*body)(void))
 {
     int ends[2];
-    assert_ok(pipe(ends));
+    char byte = 0;
+    assert_ok(socketpair(AF_UNIX, SOCK_STREAM, 0, ends));
     pid_t child = fork();
     assert_true(child >= 0);
     if (child == 0) {
-        char byte;
         close(ends[1]);
-        if (read(ends[0], &byte, 1) == 0)
+        if (write(ends[0], &byte, 1) == 1 && read(ends[0], &byte, 1) == 0)
             body();
         _exit(1);
     }
     close(ends[0]);
+    /* Until then it is busy: a sanitizer starts a thread of its own in a child. */
+    assert_int_equal(TEMP_FAILURE_RETRY(read(ends[1], &byte, 1)), 1);
     *gate = ends[1];
     return child;
 }
