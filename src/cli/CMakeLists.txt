@@ -2,7 +2,8 @@
 add_library(cli_support STATIC
     support/base.c support/child.c support/events.c support/json.c support/machine.c
     support/memory.c support/options.c support/output.c support/sde_library.c support/table.c
-    support/terminal.c support/text.c support/tracing.c support/witness.c support/units.c)
+    support/terminal.c support/text.c support/tracing.c support/witness.c support/units.c
+    ../common/event_list.c)
 set_target_properties(cli_support PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_definitions(cli_support PRIVATE PAPI_SONAME="libpapi.so.${PAPI_ABI_VERSION}")
 target_link_libraries(cli_support PUBLIC papillon_source m ${CMAKE_DL_LIBS}

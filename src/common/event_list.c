@@ -24,7 +24,7 @@ static const char *closing_slash(const char *opening)
     if (*slash != '/')
         return NULL;
     const char *after = slash + 1 + strspn(slash + 1, "ukhGHpPDeISWb");
-    return strchr(",:=" BLANKS, *after) ? slash : NULL;
+    return strchr(",:=}" BLANKS, *after) ? slash : NULL;
 }
 
 char *ppl_event_list_end(const char *list)
@@ -40,6 +40,53 @@ char *ppl_event_list_next(char **rest)
     *rest = *end ? end + 1 : NULL;
     *end = '\0';
     return name;
+}
+
+static void find_fault(struct ppl_braced_list *list, bool has_it, const char *fault)
+{
+    if (has_it && !list->fault)
+        list->fault = fault;
+}
+
+static void open_braces(struct ppl_braced_list *list)
+{
+    while (*(list->rest += strspn(list->rest, BLANKS)) == '{') {
+        find_fault(list, list->is_open, "braces cannot be nested");
+        list->is_open = true;
+        list->pairs++;
+        list->rest++;
+    }
+    list->pair = list->is_open ? list->pairs : 0;
+}
+
+/* Libraries and users name their own events, so a name may have braces too. */
+static void close_braces(struct ppl_braced_list *list, char *name)
+{
+    char *brace = name;
+    for (int depth = 0; *brace && (*brace != '}' || depth > 0); brace++)
+        depth += (*brace == '{') - (*brace == '}');
+    if (!*brace || (!list->is_open && strstr(name, ":::")))
+        return;
+    char after = brace[1 + strspn(brace + 1, BLANKS)];
+    find_fault(list, !list->is_open || after == '}', "a '}' has no '{' before it");
+    find_fault(list, after, "only a comma may follow a '}'; give each event its own modifiers");
+    list->is_open = false;
+    *brace = '\0';
+}
+
+char *ppl_braced_list_next(struct ppl_braced_list *list)
+{
+    while (list->rest) {
+        open_braces(list);
+        char *name = ppl_event_list_next(&list->rest);
+        close_braces(list, name);
+        for (char *end = name + strlen(name); end > name && strchr(BLANKS, end[-1]);)
+            *--end = '\0';
+        if (*name)
+            return name;
+    }
+    find_fault(list, list->is_open, "a '{' has no '}' after it");
+    return NULL;
 }
 
 bool ppl_event_label_of(const char *value, char label[PPL_LABEL_SIZE])

@@ -10,6 +10,18 @@ char *ppl_event_list_end(const char *list);
 /** As strsep(rest, ","), for such a list. */
 char *ppl_event_list_next(char **rest);
 
+/** A list in which perf's braces hold events that are counted together: "{A,B},{A,C},D". */
+struct ppl_braced_list {
+    char *rest;        /* the text, which is cut into names; NULL at its end */
+    unsigned pairs;    /* of braces so far */
+    unsigned pair;     /* that holds the latest name, from 1; 0 if none does */
+    bool is_open;      /* that pair goes on */
+    const char *fault; /* the first that the braces have; the names are read all the same */
+};
+
+/** The next name, without the blanks around it; NULL after the last. */
+char *ppl_braced_list_next(struct ppl_braced_list *list);
+
 /** The slash after the PMU, if @p name begins with "pmu/"; otherwise NULL. */
 const char *ppl_event_terms(const char *name);
 

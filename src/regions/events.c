@@ -163,9 +163,22 @@ static bool cut_suffix(char *item, const char *suffix)
     return true;
 }
 
-static void add_item(char *item)
+static struct ppl_metric *find_event(const char *name, bool instant)
+{
+    int code;
+    bool is_known = PAPI_event_name_to_code(name, &code) == PAPI_OK;
+    for (unsigned i = PPL_FIRST_EVENT; is_known && i < ppl_metrics.count; i++)
+        if (ppl_metrics.items[i].code == (unsigned)code && ppl_metrics.items[i].instant == instant)
+            return &ppl_metrics.items[i];
+    return NULL;
+}
+
+static void add_item(char *item, const struct ppl_braced_list *list)
 {
     bool instant = cut_suffix(item, "=instant"), is_stated = instant || cut_suffix(item, "=delta");
+    /* With braces, names recur on purpose. */
+    if (list->pairs && find_event(item, instant))
+        return;
     int status = add_event(item, instant);
     if (status != PAPI_OK)
         ppl_note(choice.audience, "PAPI_EVENTS: '%.100s' is not counted: %s%s", item,
@@ -186,17 +199,17 @@ static void add_list(char *list)
             *kept++ = *at;
     *kept = '\0';
 
-    for (char *rest = list; rest;) {
-        char *item = ppl_event_list_next(&rest);
-        if (!*item)
-            continue;
+    struct ppl_braced_list reader = {.rest = list};
+    for (char *item; (item = ppl_braced_list_next(&reader));) {
         if (ppl_metrics.count == PPL_FIRST_EVENT + PPL_MAX_REGION_EVENTS) {
             ppl_note(choice.audience, "PAPI_EVENTS: only the first %d events are counted",
                      PPL_MAX_REGION_EVENTS);
             return;
         }
-        add_item(item);
+        add_item(item, &reader);
     }
+    if (reader.fault)
+        ppl_note(choice.audience, "PAPI_EVENTS: %s", reader.fault);
 }
 
 static void add_defaults(bool was_asked)

@@ -92,6 +92,8 @@ static void an_event_list_is_read_as_people_type_it(void **state)
     assert_runs(SIM_JSON "-e ' PAPI_TOT_INS ,,PAPI_tot_ins,' -e PAPI_TOT_CYC true");
     assert_int_equal(json_array_size(json_object_get(out_json(), "events")), 2);
     assert_non_null(named("events", "PAPI_TOT_INS"));
+    assert_runs(SIM_JSON "-e '{PAPI_TOT_INS,PAPI_TOT_CYC}, {PAPI_TOT_INS,PAPI_BR_INS}' true");
+    assert_int_equal(json_array_size(json_object_get(out_json(), "events")), 3);
 }
 
 static void bad_requests_are_refused_before_the_command_runs(void **state)
@@ -105,6 +107,9 @@ static void bad_requests_are_refused_before_the_command_runs(void **state)
         {"stat -e nvml:::power", 1, "component"},
         {"stat -e $(printf %010000d 0)", 1, "4095"},
         {"stat -e ,", 2, "-e needs the name of an event"},
+        {"stat -e '{}'", 2, "-e needs the name of an event"},
+        {"stat -e '{PAPI_TOT_INS' -e 'PAPI_TOT_CYC}'", 2, "a '{' has no '}' after it"},
+        {"run -e '{a,{b}}'", 2, "braces cannot be nested"},
         {"stat -r 0", 2, "-r must be a whole number"},
         {"stat -r 2x", 2, "-r must be a whole number"},
         {"stat --format xml", 2, "table, csv or json"},

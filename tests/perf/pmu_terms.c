@@ -265,6 +265,31 @@ static void a_comma_between_slashes_does_not_split_a_list(void **state)
     }
 }
 
+static void braces_say_which_names_belong_together(void **state)
+{
+    static const char *const cases[][3] = {
+        {"{a,b},{a,c},d", "1a|1b|2a|2c|0d|", ""},
+        {" { a , b } ,, {c},{},{d,}", "1a|1b|2c|4d|", ""},
+        {"{cpu/a,b/,cpu/c,d/},{cpu/e,f/u}", "1cpu/a,b/|1cpu/c,d/|2cpu/e,f/u|", ""},
+        {"x{1},sde:::l::a},sde:::l::{b,{x{1},x{2}}", "0x{1}|0sde:::l::a}|0sde:::l::{b|1x{1}|1x{2}|",
+         ""},
+        {"{a,b", "1a|1b|", "a '{' has no '}' after it"},
+        {"a,b}", "0a|0b|", "a '}' has no '{' before it"},
+        {"{a,b}}", "1a|1b|", "a '}' has no '{' before it"},
+        {"{a,{b,c}}", "1a|2b|2c|", "braces cannot be nested"},
+        {"{a,b}:u", "1a|1b|", "only a comma may follow a '}'; give each event its own modifiers"},
+    };
+    for (size_t i = 0; i < LENGTH(cases); i++) {
+        char text[128], split[128], *end = split;
+        PPL_SET_TEXT(text, cases[i][0]);
+        struct ppl_braced_list list = {.rest = text};
+        for (const char *name; (name = ppl_braced_list_next(&list));)
+            end += sprintf(end, "%u%s|", list.pair, name);
+        assert_string_equal(split, cases[i][1]);
+        assert_string_equal(list.fault ? list.fault : "", cases[i][2]);
+    }
+}
+
 #define server_test(test) cmocka_unit_test_setup_teardown(test, on_server, shut_down)
 
 int test_pmu_terms(void)
@@ -285,6 +310,7 @@ int test_pmu_terms(void)
         server_test(sockets_add_up_unless_one_is_picked),
         scripted_test(the_linux_machine_counts_them),
         cmocka_unit_test(a_comma_between_slashes_does_not_split_a_list),
+        cmocka_unit_test(braces_say_which_names_belong_together),
     };
     return cmocka_run_group_tests_name("terms", tests, NULL, NULL);
 }

@@ -150,6 +150,17 @@ static void untidy_event_list_counts_the_rest(void **state)
     assert_at("10", REGION(1) "PAPI_FP_OPS");
 }
 
+static void a_name_in_several_braces_is_one_event(void **state)
+{
+    assert_runs("PAPI_EVENTS='{PAPI_TOT_CYC,PAPI_TOT_INS},{PAPI_FP_OPS,PAPI_TOT_INS}' " FILE_OF(
+        "+a 10 -a"));
+    assert_string_equal(last.err, "");
+    assert_at("10", REGION(0) "PAPI_TOT_INS");
+    assert_runs("PAPI_EVENTS='{PAPI_TOT_CYC,PAPI_TOT_INS' " FILE_OF("+a 10 -a"));
+    assert_contains(last.err, "PAPI_EVENTS: a '{' has no '}' after it");
+    assert_at("10", REGION(0) "PAPI_TOT_INS");
+}
+
 static void without_events_it_counts_what_the_machine_can(void **state)
 {
     static const char *const cases[][2] = {
@@ -378,6 +389,7 @@ int main(void)
         region_test(nesting_a_thousand_deep),
         region_test(forked_child_writes_its_own_regions_only),
         region_test(untidy_event_list_counts_the_rest),
+        region_test(a_name_in_several_braces_is_one_event),
         region_test(without_events_it_counts_what_the_machine_can),
         region_test(more_events_than_counters_need_multiplexing),
         region_test(short_multiplexed_visits_have_every_key_but_no_false_value),

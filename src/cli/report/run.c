@@ -86,6 +86,8 @@ static bool read_options(int argc, char **argv, struct view *view, bool *quiet)
     for (int option; (option = cli_next_option(argc, argv, "+e:d:q" VIEW_LETTERS, words)) != -1;) {
         switch (option) {
         case 'e':
+            if (!cli_check_braces(optarg))
+                return false;
             set_variable("PAPI_EVENTS", has_events
                                             ? cli_print("%s,%s", getenv("PAPI_EVENTS"), optarg)
                                             : cli_copy(optarg));

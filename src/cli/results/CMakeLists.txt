@@ -14,7 +14,7 @@ add_library(cli_results STATIC
     result.c rows.c table_in_brief.c table_in_full.c table_of_changes.c
     table_of_code.c table_of_command.c
     table_of_paths.c table_of_ranks.c table_of_sensors.c
-    ../../common/event_list.c ../../common/formula.c ../../common/quality.c)
+    ../../common/formula.c ../../common/quality.c)
 set_target_properties(cli_results PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 target_include_directories(cli_results PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_include_directories(cli_results SYSTEM PUBLIC ${JANSSON_INCLUDE_DIR})

@@ -163,15 +163,24 @@ static bool add_usual(struct sampled_events *events, struct result *run)
     return events->count || add_or_warn(events, run, "perf::TASK-CLOCK");
 }
 
+static bool has_event(const struct sampled_events *events, const char *name)
+{
+    int code;
+    bool is_known = PAPI_event_name_to_code(name, &code) == PAPI_OK;
+    for (size_t i = 0; is_known && i < events->count; i++)
+        if (events->codes[i] == code)
+            return true;
+    return false;
+}
+
 static bool add_listed(struct sampled_events *events, struct result *run, const char *list)
 {
     bool are_all_added = true;
     char *names = cli_copy(list);
-    for (char *rest = names; rest;) {
-        const char *name = cli_trim(ppl_event_list_next(&rest));
-        if (*name)
+    struct ppl_braced_list reader = {.rest = names};
+    for (const char *name; (name = ppl_braced_list_next(&reader));)
+        if (!reader.pairs || !has_event(events, name))
             are_all_added &= add_or_warn(events, run, name);
-    }
     free(names);
     return are_all_added && (events->count || add_usual(events, run));
 }

@@ -183,16 +183,17 @@ static bool select_listed(struct selection *selection, const char *list)
 {
     bool all_known = true;
     char *names = cli_copy(list);
-    for (char *rest = names; rest;) {
-        const char *name = cli_trim(ppl_event_list_next(&rest));
-        int code = 0, result = *name ? PAPI_event_name_to_code(name, &code) : PAPI_OK;
+    struct ppl_braced_list reader = {.rest = names};
+    for (const char *name; (name = ppl_braced_list_next(&reader));) {
+        int code = 0, result = PAPI_event_name_to_code(name, &code);
         if (result == PAPI_ENOEVNT || result == PAPI_EINVAL) {
             cli_warn("%s", papillon_last_error());
             all_known = false;
         } else if (result != PAPI_OK) {
-            stat_fail(add_item(selection->events, ROLE_EVENT, name, &(PAPI_event_info_t){0}),
-                      papillon_last_error());
-        } else if (*name && !has_event(selection->events, code)) {
+            if (!result_find(selection->events->result, ROLE_EVENT, name))
+                stat_fail(add_item(selection->events, ROLE_EVENT, name, &(PAPI_event_info_t){0}),
+                          papillon_last_error());
+        } else if (!has_event(selection->events, code)) {
             all_known &= add_listed(selection, name, code);
         }
     }

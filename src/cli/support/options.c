@@ -1,6 +1,7 @@
 #include "cli/support/options.h"
 
 #include "cli/support/base.h"
+#include "common/event_list.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -62,9 +63,23 @@ bool cli_parse_integer(const char *option, const char *text, long least, long mo
     return false;
 }
 
+bool cli_check_braces(const char *list)
+{
+    char *names = cli_copy(list);
+    struct ppl_braced_list reader = {.rest = names};
+    while (ppl_braced_list_next(&reader))
+        continue;
+    free(names);
+    if (reader.fault)
+        cli_usage_error("-e '%s': %s", list, reader.fault);
+    return !reader.fault;
+}
+
 bool cli_parse_events(const char *list, char **all)
 {
-    if (!list[strspn(list, ", \t\r\n")]) {
+    if (!cli_check_braces(list))
+        return false;
+    if (!list[strspn(list, ",{} \t\r\n")]) {
         cli_usage_error("-e needs the name of an event; 'papillon list' has them all");
         return false;
     }

@@ -21,4 +21,7 @@ bool cli_parse_integer(const char *option, const char *text, long least, long mo
 /** Appends the value of -e to @p all, which is NULL at first and for free(). */
 bool cli_parse_events(const char *list, char **all);
 
+/** False, with a usage error, if the braces in the @p list of an -e do not pair up. */
+bool cli_check_braces(const char *list);
+
 #endif

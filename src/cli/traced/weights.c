@@ -81,9 +81,9 @@ static bool add_listed(struct weighted_event **events, struct result *run, const
 {
     bool all_added = true;
     char *names = cli_copy(list);
-    for (char *rest = names; rest;) {
-        const char *name = ppl_event_list_next(&rest);
-        const char *error = *name ? add_event(events, run, name) : NULL;
+    struct ppl_braced_list reader = {.rest = names};
+    for (const char *name; (name = ppl_braced_list_next(&reader));) {
+        const char *error = add_event(events, run, name);
         if (error)
             cli_warn("cannot profile %s: %s", name, cli_cause_of(error, name));
         all_added &= !error;
