@@ -10,12 +10,17 @@ enum { MIN_BATCHES = 5, CASE_BUDGET_NS = 200000000, EXIT_SKIPPED = 77 };
 static char **filters;
 static int filter_count;
 
-void bench_begin(const char *title, int argc, char **argv)
+void bench_select(int argc, char **argv)
 {
     filters = argv + 1;
     filter_count = argc - 1;
     /* Cases that fork must find nothing in the buffer. */
     setvbuf(stdout, NULL, _IOLBF, 0);
+}
+
+void bench_begin(const char *title, int argc, char **argv)
+{
+    bench_select(argc, argv);
     printf("%-28s %12s %12s %7s  %s\n", title, "Papillon ns", "baseline ns", "ratio", "baseline");
 }
 

@@ -22,6 +22,9 @@ struct bench_case {
 /** Prints the table's heading. */
 void bench_begin(const char *title, int argc, char **argv);
 
+/** The same without the heading, for a program with a table of its own. */
+void bench_select(int argc, char **argv);
+
 /** Whether the arguments select this case; for cases that are costly to set up. */
 bool bench_wanted(const char *name);
 

@@ -17,6 +17,7 @@ if (($#)); then
 fi
 
 need "${BUILD_PACKAGES[@]}"
+[[ " ${areas[*]} " != *" ceilings "* || $(uname -m) != x86_64 ]] || need likwid
 build release "${areas[@]/#/bench_}"
 for area in "${areas[@]}"; do
     # 77: the program has said why it cannot run on this machine.

@@ -34,7 +34,7 @@ struct ceilings {
     /* Nearest first, and memory last. A cache that cannot be measured apart is left out. */
     struct ceilings_level levels[CEILINGS_MAX_LEVELS];
     int level_count;
-    bool was_disturbed; /* by other work, so that the ceilings may be too low; a note says so */
+    bool was_disturbed; /* by other work, so that the ceilings may be off; a note says so */
     /* Whatever limits trust in the figures, to show the user; no capital and no full stop. */
     const char *notes[CEILINGS_MAX_NOTES];
     int note_count;
@@ -48,9 +48,9 @@ typedef void ceilings_progress(void *context, double done, const char *what);
 int ceilings_cpus(void);
 
 /**
- * Measures with @p threads threads, at least 1 and at most ceilings_cpus(), each pinned to a CPU,
- * and on different cores as far as there are any. It takes some seconds, and less than 10. The
- * caller's own affinity is left alone. @p progress may be NULL.
+ * Measures with @p threads threads, or the nearest number from 1 to ceilings_cpus(), each pinned to
+ * a CPU, and on different cores as far as there are any. It takes some seconds, and less than 10.
+ * The caller's own affinity is left alone. @p progress may be NULL.
  * @return false, with a message, if the threads or their memory cannot be had.
  */
 bool ceilings_measure(int threads, ceilings_progress *progress, void *context,
