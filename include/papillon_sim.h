@@ -123,7 +123,12 @@ typedef enum {
     PAPILLON_SIM_PACKETS_SENT,
     PAPILLON_SIM_PACKETS_RECEIVED,
 
-    PAPILLON_SIM_ACTIVITIES
+    PAPILLON_SIM_ACTIVITIES, /**< how many a script can give */
+
+    /** Lines written to memory. Unless it is traced, one for each store from memory. */
+    PAPILLON_SIM_WRITE_BACKS = PAPILLON_SIM_ACTIVITIES,
+
+    PAPILLON_SIM_TOTALS
 } papillon_sim_activity_t;
 
 /** The class of floating-point instructions of one kind, precision and width. */
@@ -218,7 +223,7 @@ int papillon_sim_was_traced(long task);
  * What one of each activity in a profile adds to the native event that was opened last, with the
  * cycles and time that it takes. All are 0 if none has been opened since the last call.
  */
-void papillon_sim_take_weights(double weights[PAPILLON_SIM_ACTIVITIES]);
+void papillon_sim_take_weights(double weights[PAPILLON_SIM_TOTALS]);
 
 /**
  * Has the programs that start on this process's ledger from now on keep their counts by instruction

@@ -24,7 +24,7 @@ enum { MOST_EVENTS_IN_ROW = 10 };
 
 static const struct {
     uint16_t ids[MOST_EVENTS_IN_ROW];
-    uint8_t weight[PAPILLON_SIM_ACTIVITIES];
+    uint8_t weight[PAPILLON_SIM_TOTALS];
 } rows[] = {
     /* Time and stalls */
     {{PEVT_XU_PROC_BUSY, PEVT_XU_THRD_RUNNING, PEVT_XU_TIMEBASE_TICK}, {A(CYCLES) = 1}},
@@ -87,7 +87,7 @@ static const struct {
       RUN(FETCHES_FROM_L2, FETCHES_FROM_L3) = 1}},
     {{PEVT_L2_MISSES, PEVT_L2_FETCH_LINE, PEVT_L2_REQ_MISS_AND_EVICT, PEVT_L2_MISS_AND_EVICT},
      {A(LOADS_FROM_MEMORY) = 1, A(STORES_FROM_MEMORY) = 1, A(FETCHES_FROM_MEMORY) = 1}},
-    {{PEVT_L2_STORE_LINE}, {A(STORES_FROM_MEMORY) = 1}},
+    {{PEVT_L2_STORE_LINE}, {A(WRITE_BACKS) = 1}},
 
     /* Translation: a miss goes all the way to the table walker */
     {{PEVT_IU_IERAT_MISS, PEVT_MMU_IERAT_MISS, PEVT_MMU_IERAT_MISS_TOT,

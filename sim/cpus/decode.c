@@ -42,7 +42,7 @@ static bool include(const struct ppl_sim_mask *code, enum ppl_sim_masking maskin
                     struct ppl_sim_counting *counting)
 {
     bool has_weights = false;
-    for (int i = 0; i < PAPILLON_SIM_ACTIVITIES; i++) {
+    for (int i = 0; i < PAPILLON_SIM_TOTALS; i++) {
         weigh(&counting->meter.weight[i], code->weight[i], masking);
         weigh(&counting->less.weight[i], -code->weight[i], masking);
         has_weights |= code->weight[i] != 0;

@@ -9,7 +9,7 @@ struct ppl_sim_mask {
     const char *mask; /* NULL if libpfm4 has no name for it; those come after the named ones */
     uint64_t config;
     const char *description;
-    int8_t weight[PAPILLON_SIM_ACTIVITIES];
+    int8_t weight[PAPILLON_SIM_TOTALS];
     bool never;       /* it counts something that simulated machines do not do, so it is truly 0 */
     uint64_t config1; /* of an offcore event */
 };

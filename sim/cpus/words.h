@@ -58,10 +58,9 @@
 #define SECOND_TLB_HITS(access) EACH(access##_TLB_MISSES, 3)
 #define FIRST_TLB_MISSES(access) EACH(access##_TLB_MISSES, 4)
 
-/* A line that a store brings from memory is written back once. */
 #define MEMORY_READS(weight) EACH(LOADS_FROM_MEMORY, weight), EACH(STORES_FROM_MEMORY, weight), \
                              EACH(FETCHES_FROM_MEMORY, weight)
-#define MEMORY_WRITES(weight) EACH(STORES_FROM_MEMORY, weight)
+#define MEMORY_WRITES(weight) EACH(WRITE_BACKS, weight)
 
 /*
  * The slots of a core that issues `width` operations a cycle. An instruction takes one, a

@@ -1,6 +1,6 @@
 papillon_objects(sim_machine LINKS sim SOURCES
-    activity.c alarm.c clock.c descriptors.c engine.c fallible.c faults.c files.c hardware.c host.c
-    node.c scripted.c signals.c tasks.c timed.c timers.c totals.c usage.c)
+    activity.c alarm.c caches.c clock.c descriptors.c engine.c fallible.c faults.c files.c
+    hardware.c host.c node.c scripted.c signals.c tasks.c timed.c timers.c totals.c usage.c)
 target_include_directories(sim_machine PRIVATE ${PROJECT_SOURCE_DIR}/sim)
 
 # The parts of the Linux HAL that the simulator passes calls on to; see wrap.h.

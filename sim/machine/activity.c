@@ -8,7 +8,7 @@ uint64_t ppl_sim_measure(const struct ppl_sim_meter *meter, const struct ppl_sim
     for (int mode = 0; mode < PPL_SIM_MODES; mode++) {
         if (meter->excludes[mode])
             continue;
-        for (int i = 0; i < PAPILLON_SIM_ACTIVITIES; i++)
+        for (int i = 0; i < PAPILLON_SIM_TOTALS; i++)
             sum += meter->weight[i] * totals->count[mode][i];
     }
     return sum;
@@ -17,6 +17,6 @@ uint64_t ppl_sim_measure(const struct ppl_sim_meter *meter, const struct ppl_sim
 void ppl_sim_add_totals(struct ppl_sim_totals *sum, const struct ppl_sim_totals *more)
 {
     for (int mode = 0; mode < PPL_SIM_MODES; mode++)
-        for (int i = 0; i < PAPILLON_SIM_ACTIVITIES; i++)
+        for (int i = 0; i < PAPILLON_SIM_TOTALS; i++)
             sum->count[mode][i] += more->count[mode][i];
 }

@@ -9,12 +9,12 @@
 enum ppl_sim_mode { PPL_SIM_USER, PPL_SIM_KERNEL, PPL_SIM_MODES };
 
 struct ppl_sim_totals {
-    uint64_t count[PPL_SIM_MODES][PAPILLON_SIM_ACTIVITIES];
+    uint64_t count[PPL_SIM_MODES][PAPILLON_SIM_TOTALS];
 };
 
 /** A weighted sum of activity. No weight is negative, so a sum never goes down. */
 struct ppl_sim_meter {
-    uint8_t weight[PAPILLON_SIM_ACTIVITIES];
+    uint8_t weight[PAPILLON_SIM_TOTALS];
     bool excludes[PPL_SIM_MODES];
 };
 

@@ -47,8 +47,8 @@ static uint64_t portion(uint64_t count, uint64_t point)
 /* A meter over one stretch, less the terms that are 0: the search sums it many times. */
 struct terms {
     size_t count;
-    uint64_t amount[PPL_SIM_MODES * PAPILLON_SIM_ACTIVITIES];
-    uint8_t weight[PPL_SIM_MODES * PAPILLON_SIM_ACTIVITIES];
+    uint64_t amount[PPL_SIM_MODES * PAPILLON_SIM_TOTALS];
+    uint8_t weight[PPL_SIM_MODES * PAPILLON_SIM_TOTALS];
 };
 
 static void list_terms(struct terms *terms, const struct ppl_sim_meter *meter,
@@ -56,7 +56,7 @@ static void list_terms(struct terms *terms, const struct ppl_sim_meter *meter,
 {
     terms->count = 0;
     for (int mode = 0; mode < PPL_SIM_MODES; mode++) {
-        for (int i = 0; i < PAPILLON_SIM_ACTIVITIES && !meter->excludes[mode]; i++) {
+        for (int i = 0; i < PAPILLON_SIM_TOTALS && !meter->excludes[mode]; i++) {
             if (!meter->weight[i] || !work->count[mode][i])
                 continue;
             terms->amount[terms->count] = work->count[mode][i];
@@ -111,7 +111,7 @@ static void step_to(struct ppl_sim_task *task, struct stretch *stretch, uint64_t
 {
     struct ppl_sim_totals step;
     for (int mode = 0; mode < PPL_SIM_MODES; mode++) {
-        for (int i = 0; i < PAPILLON_SIM_ACTIVITIES; i++) {
+        for (int i = 0; i < PAPILLON_SIM_TOTALS; i++) {
             uint64_t count = stretch->work->count[mode][i];
             step.count[mode][i] =
                 count ? portion(count, point) - portion(count, stretch->point) : 0;
@@ -126,7 +126,7 @@ static void step_to(struct ppl_sim_task *task, struct stretch *stretch, uint64_t
     if (task->is_family)
         return;
     struct ppl_sim_node *node = ppl_sim_node();
-    ppl_sim_add_totals(&node->cores[ppl_sim_core_of(node->machine, task->cpu)], &step);
+    ppl_sim_add_totals(&node->cores[ppl_sim_core_of(&node->machine, task->cpu)], &step);
     ppl_sim_move_clock(task, ppl_sim_both_modes(&step, PAPILLON_SIM_NANOSECONDS));
 }
 
@@ -192,7 +192,7 @@ static bool take_new_work(struct ppl_sim_task *task, struct ppl_sim_totals *work
     if (task->ended || !ppl_sim_source()->sample || !ppl_sim_source()->sample(task, work))
         return false;
     for (int mode = 0; mode < PPL_SIM_MODES; mode++) {
-        for (int i = 0; i < PAPILLON_SIM_ACTIVITIES; i++) {
+        for (int i = 0; i < PAPILLON_SIM_TOTALS; i++) {
             uint64_t now = work->count[mode][i], before = task->sampled.count[mode][i];
             work->count[mode][i] = now > before ? now - before : 0;
             task->sampled.count[mode][i] = now;

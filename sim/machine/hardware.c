@@ -124,7 +124,8 @@ int ppl_hal_hardware_info(PAPI_hw_info_t *info)
     info->model = info->cpuid_model = machine->identity.model;
     info->cpuid_stepping = machine->identity.stepping;
     info->revision = (float)machine->identity.stepping;
-    snprintf(info->model_string, sizeof info->model_string, "simulated %s", machine->name);
+    snprintf(info->model_string, sizeof info->model_string, "simulated %s%s%s", machine->name,
+             *machine->other_caches ? " with caches " : "", machine->other_caches);
     info->threads = (int)machine->threads_per_core;
     info->ncpu = (int)ppl_sim_cpus_per_socket(machine);
     /* The real library, too, takes every core of a hybrid to be like the first. */

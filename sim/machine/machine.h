@@ -20,6 +20,7 @@ enum ppl_sim_machine_kind {
 };
 
 enum ppl_sim_cache_name { PPL_SIM_L1I, PPL_SIM_L1D, PPL_SIM_L2, PPL_SIM_L3, PPL_SIM_CACHES };
+enum { PPL_SIM_MOST_L1_SETS = 256 }; /* that the traced source can model */
 
 struct ppl_sim_cache {
     int bytes, ways, line_bytes; /* all 0 if the machine lacks it */
@@ -40,6 +41,7 @@ struct ppl_sim_machine {
     unsigned efficiency_cores; /* of a hybrid: further cores, of one thread each, numbered last */
     unsigned mhz;
     struct ppl_sim_cache caches[PPL_SIM_CACHES];
+    char other_caches[64]; /* as PAPILLON_SIM_CACHES would list them; "" if they are its own */
 };
 
 /** The current machine; linux if the settings are bad, which ppl_hal_machine_check() reports. */

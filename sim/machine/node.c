@@ -1,6 +1,7 @@
 /* Setting the machine up, and its lock. */
 #include "machine/node.h"
 
+#include "machine/caches.h"
 #include "machine/host.h"
 #include "machine/part.h"
 #include "machine/wrap.h"
@@ -116,7 +117,10 @@ static void set_up(const struct ppl_sim_machine *machine, const struct ppl_sim_s
     static char room[PPL_SIM_ROOM_FOR(struct ppl_sim_node)];
     static unsigned generation;
     struct ppl_sim_node *fresh = ppl_sim_share(room, sizeof room);
-    fresh->machine = machine;
+    fresh->machine = *machine;
+    const char *caches = setting(NULL, "PAPILLON_SIM_CACHES", NULL);
+    if (caches && !problem)
+        problem = ppl_sim_replace_caches(&fresh->machine, caches);
     fresh->source = source;
     fresh->generation = ++generation;
     fresh->start_ns = __real_ppl_hal_steady_ns();
@@ -125,7 +129,7 @@ static void set_up(const struct ppl_sim_machine *machine, const struct ppl_sim_s
 
     take_lock(fresh);
     __atomic_store_n(&node, fresh, __ATOMIC_RELEASE);
-    fresh->problem = problem || !source->start ? problem : source->start(machine);
+    fresh->problem = problem || !source->start ? problem : source->start(&fresh->machine);
     PPL_SIM_EACH_PART (part)
         if ((*part)->reset)
             (*part)->reset();
@@ -191,7 +195,7 @@ int papillon_sim_reset(const char *machine_name, const char *source_name)
 
 const struct ppl_sim_machine *ppl_sim_machine(void)
 {
-    return ppl_sim_node()->machine;
+    return &ppl_sim_node()->machine;
 }
 
 const struct ppl_sim_source *ppl_sim_source(void)

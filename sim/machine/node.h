@@ -11,7 +11,7 @@ enum { PPL_SIM_MAX_TASKS = 4096, PPL_SIM_MAX_CORES = 72, PPL_SIM_MAX_CPUS = 128 
 
 struct ppl_sim_node {
     /* Fixed until the next reset. */
-    const struct ppl_sim_machine *machine;
+    struct ppl_sim_machine machine;
     const struct ppl_sim_source *source;
     const char *problem; /* why the machine cannot be used, or NULL */
     unsigned generation; /* counts resets */

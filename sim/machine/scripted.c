@@ -13,6 +13,7 @@ static int run(const papillon_sim_work_t *work, const void *caller)
     struct ppl_sim_totals totals = {0};
     uint64_t *count = totals.count[work->in_kernel ? PPL_SIM_KERNEL : PPL_SIM_USER];
     memcpy(count, work->count, sizeof work->count);
+    count[PAPILLON_SIM_WRITE_BACKS] = count[PAPILLON_SIM_STORES_FROM_MEMORY];
     unsigned mhz = ppl_sim_machine()->mhz;
     if (!count[PAPILLON_SIM_CYCLES])
         count[PAPILLON_SIM_CYCLES] = ppl_sim_scale(count[PAPILLON_SIM_NANOSECONDS], mhz, 1000);

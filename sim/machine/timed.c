@@ -14,7 +14,7 @@
 enum { MIX_CYCLES = 1000000 };
 
 /* In a million cycles: 900,000 instructions, so that even a single-issue core could run it. */
-static const uint32_t mix[PAPILLON_SIM_ACTIVITIES] = {
+static const uint32_t mix[PAPILLON_SIM_TOTALS] = {
     [PAPILLON_SIM_CYCLES] = MIX_CYCLES,
     [PAPILLON_SIM_FRONTEND_STALLS] = 30000,
     [PAPILLON_SIM_BACKEND_STALLS] = 70000,
@@ -73,6 +73,7 @@ static const uint32_t mix[PAPILLON_SIM_ACTIVITIES] = {
     [PAPILLON_SIM_LOAD_TLB_MISSES] = 150,
     [PAPILLON_SIM_STORE_TLB_MISSES] = 50,
     [PAPILLON_SIM_FETCH_TLB_MISSES] = 10,
+    [PAPILLON_SIM_WRITE_BACKS] = 100,
     [PAPILLON_SIM_INTERRUPTS] = 1,
     [PAPILLON_SIM_SYSTEM_CALLS] = 5,
     [PAPILLON_SIM_PACKETS_SENT] = 20,
@@ -89,7 +90,7 @@ static void apply_mix(uint64_t cpu_ns, struct ppl_sim_totals *totals)
         uint64_t ns = mode == PPL_SIM_KERNEL ? kernel_ns : cpu_ns - kernel_ns;
         uint64_t cycles = ppl_sim_scale(ns, ppl_sim_machine()->mhz, 1000);
         uint64_t whole = cycles / MIX_CYCLES, rest = cycles % MIX_CYCLES;
-        for (int i = 0; i < PAPILLON_SIM_ACTIVITIES; i++)
+        for (int i = 0; i < PAPILLON_SIM_TOTALS; i++)
             totals->count[mode][i] = whole * mix[i] + rest * mix[i] / MIX_CYCLES;
         totals->count[mode][PAPILLON_SIM_NANOSECONDS] = ns;
     }

@@ -61,5 +61,5 @@ uint64_t papillon_sim_total(papillon_sim_activity_t activity)
 {
     struct ppl_sim_totals totals;
     ppl_sim_thread_totals(&totals);
-    return (unsigned)activity < PAPILLON_SIM_ACTIVITIES ? ppl_sim_both_modes(&totals, activity) : 0;
+    return (unsigned)activity < PAPILLON_SIM_TOTALS ? ppl_sim_both_modes(&totals, activity) : 0;
 }

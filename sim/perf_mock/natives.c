@@ -113,6 +113,8 @@ static const struct native natives[] = {
         {"FETCH", "Of instruction fetches", ONE(FETCH_TLB_MISSES)})},
     {"INTERRUPTS", "Hardware interrupts", ONE(INTERRUPTS)},
     {"SYSTEM_CALLS", "System calls", ONE(SYSTEM_CALLS)},
+    {"WRITE_BACKS", "Lines written from the last-level cache to memory, counted when they are made dirty",
+        ONE(WRITE_BACKS)},
 };
 // clang-format on
 

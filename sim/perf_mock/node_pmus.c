@@ -13,8 +13,7 @@
 #define LINES(reads, writes, all) COUNTED( \
     COUNTS("reads", reads, MEMORY_READS(1)), \
     COUNTS("writes", writes, MEMORY_WRITES(1)), \
-    COUNTS("both", all, ONE(LOADS_FROM_MEMORY), EACH(STORES_FROM_MEMORY, 2), \
-           ONE(FETCHES_FROM_MEMORY)))
+    COUNTS("both", all, MEMORY_READS(1), MEMORY_WRITES(1)))
 
 #define EVENT_AND_MASK {"event", "config:0-7"}, {"umask", "config:8-15"}
 #define COUNTER_MASKS {"edge", "config:18"}, {"inv", "config:23"}, {"cmask", "config:24-31"}

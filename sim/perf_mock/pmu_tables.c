@@ -35,7 +35,7 @@ static const struct ppl_sim_pmus linux_pmus = {
          .codes = PPL_SIM_LIST(code,
             {"reads", 0x0304, .meter = COUNTS(OF(LOADS_FROM_MEMORY) = 1, OF(STORES_FROM_MEMORY) = 1,
                                               OF(FETCHES_FROM_MEMORY) = 1)},
-            {"writes", 0x0c04, .meter = COUNTS(OF(STORES_FROM_MEMORY) = 1)})}),
+            {"writes", 0x0c04, .meter = COUNTS(OF(WRITE_BACKS) = 1)})}),
     .tracepoints = PPL_SIM_LIST(tracepoint,
         /* The machine does not tell system calls apart: each is a read. */
         {"syscalls/sys_enter_read", COUNTS(OF(SYSTEM_CALLS) = 1)},

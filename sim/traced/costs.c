@@ -5,9 +5,9 @@
 
 enum { L2 = 10, L3 = 35, MEMORY = 150, TLB = 25, MISPREDICTION = 15, DIVISION = 15, ATOMIC = 20 };
 
-static const uint8_t issue[PAPILLON_SIM_ACTIVITIES] = {[PPL_SIM_ALL_INSTRUCTIONS] = 1};
+static const uint8_t issue[PAPILLON_SIM_TOTALS] = {[PPL_SIM_ALL_INSTRUCTIONS] = 1};
 
-static const uint8_t frontend[PAPILLON_SIM_ACTIVITIES] = {
+static const uint8_t frontend[PAPILLON_SIM_TOTALS] = {
     A(WRONG_DIRECTIONS) = MISPREDICTION,
     A(WRONG_TARGETS) = MISPREDICTION,
     A(FETCHES_FROM_L2) = L2,
@@ -17,7 +17,7 @@ static const uint8_t frontend[PAPILLON_SIM_ACTIVITIES] = {
 };
 
 // clang-format off
-static const uint8_t backend[PAPILLON_SIM_ACTIVITIES] = {
+static const uint8_t backend[PAPILLON_SIM_TOTALS] = {
     A(LOADS_FROM_L2) = L2, A(LOADS_FROM_L3) = L3, A(LOADS_FROM_MEMORY) = MEMORY,
     A(STORES_FROM_L2) = L2, A(STORES_FROM_L3) = L3, A(STORES_FROM_MEMORY) = MEMORY,
     A(LOAD_TLB_MISSES) = TLB, A(STORE_TLB_MISSES) = TLB,
@@ -31,14 +31,14 @@ static const uint8_t backend[PAPILLON_SIM_ACTIVITIES] = {
 
 void ppl_trace_list_costs(uint32_t *cycles)
 {
-    for (int i = 0; i < PAPILLON_SIM_ACTIVITIES; i++)
+    for (int i = 0; i < PAPILLON_SIM_TOTALS; i++)
         cycles[i] = (uint32_t)issue[i] + frontend[i] + backend[i];
 }
 
 void ppl_trace_add_time(uint64_t *count)
 {
     uint64_t issuing = 0, starved = 0, waiting = 0;
-    for (int i = 0; i < PAPILLON_SIM_ACTIVITIES; i++) {
+    for (int i = 0; i < PAPILLON_SIM_TOTALS; i++) {
         issuing += issue[i] * count[i];
         starved += frontend[i] * count[i];
         waiting += backend[i] * count[i];
@@ -62,7 +62,7 @@ void ppl_trace_weigh(const struct ppl_sim_meter *meter, double *weights)
 {
     const uint8_t *weight = meter->weight;
     double per_cycle = weight[PAPILLON_SIM_NANOSECONDS] * 1000.0 / ppl_sim_machine()->mhz;
-    for (int i = 0; i < PAPILLON_SIM_ACTIVITIES; i++)
+    for (int i = 0; i < PAPILLON_SIM_TOTALS; i++)
         weights[i] = meter->excludes[PPL_SIM_USER]
                          ? 0
                          : whole_weight(weight, weight[PAPILLON_SIM_CYCLES], i) +
@@ -79,7 +79,7 @@ void ppl_trace_restate(const struct ppl_sim_goal *goal, const uint64_t *sampled,
     uint64_t distance = goal->distance < UINT64_MAX / 16 ? goal->distance : UINT64_MAX / 16;
     restated->target =
         is_time ? ppl_sim_scale(distance, ppl_sim_machine()->mhz, 1000) + 1 : distance;
-    for (int i = 0; i < PAPILLON_SIM_ACTIVITIES; i++) {
+    for (int i = 0; i < PAPILLON_SIM_TOTALS; i++) {
         restated->weight[i] = whole_weight(weight, per_cycle, i);
         restated->target += restated->weight[i] * sampled[i];
     }

@@ -43,7 +43,7 @@ static bool descends(const struct ppl_trace_record *records, int32_t index, int3
 
 static void add_record(const struct ppl_trace_record *record, uint64_t *count)
 {
-    for (int i = 0; i < PAPILLON_SIM_ACTIVITIES; i++)
+    for (int i = 0; i < PAPILLON_SIM_TOTALS; i++)
         count[i] += __atomic_load_n(&record->count[i], __ATOMIC_RELAXED);
 }
 

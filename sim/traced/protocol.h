@@ -16,8 +16,8 @@ enum { PPL_TRACE_L1I, PPL_TRACE_L1D, PPL_TRACE_L2, PPL_TRACE_L3, PPL_TRACE_CACHE
 struct ppl_trace_record {
     int32_t tid;
     int32_t maker; /* the index of the thread that made this one, which is lower; or -1 */
-    uint64_t count[PAPILLON_SIM_ACTIVITIES]; /* without time, which follows from the rest */
-    uint64_t birth;                          /* the cycles of its makers, until it was made */
+    uint64_t count[PAPILLON_SIM_TOTALS]; /* without time, which follows from the rest */
+    uint64_t birth;                      /* the cycles of its makers, until it was made */
 };
 
 /** Of several that a process meets, the one that comes last here is kept. */
@@ -56,7 +56,7 @@ struct ppl_trace_cache {
 struct ppl_trace_ledger {
     uint64_t format;
     struct ppl_trace_cache caches[PPL_TRACE_CACHES];
-    uint32_t cycles_of[PAPILLON_SIM_ACTIVITIES];
+    uint32_t cycles_of[PAPILLON_SIM_TOTALS];
     bool counts_all; /* the machine's counters set no limit */
     uint32_t models; /* PAPILLON_SIM_*_MODEL */
     int32_t used;
@@ -86,7 +86,7 @@ static inline uint64_t ppl_trace_age(const struct ppl_trace_ledger *ledger,
                                      const struct ppl_trace_record *record)
 {
     uint64_t cycles = record->birth;
-    for (int i = 0; i < PAPILLON_SIM_ACTIVITIES; i++)
+    for (int i = 0; i < PAPILLON_SIM_TOTALS; i++)
         cycles += ledger->cycles_of[i] * record->count[i];
     return cycles;
 }
@@ -102,7 +102,7 @@ static inline int32_t ppl_trace_find(const struct ppl_trace_ledger *ledger, long
 
 /** It is reached when the weighted sum of the thread's counts is at least the target. */
 struct ppl_trace_goal {
-    uint32_t weight[PAPILLON_SIM_ACTIVITIES];
+    uint32_t weight[PAPILLON_SIM_TOTALS];
     uint64_t target;
 };
 

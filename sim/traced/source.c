@@ -16,8 +16,8 @@ static const char *start(const struct ppl_sim_machine *machine)
         return "the tool keeps no counts for this library; start the program with the papillon "
                "that came with the library, as the same user, and let it end first";
     if (!ppl_trace_models_machine(machine))
-        return "the tool models another machine than PAPILLON_SIM names; choose the machine with "
-               "'papillon --sim MACHINE --source traced'";
+        return "the tool models another machine than PAPILLON_SIM and PAPILLON_SIM_CACHES name; "
+               "set them for 'papillon --source traced' itself";
     return NULL;
 }
 
@@ -39,13 +39,15 @@ static unsigned need_of(int activity)
         return PAPILLON_SIM_COUNTING;
     if (activity <= PAPILLON_SIM_WRONG_TARGETS)
         return PAPILLON_SIM_BRANCH_MODEL;
-    return activity <= PAPILLON_SIM_FETCH_TLB_MISSES ? PAPILLON_SIM_CACHE_MODEL : 0;
+    if (activity <= PAPILLON_SIM_FETCH_TLB_MISSES || activity == PAPILLON_SIM_WRITE_BACKS)
+        return PAPILLON_SIM_CACHE_MODEL;
+    return 0;
 }
 
 static int admit(const struct ppl_sim_meter *meter, long tid)
 {
     unsigned own = 0;
-    for (int i = 0; i < PAPILLON_SIM_ACTIVITIES; i++)
+    for (int i = 0; i < PAPILLON_SIM_TOTALS; i++)
         own |= meter->weight[i] ? need_of(i) : 0;
     needs |= own;
     latest_meter = *meter;
@@ -79,7 +81,7 @@ unsigned papillon_sim_take_needs(void)
     return taken;
 }
 
-void papillon_sim_take_weights(double weights[PAPILLON_SIM_ACTIVITIES])
+void papillon_sim_take_weights(double weights[PAPILLON_SIM_TOTALS])
 {
     ppl_sim_lock();
     ppl_trace_weigh(&latest_meter, weights);

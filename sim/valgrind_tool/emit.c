@@ -90,19 +90,20 @@ static IRExpr *shift_right(IRExpr *value, UInt bits)
 
 /* The set is that of the first byte and the line that of the last, so a split access differs too.
  */
-static IRExpr *is_not_in_newest_line(Int cache, IRExpr *address, UInt size)
+static IRExpr *is_not_in_newest_line(enum access_kind kind, IRExpr *address, UInt size)
 {
     enum { WORD_BITS = 3 };
-    const struct cache_shape *shape = &cache_shapes[cache];
+    const struct cache_shape *shape =
+        &cache_shapes[kind == ACCESS_FETCH ? PPL_TRACE_L1I : PPL_TRACE_L1D];
     if (address->tag == Iex_Const) {
         Addr first = address->Iex.Const.con->Ico.U64;
         return binary(Iop_CmpNE64,
-                      load(&hot.newest_line[cache][first >> shape->line_bits & (shape->sets - 1)]),
+                      load(&hot.newest_line[kind][first >> shape->line_bits & (shape->sets - 1)]),
                       constant((first + size - 1) >> shape->line_bits));
     }
     IRExpr *offset = binary(Iop_And64, shift_right(address, shape->line_bits - WORD_BITS),
                             constant((shape->sets - 1) << WORD_BITS));
-    IRExpr *newest = load_from(binary(Iop_Add64, offset, constant((Addr)hot.newest_line[cache])));
+    IRExpr *newest = load_from(binary(Iop_Add64, offset, constant((Addr)hot.newest_line[kind])));
     IRExpr *last = binary(Iop_Add64, address, constant(size - 1));
     return binary(Iop_CmpNE64, shift_right(last, shape->line_bits), newest);
 }
@@ -111,8 +112,7 @@ void emit_access(enum access_kind kind, IRExpr *address, UInt size, IRExpr *guar
 {
     const struct cache_model *model = &cache_models[kind];
     if (!guard)
-        guard = is_not_in_newest_line(kind == ACCESS_FETCH ? PPL_TRACE_L1I : PPL_TRACE_L1D, address,
-                                      size);
+        guard = is_not_in_newest_line(kind, address, size);
     if (!current_site && size < COUNT_OF(model->by_size) && model->by_size[size])
         CALL_IF(guard, model->by_size[size], mkIRExprVec_1(address));
     else
@@ -200,7 +200,7 @@ static Bool follows_models(UInt goal)
     for (Int i = PAPILLON_SIM_WRONG_DIRECTIONS; i <= PAPILLON_SIM_FETCH_TLB_MISSES; i++)
         if (goal_weights[goal][i])
             return True;
-    return False;
+    return goal_weights[goal][PAPILLON_SIM_WRITE_BACKS] != 0;
 }
 
 void emit_goal_checks(Addr instruction, Bool has_modelled)

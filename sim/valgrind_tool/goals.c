@@ -14,7 +14,7 @@
 enum { REGISTERS_AT = offsetof(VexGuestAMD64State, guest_RAX) };
 enum { REGISTERS_SIZE = sizeof(VexGuestAMD64State) - REGISTERS_AT };
 
-UInt goal_weights[PPL_TRACE_MAX_GOALS][PAPILLON_SIM_ACTIVITIES];
+UInt goal_weights[PPL_TRACE_MAX_GOALS][PAPILLON_SIM_TOTALS];
 UInt goal_count;
 
 static Addr library_handler;
@@ -46,7 +46,7 @@ static UInt goal_for(const uint32_t *weights)
 static Long distance_to(const struct ppl_trace_goal *goal)
 {
     uint64_t sum = 0;
-    for (Int i = 0; i < PAPILLON_SIM_ACTIVITIES; i++)
+    for (Int i = 0; i < PAPILLON_SIM_TOTALS; i++)
         sum += goal->weight[i] * running->record->count[i];
     return goal->target <= sum ? 1 : (Long)VG_MIN(goal->target - sum, (uint64_t)NEVER);
 }

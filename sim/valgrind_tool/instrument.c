@@ -13,7 +13,6 @@ struct step {
     struct instruction is;
     Addr address, end;
     UInt loads, stores;
-    IRExpr *loaded_from;
     Bool is_counted; /* its class has been tallied */
     Bool has_modelled;
 };
@@ -57,10 +56,7 @@ static void on_access(struct step *step, Bool is_store, IRExpr *address, Int siz
     if (guard && guard->tag == Iex_Const && guard->Iex.Const.con->Ico.U1)
         guard = NULL;
     *(is_store ? &step->stores : &step->loads) += 1;
-    Bool is_update = is_store && step->loaded_from && eqIRAtom(step->loaded_from, address);
-    if (!is_store)
-        step->loaded_from = address;
-    if (!has_model(PAPILLON_SIM_CACHE_MODEL) || is_update)
+    if (!has_model(PAPILLON_SIM_CACHE_MODEL))
         return;
     emit_access(is_store ? ACCESS_STORE : ACCESS_LOAD, address, (UInt)size, guard);
     step->has_modelled = True;
@@ -83,7 +79,7 @@ static void on_swap(struct step *step, const IRCAS *swap)
     Int size = size_of(swap->dataLo) * (swap->dataHi ? 2 : 1);
     if (!step->loads)
         on_access(step, False, swap->addr, size, NULL);
-    step->stores++;
+    on_access(step, True, swap->addr, size, NULL);
     if (!step->is.may_fail)
         return;
     IRExpr *failed = differs(swap->oldLo, swap->expdLo);

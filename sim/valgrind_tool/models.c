@@ -3,6 +3,7 @@
  * Caches, translation buffers and a branch predictor. Each thread has its own, so that its misses
  * do not depend on how the host schedules the others. It may use an equal part of the last level.
  */
+#include "dirty.h"
 #include "lru.h"
 #include "misses.h"
 #include "predictor.h"
@@ -13,7 +14,8 @@ enum { PAGE_BITS = 12, TLB_WAYS = 4 };
 
 struct models {
     struct predictor predictor;
-    UInt lines[]; /* Valgrind's addresses leave a line's number within 32 bits */
+    struct dirty_lines dirty;
+    _Alignas(__m128i) UInt lines[]; /* Valgrind's addresses leave a line's number within 32 bits */
 };
 
 struct cache_shape cache_shapes[ALL_CACHES] = {
@@ -23,6 +25,12 @@ static Int last_level, shared_cache = ALL_CACHES;
 static UInt sharers;
 static SizeT models_size = sizeof(struct models);
 
+/* Each cache starts where vectors may. */
+static SizeT room_for(Int cache)
+{
+    return VG_ROUNDUP((SizeT)cache_shapes[cache].sets * cache_shapes[cache].ways, LANES);
+}
+
 void models_start(void)
 {
     for (Int i = 0; i < PPL_TRACE_CACHES; i++) {
@@ -30,14 +38,13 @@ void models_start(void)
         if (!cache->bytes)
             continue;
         UInt sets = (UInt)(cache->bytes / cache->ways / cache->line_bytes);
-        tl_assert(i == PPL_TRACE_L3 || VG_(log2)(sets) >= 0);
-        tl_assert(i > PPL_TRACE_L1D || sets <= MAX_L1_SETS);
+        tl_assert(i > PPL_TRACE_L1D || (sets <= MAX_L1_SETS && VG_(log2)(sets) >= 0));
         cache_shapes[i] =
             (struct cache_shape){(UInt)VG_(log2)((UInt)cache->line_bytes), sets, (UInt)cache->ways};
         last_level = i;
     }
     for (Int i = 0; i < ALL_CACHES; i++)
-        models_size += sizeof(UInt) * cache_shapes[i].sets * cache_shapes[i].ways;
+        models_size += sizeof(UInt) * room_for(i);
     models_size = VG_PGROUNDUP(models_size);
 }
 
@@ -46,15 +53,17 @@ void models_new(struct hot_state *state)
     struct models *models = VG_(am_shadow_alloc)(models_size);
     tl_assert(models);
     state->predictor = &models->predictor;
+    state->dirty = &models->dirty;
     UInt *next = models->lines;
     for (Int i = 0; i < ALL_CACHES; i++) {
         state->lines[i] = next;
-        next += (SizeT)cache_shapes[i].sets * cache_shapes[i].ways;
+        next += room_for(i);
     }
 }
 
 void models_free(struct hot_state *state)
 {
+    free_dirty_lines(state->dirty);
     VG_(am_munmap_valgrind)((Addr)state->predictor, models_size);
 }
 
@@ -72,8 +81,8 @@ INLINE Bool touch(Int cache, Addr address)
     UInt ways = is_tlb ? TLB_WAYS : shape.ways;
     UInt line = (UInt)(address >> (is_tlb ? PAGE_BITS : shape.line_bits));
     UInt index = line & (shape.sets - 1);
-    /* An L3 is made of any number of slices. */
-    if (cache == PPL_TRACE_L3 && shape.sets & (shape.sets - 1))
+    /* An outer cache is made of any number of slices. */
+    if (!is_tlb && cache >= PPL_TRACE_L2 && shape.sets & (shape.sets - 1))
         index = line % shape.sets;
     UInt age = renew(hot.lines[cache], index, ways, line);
     /* A thread's part is the newest ways of each set. Those left over go to each set in turn. */
@@ -98,77 +107,98 @@ static const struct access accesses[] = {
                       PAPILLON_SIM_STORE_TLB_MISSES},
 };
 
-INLINE Bool is_in_first_level(struct access kind, Addr address)
+INLINE Bool is_in_first_level(enum access_kind kind, Addr address)
 {
-    Addr line = address >> cache_shapes[kind.cache].line_bits;
-    hot.newest_line[kind.cache][line & (cache_shapes[kind.cache].sets - 1)] = line;
-    return touch(kind.cache, address);
+    const struct cache_shape *shape = &cache_shapes[accesses[kind].cache];
+    Addr line = address >> shape->line_bits, set = line & (shape->sets - 1);
+    hot.newest_line[kind][set] = line;
+    if (kind == ACCESS_LOAD)
+        hot.newest_line[ACCESS_STORE][set] = 0;
+    if (kind == ACCESS_STORE)
+        hot.newest_line[ACCESS_LOAD][set] = line;
+    return touch(accesses[kind].cache, address);
+}
+
+INLINE UInt last_level_line(Addr address)
+{
+    return (UInt)(address >> cache_shapes[last_level].line_bits);
 }
 
 /* The first level is found by virtual address, so only its misses need a translation. */
-INLINE enum source bring_line(struct access kind, Addr address, UInt site)
+INLINE enum source bring_line(enum access_kind kind, Addr address, UInt site)
 {
     enum source source = FROM_L2;
     if (!touch(PPL_TRACE_L2, address))
         source = FROM_MEMORY - touch(PPL_TRACE_L3, address);
-    note_if(!touch(kind.tlb, address), kind.tlb_miss, site);
+    if (source == FROM_MEMORY)
+        make_clean(hot.dirty, last_level_line(address));
+    note_if(!touch(accesses[kind].tlb, address), accesses[kind].tlb_miss, site);
     return source;
 }
 
+/* A write-back is counted ahead, so that it goes to the store that causes it. */
+INLINE void use_line(enum access_kind kind, Addr address, UInt site)
+{
+    if (kind == ACCESS_STORE && make_dirty(hot.dirty, last_level_line(address)))
+        note_if(True, PAPILLON_SIM_WRITE_BACKS, site);
+}
+
 /* An access that spans lines misses once, as far out as its farthest line. */
-INLINE void access_lines(struct access kind, Addr address, struct extent extent)
+INLINE void access_lines(enum access_kind kind, Addr address, struct extent extent)
 {
     enum source farthest = FROM_L1;
-    Addr within_line = ((Addr)1 << cache_shapes[kind.cache].line_bits) - 1;
+    Addr within_line = ((Addr)1 << cache_shapes[accesses[kind].cache].line_bits) - 1;
     for (Addr end = address + extent.size; address < end; address = (address | within_line) + 1) {
         enum source source =
             is_in_first_level(kind, address) ? FROM_L1 : bring_line(kind, address, extent.site);
+        use_line(kind, address, extent.site);
         farthest = VG_MAX(source, farthest);
     }
     if (farthest != FROM_L1)
-        note_if(True, kind.from_l2 + farthest - FROM_L2, extent.site);
+        note_if(True, accesses[kind].from_l2 + farthest - FROM_L2, extent.site);
 }
 
 /*
  * Each kind of access has its own copy of the code, in which the kind is a constant. Most accesses
  * end in the first level, so the rest is kept out of their way.
  */
-#define MODEL(name, kind)                                                                     \
-    __attribute__((noinline)) static void name##_lines(Addr address, struct extent extent)    \
-    {                                                                                         \
-        access_lines(accesses[kind], address, extent);                                        \
-    }                                                                                         \
-    __attribute__((noinline)) static void name##_miss(Addr address, UInt site)                \
-    {                                                                                         \
-        note_if(True,                                                                         \
-                accesses[kind].from_l2 + bring_line(accesses[kind], address, site) - FROM_L2, \
-                site);                                                                        \
-    }                                                                                         \
-    INLINE void name##_at(Addr address, struct extent extent)                                 \
-    {                                                                                         \
-        if (UNLIKELY(is_in_library()))                                                        \
-            return;                                                                           \
-        if (UNLIKELY((address ^ (address + extent.size - 1)) >>                               \
-                     cache_shapes[accesses[kind].cache].line_bits))                           \
-            name##_lines(address, extent);                                                    \
-        else if (!is_in_first_level(accesses[kind], address))                                 \
-            name##_miss(address, extent.site);                                                \
-    }                                                                                         \
-    static void name(Addr address, struct extent extent)                                      \
-    {                                                                                         \
-        name##_at(address, extent);                                                           \
-    }                                                                                         \
-    static void name##_1(Addr address)                                                        \
-    {                                                                                         \
-        name##_at(address, (struct extent){1, 0});                                            \
-    }                                                                                         \
-    static void name##_4(Addr address)                                                        \
-    {                                                                                         \
-        name##_at(address, (struct extent){4, 0});                                            \
-    }                                                                                         \
-    static void name##_8(Addr address)                                                        \
-    {                                                                                         \
-        name##_at(address, (struct extent){8, 0});                                            \
+#define MODEL(name, kind)                                                                        \
+    __attribute__((noinline)) static void name##_lines(Addr address, struct extent extent)       \
+    {                                                                                            \
+        access_lines(kind, address, extent);                                                     \
+    }                                                                                            \
+    __attribute__((noinline)) static void name##_miss(Addr address, UInt site)                   \
+    {                                                                                            \
+        note_if(True, accesses[kind].from_l2 + bring_line(kind, address, site) - FROM_L2, site); \
+        use_line(kind, address, site);                                                           \
+    }                                                                                            \
+    INLINE void name##_at(Addr address, struct extent extent)                                    \
+    {                                                                                            \
+        if (UNLIKELY(is_in_library()))                                                           \
+            return;                                                                              \
+        if (UNLIKELY((address ^ (address + extent.size - 1)) >>                                  \
+                     cache_shapes[accesses[kind].cache].line_bits))                              \
+            name##_lines(address, extent);                                                       \
+        else if (!is_in_first_level(kind, address))                                              \
+            name##_miss(address, extent.site);                                                   \
+        else                                                                                     \
+            use_line(kind, address, extent.site);                                                \
+    }                                                                                            \
+    static void name(Addr address, struct extent extent)                                         \
+    {                                                                                            \
+        name##_at(address, extent);                                                              \
+    }                                                                                            \
+    static void name##_1(Addr address)                                                           \
+    {                                                                                            \
+        name##_at(address, (struct extent){1, 0});                                               \
+    }                                                                                            \
+    static void name##_4(Addr address)                                                           \
+    {                                                                                            \
+        name##_at(address, (struct extent){4, 0});                                               \
+    }                                                                                            \
+    static void name##_8(Addr address)                                                           \
+    {                                                                                            \
+        name##_at(address, (struct extent){8, 0});                                               \
     }
 
 MODEL(fetch, ACCESS_FETCH)

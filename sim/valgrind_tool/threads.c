@@ -81,7 +81,7 @@ static void publish(void)
     collect_runs();
     if (is_in_library())
         return;
-    for (Int i = 0; i < PAPILLON_SIM_ACTIVITIES; i++)
+    for (Int i = 0; i < PAPILLON_SIM_TOTALS; i++)
         __atomic_store_n(&running->record->count[i], hot.count[i], __ATOMIC_RELAXED);
 }
 

@@ -21,17 +21,20 @@
 
 enum { MAX_L1_SETS = 256 };
 enum { FETCH_TLB = PPL_TRACE_CACHES, DATA_TLB, ALL_CACHES };
+enum access_kind { ACCESS_FETCH, ACCESS_LOAD, ACCESS_STORE, ACCESS_KINDS };
 
 /** What generated code reads and writes. It is the running thread's, and has a fixed address. */
 extern struct hot_state {
-    ULong count[PAPILLON_SIM_ACTIVITIES];
+    ULong count[PAPILLON_SIM_TOTALS];
     Long to_goal[PPL_TRACE_MAX_GOALS];
-    ULong newest_line[PPL_TRACE_L1D + 1][MAX_L1_SETS]; /* of each set of the first-level caches */
+    /* Of each set of the first-level caches. Stores have it only once they have made it dirty. */
+    ULong newest_line[ACCESS_KINDS][MAX_L1_SETS];
     Addr library_frame; /* the stack pointer on entering the library, or OUTSIDE_LIBRARY */
     Addr cause;         /* the instruction that reached a goal; 0 if no interruption is due */
     ULong has_yielded;  /* the thread has left its code in order to be interrupted */
     ULong path;         /* of the calls that it is in, if a profile is taken */
     UInt *lines[ALL_CACHES];
+    struct dirty_lines *dirty;
     struct predictor *predictor;
     UChar history; /* the outcomes of the latest conditional branches */
 } hot;
@@ -101,7 +104,7 @@ void note_trouble(enum ppl_trace_trouble trouble, const HChar *detail);
 /* ---- goals.c ---- */
 
 /** The weights of each goal that generated code follows. */
-extern UInt goal_weights[PPL_TRACE_MAX_GOALS][PAPILLON_SIM_ACTIVITIES];
+extern UInt goal_weights[PPL_TRACE_MAX_GOALS][PAPILLON_SIM_TOTALS];
 extern UInt goal_count;
 
 void set_goals(const struct ppl_trace_goal *goals, UWord count, Addr handler);
@@ -128,8 +131,6 @@ void models_free(struct hot_state *state);
 struct extent {
     UInt size, site;
 };
-
-enum access_kind { ACCESS_FETCH, ACCESS_LOAD, ACCESS_STORE };
 
 /** By kind. Generated code leaves the call out for an access within the newest line of its set. */
 extern const struct cache_model {

@@ -122,7 +122,7 @@ static void a_common_event_that_is_not_advertised_is_unavailable(void **state)
     for (size_t i = 0; i < LENGTH(others); i++)
         assert_false(is_lacking(others[i]));
     assert_codes({"cpu/inst_retired/", "8:0x8"}, {"r8000", "4:0x8000"});
-    assert_contains(listing_after(code_of("sim::SYSTEM_CALLS")), " armv8_pmuv3_0/cnt_cycles/");
+    assert_contains(listing_after(code_of("sim::WRITE_BACKS")), " armv8_pmuv3_0/cnt_cycles/");
 }
 
 static void an_old_kernel_is_not_asked_about_newer_events(void **state)

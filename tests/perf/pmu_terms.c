@@ -177,7 +177,7 @@ static void units_lose_no_resolution(void **state)
 static void aliases_are_listed_last_and_boxes_as_one(void **state)
 {
     assert_string_equal(
-        listing_after(code_of("sim::SYSTEM_CALLS")),
+        listing_after(code_of("sim::WRITE_BACKS")),
         " cpu/PM_UPPER/ cpu/doubled/ cpu/mem-loads/ cpu/slots/ cpu/topdown-retiring/"
         " msr/tsc/ power/coarse/ power/energy-pkg/ power/fine/ power/half/"
         " power/port/ scf/reads/ smmu/writes/ uncore_imc/reads/"

@@ -1,6 +1,8 @@
 /* The traced source through the papillon command. */
 #include "support/printed.h"
 
+#include <unistd.h>
+
 #define TRACED "papillon --source traced "
 #define STAT TRACED "stat --format json "
 #define PLAIN "\"$BUILD/tests/traced/plain\" "
@@ -96,6 +98,59 @@ static void threads_share_the_last_level_cache(void **state)
     assert_in_range(value_of("PAPI_L3_TCM"), LINES, LINES + START_UP);
 }
 
+/* Two operations for two loads, a store's line, and its write-back. */
+static void a_triad_moves_16_bytes_for_each_operation(void **state)
+{
+    for (int threads = 1; threads <= 4; threads += 3) {
+        assert_runs(STAT "-e PAPI_DP_OPS,PAPI_L3_TCM,sim::WRITE_BACKS -- " PLAIN "triad %d",
+                    threads);
+        assert_int_equal(value_of("PAPI_DP_OPS"), 4 * 2 << 20);
+        long long bytes = 64 * (long long)(value_of("PAPI_L3_TCM") + value_of("sim::WRITE_BACKS"));
+        assert_in_range(bytes, 16LL * (4 * 2 << 20), 16LL * (4 * 2 << 20) * 101 / 100);
+    }
+}
+
+/* The passes over 24 MB miss each time, or only the first does. */
+static void other_caches_are_modelled_and_named(void **state)
+{
+    enum { LINES = (24 << 20) / 64, START_UP = 5000 };
+    static const struct {
+        const char *setting, *modelled;
+        int passes;
+    } rows[] = {
+        {"32K/8,48K/12,1280K/20,25M/10", "32K/8,48K/12,1280K/20,25M/10", 1},
+        {"24k/8, 33K/3, 3m/8, 22528K/11", "24K/12,32K/4,3M/8,22M/11", 4},
+        {"128K/4,32K/8,1000K/7,26M/13", "128K/8,32K/8,1000K/7,26M/13", 1},
+        {"32K/8,32K/8,27M/9", "32K/8,32K/8,27M/9", 1},
+    };
+    for (size_t i = 0; i < LENGTH(rows); i++) {
+        assert_runs("PAPILLON_SIM_CACHES='%s' " STAT "-e sim::WRITE_BACKS -- " PLAIN "stream 1",
+                    rows[i].setting);
+        assert_in_range(value_of("sim::WRITE_BACKS"), rows[i].passes * LINES,
+                        rows[i].passes * LINES + START_UP);
+        assert_contains(last.out, rows[i].modelled);
+    }
+    assert_runs(STAT "-o own.json true; export PAPILLON_SIM_CACHES=8K/2,8K/2,1M/8;" STAT
+                     "-o other.json true; " TRACED "stat true; " TRACED "run " MARKED);
+    assert_contains(last.out, "with caches 8K/2,8K/2,1M/8");
+    assert_contains(last.err, "with caches 8K/2,8K/2,1M/8");
+    assert_status(1, "papillon diff --fail-above 50 own.json other.json");
+    assert_contains(last.err, "differ in the machine");
+}
+
+static void the_hosts_caches_can_be_modelled(void **state)
+{
+    if (access("/sys/devices/system/cpu/cpu0/cache/index2/size", R_OK))
+        skip();
+    assert_runs(
+        "sizes() { \"$BUILD/bin/papi_mem_info\" | grep -i 'total size'; }; sizes "
+        ">real; "
+        "export PAPILLON_SIM_CACHES=host; LD_PRELOAD=\"$BUILD/lib/papillon/sim/libpapi.so\" "
+        "sizes | cmp - real && " STAT "-e PAPI_L2_TCM true");
+    assert_true(value_of("PAPI_L2_TCM") > 0);
+    assert_contains(last.out, "simulated linux with caches ");
+}
+
 static void the_environment_does_not_move_the_stack(void **state)
 {
     assert_runs("for size in 1 5000; do PAD=$(printf %%0${size}d 0) " TRACED "run -q -- " PLAIN
@@ -169,6 +224,12 @@ static void mistakes_name_their_remedy(void **state)
          "papillon --source traced run"},
         {TRACED "run env PAPILLON_SIM=bgq " MARKED, 3, "another machine"},
         {TRACED "--sim power9 stat -e sensors_ppc:::PWRSYS:occ=0:energy true", 1, "papillon run"},
+        {"PAPILLON_SIM_CACHES=big " STAT "true", 1, "must be host, or the size and ways"},
+        {"PAPILLON_SIM_CACHES=32K/8,32K/8 " STAT "true", 1, "must be host"},
+        {"PAPILLON_SIM_CACHES=32K/8,32/8,1M/8 " STAT "true", 1, "must be host"},
+        {"PAPILLON_SIM_CACHES=32K/8,32K/8,1M/8,4096M/8 " STAT "true", 1, "must be host"},
+        {"PAPILLON_SIM_CACHES=32K/8,1K/64,1M/8 " STAT "true", 1, "must be host"},
+        {"PAPILLON_SIM_CACHES=32K/8,32K/8,1M/8x " TRACED "run " MARKED, 3, "must be host"},
         {STAT "no-such-program", 127, "command not found"},
         {STAT "/", 126, "Permission denied"},
         {TRACED "--models some stat true", 2, "none, caches, branches or all"},
@@ -192,6 +253,9 @@ int main(void)
         cmocka_unit_test(only_a_named_machine_limits_the_counters),
         cmocka_unit_test(runs_repeat_exactly),
         cmocka_unit_test(threads_share_the_last_level_cache),
+        cmocka_unit_test(a_triad_moves_16_bytes_for_each_operation),
+        cmocka_unit_test(other_caches_are_modelled_and_named),
+        cmocka_unit_test(the_hosts_caches_can_be_modelled),
         cmocka_unit_test(the_environment_does_not_move_the_stack),
         cmocka_unit_test(a_command_is_found_without_path),
         cmocka_unit_test(diff_is_a_gate),

@@ -43,6 +43,8 @@ static void loops_give_exact_counts(void **state)
         {scalars, "PAPI_FML_INS", 1}, {scalars, "PAPI_FDV_INS", 1}, {scalars, "PAPI_FSQ_INS", 1},
         {scalars, "FP_INSTRUCTIONS:COMPARE:CONVERT:OTHER", 3}, {scalars, "PAPI_VEC_INS", 0},
         {vectors, "PAPI_DP_OPS", 2}, {vectors, "PAPI_SP_OPS", 4}, {vectors, "PAPI_VEC_INS", 2},
+        {scalars, "FP_OPERATIONS:VECTOR", 0}, {x87, "FP_OPERATIONS:VECTOR", 0},
+        {vectors, "FP_OPERATIONS:VECTOR", 6}, {vectors, "FP_OPERATIONS:SCALAR", 0},
         {x87, "PAPI_TOT_INS", 7}, {x87, "PAPI_DP_OPS", 3}, {x87, "PAPI_FSQ_INS", 1},
         {x87, "LOADS:FP", 1}, {x87, "STORES:FP", 1},
         {odd_modes, "PAPI_TOT_INS", 10}, {odd_modes, "PAPI_LD_INS", 4},
@@ -55,9 +57,10 @@ static void loops_give_exact_counts(void **state)
 static void fused_multiply_add_counts_two_in_each_lane(void **state)
 {
     static const struct expectation rows[] = {
-        {fused, "PAPI_DP_OPS", 2 * 4LL}, {fused, "PAPI_SP_OPS", 2 + 8},
-        {fused, "PAPI_FMA_INS", 2},      {fused, "FP_INSTRUCTIONS:256", 2},
-        {fused, "PAPI_LD_INS", 1},
+        {fused, "PAPI_DP_OPS", 2 * 4LL},    {fused, "PAPI_SP_OPS", 2 + 8},
+        {fused, "PAPI_FMA_INS", 2},         {fused, "FP_INSTRUCTIONS:256", 2},
+        {fused, "PAPI_LD_INS", 1},          {fused, "FP_OPERATIONS:VECTOR", 2 * 4LL + 8},
+        {fused, "FP_OPERATIONS:SCALAR", 2},
     };
     if (!__builtin_cpu_supports("fma") || !__builtin_cpu_supports("avx2"))
         skip();
@@ -97,6 +100,22 @@ static void each_level_holds_what_fits(void **state)
     assert_in_range(count("TLB_MISSES:LOAD", by_rows, 512, large), 512, 515);
     assert_within_a_percent(count("L3_HITS:LOAD", by_rows, 512, large), 32768);
     assert_within_a_percent(count("PAPI_TOT_CYC", by_rows, 512, large), 4 * 512 * 512 + 35 * 32768);
+}
+
+static void a_line_is_written_back_once_for_each_stay(void **state)
+{
+    enum { LINES = 4000, BEYOND_CACHES = 2 * (8 << 20) / 64 };
+    static kernel *const writers[] = {fills, reads_then_writes, updates, atomic_updates};
+    for (size_t i = 0; i < LENGTH(writers); i++) {
+        void *memory = fresh_memory(64L * LINES);
+        assert_in_range(count("WRITE_BACKS", split_loads, LINES / 2, memory), 0, 2);
+        assert_in_range(count("WRITE_BACKS", writers[i], LINES, memory), LINES, LINES + 2);
+        assert_in_range(count("WRITE_BACKS", writers[i], LINES, memory), 0, 2);
+        split_loads(BEYOND_CACHES / 2, fresh_memory(64L * BEYOND_CACHES));
+        assert_in_range(count("WRITE_BACKS", writers[i], LINES, memory), LINES, LINES + 2);
+    }
+    assert_in_range(count("WRITE_BACKS", split_stores, LINES, fresh_memory(128L * LINES)),
+                    2 * LINES, 2 * LINES + 2);
 }
 
 static void only_random_branches_are_mispredicted(void **state)
@@ -179,6 +198,7 @@ int main(void)
         cmocka_unit_test(fused_multiply_add_counts_two_in_each_lane),
         cmocka_unit_test(an_access_across_two_lines_misses_once),
         cmocka_unit_test(each_level_holds_what_fits),
+        cmocka_unit_test(a_line_is_written_back_once_for_each_stay),
         cmocka_unit_test(only_random_branches_are_mispredicted),
         cmocka_unit_test(the_clock_follows_the_cycles),
         cmocka_unit_test(what_the_tool_cannot_see_is_refused),

@@ -49,6 +49,13 @@ LOOP(system_calls, "mov $39, %eax; syscall");
 
 LOOP(split_loads, "mov 60(%rsi), %rax; add $128, %rsi");
 
+/* Each makes one line dirty in each turn, but the last, whose store lies across two. */
+LOOP(fills, "mov %rax, (%rsi); mov %rax, 8(%rsi); add $64, %rsi");
+LOOP(reads_then_writes, "mov (%rsi), %rax; mov %rax, 8(%rsi); add $64, %rsi");
+LOOP(updates, "incq (%rsi); add $64, %rsi");
+LOOP(atomic_updates, "lock incq (%rsi); add $64, %rsi");
+LOOP(split_stores, "mov %rax, 60(%rsi); add $128, %rsi");
+
 /* Branches on the bytes of the memory. */
 LOOP(coin_flips, "testb $1, (%rsi,%rdi); jz 1f; nop; 1:");
 

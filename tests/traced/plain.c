@@ -81,14 +81,14 @@ static void *stream_part(void *part)
 }
 
 /* The threads begin their parts at once, without a barrier. */
-static void stream(long count)
+static void in_parts(void *(*work)(void *), long shared_bytes, long count)
 {
     char *bytes = calloc(1, STREAM_BYTES);
     pthread_t threads[MOST_THREADS];
     stream_threads = count;
     for (long i = 1; i < count; i++)
-        pthread_create(&threads[i], NULL, stream_part, bytes + i * (STREAM_BYTES / count));
-    stream_part(bytes);
+        pthread_create(&threads[i], NULL, work, bytes + i * (shared_bytes / count));
+    work(bytes);
     for (long i = 1; i < count; i++)
         pthread_join(threads[i], NULL);
     free(bytes);
@@ -105,6 +105,18 @@ static void relay(long count)
         pthread_join(thread, NULL);
     }
     free(bytes);
+}
+
+enum { TRIAD_LENGTH = STREAM_BYTES / 3 / sizeof(double) };
+
+static void *triad_part(void *part)
+{
+    volatile double *sums = part;
+    const volatile double *terms = sums + TRIAD_LENGTH, *factors = terms + TRIAD_LENGTH;
+    for (int pass = 0; pass < PASSES; pass++)
+        for (long i = 0; i < (long)TRIAD_LENGTH / stream_threads; i++)
+            sums[i] = terms[i] + 3 * factors[i];
+    return NULL;
 }
 
 int main(int argc, char **argv)
@@ -126,7 +138,9 @@ int main(int argc, char **argv)
     else if (!strcmp(work, "columns"))
         walk(by_columns, amount);
     else if (!strcmp(work, "stream"))
-        stream(amount);
+        in_parts(stream_part, STREAM_BYTES, amount);
+    else if (!strcmp(work, "triad"))
+        in_parts(triad_part, STREAM_BYTES / 3, amount);
     else if (!strcmp(work, "relay"))
         relay(amount);
     else if (!strcmp(work, "stack"))

@@ -101,11 +101,13 @@ const char *cli_origin_notice(void)
         [PAPILLON_SIMULATED] = "these values are not measurements",
         [PAPILLON_TRACED] = "these values are traced from the program's own instructions",
     };
-    static char notice[128];
+    static char notice[256];
     if (!cli_simulated_machine())
         return NULL;
-    snprintf(notice, sizeof notice, "simulated %s machine: %s", cli_simulated_machine(),
-             meanings[papillon_origin()]);
+    const char *caches =
+        PAPI_is_initialized() ? strstr(cli_machine_model(), " with caches ") : NULL;
+    snprintf(notice, sizeof notice, "simulated %s machine%s: %s", cli_simulated_machine(),
+             caches ? caches : "", meanings[papillon_origin()]);
     return notice;
 }
 

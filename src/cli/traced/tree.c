@@ -17,7 +17,7 @@ struct reading {
     struct profile *profile;
     struct symbols *symbols;
     const struct weighted_event *events;
-    bool is_wanted[PAPILLON_SIM_ACTIVITIES];
+    bool is_wanted[PAPILLON_SIM_TOTALS];
     bool has_other_paths;
 
     struct path *paths; /* the first is the start of a thread */
@@ -130,7 +130,7 @@ void read_traced_tree(struct profile *profile, struct symbols *symbols,
     static const papillon_sim_visitor_t visitor = {on_site, on_root, on_call, on_work};
     struct reading reading = {profile, symbols, events, .latest.parent = PPL_VACANT};
     for (size_t event = 0; event < profile->event_count; event++)
-        for (int i = 0; i < PAPILLON_SIM_ACTIVITIES; i++)
+        for (int i = 0; i < PAPILLON_SIM_TOTALS; i++)
             reading.is_wanted[i] |= events[event].weights[i] != 0;
     on_call(&reading, 0, 0);
     reading.paths[0].node = PROFILE_ROOT;

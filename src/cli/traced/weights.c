@@ -23,7 +23,7 @@ static const char *weigh_native(int code, double *weights)
     papillon_sim_take_weights(weights);
     /* One of the processor's may never happen on a simulated machine, and is then rightly 0. */
     bool is_traced = PAPI_get_event_component(code) == 0;
-    for (int i = 0; i < PAPILLON_SIM_ACTIVITIES; i++)
+    for (int i = 0; i < PAPILLON_SIM_TOTALS; i++)
         is_traced |= weights[i] != 0;
     return is_traced ? NULL
                      : "it is not made from the program's instructions; count it in regions, with "
@@ -40,15 +40,15 @@ static const char *weigh(const PAPI_event_info_t *info, double *weights)
     if (ppl_formula_shape(&formula) == PPL_NOT_ADDITIVE)
         return "its values for several lines do not add up; profile the events that 'papillon "
                "explain' gives for its formula";
-    double operands[PAPILLON_SIM_ACTIVITIES][PAPI_MAX_INFO_TERMS];
+    double operands[PAPILLON_SIM_TOTALS][PAPI_MAX_INFO_TERMS];
     for (size_t operand = 0; operand < info->count; operand++) {
         const char *error = weigh_native((int)info->code[operand], weights);
         if (error)
             return error;
-        for (int i = 0; i < PAPILLON_SIM_ACTIVITIES; i++)
+        for (int i = 0; i < PAPILLON_SIM_TOTALS; i++)
             operands[i][operand] = weights[i];
     }
-    for (int i = 0; i < PAPILLON_SIM_ACTIVITIES; i++)
+    for (int i = 0; i < PAPILLON_SIM_TOTALS; i++)
         weights[i] = ppl_formula_value(&formula, operands[i]);
     return NULL;
 }

@@ -8,7 +8,7 @@
 
 struct weighted_event {
     int code;
-    double weights[PAPILLON_SIM_ACTIVITIES];
+    double weights[PAPILLON_SIM_TOTALS];
 };
 
 /**
