@@ -86,6 +86,14 @@ static uint64_t longest_run(const struct ppl_perf_group *group, uint32_t kind, b
     return longest;
 }
 
+static bool watches_other_kind(const struct ppl_perf_group *group, uint32_t kind)
+{
+    for (unsigned i = 0; i < group->count; i++)
+        if (group->counters[i].core_kind && group->counters[i].core_kind != kind)
+            return true;
+    return false;
+}
+
 /** The kernel does not say how a multiplexed event's time divides between the kinds of core. */
 static uint64_t time_on_own_cores(const struct ppl_perf_group *group,
                                   const struct ppl_perf_counter *counter, bool *is_unsure)
@@ -93,7 +101,9 @@ static uint64_t time_on_own_cores(const struct ppl_perf_group *group,
     uint64_t own = longest_run(group, counter->core_kind, false);
     uint64_t other = longest_run(group, counter->core_kind, true), all = time_enabled(counter);
     *is_unsure |= own + other + SKEW_NS < all;
-    return *is_unsure && other ? (uint64_t)((unsigned __int128)own * all / (own + other)) : own;
+    if (!*is_unsure || !own || !watches_other_kind(group, counter->core_kind))
+        return own;
+    return (uint64_t)((unsigned __int128)own * all / (own + other));
 }
 
 /** For how long the counter of @p count kernel events should have run, given that it ran so long.
