@@ -116,6 +116,22 @@ const char *papillon_event_name(int code);
  */
 int papillon_start_on_exec(int set);
 
+/**
+ * Which of these events the counters can hold at once, without multiplexing: in a new set for
+ * PAPI_NULL, or else with the events and options of @p set, which may be running and is not
+ * changed. Each is tried beside the earlier ones that fit, and a repeat fits. @p verdicts is NULL,
+ * or gets for each PAPI_OK, PAPI_ECNFLCT if there is no room, or another error of PAPI_add_event().
+ * @return PAPI_OK if all fit, the set's own too; otherwise the first refusal.
+ */
+int papillon_which_fit(int set, const int *codes, int count, int *verdicts);
+
+/**
+ * Has these events of a stopped set take their turns together when it is multiplexed, so that
+ * their ratios are of the same times. If one shares a counter with those of an earlier call, all
+ * are kept together. PAPI_ECNFLCT, and no change, if they do not fit at once.
+ */
+int papillon_keep_together(int set, const int *codes, int count);
+
 struct perf_event_attr;
 
 /**

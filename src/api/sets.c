@@ -2,6 +2,7 @@
 #include "api/entry.h"
 
 #include "core/events/names.h"
+#include "core/sets/fitting.h"
 #include "core/sets/lifetime.h"
 #include "core/sets/members.h"
 #include "core/sets/options.h"
@@ -80,11 +81,16 @@ int PAPI_remove_named_event(int set, const char *name)
                     PPL_NAME(name));
 }
 
+static int refuse_count(int count)
+{
+    return ppl_fail(PAPI_EINVAL, "the number of events is %d; pass at least one", count);
+}
+
 /* After a failure but the first, PAPI's answer is the number done. */
 static int edit_each(edit_fn edit, int set, const int *codes, int count)
 {
     if (count <= 0)
-        return ppl_fail(PAPI_EINVAL, "the number of events is %d; pass at least one", count);
+        return refuse_count(count);
     for (int i = 0; i < count; i++) {
         int result = edit(set, codes[i]);
         if (result != PAPI_OK)
@@ -103,6 +109,36 @@ int PAPI_remove_events(int set, int *codes, int count)
 {
     return PPL_CALL(PPL_GIVEN(codes, edit_each(ppl_set_remove, set, codes, count)),
                     "set %d, %d events", set, count);
+}
+
+static int which_fit(int set, const int *codes, int count, int *verdicts)
+{
+    static const struct ppl_set fresh;
+    if (count < 0)
+        return refuse_count(count);
+    return set == PAPI_NULL
+               ? ppl_set_which_fit(&fresh, codes, count, verdicts)
+               : PPL_SET_ACT(set, PPL_TO_LOOK, ppl_set_which_fit, codes, count, verdicts);
+}
+
+int papillon_which_fit(int set, const int *codes, int count, int *verdicts)
+{
+    static const int none;
+    codes = count ? codes : &none;
+    return PPL_QUESTION(PPL_GIVEN(codes, PPL_LOCKED(which_fit(set, codes, count, verdicts))),
+                        "set %d, %d events", set, count);
+}
+
+static int keep_together(int set, const int *codes, int count)
+{
+    return count > 0 ? PPL_SET_CHANGE(set, ppl_set_keep_together, codes, count)
+                     : refuse_count(count);
+}
+
+int papillon_keep_together(int set, const int *codes, int count)
+{
+    return PPL_CALL(PPL_GIVEN(codes, keep_together(set, codes, count)), "set %d, %d events", set,
+                    count);
 }
 
 int PAPI_num_events(int set)

@@ -39,6 +39,8 @@ struct ppl_preset_row {
 struct ppl_counter {
     const struct ppl_event *event;
     uint64_t period; /* report an overflow after every so many events; 0 for none */
+    unsigned
+        bundle; /* multiplexing: those with this number take their turns together; 0 for none */
 };
 
 /**
@@ -88,6 +90,7 @@ struct ppl_backend_ops {
     const void *variant;  /* for components that share their code: tells them apart */
     bool needs_prefix;    /* its events are found only as "component:::event" */
     bool scarce_counters; /* groups can conflict, so multiplexing is of use */
+    bool takes_bundles;   /* its multiplexing heeds them; each one fits on the counters */
     bool inherits_all;    /* with inheritance, it also counts the threads that exist already */
 
     /* ---- Under the library's lock: one call at a time, and never during a fork. ---- */

@@ -63,6 +63,8 @@ static void assert_calls_need_init(void)
         PAPI_assign_eventset_component(0, 0),
         PAPI_overflow(0, PAPI_TOT_CYC, 0, 0, NULL),
         papillon_get_scope(PAPI_TOT_CYC, &(papillon_scope_t){0}),
+        papillon_which_fit(PAPI_NULL, NULL, 0, NULL),
+        papillon_keep_together(0, &(int){PAPI_TOT_CYC}, 1),
         papillon_get_perf_attr(PAPI_TOT_CYC, PAPI_DOM_USER, 0, &(struct perf_event_attr){0}),
     };
     for (size_t i = 0; i < LENGTH(results); i++)

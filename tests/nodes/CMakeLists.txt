@@ -1,4 +1,4 @@
-foreach(name counters events hybrid presets)
+foreach(name counters events fitting hybrid presets)
     papillon_test(${name} SOURCES ${name}.c work.c LIBRARIES papi_sim)
 endforeach()
 

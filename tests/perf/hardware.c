@@ -62,6 +62,55 @@ static void a_set_takes_as_many_events_as_can_start(void **state)
     close(watchdog);
 }
 
+enum { SPELLINGS = 2 * ALL_COUNTERS };
+
+static void spell_instructions(int codes[SPELLINGS])
+{
+    for (int i = 0; i < SPELLINGS; i++) {
+        char name[32];
+        snprintf(name, sizeof name, "instructions:period=%d", i);
+        codes[i] = code_of(name);
+    }
+}
+
+static void as_many_events_fit_as_a_set_takes(void **state)
+{
+    int codes[SPELLINGS], verdicts[SPELLINGS], counters = fill(bound_set());
+    spell_instructions(codes);
+    assert_int_equal(papillon_which_fit(PAPI_NULL, codes, SPELLINGS, verdicts), PAPI_ECNFLCT);
+    for (int i = 0; i < SPELLINGS; i++)
+        assert_int_equal(verdicts[i], i < counters ? PAPI_OK : PAPI_ECNFLCT);
+
+    int watchdog = take_counter(0);
+    assert_int_equal(papillon_which_fit(inherited_set(), codes, counters, NULL), PAPI_ECNFLCT);
+    assert_ok(papillon_which_fit(inherited_set(), codes, counters - 1, NULL));
+    close(watchdog);
+}
+
+/* Those that are kept together see the very same instructions, but for the switches of turns. */
+static void events_that_are_kept_together_have_the_same_turns(void **state)
+{
+    int codes[SPELLINGS], counters = fill(bound_set());
+    spell_instructions(codes);
+    for (int inherits = 0; inherits < 2; inherits++) {
+        int set = with_multiplexing(inherits ? inherited_set() : bound_set());
+        assert_ok(PAPI_add_events(set, codes, SPELLINGS));
+        assert_int_equal(papillon_keep_together(set, codes, counters + 1), PAPI_ECNFLCT);
+        assert_ok(papillon_keep_together(set, LIST(int, codes[0], codes[ALL_COUNTERS])));
+        assert_ok(papillon_keep_together(set, &codes[1], counters));
+        assert_ok(PAPI_start(set));
+        for (int i = 0; i < 40; i++)
+            spin();
+        assert_ok(PAPI_stop(set, NULL));
+        struct set_reading got = read_set(set);
+        assert_int_equal(got.quality[0].status, PAPILLON_SCALED);
+        assert_in_range(got.raw[0], 40 * LEAST_WORK, 160 * LEAST_WORK);
+        assert_near(got.value[ALL_COUNTERS], got.value[0], 1e-6);
+        assert_near(got.quality[ALL_COUNTERS].share, got.quality[0].share, 1e-6);
+        assert_near(got.quality[counters].share, got.quality[1].share, 1e-6);
+    }
+}
+
 static void lose_the_counters_half_way(void)
 {
     spin();
@@ -238,6 +287,8 @@ int main(void)
         skip_program(NO_OWN_PMU);
     const struct CMUnitTest tests[] = {
         library_test(a_set_takes_as_many_events_as_can_start),
+        library_test(as_many_events_fit_as_a_set_takes),
+        library_test(events_that_are_kept_together_have_the_same_turns),
         library_test(only_a_child_that_lost_its_counters_is_an_error),
         library_test(a_thread_that_ends_before_the_stop_still_shows_its_loss),
         library_test(a_set_whose_descriptors_were_closed_gives_its_counters_back),

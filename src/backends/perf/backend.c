@@ -151,6 +151,7 @@ const struct ppl_backend_ops ppl_perf_backend = {
     .short_name = "perf",
     .description = "CPU counters and kernel software events, through Linux perf_event",
     .scarce_counters = true,
+    .takes_bundles = true,
     .probe = probe,
     .inspect = inspect,
     .shutdown = shut_down,

@@ -80,5 +80,11 @@ long double cli_amount(long long bits, const papillon_quality_t *quality, bool i
 
 bool cli_event_fits(int set, int code)
 {
-    return PAPI_add_event(set, code) == PAPI_OK && PAPI_remove_event(set, code) == PAPI_OK;
+    int count = PAPI_num_events(set);
+    int *codes = cli_allocate((size_t)count + 1, sizeof *codes);
+    bool is_new = PAPI_list_events(set, codes, &count) == PAPI_OK;
+    for (int i = 0; i < count; i++)
+        is_new &= codes[i] != code;
+    free(codes);
+    return is_new && papillon_which_fit(set, &code, 1, NULL) == PAPI_OK;
 }

@@ -33,7 +33,7 @@ bool cli_is_derived(const PAPI_event_info_t *info);
 /** What a set gave for an event, as a number; NAN if it is absent. */
 long double cli_amount(long long bits, const papillon_quality_t *quality, bool is_unsigned);
 
-/** Whether @p code can be added to @p set, which is left as it was. */
+/** Whether @p code is not in @p set, and fits beside its events. */
 bool cli_event_fits(int set, int code);
 
 /**

@@ -56,10 +56,16 @@ static size_t member_count(const struct ppl_set *set)
     return set->plan ? set->plan->member_count : 0;
 }
 
+struct ppl_member *ppl_set_member(const struct ppl_set *set, int code)
+{
+    size_t at = ppl_set_find(set, code);
+    return at < member_count(set) ? &set->plan->members[at] : NULL;
+}
+
 static int append(struct ppl_set *set, int code)
 {
     struct ppl_member member = {.code = code, .quality.share = 1};
-    if (ppl_set_find(set, code) < member_count(set))
+    if (ppl_set_member(set, code))
         return ppl_fail(PAPI_ECNFLCT, "it is in the set already; add each event once");
     if (!IS_NATIVE(code)) {
         int result = ppl_derived_find(code, &member.definition);
@@ -90,7 +96,7 @@ static int append_and_explain(struct ppl_set *set, int code)
     return result;
 }
 
-static int add(struct ppl_set *set, int code)
+int ppl_set_append(struct ppl_set *set, int code)
 {
     int result = ppl_code_check(code);
     if (result == PAPI_OK)
@@ -105,7 +111,7 @@ int ppl_set_add(int handle, int code)
 {
     /* The set's signals will come to this thread, which needs a record to queue them in. */
     int result = ppl_thread_register();
-    return result == PAPI_OK ? PPL_SET_CHANGE(handle, add, code) : result;
+    return result == PAPI_OK ? PPL_SET_CHANGE(handle, ppl_set_append, code) : result;
 }
 
 int ppl_set_try(int code)
@@ -116,12 +122,17 @@ int ppl_set_try(int code)
     return result;
 }
 
+int ppl_set_refuse_stranger(const struct ppl_set *set, int code)
+{
+    return ppl_fail(PAPI_EINVAL, "event %#x is not in set %d; PAPI_list_events tells what is",
+                    (unsigned)code, set->owner.handle);
+}
+
 static int remove_member(struct ppl_set *set, int code)
 {
     size_t at = ppl_set_find(set, code);
     if (at == member_count(set))
-        return ppl_fail(PAPI_EINVAL, "event %#x is not in set %d; PAPI_list_events tells what is",
-                        (unsigned)code, set->owner.handle);
+        return ppl_set_refuse_stranger(set, code);
     return ppl_set_replan(set, &(struct ppl_edit){at, NULL}, &set->options);
 }
 

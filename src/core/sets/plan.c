@@ -86,6 +86,8 @@ static void assign_slots(struct ppl_plan *plan)
             const struct ppl_native *native = native_of(member, j);
             uint32_t slot = (uint32_t)group_for(plan, native->component)->first + native->plan_slot;
             member->slots[j] = slot;
+            if (member->bundle)
+                plan->counters[slot].bundle = member->bundle;
             if (plan->slots[slot].native)
                 continue;
             plan->slots[slot] = (struct ppl_slot){.native = native, .bit = next_bit++, .share = 1};

@@ -46,6 +46,8 @@ struct ppl_member {
     long long value;            /* the latest computed; for a stopped set, that of the stop */
     papillon_quality_t quality; /* of a stopped set's value */
     bool is_timed;              /* the interval timer checks it against the deadline */
+    bool is_chosen;             /* for the bundle that is being made */
+    unsigned bundle;            /* see struct ppl_counter */
     long long deadline;
     struct ppl_trigger trigger;
 };

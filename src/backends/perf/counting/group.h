@@ -2,8 +2,9 @@
  * A group of the core, as kernel events.
  *
  * Counters of one task, CPU and PMU form one kernel group, which is pinned: the kernel gives it
- * all of its counters or puts its leader in an error state. Under multiplexing each stands alone,
- * and so does one that overflows, since throttling stops its whole kernel group.
+ * all of its counters or puts its leader in an error state. Under multiplexing each bundle is a
+ * kernel group, and any other counter stands alone. So does one that overflows, since throttling
+ * stops its whole kernel group.
  */
 #ifndef PPL_BACKENDS_PERF_GROUP_H
 #define PPL_BACKENDS_PERF_GROUP_H
@@ -35,6 +36,7 @@ struct ppl_perf_counter {
     const struct ppl_perf_event *event;
     uint32_t core_kind;
     unsigned leader;    /* the index of its kernel group's leader, which may be its own */
+    unsigned bundle;    /* 0 unless it takes turns as a part of one */
     bool is_hardware;   /* it takes a counter */
     bool kernel_forced; /* kernel mode is counted although the domain lacks it */
     bool absent;        /* and permission for that was refused */

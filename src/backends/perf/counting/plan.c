@@ -109,11 +109,15 @@ static bool share_pmu(const struct ppl_perf_counter *a, const struct ppl_perf_co
 static bool can_follow(const struct ppl_perf_group *group, const struct ppl_perf_counter *counter,
                        bool needs_slots, const struct ppl_perf_counter *leader)
 {
-    if (leader != &group->counters[leader->leader] || !share_pmu(counter, leader) ||
-        (leader->role == PPL_PERF_LEADS_SLOTS) != needs_slots)
+    if (leader != &group->counters[leader->leader] || !share_pmu(counter, leader))
         return false;
-    return needs_slots || (!group->multiplex && !counter->request.attr.sample_period &&
-                           !leader->request.attr.sample_period);
+    bool leads_slots = leader->role == PPL_PERF_LEADS_SLOTS;
+    if (counter->bundle)
+        return leader->bundle == counter->bundle && (leads_slots || !needs_slots);
+    if (leads_slots || needs_slots)
+        return leads_slots && needs_slots;
+    return !group->multiplex && !counter->request.attr.sample_period &&
+           !leader->request.attr.sample_period;
 }
 
 /* Members stay enabled and follow their leader, so that one call starts them all. */
@@ -183,6 +187,8 @@ static int plan_counter(struct ppl_perf_group *group, const struct ppl_group_con
     counter->event = event;
     counter->core_kind = code.core_kind;
     counter->is_hardware = event->unit != PPL_PERF_IN_KERNEL;
+    if (group->multiplex && counter->is_hardware && !wanted->period && !never_takes_turns(counter))
+        counter->bundle = wanted->bundle;
     if (!event->ignores_modes)
         choose_modes(counter, event, config->domain);
     int status = check_request(counter, wanted->event->name, config->multiplex);
@@ -191,7 +197,8 @@ static int plan_counter(struct ppl_perf_group *group, const struct ppl_group_con
     return status;
 }
 
-/* The one counter for slots is their leader's, so an event that the user named moves to another. */
+/* The one counter for slots is their leader's, so an event that the user named moves to another.
+ * A bundle of its own may have none to spare, and takes turns for that one. */
 static void make_room_for_slots(struct ppl_perf_group *group)
 {
     struct ppl_perf_counter *counters = group->counters, *end = counters + group->count;
@@ -199,7 +206,8 @@ static void make_room_for_slots(struct ppl_perf_group *group)
         for (struct ppl_perf_counter *named = counters;
              leader->role == PPL_PERF_LEADS_SLOTS && named < end; named++)
             if (named->role == PPL_PERF_COUNTS && named->request.attr.config == SLOTS_CONFIG &&
-                named->request.attr.type == leader->request.attr.type)
+                named->request.attr.type == leader->request.attr.type &&
+                (!named->bundle || named->bundle == leader->bundle))
                 named->request.attr.config = GENERAL_SLOTS_CONFIG;
 }
 
@@ -277,6 +285,34 @@ size_t ppl_perf_plan_size(const struct ppl_counter *counters, size_t count)
     return size;
 }
 
+/* A bundle's top-down events bring the leader that its other events follow. */
+static bool goes_first(const struct ppl_counter *wanted)
+{
+    const struct ppl_perf_event *event = wanted->event->data;
+    for (size_t part = 0; wanted->bundle && part < event->code_count; part++)
+        if (ppl_perf_code_at(event, part).needs_slots)
+            return true;
+    return false;
+}
+
+static int plan_parts(struct ppl_perf_group *group, const struct ppl_group_config *config,
+                      const struct ppl_counter *wanted, unsigned slot)
+{
+    const struct ppl_perf_event *event = wanted->event->data;
+    unsigned before = group->count;
+    for (size_t part = 0; part < event->code_count; part++) {
+        int status = plan_counter(group, config, wanted, slot, part);
+        if (status != PAPI_OK)
+            return status;
+    }
+    if (group->count == before)
+        return ppl_fail(PAPI_ENOEVNT,
+                        "no kind of core that has %s includes the chosen CPU; choose one that "
+                        "lscpu shows as the other kind",
+                        wanted->event->name);
+    return PAPI_OK;
+}
+
 int ppl_perf_plan(struct ppl_perf_group *group, const struct ppl_group_config *config,
                   const struct ppl_counter *counters, size_t count)
 {
@@ -285,20 +321,13 @@ int ppl_perf_plan(struct ppl_perf_group *group, const struct ppl_group_config *c
     group->awaits_exec = config->on_exec;
     group->keeps_still = !config->inherit && !config->on_exec;
 
-    for (unsigned i = 0; i < count; i++) {
-        const struct ppl_perf_event *event = counters[i].event->data;
-        unsigned before = group->count;
-        for (size_t part = 0; part < event->code_count; part++) {
-            int status = plan_counter(group, config, &counters[i], i, part);
-            if (status != PAPI_OK)
-                return status;
-        }
-        if (group->count == before)
-            return ppl_fail(PAPI_ENOEVNT,
-                            "no kind of core that has %s includes the chosen CPU; choose one that "
-                            "lscpu shows as the other kind",
-                            counters[i].event->name);
-    }
+    int status = PAPI_OK;
+    for (int round = 0; round < 2; round++)
+        for (unsigned i = 0; i < count && status == PAPI_OK; i++)
+            if (goes_first(&counters[i]) == (round == 0))
+                status = plan_parts(group, config, &counters[i], i);
+    if (status != PAPI_OK)
+        return status;
     make_room_for_slots(group);
     add_guards(group, config);
     plan_reads(group, count);

@@ -1,0 +1,107 @@
+/* Only the system knows all of its constraints, so a scratch set asks it. */
+#include "core/sets/fitting.h"
+
+#include "common/error.h"
+#include "core/sets/members.h"
+#include "core/sets/planner.h"
+
+#define EACH_MEMBER(member, set)                                                   \
+    for (struct ppl_member * (member) = (set)->plan ? (set)->plan->members : NULL; \
+         (member) && (member) < (set)->plan->members + (set)->plan->member_count; (member)++)
+
+static struct ppl_set scratch_like(const struct ppl_set *set)
+{
+    struct ppl_set scratch = {.owner.handle = PAPI_NULL, .options = set->options};
+    scratch.options.multiplex = false;
+    return scratch;
+}
+
+static int take(struct ppl_set *scratch, int code)
+{
+    return ppl_set_member(scratch, code) ? PAPI_OK : ppl_set_append(scratch, code);
+}
+
+int ppl_set_which_fit(const struct ppl_set *set, const int *codes, int count, int *verdicts)
+{
+    struct ppl_set scratch = scratch_like(set);
+    int own = PAPI_OK;
+    EACH_MEMBER (member, set)
+        if (own == PAPI_OK)
+            own = take(&scratch, member->code);
+
+    int first = own;
+    for (int i = 0; i < count && (verdicts || first == PAPI_OK); i++) {
+        int verdict = own;
+        if (first == PAPI_OK)
+            verdict = first = take(&scratch, codes[i]);
+        else if (own == PAPI_OK)
+            verdict = PPL_TRIAL(take(&scratch, codes[i]));
+        if (verdicts)
+            verdicts[i] = verdict;
+    }
+    ppl_plan_free(scratch.plan);
+    return first;
+}
+
+/* Members that need the same native share its counter, and a counter is in one bundle at most. */
+static void choose_with_its_bundles(struct ppl_set *set, struct ppl_member *chosen)
+{
+    chosen->is_chosen = true;
+    EACH_MEMBER (other, set) {
+        bool shares = false;
+        for (size_t i = 0; other->bundle && i < ppl_member_natives(other); i++)
+            for (size_t j = 0; j < ppl_member_natives(chosen); j++)
+                shares |= other->slots[i] == chosen->slots[j];
+        EACH_MEMBER (member, set)
+            member->is_chosen |= shares && member->bundle == other->bundle;
+    }
+}
+
+static int check_backends(const struct ppl_set *set)
+{
+    for (size_t i = 0; set->options.multiplex && i < set->plan->group_count; i++) {
+        const struct ppl_group *group = &set->plan->groups[i];
+        if (group->component->ops->scarce_counters && !group->ops->takes_bundles)
+            return ppl_fail(PAPI_ENOSUPP,
+                            "only the multiplexing of Linux keeps events together; count them in "
+                            "a set that is not multiplexed");
+    }
+    return PAPI_OK;
+}
+
+static int try_chosen(const struct ppl_set *set)
+{
+    struct ppl_set scratch = scratch_like(set);
+    int result = check_backends(set);
+    EACH_MEMBER (member, set)
+        if (result == PAPI_OK && member->is_chosen)
+            result = take(&scratch, member->code);
+    ppl_plan_free(scratch.plan);
+    if (result != PAPI_ECNFLCT)
+        return result;
+    return ppl_fail(PAPI_ECNFLCT, "the counters cannot hold these events at once, with those that "
+                                  "are kept with any of them; keep fewer together");
+}
+
+int ppl_set_keep_together(struct ppl_set *set, const int *codes, int count)
+{
+    unsigned highest = 0;
+    EACH_MEMBER (member, set) {
+        member->is_chosen = false;
+        highest = member->bundle > highest ? member->bundle : highest;
+    }
+    for (int i = 0; i < count; i++) {
+        struct ppl_member *member = ppl_set_member(set, codes[i]);
+        if (!member)
+            return ppl_set_refuse_stranger(set, codes[i]);
+        choose_with_its_bundles(set, member);
+    }
+    int result = try_chosen(set);
+    if (result != PAPI_OK)
+        return result;
+    EACH_MEMBER (member, set)
+        member->bundle = member->is_chosen ? highest + 1 : member->bundle;
+    /* The start opens the counters again, once for all bundles. */
+    set->needs_plan = true;
+    return PAPI_OK;
+}
