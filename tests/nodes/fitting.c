@@ -15,7 +15,7 @@ static size_t list_presets(int presets[MOST_PRESETS])
 
 static void the_verdicts_are_those_of_adds_and_those_that_fit_count_exactly(void **state)
 {
-    int presets[MOST_PRESETS], verdicts[DRAWN], conflicts = 0;
+    int presets[MOST_PRESETS] = {0}, verdicts[DRAWN], conflicts = 0;
     size_t count = list_presets(presets);
     uint64_t seed = 18;
     for (int round = 0; round < CASES; round++) {
