@@ -8,14 +8,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-extern const struct cli_command cli_stat_command, cli_profile_command, cli_list_command,
-    cli_explain_command, cli_run_command, cli_report_command, cli_diff_command, cli_sensors_command,
-    cli_capture_command;
+extern const struct cli_command cli_stat_command, cli_profile_command, cli_roofline_command,
+    cli_list_command, cli_explain_command, cli_run_command, cli_report_command, cli_diff_command,
+    cli_sensors_command, cli_capture_command;
 
 static const struct cli_command *const commands[] = {
-    &cli_stat_command,    &cli_profile_command, &cli_list_command,
-    &cli_explain_command, &cli_run_command,     &cli_report_command,
-    &cli_diff_command,    &cli_sensors_command, &cli_capture_command,
+    &cli_stat_command,    &cli_profile_command, &cli_roofline_command, &cli_list_command,
+    &cli_explain_command, &cli_run_command,     &cli_report_command,   &cli_diff_command,
+    &cli_sensors_command, &cli_capture_command,
 };
 
 static void print_overview(FILE *out)

@@ -29,23 +29,24 @@ _papillon_join_words() {
 }
 
 _papillon_offer_value() {
-    local -A formats=([report]='html trace source folded callgrind' [diff]=markdown [sensors]=prometheus)
+    local -A formats=([report]='html svg trace source folded callgrind' [diff]=markdown [sensors]=prometheus)
+    local -A rows=([report]='symbol line file tree' [roofline]=region)
     case $1 in
     --sim) _papillon_offer 'linux power9 bgq skylake-sp sapphire-rapids alder-lake zen4 grace' ;;
     --source) _papillon_offer 'timed scripted traced' ;;
     --models) _papillon_offer 'all caches branches none' ;;
     --format) _papillon_offer "table csv json ${formats[${command:-stat}]-}" ;;
     --sort) _papillon_offer 'time self inclusive' ;;
-    --by) _papillon_offer 'function symbol line file tree' ;;
+    --by) _papillon_offer "function ${rows[${command:-report}]-}" ;;
     -e | --events) _papillon_offer_events ;;
     esac
 }
 
 _papillon_offer_operand() {
     case $command in
-    '' | help) _papillon_offer 'stat profile list explain run report diff sensors capture' ;;
+    '' | help) _papillon_offer 'stat profile roofline list explain run report diff sensors capture' ;;
     explain) _papillon_offer_events ;;
-    stat | profile | run) mapfile -t COMPREPLY < <(compgen -c -- "$current") ;;
+    stat | profile | roofline | run) mapfile -t COMPREPLY < <(compgen -c -- "$current") ;;
     esac
 }
 
@@ -55,13 +56,14 @@ _papillon() {
         [papillon]='--sim --source --models --version'
         [stat]='--events --repeat --output --format'
         [profile]='--events --frequency --output --limit --quiet'
+        [roofline]='--by --ceilings --measure --output --limit --quiet'
         [list]='--all --format --sde'
         [run]='--events --directory --aggregate --multiplex --all-threads --save-interval --quiet --limit --sort --flat --full'
         [report]='--by --format --output --limit --sort --flat --full'
         [diff]='--fail-above --events --format --limit'
         [sensors]='--all --watch --count --format --output'
     )
-    local with_value='^(-[deFornw]|--(by|frequency|sim|source|models|events|repeat|output|format|sde|directory|save-interval|fail-above|watch|count|limit|sort))$'
+    local with_value='^(-[deFornw]|--(by|ceilings|frequency|sim|source|models|events|repeat|output|format|sde|directory|save-interval|fail-above|watch|count|limit|sort))$'
     local words=() machine=() command='' pending='' word current
     _papillon_join_words
     current=${words[-1]}
@@ -77,7 +79,7 @@ _papillon() {
             [[ $command ]] || machine+=("$word")
         elif [[ ! $command ]]; then
             command=$word
-        elif [[ $command == stat || $command == profile || $command == run ]]; then
+        elif [[ $command =~ ^(stat|profile|roofline|run)$ ]]; then
             return # the arguments of the user's command
         fi
     done

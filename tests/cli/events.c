@@ -92,7 +92,8 @@ static void user_events_are_counted_and_bad_lines_named(void **state)
 static void help_the_manual_and_completion_know_every_option(void **state)
 {
     assert_runs("bash \"$SOURCE/tests/cli/check_manual.sh\"");
-    assert_string_equal(last.out, "stat profile list explain run report diff sensors capture ");
+    assert_string_equal(last.out,
+                        "stat profile roofline list explain run report diff sensors capture ");
 }
 
 static void an_installation_works_wherever_it_is_moved(void **state)

@@ -9,6 +9,7 @@ struct profile_request {
     char *const *words; /* the command */
     const char *events; /* with commas between them; NULL for the usual ones */
     long frequency;     /* of samples, in Hz; 0 for the usual one */
+    bool wants_threads; /* profile.threads, for which the first event must be CPU time */
 };
 
 struct collector {

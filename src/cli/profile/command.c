@@ -172,7 +172,8 @@ static int profile_command(const struct settings *settings, struct result *run, 
 {
     const struct collector *collector =
         run->origin == PAPILLON_TRACED ? &traced_collector : &sampled_collector;
-    const struct profile_request request = {run->words, settings->events, settings->frequency};
+    const struct profile_request request = {run->words, settings->events,
+                                            .frequency = settings->frequency};
     if (!collector)
         cli_warn("this build cannot take profiles; install libdw-dev and build Papillon again");
     void *collection = collector ? collector->prepare(&request, run) : NULL;

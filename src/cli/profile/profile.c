@@ -124,6 +124,7 @@ void profile_free(struct profile *profile)
     free(profile->functions);
     free(profile->nodes);
     free(profile->counts);
+    free(profile->threads);
     free(profile->lines);
     ppl_index_clear(&profile->text_index);
     ppl_index_clear(&profile->function_index);

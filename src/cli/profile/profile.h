@@ -53,6 +53,8 @@ struct profile {
     size_t text_count, function_count, node_count, event_count;
     struct ppl_index text_index, function_index, node_index;
 
+    double *threads; /* at work side by side in each function, or NULL; it is not saved */
+
     struct profile_line *lines;
     size_t line_count;
 };

@@ -4,6 +4,7 @@
 #include "cli/report/runs.h"
 #include "cli/report/saved.h"
 #include "cli/report/view.h"
+#include "cli/roofline/formats.h"
 #include "common/event_list.h"
 
 #include <math.h>
@@ -71,7 +72,9 @@ static bool load(struct input *input, const char *path)
     sources_add(&sources, path);
     sources_sort(&sources);
     bool is_saved = !mapping_open(&mapping, path) && saved_is_result(&mapping);
-    if (profile_is_among(&sources))
+    if (roofline_is_saved(path))
+        cli_warn("%s: rooflines are not compared; 'papillon report' shows each", path);
+    else if (profile_is_among(&sources))
         input->profile = profile_load(&sources);
     else
         input->result = is_saved ? saved_read(&mapping, path) : merge_one_run(&sources, path);

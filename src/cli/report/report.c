@@ -5,6 +5,7 @@
 #include "cli/profile/views.h"
 #include "cli/report/runs.h"
 #include "cli/report/view.h"
+#include "cli/roofline/formats.h"
 #include "cli/support/output.h"
 
 #include <unistd.h>
@@ -18,14 +19,16 @@ static const char help[] =
     "results of 'stat -o NAME.%r.json'.\n"
     "\n"
     "It shows a profile in the same way, and merges those of the ranks of a job. Without\n"
-    "a PATH or a " SOURCES_FOLDER ", it reads " PROFILE_USUAL_FILE ".\n"
+    "a PATH or a " SOURCES_FOLDER ", it reads " PROFILE_USUAL_FILE ", or else\n" ROOFLINE_USUAL_FILE
+    ".\n"
     "\n"
     "Options:\n" VIEW_HELP
     "      --by ROW         of a profile: function, symbol (a function with what is inlined\n"
     "                       into it), line, file or tree. Its COST may also be inclusive\n"
     "      --format FORMAT  table (default), csv, json, html (one self-contained page),\n"
     "                       or trace (every visit, for Perfetto). Of a profile: also source\n"
-    "                       (the hot lines), folded (for flame-graph tools) or callgrind\n"
+    "                       (the hot lines), folded (for flame-graph tools) or callgrind.\n"
+    "                       Of a roofline: also svg\n"
     "  -o, --output FILE    write to FILE, not to standard output\n"
     "  -h, --help           show this help\n"
     "\n"
@@ -37,13 +40,16 @@ static const struct way {
     /* These two are of the files themselves. The first may fail, with a message. */
     bool (*print_regions)(struct sources *sources, FILE *out);
     picture_writer *print_profile;
+    roofline_writer *print_roofline;
     bool takes_event, takes_limit; /* as a picture */
 } ways[] = {
-    {"table", .format = &table_format},
-    {"csv", .format = &csv_format},
-    {"json", .format = &json_format},
+    {"table", .format = &table_format, .print_roofline = roofline_as_table},
+    {"csv", .format = &csv_format, .print_roofline = roofline_as_csv},
+    {"json", .format = &json_format, .print_roofline = roofline_as_json},
     {"trace", .print_regions = runs_print_trace},
-    {"html", .format = &html_format, .print_profile = picture_as_page},
+    {"html", .format = &html_format, .print_profile = picture_as_page,
+     .print_roofline = roofline_as_page},
+    {"svg", .print_roofline = roofline_as_svg, .takes_limit = true},
     {"source", .print_profile = picture_as_source, .takes_event = true, .takes_limit = true},
     {"folded", .print_profile = picture_as_folded, .takes_event = true},
     {"callgrind", .print_profile = picture_as_callgrind},
@@ -61,7 +67,8 @@ static int print_regions(struct sources *sources, const struct settings *setting
     if (settings->view.by)
         return cli_usage_error("--by is for a profile");
     if (!way->format && !way->print_regions)
-        return cli_usage_error("the format %s is for a profile", way->name);
+        return cli_usage_error("the format %s is for a %s", way->name,
+                               way->print_profile ? "profile" : "roofline");
     if (!way->format && settings->view.is_flat)
         return cli_usage_error("a trace has each visit in its place, so it cannot be flat");
     bool is_printed = way->format ? runs_print(sources, way->format, settings->view, out)
@@ -73,7 +80,8 @@ static int print_profile(struct sources *sources, const struct settings *setting
 {
     const struct way *way = settings->way;
     if (!way->print_profile && !(way->format && way->format->print[RESULT_OF_CODE]))
-        return cli_usage_error("the format %s is for regions, not for a profile", way->name);
+        return cli_usage_error("the format %s is for %s, not for a profile", way->name,
+                               way->print_regions ? "regions" : "a roofline");
     if (way->print_profile && (settings->view.by || settings->view.is_flat))
         return cli_usage_error("--by and --flat are not for the format %s", way->name);
     struct profile *profile = profile_load(sources);
@@ -88,6 +96,31 @@ static int print_profile(struct sources *sources, const struct settings *setting
     return is_printed ? CLI_OK : CLI_FAILURE;
 }
 
+static bool has_roofline(const struct sources *sources)
+{
+    for (size_t i = 0; i < sources->count; i++)
+        if (!*sources->files[i].header.run && roofline_is_saved(sources->files[i].path))
+            return true;
+    return false;
+}
+
+static int print_roofline(struct sources *sources, const struct settings *settings, FILE *out)
+{
+    const struct view *view = &settings->view;
+    if (sources->count > 1)
+        return cli_fail("a roofline is not merged with other files; name it alone");
+    if (!settings->way->print_roofline)
+        return cli_usage_error("the format %s is not for a roofline", settings->way->name);
+    if (view->by || view->sort || view->is_flat || view->is_full)
+        return cli_usage_error("--by, --sort, --flat and --full are not for a roofline");
+    struct roofline *roofline = roofline_load(sources->files->path);
+    if (!roofline)
+        return CLI_FAILURE;
+    settings->way->print_roofline(out, roofline, view->limit);
+    roofline_free(roofline);
+    return CLI_OK;
+}
+
 static int print_report(struct sources *sources, const struct settings *settings)
 {
     struct cli_output output;
@@ -95,8 +128,9 @@ static int print_report(struct sources *sources, const struct settings *settings
         return cli_usage_error("%s is one of the files to read; choose another", settings->output);
     if (!cli_output_open(&output, settings->output))
         return CLI_FAILURE;
-    int status = (profile_is_among(sources) ? print_profile : print_regions)(sources, settings,
-                                                                             output.stream);
+    int status = (has_roofline(sources)       ? print_roofline
+                  : profile_is_among(sources) ? print_profile
+                                              : print_regions)(sources, settings, output.stream);
     if (status != CLI_OK) {
         cli_output_discard(&output);
         return status;
@@ -127,6 +161,16 @@ static bool read_option(struct settings *settings, int option)
     }
 }
 
+static const char *usual_path(const struct way *way)
+{
+    bool is_for_roofline = way->print_roofline == roofline_as_svg;
+    if (!is_for_roofline && access(SOURCES_FOLDER, F_OK) == 0)
+        return SOURCES_FOLDER;
+    if (!is_for_roofline && access(PROFILE_USUAL_FILE, F_OK) == 0)
+        return PROFILE_USUAL_FILE;
+    return ROOFLINE_USUAL_FILE;
+}
+
 static int report(int argc, char **argv)
 {
     static const struct option words[] = {{"format", required_argument, NULL, 'f'},
@@ -144,7 +188,9 @@ static int report(int argc, char **argv)
                                settings.way->name);
     if (settings.view.is_flat && settings.view.by == BY_TREE)
         return cli_usage_error("a tree cannot be flat");
-    const char *usual = access(SOURCES_FOLDER, F_OK) == 0 ? SOURCES_FOLDER : PROFILE_USUAL_FILE;
+    const char *usual = usual_path(settings.way);
+    if (optind == argc && access(usual, F_OK) != 0 && !strcmp(settings.way->name, "svg"))
+        return cli_fail("there is no %s here; make one with 'papillon roofline'", usual);
     if (optind == argc && access(usual, F_OK) != 0)
         return cli_fail("there is no " SOURCES_FOLDER " here, nor a " PROFILE_USUAL_FILE "; name a "
                         "report, or make one with 'papillon run' or 'papillon profile'");
@@ -160,4 +206,4 @@ static int report(int argc, char **argv)
 }
 
 const struct cli_command cli_report_command = {
-    "report", "show regions or a profile as a table, a page or a trace", help, report};
+    "report", "show regions, a profile or a roofline as a table, a page or a trace", help, report};

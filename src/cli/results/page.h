@@ -15,11 +15,16 @@ static inline struct cli_json page_begin(FILE *out, const char *page)
     return (struct cli_json){out, .is_compact = true, .is_in_page = true};
 }
 
+static inline const char *page_rest(const char *page)
+{
+    return strstr(page, PAGE_PLACE_OF_DATA) + strlen(PAGE_PLACE_OF_DATA);
+}
+
 /** Closes that value, and prints the rest. */
 static inline void page_end(struct cli_json *json, const char *page)
 {
     cli_json_close(json);
-    fputs(strstr(page, PAGE_PLACE_OF_DATA) + strlen(PAGE_PLACE_OF_DATA), json->out);
+    fputs(page_rest(page), json->out);
 }
 
 #endif

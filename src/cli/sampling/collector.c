@@ -66,6 +66,8 @@ static void conclude(const struct buffers *buffers, const struct tally *tally,
         scales[event] = gaps_note_event(profile->run, profile->run->quantities[event],
                                         buffers_coverage(buffers, event), tally->weights[event]);
     paths_to_profile(&tally->paths, scales, profile);
+    if (tally->crowd)
+        profile->threads = crowd_threads(tally->crowd, tally->paths.symbols, profile);
     symbols_note(tally->paths.symbols);
     free(scales);
 }
@@ -76,7 +78,9 @@ static bool collect(void *collection, struct cli_child *child, struct profile *p
     struct buffers buffers = {0};
     struct tally tally;
     struct rusage usage = {0};
+    struct crowd crowd = {0};
     tally_begin(&tally, profile);
+    tally.crowd = events->wants_threads ? &crowd : NULL;
     bool has_started = buffers_open(&buffers, events, child->pid) && cli_child_release(child);
     if (has_started) {
         read_until_end(&buffers, child, &tally, &usage);
@@ -85,6 +89,7 @@ static bool collect(void *collection, struct cli_child *child, struct profile *p
         conclude(&buffers, &tally, profile);
     }
     buffers_close(&buffers);
+    crowd_clear(&crowd);
     tally_clear(&tally);
     return has_started;
 }

@@ -198,6 +198,7 @@ bool sampled_events_choose(struct sampled_events *events, const struct profile_r
     long most = sampling_setting("perf_event_max_sample_rate", USUAL_FREQUENCY);
     long usual = most < USUAL_FREQUENCY ? most : USUAL_FREQUENCY;
     events->frequency = (uint64_t)(request->frequency ? request->frequency : usual);
+    events->wants_threads = request->wants_threads;
     events->online = first_line("/sys/devices/system/cpu/online");
     if (!events->online)
         events->online = cli_print("0-%ld", sysconf(_SC_NPROCESSORS_ONLN) - 1);

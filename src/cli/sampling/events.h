@@ -12,6 +12,7 @@ struct sampled_events {
     size_t count;
     int domain;
     uint64_t frequency;
+    bool wants_threads;
     char *online; /* the kernel's list of CPUs */
 };
 

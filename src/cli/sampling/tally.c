@@ -134,6 +134,8 @@ static void take_sample(struct tally *tally, const struct sample_record *record,
 
     uint64_t weight = source->period ? source->period : record->rest[0];
     paths_add(&tally->paths, stack.sites, stack.count, source->event, weight);
+    if (tally->crowd && !source->event)
+        crowd_add(tally->crowd, stack.sites[0], record->thread, record->time, weight);
     tally->weights[source->event] += weight;
     tally->events[source->event]->sampling.samples++;
     tally->cut_short += !is_whole;

@@ -2,6 +2,7 @@
 #ifndef CLI_SAMPLING_TALLY_H
 #define CLI_SAMPLING_TALLY_H
 
+#include "cli/sampling/crowd.h"
 #include "cli/sampling/paths.h"
 #include "cli/sampling/processes.h"
 
@@ -19,6 +20,7 @@ struct tally {
     struct processes processes;
     struct rules **rules; /* for each site; NULL until a stack leads through it */
     size_t rule_count;
+    struct crowd *crowd; /* that is told of the first event's samples; or NULL */
 
     uint64_t *weights;            /* of all samples of each event */
     uint64_t cut_short, unplaced; /* samples */

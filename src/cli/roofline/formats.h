@@ -1,0 +1,25 @@
+/* A roofline's file, which docs/roofline.md describes, and the ways to show it. */
+#ifndef CLI_ROOFLINE_FORMATS_H
+#define CLI_ROOFLINE_FORMATS_H
+
+#include "cli/report/mapping.h"
+#include "cli/roofline/roofline.h"
+
+/** Shows the @p limit costliest rows; 0 for the usual number. JSON and CSV have all. */
+typedef void roofline_writer(FILE *out, const struct roofline *roofline, size_t limit);
+roofline_writer roofline_as_table, roofline_as_csv, roofline_as_json, roofline_as_svg,
+    roofline_as_page;
+
+static inline size_t roofline_rows_shown(const struct roofline *roofline, size_t limit)
+{
+    limit = limit ? limit : 10;
+    return limit < roofline->row_count ? limit : roofline->row_count;
+}
+
+/** Whether the file claims to be one. */
+bool roofline_is_saved(const char *path);
+
+/** NULL, with a message, unless the file is a whole one. */
+struct roofline *roofline_load(const char *path);
+
+#endif
