@@ -121,6 +121,11 @@ static void set_up(const struct ppl_sim_machine *machine, const struct ppl_sim_s
     const char *caches = setting(NULL, "PAPILLON_SIM_CACHES", NULL);
     if (caches && !problem)
         problem = ppl_sim_replace_caches(&fresh->machine, caches);
+    const char *paranoid = setting(NULL, "PAPILLON_SIM_PARANOID", "-1");
+    fresh->first_paranoid =
+        *paranoid >= '0' && *paranoid <= '4' && !paranoid[1] ? *paranoid - '0' : -1;
+    if (fresh->first_paranoid < 0 && strcmp(paranoid, "-1") != 0)
+        problem = "PAPILLON_SIM_PARANOID must be a whole number from -1 to 4";
     fresh->source = source;
     fresh->generation = ++generation;
     fresh->start_ns = __real_ppl_hal_steady_ns();

@@ -14,6 +14,7 @@ struct ppl_sim_node {
     struct ppl_sim_machine machine;
     const struct ppl_sim_source *source;
     const char *problem; /* why the machine cannot be used, or NULL */
+    int first_paranoid;  /* the kernel's perf_event_paranoid */
     unsigned generation; /* counts resets */
     uint64_t start_ns, start_busy_ns;
 

@@ -1,6 +1,7 @@
 /* The simulated kernel's settings. */
 #include "perf_mock/kernel.h"
 
+#include "machine/node.h"
 #include "machine/part.h"
 
 #include <errno.h>
@@ -11,7 +12,7 @@ static void boot(void)
 {
     static char room[PPL_SIM_ROOM_FOR(struct ppl_sim_kernel)];
     ppl_sim_kernel = ppl_sim_share(room, sizeof room);
-    ppl_sim_kernel->paranoid = -1;
+    ppl_sim_kernel->paranoid = ppl_sim_node()->first_paranoid;
 }
 
 static long read_paranoid(const struct ppl_sim_file *file, void *bytes, size_t size,

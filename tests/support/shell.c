@@ -55,9 +55,9 @@ int sh(const char *format, ...)
 
 int enter_scratch_folder(void **state)
 {
-    static const char *const settings[] = {"PAPILLON_SIM",          "PAPILLON_SIM_SOURCE",
-                                           "PAPILLON_SIM_CACHES",   "PAPILLON_SYSROOT",
-                                           "PAPI_USER_EVENTS_FILE", "PAPI_CSV_EVENT_FILE"};
+    static const char *const settings[] = {
+        "PAPILLON_SIM",     "PAPILLON_SIM_SOURCE",   "PAPILLON_SIM_CACHES", "PAPILLON_SIM_PARANOID",
+        "PAPILLON_SYSROOT", "PAPI_USER_EVENTS_FILE", "PAPI_CSV_EVENT_FILE"};
     for (size_t i = 0; i < LENGTH(settings); i++)
         unsetenv(settings[i]);
     /* A test that runs in the background comes with this ignored. */
