@@ -33,6 +33,12 @@ const struct ppl_perf_row ppl_perf_amd_rows[] = {
     MASK(ZEN, "LS_RD_BLK_L_HIT_X", 0x4064, "loads that hit an owned line"),
     MASK(ZEN, "LS_RD_BLK_C_S", 0x8064, "shared reads that hit"),
 
+    ANY_MASKS_OF("ANY_DATA_CACHE_FILLS_FROM_SYSTEM", "Lines brought into the level 1 data cache"),
+    MASK(ZEN3, "MEM_IO_LCL", 0x0844, "from this node's memory"),
+    MASK(ZEN3, "MEM_IO_RMT", 0x4044, "from another node's memory"),
+    MASK(FROM_ZEN4, "DRAM_IO_NEAR", 0x0844, "from this node's memory"),
+    MASK(FROM_ZEN4, "DRAM_IO_FAR", 0x4044, "from another node's memory"),
+
     ANY_MASKS_OF("L1_DTLB_MISS", "Level 1 data TLB misses, by page size and outcome in level 2"),
     MASK(ZEN, "TLB_RELOAD_4K_L2_HIT", 0x0145, "4 KiB, hit"),
     MASK(ZEN, "TLB_RELOAD_COALESCED_PAGE_HIT", 0x0245, "merged 4 KiB pages, hit"),

@@ -65,6 +65,7 @@ const struct ppl_perf_row ppl_perf_arm_rows[] = {
     EVENT(ARM_N3, "L2I_CACHE_REFILL", 0x28, "Lines of instructions brought into level 2"),
     EVENT(ARM_V2, "L3D_CACHE", 0x2b, "The core's accesses to its cluster's level 3 cache"),
     EVENT(ARM_V2, "L3D_CACHE_REFILL", 0x2a, "The core's reads served from outside its cluster"),
+    EVENT(NEOVERSE, "LL_CACHE_MISS_RD", 0x37, "Reads that miss the last level of cache"),
 
     EVENT(NEOVERSE, "DTLB_WALK", 0x34, "Page walks for data"),
     EVENT(NEOVERSE, "ITLB_WALK", 0x35, "Page walks for instructions"),
@@ -74,6 +75,7 @@ const struct ppl_perf_row ppl_perf_arm_rows[] = {
     EVENT(NEOVERSE_SVE, "STALL", 0x3c, "Cycles that issued nothing"),
     EVENT(ANY, "STALL_FRONTEND", 0x23, "Cycles that issued nothing, because of the front end"),
     EVENT(ANY, "STALL_BACKEND", 0x24, "Cycles that issued nothing, because of the back end"),
+    EVENT(ARM_N3 | ARM_V3, "STALL_FRONTEND_FLUSH", 0x8162, "Cycles of recovery from a flush"),
     EVENT(NEOVERSE_SVE, "STALL_SLOT", 0x3f, "Issue slots left empty"),
     EVENT(NEOVERSE_SVE, "STALL_SLOT_FRONTEND", 0x3e, "Issue slots lost to the front end"),
     EVENT(NEOVERSE_SVE, "STALL_SLOT_BACKEND", 0x3d, "Issue slots lost to the back end"),
