@@ -39,6 +39,10 @@ _papillon_offer_value() {
     --sort) _papillon_offer 'time self inclusive' ;;
     --by) _papillon_offer "function ${rows[${command:-report}]-}" ;;
     -e | --events) _papillon_offer_events ;;
+    -g | --groups)
+        mapfile -t COMPREPLY < <(compgen -P "${current%"${current##*,}"}" \
+            -W 'cpi flops memory cache branch tlb topdown energy' -- "${current##*,}")
+        ;;
     esac
 }
 
@@ -54,16 +58,16 @@ _papillon_offer_operand() {
 _papillon() {
     local -A options=(
         [papillon]='--sim --source --models --version'
-        [stat]='--events --repeat --output --format'
-        [profile]='--events --frequency --output --limit --quiet'
+        [stat]='--events --groups --repeat --output --format'
+        [profile]='--events --groups --frequency --output --limit --quiet'
         [roofline]='--by --ceilings --measure --output --limit --quiet'
         [list]='--all --format --sde'
-        [run]='--events --directory --aggregate --multiplex --all-threads --save-interval --quiet --limit --sort --flat --full'
+        [run]='--events --groups --directory --aggregate --multiplex --all-threads --save-interval --quiet --limit --sort --flat --full'
         [report]='--by --format --output --limit --sort --flat --full'
         [diff]='--fail-above --events --format --limit'
         [sensors]='--all --watch --count --format --output'
     )
-    local with_value='^(-[deFornw]|--(by|ceilings|frequency|sim|source|models|events|repeat|output|format|sde|directory|save-interval|fail-above|watch|count|limit|sort))$'
+    local with_value='^(-[deFgornw]|--(by|ceilings|frequency|sim|source|models|events|groups|repeat|output|format|sde|directory|save-interval|fail-above|watch|count|limit|sort))$'
     local words=() machine=() command='' pending='' word current
     _papillon_join_words
     current=${words[-1]}

@@ -36,6 +36,8 @@ struct parser {
     const char *text, *at;
     size_t operands;
     struct ppl_formula_flaw *flaw;
+    ppl_value_reader *read; /* or NULL */
+    void *context;
 };
 
 static char peek(struct parser *parser)
@@ -128,9 +130,26 @@ static const char precedence[][3] = {"+-", "*/"};
 
 static void parse_level(struct parser *parser, size_t level, unsigned nesting);
 
+/* False if a function comes next, and not a name that begins like one. */
+static bool parse_named_value(struct parser *parser)
+{
+    const char *after = parser->at + (function_at(parser->at) ? FUNCTION_LENGTH : 0);
+    if (after[strspn(after, " \t")] == '(')
+        return false;
+    const char *end = parser->read(parser->context, parser->at, parser->formula);
+    if (end)
+        parser->at = end;
+    else
+        expected(parser, "a name, an {event} or a number of at most 18 digits");
+    return true;
+}
+
 static void parse_factor(struct parser *parser, unsigned nesting)
 {
-    if (peek(parser) != '(' && !function_at(parser->at)) {
+    bool is_value = peek(parser) != '(' && !function_at(parser->at);
+    if (parser->read && parse_named_value(parser))
+        return;
+    if (is_value) {
         parse_value(parser);
         return;
     }
@@ -174,10 +193,11 @@ static void append_chain(struct ppl_formula *formula, size_t first, size_t end, 
     }
 }
 
-bool ppl_formula_compile(struct ppl_formula *formula, enum ppl_derivation derivation,
-                         const char *text, size_t operands, struct ppl_formula_flaw *flaw)
+static bool compile(struct parser parser, enum ppl_derivation derivation)
 {
-    struct parser parser = {formula, text, text, operands, flaw};
+    struct ppl_formula *formula = parser.formula;
+    struct ppl_formula_flaw *flaw = parser.flaw;
+    size_t operands = parser.operands;
     formula->length = 0;
     formula->is_too_long = false;
     flaw->text[0] = '\0';
@@ -202,6 +222,18 @@ bool ppl_formula_compile(struct ppl_formula *formula, enum ppl_derivation deriva
     if (formula->is_too_long && !flaw->text[0])
         PPL_SET_TEXT(flaw->text, PPL_TOO_MANY_TERMS);
     return !flaw->text[0];
+}
+
+bool ppl_formula_compile(struct ppl_formula *formula, enum ppl_derivation derivation,
+                         const char *text, size_t operands, struct ppl_formula_flaw *flaw)
+{
+    return compile((struct parser){formula, text, text, operands, .flaw = flaw}, derivation);
+}
+
+bool ppl_formula_compile_with(struct ppl_formula *formula, const char *text, ppl_value_reader *read,
+                              void *context, struct ppl_formula_flaw *flaw)
+{
+    return compile((struct parser){formula, text, text, 0, flaw, read, context}, PPL_INFIX);
 }
 
 void ppl_formula_of_event(struct ppl_formula *formula, const PAPI_event_info_t *info, int max_mhz)

@@ -55,6 +55,13 @@ struct ppl_formula_flaw {
 bool ppl_formula_compile(struct ppl_formula *formula, enum ppl_derivation derivation,
                          const char *text, size_t operands, struct ppl_formula_flaw *flaw);
 
+/** Appends the terms of the value at @p at, and gives its end; or NULL if there is none. */
+typedef const char *ppl_value_reader(void *context, const char *at, struct ppl_formula *formula);
+
+/** An infix formula whose values are written in the caller's own way. */
+bool ppl_formula_compile_with(struct ppl_formula *formula, const char *text, ppl_value_reader *read,
+                              void *context, struct ppl_formula_flaw *flaw);
+
 /** The formula of a preset or user event over its natives, with the clock rate as a number. */
 void ppl_formula_of_event(struct ppl_formula *formula, const PAPI_event_info_t *info, int max_mhz);
 

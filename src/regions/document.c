@@ -386,6 +386,8 @@ static void put_our_member(const struct ppl_document *document, const char *run,
     put_text("origin", ppl_origin_names[clocks.origin]);
     put_text("models", papillon_models());
     put_text("domain", ppl_metrics.domain);
+    if (ppl_metrics.definitions)
+        put_text("metric_definitions", ppl_metrics.definitions);
     put_events(document, "events", false);
     put_events(document, "operands", true);
     open_list("warnings");

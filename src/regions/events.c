@@ -238,6 +238,9 @@ int ppl_metrics_choose(bool quiet)
 
     const char *wanted = ppl_hal_env("PAPI_EVENTS");
     ppl_metrics.is_multiplexed = ppl_hal_env("PAPI_MULTIPLEX") != NULL;
+    const char *definitions = ppl_hal_env("PAPILLON_METRIC_DEFINITIONS");
+    free(ppl_metrics.definitions);
+    ppl_metrics.definitions = definitions ? ppl_hal_copy_text(definitions) : NULL;
     free(list);
     list = ppl_hal_copy_text(wanted ? wanted : "");
     int status = list ? ppl_metrics_new_set(&choice.set) : ppl_out_of_memory();

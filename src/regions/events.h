@@ -38,6 +38,7 @@ struct ppl_metric {
 struct ppl_metrics {
     unsigned count;
     const char *domain; /* the modes that the CPU's events count in; "" without any */
+    char *definitions;  /* of the metrics of 'papillon run -g', for the report; or NULL */
     bool is_multiplexed;
     unsigned descriptors[PPL_SHARED + 1]; /* that a set needs at most, by the reach of its events */
     struct ppl_metric *items;

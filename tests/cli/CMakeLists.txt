@@ -8,7 +8,8 @@ if(NOT TARGET papillon)
 endif()
 
 papillon_test(results SOURCES results.c
-              LIBRARIES $<TARGET_FILE:cli_results> $<TARGET_FILE:cli_support>)
+              LIBRARIES $<TARGET_FILE:cli_results> $<TARGET_FILE:cli_support>
+                        ${JANSSON_LIBRARY})
 add_dependencies(test_cli_results cli_results)
 target_include_directories(test_cli_results PRIVATE ${PROJECT_SOURCE_DIR}/src
                            ${PROJECT_SOURCE_DIR}/include)

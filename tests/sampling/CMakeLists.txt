@@ -15,7 +15,8 @@ target_link_options(landmarks PRIVATE -fno-sanitize=all LINKER:--build-id)
 # The libraries without the strict warnings that come with them.
 set(parts cli_symbols cli_profile cli_results cli_support)
 list(TRANSFORM parts REPLACE ".+" "$<TARGET_FILE:\\0>" OUTPUT_VARIABLE archives)
-papillon_test(symbols SOURCES symbols.c LIBRARIES ${archives} ${CMAKE_DL_LIBS} STARTS_PROGRAMS)
+papillon_test(symbols SOURCES symbols.c LIBRARIES ${archives} ${JANSSON_LIBRARY} ${CMAKE_DL_LIBS}
+              STARTS_PROGRAMS)
 add_dependencies(test_sampling_symbols ${parts} landmarks)
 target_include_directories(test_sampling_symbols PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_include_directories(test_sampling_symbols SYSTEM PRIVATE ${LIBDW_INCLUDE_DIR})

@@ -1,4 +1,7 @@
+#include "cli/groups/explain.h"
+#include "cli/events/facts.h"
 #include "cli/events/formula.h"
+#include "cli/groups/catalog.h"
 #include "cli/support/base.h"
 #include "cli/support/events.h"
 #include "cli/support/machine.h"
@@ -11,33 +14,27 @@
 #include <papillon_sim.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static const char help[] =
-    "Usage: papillon explain EVENT...\n"
+    "Usage: papillon explain EVENT|METRIC|GROUP...\n"
     "\n"
-    "Says what an event means and how this machine counts it, or why it cannot and what to do.\n";
-
-/* Prints nothing for an empty @p text. */
-static void print_fact(const char *label, const char *text)
-{
-    if (!*text)
-        return;
-    printf("  %-11s", label);
-    cli_put_text(stdout, text);
-    putchar('\n');
-}
+    "Says what an event means and how this machine counts it, or why it cannot and what to do.\n"
+    "Of a metric, or of each in a group or a group's file, it gives the formula on this machine, "
+    "or\n"
+    "why it is missing.\n";
 
 static void print_part(const char *label, const char *name, const char *meaning)
 {
     char *text = cli_print("%s  %s", name, meaning);
-    print_fact(label, text);
+    cli_print_fact(label, text);
     free(text);
 }
 
 static void print_formula(const PAPI_event_info_t *info)
 {
     char *formula = cli_formula_text(info);
-    print_fact("Formula", formula);
+    cli_print_fact("Formula", formula);
     free(formula);
     for (unsigned i = 0; i < info->count; i++) {
         PAPI_event_info_t operand;
@@ -70,15 +67,15 @@ static const char *traced_basis(unsigned needs)
 static void print_availability(int code)
 {
     if (PAPI_query_event(code) == PAPI_OK) {
-        print_fact("Available", "yes");
+        cli_print_fact("Available", "yes");
     } else {
-        print_fact("Available", "no");
-        print_fact("Why", papillon_last_error());
+        cli_print_fact("Available", "no");
+        cli_print_fact("Why", papillon_last_error());
     }
     if (cli_simulated_machine())
-        print_fact("Machine", cli_origin_notice());
+        cli_print_fact("Machine", cli_origin_notice());
     if (papillon_origin() == PAPILLON_TRACED)
-        print_fact("Traced", traced_basis(cli_tracing_needs(code)));
+        cli_print_fact("Traced", traced_basis(cli_tracing_needs(code)));
 }
 
 static void print_scope(int code)
@@ -90,7 +87,7 @@ static void print_scope(int code)
     char *text = ppl_scope_states_instance(scope) && scope.instance >= 0
                      ? cli_print("%s %d", kind, scope.instance)
                      : cli_copy(kind);
-    print_fact("Covers", text);
+    cli_print_fact("Covers", text);
     free(text);
 }
 
@@ -100,19 +97,41 @@ static void explain_event(int code)
     cli_describe_event(code, &info);
     cli_put_text(stdout, papillon_event_name(code));
     putchar('\n');
-    print_fact("Meaning", *info.long_descr ? info.long_descr : info.short_descr);
-    print_fact("Kind", IS_NATIVE(code) ? "native" : IS_PRESET(code) ? "preset" : "user-defined");
-    print_fact("Component", PAPI_get_component_info(info.component_index)->name);
-    print_fact("Unit", info.units);
+    cli_print_fact("Meaning", *info.long_descr ? info.long_descr : info.short_descr);
+    cli_print_fact("Kind", IS_NATIVE(code)   ? "native"
+                           : IS_PRESET(code) ? "preset"
+                                             : "user-defined");
+    cli_print_fact("Component", PAPI_get_component_info(info.component_index)->name);
+    cli_print_fact("Unit", info.units);
     print_scope(code);
     if (info.value_type == PAPI_VALUETYPE_ABSOLUTE)
-        print_fact("Value", "a level at the time of reading, not a count");
+        cli_print_fact("Value", "a level at the time of reading, not a count");
     if (!IS_NATIVE(code) && info.count)
         print_formula(&info);
-    print_fact("Note", info.note);
+    cli_print_fact("Note", info.note);
     print_availability(code);
     if (!*cli_qualifier_name(code))
         print_qualifiers(code);
+}
+
+static bool explain_name(const char *name)
+{
+    int code;
+    const struct group *group = catalog_group(name);
+    const struct group_metric *metric = catalog_metric(name, NULL);
+    if (PAPI_event_name_to_code(name, &code) == PAPI_OK) {
+        explain_event(code);
+    } else if (metric && !group) {
+        groups_explain_metric(metric);
+    } else if (!group && access(name, F_OK) != 0) {
+        cli_warn("%s", papillon_last_error());
+        return false;
+    } else if ((group = catalog_open(name))) {
+        groups_explain(group);
+    } else {
+        return false;
+    }
+    return true;
 }
 
 static int explain(int argc, char **argv)
@@ -124,20 +143,18 @@ static int explain(int argc, char **argv)
     if (!cli_start_library())
         return CLI_FAILURE;
     int status = CLI_OK;
-    for (int i = optind, code; i < argc; i++) {
+    for (int i = optind; i < argc; i++) {
         if (i > optind)
             putchar('\n');
-        if (PAPI_event_name_to_code(argv[i], &code) == PAPI_OK)
-            explain_event(code);
-        else
-            status = cli_fail("%s", papillon_last_error());
+        if (!explain_name(argv[i]))
+            status = CLI_FAILURE;
     }
     return status;
 }
 
 const struct cli_command cli_explain_command = {
     .name = "explain",
-    .summary = "say what an event means, or why it cannot be counted",
+    .summary = "say what an event or a metric means, or why it is missing",
     .help = help,
     .run = explain,
 };

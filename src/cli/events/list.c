@@ -1,3 +1,5 @@
+#include "cli/groups/catalog.h"
+#include "cli/groups/recipe.h"
 #include "cli/support/base.h"
 #include "cli/support/events.h"
 #include "cli/support/json.h"
@@ -16,7 +18,8 @@ static const char help[] =
     "\n"
     "Lists the events that can be counted here and now. With TEXT, only those whose name or\n"
     "description contains every TEXT, in any letter case. Without it, the table has one row for\n"
-    "all the tracepoints of a subsystem.\n"
+    "all the tracepoints of a subsystem. The table and JSON end with the groups of metrics for "
+    "-g.\n"
     "\n"
     "  -a, --all            also list events that cannot be counted\n"
     "      --format FORMAT  table (the default), csv or json\n"
@@ -207,6 +210,76 @@ static void list_everything(struct listing *listing)
         cli_warn("%s", cli_cause_of(papillon_last_error(), papillon_event_name(head)));
 }
 
+static bool matches_group(char **filters, const struct group *group)
+{
+    char *text = cli_print("groups %s %s", group->name, group->description);
+    for (size_t i = 0; i < group->metric_count; i++)
+        if (!group_metric_is_helper(&group->metrics[i]))
+            cli_append(&text, " %s", group->metrics[i].name);
+    while (*filters && strcasestr(text, *filters))
+        filters++;
+    free(text);
+    return !*filters;
+}
+
+static void put_metric(struct cli_json *json, const struct group_metric *metric, const char *error)
+{
+    cli_json_object(json, NULL);
+    cli_json_text(json, "name", metric->name);
+    cli_json_truth(json, "available", !error);
+    cli_json_text(json, "unit", metric->unit ? metric->unit : "");
+    if (error)
+        cli_json_text(json, "error", error);
+    cli_json_close(json);
+}
+
+static void show_group(struct listing *listing, const struct group *group)
+{
+    struct cli_json *json = listing->format == JSON ? &listing->json : NULL;
+    size_t wanted = 0, available = 0;
+    if (json) {
+        cli_json_object(json, NULL);
+        cli_json_text(json, "name", group->name);
+        cli_json_text(json, "description", group->description);
+        cli_json_list(json, "metrics");
+    }
+    for (size_t i = 0; i < group->metric_count; i++) {
+        const struct group_metric *metric = &group->metrics[i];
+        if (group_metric_is_helper(metric))
+            continue;
+        struct recipe *recipe = recipe_find(metric, &(struct recipe_limits){0});
+        wanted += !recipe->why_missing || !metric->is_optional;
+        available += !recipe->why_missing;
+        if (json)
+            put_metric(json, metric, recipe->why_missing);
+        recipe_free(recipe);
+    }
+    listing->shown++;
+    if (json) {
+        cli_json_close(json);
+        cli_json_close(json);
+        return;
+    }
+    cli_table_cell(listing->table, "%s", group->name);
+    cli_table_cell(listing->table, "%zu of %zu metrics", available, wanted);
+    cli_table_cell(listing->table, "%s", "");
+    cli_table_cell(listing->table, "%s", group->description);
+}
+
+/* Not among the events, whose names scripts pass to -e. */
+static void list_groups(struct listing *listing)
+{
+    if (listing->format == JSON) {
+        cli_json_close(&listing->json);
+        cli_json_list(&listing->json, "groups");
+    }
+    begin_section(listing, "group for -g");
+    for (size_t i = 0; catalog_at(i); i++)
+        if (matches_group(listing->filters, catalog_at(i)))
+            show_group(listing, catalog_at(i));
+    end_section(listing);
+}
+
 static void print_listing(struct listing *listing)
 {
     if (cli_simulated_machine())
@@ -222,6 +295,8 @@ static void print_listing(struct listing *listing)
         list_component(listing, PAPI_get_component_index("sde"));
     else
         list_everything(listing);
+    if (!listing->sde_library && listing->format != CSV)
+        list_groups(listing);
     if (listing->format == JSON)
         cli_json_end(&listing->json);
 

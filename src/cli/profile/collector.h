@@ -27,6 +27,9 @@ struct collector {
     bool (*collect)(void *collection, struct cli_child *child, struct profile *profile);
 
     void (*free)(void *collection);
+
+    /** Why it would not take an event, for free(); or NULL. */
+    char *(*refusal)(const char *name, int code);
 };
 
 extern const struct collector sampled_collector, traced_collector;

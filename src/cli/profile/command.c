@@ -1,9 +1,11 @@
 /* papillon profile */
+#include "cli/groups/groups.h"
 #include "cli/profile/collector.h"
 #include "cli/profile/file.h"
 #include "cli/profile/source.h"
 #include "cli/profile/views.h"
 #include "cli/report/view.h"
+#include "cli/results/metrics.h"
 #include "cli/stat/ranks.h"
 #include "cli/support/machine.h"
 #include "cli/support/output.h"
@@ -30,7 +32,7 @@ static const char help[] =
     "It takes samples. 'papillon --source traced profile' counts every instruction, flop\n"
     "and modelled miss instead, the same on every run and on a machine without counters.\n"
     "\n"
-    "  -e, --events LIST    events, with commas between them; may be repeated\n"
+    "  -e, --events LIST    events, with commas between them; may be repeated\n" GROUPS_HELP
     "  -F, --frequency HZ   take about HZ samples a second of each thread\n"
     "  -o, --output FILE    save to FILE (default: " PROFILE_USUAL_FILE "); %r in it\n"
     "                       stands for the rank of a parallel job\n"
@@ -40,7 +42,7 @@ static const char help[] =
 enum { HIGHEST_FREQUENCY = 100000 };
 
 struct settings {
-    char *events;
+    char *events, *groups;
     long frequency;
     const char *path;
     struct view view;
@@ -52,6 +54,8 @@ static bool read_option(struct settings *settings, int option)
     switch (option) {
     case 'e':
         return cli_parse_events(optarg, &settings->events);
+    case 'g':
+        return groups_parse_option(optarg, &settings->groups);
     case 'F':
         return cli_parse_integer("-F", optarg, 1, HIGHEST_FREQUENCY, &settings->frequency);
     case 'o':
@@ -66,11 +70,14 @@ static bool read_option(struct settings *settings, int option)
 
 static bool read_settings(struct settings *settings, int argc, char **argv)
 {
-    static const struct option words[] = {
-        {"events", required_argument, NULL, 'e'}, {"frequency", required_argument, NULL, 'F'},
-        {"output", required_argument, NULL, 'o'}, {"limit", required_argument, NULL, 'n'},
-        {"quiet", no_argument, NULL, 'q'},        {0}};
-    for (int option; (option = cli_next_option(argc, argv, "+e:F:o:n:q", words)) != -1;)
+    static const struct option words[] = {{"events", required_argument, NULL, 'e'},
+                                          {"frequency", required_argument, NULL, 'F'},
+                                          {"output", required_argument, NULL, 'o'},
+                                          {"limit", required_argument, NULL, 'n'},
+                                          {"quiet", no_argument, NULL, 'q'},
+                                          GROUPS_WORD,
+                                          {0}};
+    for (int option; (option = cli_next_option(argc, argv, "+e:g:F:o:n:q", words)) != -1;)
         if (!read_option(settings, option))
             return false;
     if (optind == argc)
@@ -167,16 +174,33 @@ static bool report(const struct profile *profile, const struct settings *setting
     return is_saved;
 }
 
+static bool add_groups(struct settings *settings, const struct collector *collector,
+                       struct result *run)
+{
+    const struct recipe_limits limits = {
+        .no_time = "a profile has no elapsed time; 'papillon roofline' gives rates",
+        .no_node = "an event of a whole socket or node belongs to no function",
+        .needs_natives = run->origin != PAPILLON_TRACED,
+        .refusal = collector->refusal};
+    if (!settings->groups)
+        return true;
+    char *definitions = groups_plan(settings->groups, &limits, &settings->events);
+    metrics_define(run, definitions);
+    free(definitions);
+    return run->definitions;
+}
+
 /* Takes over @p run. */
-static int profile_command(const struct settings *settings, struct result *run, const char *path)
+static int profile_command(struct settings *settings, struct result *run, const char *path)
 {
     const struct collector *collector =
         run->origin == PAPILLON_TRACED ? &traced_collector : &sampled_collector;
-    const struct profile_request request = {run->words, settings->events,
-                                            .frequency = settings->frequency};
     if (!collector)
         cli_warn("this build cannot take profiles; install libdw-dev and build Papillon again");
-    void *collection = collector ? collector->prepare(&request, run) : NULL;
+    bool is_planned = collector && add_groups(settings, collector, run);
+    const struct profile_request request = {run->words, settings->events,
+                                            .frequency = settings->frequency};
+    void *collection = is_planned ? collector->prepare(&request, run) : NULL;
     if (!collection) {
         result_free(run);
         return CLI_FAILURE;
@@ -192,7 +216,7 @@ static int profile_command(const struct settings *settings, struct result *run, 
     return status;
 }
 
-static int start(const struct settings *settings, char *const *words)
+static int start(struct settings *settings, char *const *words)
 {
     if (!cli_start_library())
         return CLI_FAILURE;
@@ -219,6 +243,7 @@ static int profile_main(int argc, char **argv)
     struct settings settings = {0};
     int status = read_settings(&settings, argc, argv) ? start(&settings, argv + optind) : CLI_USAGE;
     free(settings.events);
+    free(settings.groups);
     return status;
 }
 

@@ -1,6 +1,7 @@
 #include "cli/profile/file.h"
 #include "cli/profile/source.h"
 #include "cli/report/stated.h"
+#include "cli/results/metrics.h"
 #include "cli/support/text.h"
 
 enum { MOST_EVENTS = 256 };
@@ -23,6 +24,7 @@ struct members {
     long long format;
     char profile[16], origin[16];
     const char *command, *notes, *events, *texts, *functions, *nodes, *source;
+    const char *metric_definitions;
 };
 
 bool profile_is_saved(const struct mapping *mapping)
@@ -70,6 +72,8 @@ static void read_run(struct scanner *scanner, const struct members *members, str
     run->command = stated_command(scanner, members->command);
     for (bool found = scanner_list_at(scanner, members->notes); found && scanner_item(scanner);)
         result_note(run, cli_copy(scanner_text(scanner)));
+    if (scanner_seek(scanner, members->metric_definitions))
+        metrics_define(run, scanner_text(scanner));
     for (scanner_list_at(scanner, members->events); scanner_item(scanner);)
         read_event(scanner, run, members->origin);
     if (!run->quantity_count)
@@ -169,11 +173,12 @@ static void read_tree(struct reader *reader, const struct members *members)
 static struct members read_members(struct scanner *scanner, struct conditions *conditions)
 {
     struct members found = {0}, *at = &found;
-    SCANNER_READ(
-        scanner, MEMBER_WHOLE_OF(at, format), MEMBER_TEXT_OF(at, profile),
-        MEMBER_TEXT_OF(at, origin), MEMBER_LATER_OF(at, command), MEMBER_LATER_OF(at, notes),
-        MEMBER_LATER_OF(at, events), MEMBER_LATER_OF(at, texts), MEMBER_LATER_OF(at, functions),
-        MEMBER_LATER_OF(at, nodes), MEMBER_LATER_OF(at, source), STATED_CONDITIONS(conditions));
+    SCANNER_READ(scanner, MEMBER_WHOLE_OF(at, format), MEMBER_TEXT_OF(at, profile),
+                 MEMBER_TEXT_OF(at, origin), MEMBER_LATER_OF(at, command),
+                 MEMBER_LATER_OF(at, notes), MEMBER_LATER_OF(at, events),
+                 MEMBER_LATER_OF(at, texts), MEMBER_LATER_OF(at, functions),
+                 MEMBER_LATER_OF(at, nodes), MEMBER_LATER_OF(at, source),
+                 MEMBER_LATER_OF(at, metric_definitions), STATED_CONDITIONS(conditions));
     scanner_expect_end(scanner, "more text follows the profile");
     if (scanner->error)
         return found;

@@ -30,6 +30,7 @@ struct result *profile_view_begin(const struct profile *profile, enum view_by by
     view->conditions = run->conditions;
     view->origin = run->origin;
     view->ranks = run->ranks;
+    view->definitions = json_incref(run->definitions);
     view->command = copy_or_null(run->command);
     for (size_t i = 0; i < run->note_count; i++)
         result_note(view, cli_copy(run->notes[i]));

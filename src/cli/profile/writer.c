@@ -1,6 +1,7 @@
 #include "cli/profile/file.h"
 #include "cli/profile/source.h"
 #include "cli/results/as_json.h"
+#include "cli/results/metrics.h"
 
 static void put_events(struct cli_json *json, const struct result *run)
 {
@@ -57,6 +58,7 @@ void profile_write(FILE *out, const struct profile *profile)
     as_json_job(&json, run, profile->start);
     json.line_depth = 2;
     as_json_texts(&json, "notes", run->notes, run->note_count);
+    metrics_put_definitions(&json, run);
     put_events(&json, run);
     as_json_texts(&json, "texts", profile->texts, profile->text_count);
     put_functions(&json, profile);

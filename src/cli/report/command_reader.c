@@ -1,5 +1,7 @@
 #include "cli/report/command_reader.h"
 
+#include "cli/results/metrics.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -91,11 +93,12 @@ char *command_file_read(struct region_file *file, const struct mapping *mapping)
 
     struct scanner scanner;
     scanner_begin(&scanner, mapping);
-    SCANNER_READ(&scanner, MEMBER_WHOLE_OF(at, format), MEMBER_LATER_OF(at, runs),
-                 MEMBER_LATER_OF(at, job), MEMBER_LATER_OF(at, command),
-                 MEMBER_LATER_OF(at, events), MEMBER_LATER_OF(at, operands),
-                 MEMBER_LATER_OF(at, notes), {"elapsed_ns", MEMBER_NUMBER, &time->value, 0},
-                 MEMBER_TEXT_OF(file, origin), STATED_CONDITIONS(conditions));
+    SCANNER_READ(
+        &scanner, MEMBER_WHOLE_OF(at, format), MEMBER_LATER_OF(at, runs), MEMBER_LATER_OF(at, job),
+        MEMBER_LATER_OF(at, command), MEMBER_LATER_OF(at, events), MEMBER_LATER_OF(at, operands),
+        MEMBER_LATER_OF(at, notes), {"elapsed_ns", MEMBER_NUMBER, &time->value, 0},
+        MEMBER_TEXT_OF(file, origin), {METRICS_MEMBER, MEMBER_COPY, &file->metric_definitions, 0},
+        STATED_CONDITIONS(conditions));
     scanner_expect_end(&scanner, "more text follows the result");
     if (scanner_seek(&scanner, found.job))
         SCANNER_READ(&scanner, MEMBER_TEXT_OF(header, run), MEMBER_TEXT_OF(header, host),

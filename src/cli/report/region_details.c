@@ -1,6 +1,7 @@
 #include "cli/report/region_details.h"
 
 #include "cli/report/region_team.h"
+#include "cli/results/metrics.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -27,6 +28,7 @@ void region_details_begin(struct scanner *scanner, struct region_file *file,
         MEMBER_LATER_OF(details, events), MEMBER_LATER_OF(details, operands),
         MEMBER_LATER_OF(details, threads), {"clocks", MEMBER_TEXT, clocks, sizeof clocks},
         {"warnings", MEMBER_LATER, &warnings, 0},
+        {METRICS_MEMBER, MEMBER_COPY, &file->metric_definitions, 0},
         {"command_status", MEMBER_WHOLE, &command_status, 0}, {"format", MEMBER_LATER, &format, 0});
     file->has_thread_clocks = strcmp(clocks, "thread") == 0;
     const char *end = scanner->at;

@@ -81,4 +81,5 @@ void region_file_free(struct region_file *file)
     free(file->metrics);
     free(file->threads);
     free(file->names);
+    free(file->metric_definitions);
 }

@@ -56,7 +56,8 @@ struct region_file {
     struct region_header header;
     struct conditions conditions;
     char command[1024], origin[16];
-    bool has_thread_clocks; /* so the times of two threads do not tell which came first */
+    char *metric_definitions; /* or NULL */
+    bool has_thread_clocks;   /* so the times of two threads do not tell which came first */
     char *warnings[REGION_MAX_WARNINGS];
     size_t warning_count;
     struct stated *metrics; /* the clocks and the events, and after these `width` their operands */

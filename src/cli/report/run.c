@@ -1,4 +1,5 @@
 /* papillon run */
+#include "cli/groups/groups.h"
 #include "cli/report/ending.h"
 #include "cli/report/runs.h"
 #include "cli/report/view.h"
@@ -18,8 +19,9 @@ static const char help[] =
     " for 'papillon report'. Any signal but SIGKILL still leaves them.\n"
     "\n"
     "Options:\n"
-    "  -e, --events LIST    count these events, separated by commas (sets PAPI_EVENTS)\n"
-    "  -d, --directory DIR  put " SOURCES_FOLDER " in DIR (sets PAPI_OUTPUT_DIRECTORY)\n"
+    "  -e, --events LIST    count these events, separated by commas (sets "
+    "PAPI_EVENTS)\n" GROUPS_HELP "  -d, --directory DIR  put " SOURCES_FOLDER
+    " in DIR (sets PAPI_OUTPUT_DIRECTORY)\n"
     "      --aggregate      keep one record for each call path, not for each visit\n"
     "      --multiplex      share the counters among more events than fit\n"
     "      --all-threads    let a region of the initial thread count the whole process\n"
@@ -71,9 +73,10 @@ static bool finish(struct ending *ending, struct view view, bool quiet)
     return is_sound;
 }
 
-static bool read_options(int argc, char **argv, struct view *view, bool *quiet)
+static bool read_options(int argc, char **argv, struct view *view, bool *quiet, char **groups)
 {
     static const struct option words[] = {{"events", required_argument, NULL, 'e'},
+                                          GROUPS_WORD,
                                           {"directory", required_argument, NULL, 'd'},
                                           {"aggregate", no_argument, NULL, 'a'},
                                           {"multiplex", no_argument, NULL, 'm'},
@@ -83,7 +86,8 @@ static bool read_options(int argc, char **argv, struct view *view, bool *quiet)
                                           VIEW_WORDS,
                                           {0}};
     bool has_events = false;
-    for (int option; (option = cli_next_option(argc, argv, "+e:d:q" VIEW_LETTERS, words)) != -1;) {
+    for (int option;
+         (option = cli_next_option(argc, argv, "+e:g:d:q" VIEW_LETTERS, words)) != -1;) {
         switch (option) {
         case 'e':
             if (!cli_check_braces(optarg))
@@ -92,6 +96,10 @@ static bool read_options(int argc, char **argv, struct view *view, bool *quiet)
                                             ? cli_print("%s,%s", getenv("PAPI_EVENTS"), optarg)
                                             : cli_copy(optarg));
             has_events = true;
+            break;
+        case 'g':
+            if (!groups_parse_option(optarg, groups))
+                return false;
             break;
         case 'd':
             set_variable("PAPI_OUTPUT_DIRECTORY", cli_copy(optarg));
@@ -123,15 +131,46 @@ static bool read_options(int argc, char **argv, struct view *view, bool *quiet)
     return true;
 }
 
+/* The program's library copies the definitions into its report. */
+static bool add_groups(const char *groups)
+{
+    if (!cli_start_library())
+        return false;
+    const char *listed = getenv("PAPI_EVENTS");
+    char *events = listed && *listed ? cli_copy(listed) : NULL;
+    char *definitions = groups_plan(groups, &(struct recipe_limits){0}, &events);
+    if (!definitions) {
+        free(events);
+        return false;
+    }
+    set_variable("PAPILLON_METRIC_DEFINITIONS", definitions);
+    if (events) {
+        set_variable("PAPI_EVENTS", events);
+        set_variable("PAPI_MULTIPLEX", cli_copy("1"));
+    }
+    return true;
+}
+
+/* CLI_OK if the command is to be run. */
+static int configure(int argc, char **argv, struct view *view, bool *quiet)
+{
+    char *groups = NULL;
+    int status = !read_options(argc, argv, view, quiet, &groups) ? CLI_USAGE
+                 : optind == argc                ? cli_usage_error("name the command to run")
+                 : groups && !add_groups(groups) ? CLI_FAILURE
+                                                 : CLI_OK;
+    free(groups);
+    return status;
+}
+
 static int run(int argc, char **argv)
 {
     bool quiet = false;
     struct view view = {0};
     struct ending ending = {.job = papillon_job(), .status = CLI_FAILURE};
-    if (!read_options(argc, argv, &view, &quiet))
-        return CLI_USAGE;
-    if (optind == argc)
-        return cli_usage_error("name the command to run");
+    int status = configure(argc, argv, &view, &quiet);
+    if (status != CLI_OK)
+        return status;
 
     struct timespec start;
     clock_gettime(CLOCK_REALTIME, &start);

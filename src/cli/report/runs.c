@@ -32,6 +32,7 @@ static bool add_file(struct merge *merge, const struct source *source, const str
     if (before && strcmp(before->header.host, source->header.host) != 0)
         merge_end_host(merge);
     run_notes_of_file(merge->result, source, before, visits->file);
+    metrics_define(merge->result, visits->file->metric_definitions);
     set_offset(merge->result, visits, source, before);
     source_label(source, merge->worker.process, sizeof merge->worker.process);
     visits_merge(visits, merge, source->place);

@@ -2,6 +2,7 @@
 #include "cli/results/as_json.h"
 
 #include "cli/results/formats.h"
+#include "cli/results/metrics.h"
 #include "cli/results/page.h"
 #include "cli/support/units.h"
 
@@ -51,6 +52,11 @@ void as_json_quantity(struct cli_json *json, const struct quantity *quantity)
         cli_json_text(json, "status", ppl_status_names[quantity->quality.status]);
         cli_json_text(json, "origin", ppl_origin_names[quantity->quality.origin]);
     }
+    if (quantity->role == ROLE_METRIC && quantity->is_estimate)
+        cli_json_truth(json, "estimate", true);
+    if (quantity->role == ROLE_METRIC && quantity->is_asked_for &&
+        quantity->scope.kind > PAPILLON_PROCESS)
+        cli_json_text(json, "covers", ppl_scope_names[quantity->scope.kind]);
     if (quantity->role == ROLE_METRIC)
         return;
     cli_json_text(json, "covers", ppl_scope_names[quantity->scope.kind]);
@@ -116,6 +122,7 @@ void as_json_job(struct cli_json *json, const struct result *result, struct time
 static void put_rank(struct cli_json *json, const struct result *result)
 {
     as_json_job(json, result, result->places[0]->time);
+    metrics_put_definitions(json, result);
     cli_json_list(json, "operands");
     EACH_QUANTITY (event, result) {
         for (size_t i = 0; event->role == ROLE_EVENT && i < event->operand_count; i++) {

@@ -321,7 +321,9 @@ void merge_repeat(struct place *place, struct quantity *quantity, long run, long
 void merge_apply_formula(struct result *result, struct quantity *quantity)
 {
     /* Until it has a value, its quality is its operands'. */
-    quantity->quality = (papillon_quality_t){.share = 1};
+    const papillon_quality_t best = {quantity->is_estimate ? PAPILLON_SCALED : PAPILLON_EXACT,
+                                     .share = 1};
+    quantity->quality = best;
     for (size_t k = 0; k < quantity->operand_count; k++) {
         ppl_quality_worsen(&quantity->quality, &quantity->operands[k]->quality);
         quantity->is_unstated |= quantity->operands[k]->is_unstated;
@@ -329,7 +331,7 @@ void merge_apply_formula(struct result *result, struct quantity *quantity)
     for (size_t i = 0; i < result->place_count; i++) {
         struct place *place = result->places[i];
         double inclusive[PAPI_MAX_INFO_TERMS], exclusive[PAPI_MAX_INFO_TERMS];
-        papillon_quality_t quality = {.share = 1};
+        papillon_quality_t quality = best;
         for (size_t k = 0; k < quantity->operand_count; k++) {
             const struct value *operand = place_value(place, quantity->operands[k]);
             papillon_quality_t own = value_quality(operand, quantity->operands[k]);

@@ -1,5 +1,6 @@
 #include "cli/results/result.h"
 
+#include <jansson.h>
 #include <math.h>
 #include <search.h>
 #include <stdlib.h>
@@ -238,6 +239,7 @@ void result_free(struct result *result)
         result_drop_last(result);
     while (result->note_count)
         free(result->notes[--result->note_count]);
+    json_decref(result->definitions);
     void *blocks[] = {result->places,      result->quantities, result->workers,
                       result->bar_workers, result->run,        result->command,
                       result->host,        result->notice,     result};

@@ -44,7 +44,9 @@ struct quantity {
     struct ppl_formula *formula;
     const struct quantity *operands[PAPI_MAX_INFO_TERMS];
     size_t operand_count;
-    double least_ns; /* over a time that is no longer, the formula would mislead */
+    double least_ns;   /* over a time that is no longer, the formula would mislead */
+    bool is_estimate;  /* however exact the operands are */
+    bool is_asked_for; /* a metric of a group that the user named */
 
     struct sampling sampling;
 
@@ -165,6 +167,7 @@ struct result {
     char *notes[RESULT_MAX_NOTES];
     size_t note_count;
 
+    struct json_t *definitions; /* of the metrics of groups; or NULL. See metrics.h. */
     struct quantity **quantities;
     size_t quantity_count;
     /* What rates are over: the time in which any thread was at work, and its sum over hosts. */
@@ -259,6 +262,12 @@ const char *quality_word(const struct value *value, const struct quantity *quant
 
 /** Whether two of one name mean the same, as far as can be told. */
 bool quantity_is_like(const struct quantity *one, const struct quantity *two);
+
+/** Whether it is a metric that only gives an event another name, which short tables leave out. */
+static inline bool quantity_repeats_event(const struct quantity *quantity)
+{
+    return quantity->is_asked_for && quantity->operand_count && quantity->formula->length == 1;
+}
 
 /** Whether its values over several times or threads add up. */
 bool quantity_adds_up(const struct quantity *quantity);

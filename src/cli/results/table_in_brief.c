@@ -130,8 +130,15 @@ static void list_columns(struct layout *layout)
         add_column(layout, SELF, rows->by_self ? ESSENTIAL : USEFUL, rows->cost);
     add_column(layout, IMBALANCE, USEFUL, rows->cost);
     size_t listed = 0;
+    EACH_QUANTITY (metric, rows->result) {
+        if (metric->is_asked_for && !quantity_repeats_event(metric)) {
+            add_column(layout, VALUE, LEADING, metric);
+            listed = LEADING_EVENTS;
+        }
+    }
     EACH_QUANTITY (quantity, rows->result)
-        if (quantity != rows->cost && (rows_can_show(quantity) || quantity->role == ROLE_METRIC))
+        if (quantity != rows->cost && !quantity->is_asked_for &&
+            (rows_can_show(quantity) || quantity->role == ROLE_METRIC))
             add_column(layout, VALUE,
                        quantity->role != ROLE_METRIC && listed++ < LEADING_EVENTS ? LEADING
                                                                                   : FURTHER,

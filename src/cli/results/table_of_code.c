@@ -28,7 +28,8 @@ static char *totals(const struct result *result)
 {
     char *text = cli_copy("");
     EACH_QUANTITY (quantity, result) {
-        if (isnan(place_value(result->places[0], quantity)->amount))
+        if (isnan(place_value(result->places[0], quantity)->amount) ||
+            quantity_repeats_event(quantity))
             continue;
         char *own = total_text(result, quantity);
         cli_append(&text, "%s%s", *text ? "; " : "Total: ", own);

@@ -21,9 +21,14 @@ static void add_row(struct cli_table *table, const struct quantity *quantity,
         cli_table_cell(table, "%s", "");
 
     const char *word = quality_word(value, quantity);
-    cli_table_cell(table, value->status == PAPILLON_SCALED ? "%s%s from %.1f%% of the time" : "%s",
-                   word, strcmp(word, "scaled") != 0 ? ", scaled" : "",
-                   100 * quantity->quality.share);
+    bool says_origin = strcmp(word, "scaled") != 0;
+    if (value->status == PAPILLON_SCALED && quantity->is_estimate)
+        cli_table_cell(table, "%s%sestimate", says_origin ? word : "", says_origin ? ", " : "");
+    else if (value->status == PAPILLON_SCALED)
+        cli_table_cell(table, "%s%s from %.1f%% of the time", word, says_origin ? ", scaled" : "",
+                       100 * quantity->quality.share);
+    else
+        cli_table_cell(table, "%s", word);
 }
 
 void table_of_command(struct printer *printer, const struct result *result)

@@ -94,4 +94,4 @@ static bool collect(void *collection, struct cli_child *child, struct profile *p
     return has_started;
 }
 
-const struct collector sampled_collector = {prepare, collect, free_collection};
+const struct collector sampled_collector = {prepare, collect, free_collection, sampled_refusal};

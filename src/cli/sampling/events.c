@@ -192,17 +192,33 @@ static int widest_domain(int cpu)
     return try_to_open(attr, cpu) ? PAPI_DOM_USER : PAPI_DOM_USER | PAPI_DOM_KERNEL;
 }
 
-bool sampled_events_choose(struct sampled_events *events, const struct profile_request *request,
-                           struct result *run)
+static void begin(struct sampled_events *events, long frequency)
 {
     long most = sampling_setting("perf_event_max_sample_rate", USUAL_FREQUENCY);
     long usual = most < USUAL_FREQUENCY ? most : USUAL_FREQUENCY;
-    events->frequency = (uint64_t)(request->frequency ? request->frequency : usual);
-    events->wants_threads = request->wants_threads;
+    events->frequency = (uint64_t)(frequency ? frequency : usual);
     events->online = first_line("/sys/devices/system/cpu/online");
     if (!events->online)
         events->online = cli_print("0-%ld", sysconf(_SC_NPROCESSORS_ONLN) - 1);
     events->domain = widest_domain((int)ppl_cpu_list_after(events->online, PPL_NO_CPU));
+}
+
+char *sampled_refusal(const char *name, int code)
+{
+    struct sampled_events events = {0};
+    begin(&events, 0);
+    char *why = why_not_sampled(&events, name, code);
+    char *text = why ? cli_print("cannot sample %s: %s", name, why) : NULL;
+    free(why);
+    sampled_events_clear(&events);
+    return text;
+}
+
+bool sampled_events_choose(struct sampled_events *events, const struct profile_request *request,
+                           struct result *run)
+{
+    begin(events, request->frequency);
+    events->wants_threads = request->wants_threads;
     PPL_SET_TEXT(run->conditions.domain, ppl_domain_name(events->domain));
     return add_listed(events, run, request->events ? request->events : "");
 }

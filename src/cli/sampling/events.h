@@ -37,4 +37,7 @@ struct perf_event_attr sampling_watcher(void);
 /** The number in /proc/sys/kernel/@p name, or else @p usual. */
 long sampling_setting(const char *name, long usual);
 
+/** Why the event cannot be sampled, for free(); or NULL. */
+char *sampled_refusal(const char *name, int code);
+
 #endif

@@ -1,3 +1,4 @@
+#include "cli/groups/groups.h"
 #include "cli/results/formats.h"
 #include "cli/results/merge.h"
 #include "cli/results/metrics.h"
@@ -22,7 +23,8 @@ static const char help[] =
     "Runs a command, counts it with its threads and children, and exits with its status.\n"
     "\n"
     "  -e, --events LIST    events to count, with commas between them; may be repeated\n"
-    "                       (default: times, faults, cycles and others that this machine has)\n"
+    "                       (default: times, faults, cycles and others that this machine "
+    "has)\n" GROUPS_HELP
     "  -r, --repeat N       run it N times, and give the mean and the standard deviation\n"
     "  -o, --output FILE    write the report to FILE; %r in it stands for the rank of a\n"
     "                       parallel job, and makes json the default, for 'papillon report'\n"
@@ -38,6 +40,7 @@ static const struct format *const formats[] = {&table_format, &csv_format, &json
 
 struct request {
     char *events; /* NULL for the usual ones */
+    char *groups; /* or NULL */
     long runs;
     int format; /* 0 for the table */
     const char *path;
@@ -48,6 +51,8 @@ static bool read_option(struct request *request, int option)
     switch (option) {
     case 'e':
         return cli_parse_events(optarg, &request->events);
+    case 'g':
+        return groups_parse_option(optarg, &request->groups);
     case 'r':
         return cli_parse_integer("-r", optarg, 1, MOST_RUNS, &request->runs);
     case 'f':
@@ -64,13 +69,11 @@ static bool read_option(struct request *request, int option)
 static bool read_request(struct request *request, int argc, char **argv)
 {
     static const struct option options[] = {
-        {"events", required_argument, NULL, 'e'},
-        {"repeat", required_argument, NULL, 'r'},
-        {"output", required_argument, NULL, 'o'},
-        {"format", required_argument, NULL, 'f'},
-        {0},
+        {"events", required_argument, NULL, 'e'}, GROUPS_WORD,
+        {"repeat", required_argument, NULL, 'r'}, {"output", required_argument, NULL, 'o'},
+        {"format", required_argument, NULL, 'f'}, {0},
     };
-    for (int option; (option = cli_next_option(argc, argv, "+e:r:o:", options)) != -1;)
+    for (int option; (option = cli_next_option(argc, argv, "+e:g:r:o:", options)) != -1;)
         if (!read_option(request, option))
             return false;
     if (request->format < 0)
@@ -179,6 +182,21 @@ static void conclude_event(struct place *whole, const struct stat_event *item)
     }
 }
 
+static void conclude_metric(const struct place *whole, struct quantity *metric)
+{
+    bool is_absent = isnan(place_value(whole, metric)->amount);
+    if (metric->is_asked_for && is_absent) {
+        char *why = metric->least_ns > 0
+                        ? cli_print("it needs a run of more than %g s", metric->least_ns / 1e9)
+                        : cli_copy("its formula divides by 0");
+        stat_fail(metric, why);
+        free(why);
+    }
+    /* An event in another unit would only repeat its row. */
+    if (!metric->is_asked_for && (metric->operand_count == 1 || is_absent))
+        metric->role = ROLE_OPERAND;
+}
+
 static void conclude(struct stat_events *events)
 {
     struct result *result = events->result;
@@ -192,11 +210,9 @@ static void conclude(struct stat_events *events)
     if (result->origin != PAPILLON_TRACED)
         result->busy = result->busy_on_hosts = result->quantities[0];
     metrics_derive(result);
-    /* An event in another unit would only repeat its row. */
     EACH_QUANTITY (metric, result)
-        if (metric->role == ROLE_METRIC && metric->formula &&
-            (metric->operand_count == 1 || isnan(place_value(result->places[0], metric)->amount)))
-            metric->role = ROLE_OPERAND;
+        if (metric->role == ROLE_METRIC && metric->formula)
+            conclude_metric(result->places[0], metric);
 
     const char *source = cli_simulated_machine() ? getenv("PAPILLON_SIM_SOURCE") : NULL;
     if (source && !strcmp(source, "scripted"))
@@ -242,7 +258,22 @@ static bool prepare_tracing(const struct stat_events *events)
                                sizeof result->conditions.models);
 }
 
-static int count_command(const struct request *request, struct stat_events *events)
+static bool add_groups(struct request *request, struct result *result)
+{
+    static const struct recipe_limits traced = {
+        .no_time = "a traced command's elapsed time is Valgrind's; 'papillon roofline' gives rates",
+        .no_node = "a traced command has no events of a whole socket or node"};
+    if (!request->groups)
+        return true;
+    char *definitions = groups_plan(
+        request->groups, result->origin == PAPILLON_TRACED ? &traced : &(struct recipe_limits){0},
+        &request->events);
+    metrics_define(result, definitions);
+    free(definitions);
+    return result->definitions;
+}
+
+static int count_command(struct request *request, struct stat_events *events)
 {
     struct result *result = events->result;
     if (!cli_output_check(request->path) || !cli_start_library())
@@ -250,7 +281,8 @@ static int count_command(const struct request *request, struct stat_events *even
     result_add(result, ROLE_CLOCK, "elapsed_time", "ns")->label = "elapsed time";
     result_place(result, NULL, "");
     result->origin = papillon_origin();
-    if (!stat_select_events(events, request->events) || !prepare_tracing(events))
+    if (!add_groups(request, result) || !stat_select_events(events, request->events) ||
+        !prepare_tracing(events))
         return CLI_FAILURE;
     stat_explain_peak(events);
     run_all(events, request);
@@ -277,6 +309,7 @@ static int stat_main(int argc, char **argv)
         free(events.items);
     }
     free(request.events);
+    free(request.groups);
     return status;
 }
 

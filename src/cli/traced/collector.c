@@ -57,4 +57,4 @@ static bool collect(void *events, struct cli_child *child, struct profile *profi
     return started;
 }
 
-const struct collector traced_collector = {prepare, collect, free};
+const struct collector traced_collector = {prepare, collect, free, traced_refusal};

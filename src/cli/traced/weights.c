@@ -53,6 +53,15 @@ static const char *weigh(const PAPI_event_info_t *info, double *weights)
     return NULL;
 }
 
+char *traced_refusal(const char *name, int code)
+{
+    PAPI_event_info_t info;
+    double weights[PAPILLON_SIM_ACTIVITIES];
+    cli_describe_event(code, &info);
+    const char *error = weigh(&info, weights);
+    return error ? cli_print("cannot profile %s: %s", name, cli_cause_of(error, name)) : NULL;
+}
+
 static const char *add_event(struct weighted_event **events, struct result *run, const char *name)
 {
     struct weighted_event event;

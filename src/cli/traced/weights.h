@@ -17,4 +17,7 @@ struct weighted_event {
  */
 struct weighted_event *weigh_events(const char *list, struct result *run);
 
+/** Why the event cannot be profiled, for free(); or NULL. */
+char *traced_refusal(const char *name, int code);
+
 #endif

@@ -1,0 +1,31 @@
+if(NOT TARGET papillon)
+    papillon_skipped_test(commands "this build has no papillon command")
+    return()
+endif()
+
+add_executable(steady steady.c)
+target_link_libraries(steady PRIVATE papi_sim)
+target_link_options(steady PRIVATE LINKER:--disable-new-dtags)
+
+foreach(name files values)
+    papillon_test(${name} SOURCES ${name}.c LIBRARIES cli_shell)
+    add_dependencies(test_groups_${name} papillon steady workload)
+endforeach()
+
+if(NOT TARGET trace_tool)
+    papillon_skipped_test(traced "this build has no Valgrind tool")
+    return()
+endif()
+
+foreach(kind scalar vector)
+    add_executable(triad_${kind} triad.c)
+    target_compile_options(triad_${kind} PRIVATE -O3 -g -fno-profile-arcs -fno-test-coverage -fno-lto)
+    target_link_libraries(triad_${kind} PRIVATE Threads::Threads)
+endforeach()
+target_compile_options(triad_scalar PRIVATE -fno-tree-vectorize)
+
+papillon_test(traced SOURCES traced.c LIBRARIES cli_shell)
+add_dependencies(test_groups_traced papillon triad_scalar triad_vector)
+if(TARGET cli_symbols)
+    target_compile_definitions(test_groups_traced PRIVATE HAS_PROFILES)
+endif()
