@@ -8,7 +8,7 @@ endif()
 # Flags for coverage, fuzzing or hardening would need more.
 set(CMAKE_C_FLAGS "")
 set(CMAKE_EXE_LINKER_FLAGS "")
-add_executable(trace_tool cells.c decode.c emit.c gaps.c goals.c instrument.c main.c messages.c
+add_executable(trace_tool cells.c decode.c emit.c fused.c gaps.c goals.c instrument.c main.c messages.c
                models.c paths.c predictor.c prune.c sharers.c stack.c store.c stretches.c threads.c)
 target_include_directories(trace_tool PRIVATE ${PROJECT_SOURCE_DIR}/sim)
 target_include_directories(trace_tool SYSTEM PRIVATE ${VALGRIND_INCLUDE_DIRS})
@@ -23,7 +23,8 @@ foreach(name debugLog do_syscall pre_exec_check should_we_trace_this_child write
 endforeach()
 target_link_options(trace_tool PRIVATE -static -no-pie -nostdlib LINKER:-u,_start
                     LINKER:-Ttext-segment=${load_address} LINKER:--wrap=vgPlain_di_notify_mmap
-                    LINKER:--wrap=sanityCheckIRSB)
+                    LINKER:--wrap=sanityCheckIRSB LINKER:--wrap=h_generic_calc_MAddF32
+                    LINKER:--wrap=h_generic_calc_MAddF64)
 find_library(VALGRIND_GCC_SUPPORT gcc-sup-amd64-linux HINTS ${VALGRIND_LIBRARY_DIRS})
 target_link_libraries(trace_tool PRIVATE papillon_source ${VALGRIND_LDFLAGS}
                       $<$<BOOL:${VALGRIND_GCC_SUPPORT}>:${VALGRIND_GCC_SUPPORT}>)

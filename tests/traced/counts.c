@@ -67,6 +67,19 @@ static void fused_multiply_add_counts_two_in_each_lane(void **state)
     check(rows, LENGTH(rows));
 }
 
+/* (1 + e)(1 - e) - 1 is -e * e, and 0 if the product is rounded. */
+static void fused_multiply_add_rounds_once(void **state)
+{
+    if (!__builtin_cpu_supports("fma"))
+        skip();
+    double wide = -1;
+    float narrow = -1;
+    __asm__("vfmadd231sd %2, %1, %0" : "+x"(wide) : "x"(1 + 0x1p-30), "x"(1 - 0x1p-30));
+    __asm__("vfmadd231ss %2, %1, %0" : "+x"(narrow) : "x"(1 + 0x1p-15F), "x"(1 - 0x1p-15F));
+    assert_near(wide, -0x1p-60, 0);
+    assert_near(narrow, -0x1p-30, 0);
+}
+
 /* It runs first, so the loader has yet to bind PAPI_read and PAPI_stop. */
 static void the_library_is_left_out(void **state)
 {
@@ -196,6 +209,7 @@ int main(void)
         cmocka_unit_test(the_library_is_left_out),
         cmocka_unit_test(loops_give_exact_counts),
         cmocka_unit_test(fused_multiply_add_counts_two_in_each_lane),
+        cmocka_unit_test(fused_multiply_add_rounds_once),
         cmocka_unit_test(an_access_across_two_lines_misses_once),
         cmocka_unit_test(each_level_holds_what_fits),
         cmocka_unit_test(a_line_is_written_back_once_for_each_stay),
