@@ -125,6 +125,9 @@ check_pages() {
     python3 "$root/tests/pictures/large_profile.py" >large.json
     quietly papillon report --format html -o page.html large.json
     browse pictures
+
+    python3 "$root/tests/roofline/crowded.py" | papillon report --format html -o page.html -
+    browse roofline
 }
 
 # Unpacked and never installed, so that nothing links PAPI by accident.

@@ -79,6 +79,15 @@ static void the_table_fits_and_can_be_shortened(void **state)
     assert_contains(last.out, "\n8 80.0 320 80.0 640 1,600 800 400 20.0\n");
 }
 
+static void a_long_name_of_cpp_keeps_its_class_and_method(void **state)
+{
+    write_file("r.json", ROOFLINE("traced", STREAM("library::Grid<std::pair<int, int> >::relax("
+                                                   "double (*)(int), long)",
+                                                   1e9, 1)));
+    assert_runs("COLUMNS=66 papillon report r.json");
+    assert_contains(last.out, "\nGrid::relax ");
+}
+
 static void shares_that_mislead_get_a_note(void **state)
 {
     assert_runs("papillon report r.json");
@@ -184,6 +193,7 @@ int main(void)
         TEST(a_row_is_held_to_the_ceilings_of_its_own_threads),
         TEST(every_format_says_that_the_bytes_are_modelled),
         TEST(the_table_fits_and_can_be_shortened),
+        TEST(a_long_name_of_cpp_keeps_its_class_and_method),
         TEST(shares_that_mislead_get_a_note),
         TEST(what_is_written_reads_back_the_same),
         TEST(names_stay_text),

@@ -27,7 +27,7 @@ static struct cli_table *table_of_rows(const struct roofline *roofline, size_t r
     struct cli_table *table = table_with(cells, ROW_CELLS);
     for (size_t i = 0; i < rows; i++) {
         wording_row(roofline, &roofline->rows[i], cells);
-        cli_table_take(table, cli_cut_text(cells[0], name_width));
+        cli_table_take(table, wording_name(cells[0], name_width));
         free(cells[0]);
         for (size_t k = 1; k < ROW_CELLS; k++)
             cli_table_take(table, cells[k]);

@@ -13,7 +13,7 @@ enum { WIDTH = 960, LINE_HEIGHT = 17, MARGIN = 16, LEGEND_LEFT = 742, MOST_TICKS
 static const double letter = 7.3;
 static const struct box frame = {70, 46, 726, 486};
 
-enum { LONGEST_LABEL = 26, TITLE_COLUMNS = 100, FOOT_COLUMNS = 126 };
+enum { LONGEST_LABEL = 30, TITLE_COLUMNS = 100, FOOT_COLUMNS = 126 };
 
 static const char style[] =
     "<style>\n"
@@ -305,7 +305,7 @@ static void put_points(struct chart *chart)
     for (size_t i = 0; i < count; i++) {
         struct verdict verdict = chart->points[i].verdict;
         put_stem(chart, verdict);
-        names[i] = cli_cut_text(chart->points[i].row->name, LONGEST_LABEL);
+        names[i] = wording_name(chart->points[i].row->name, LONGEST_LABEL);
         labels[i] =
             (struct label){spot_of(chart, verdict.intensity, verdict.rate),
                            letter * (double)cli_text_width(names[i]) + 4, .height = LINE_HEIGHT};

@@ -19,7 +19,10 @@ static inline size_t roofline_rows_shown(const struct roofline *roofline, size_t
 /** Whether the file claims to be one. */
 bool roofline_is_saved(const char *path);
 
-/** NULL, with a message, unless the file is a whole one. */
+/** NULL unless the bytes are a whole one; @p error then says what is wrong, for free(). */
+struct roofline *roofline_read(const struct mapping *mapping, char **error);
+
+/** The same of a file, with a message. */
 struct roofline *roofline_load(const char *path);
 
 #endif

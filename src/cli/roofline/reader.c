@@ -197,20 +197,27 @@ static void read_all(struct scanner *scanner, struct roofline *roofline)
         scanner_fail(scanner, "it has rows, and does not say how they were taken");
 }
 
+struct roofline *roofline_read(const struct mapping *mapping, char **error)
+{
+    struct roofline *roofline = roofline_new();
+    struct scanner scanner;
+    scanner_begin(&scanner, mapping);
+    read_all(&scanner, roofline);
+    if (!(*error = scanner_end(&scanner)))
+        return roofline;
+    roofline_free(roofline);
+    return NULL;
+}
+
 struct roofline *roofline_load(const char *path)
 {
     struct mapping mapping;
+    char *error;
     const char *problem = mapping_open(&mapping, path);
-    struct roofline *roofline = roofline_new();
-    struct scanner scanner;
-    scanner_begin(&scanner, &mapping);
-    read_all(&scanner, roofline);
-    char *error = scanner_end(&scanner);
+    struct roofline *roofline = roofline_read(&mapping, &error);
     mapping_close(&mapping);
-    if (!error)
-        return roofline;
-    cli_warn("%s: %s", path, problem ? problem : error);
+    if (!roofline)
+        cli_warn("%s: %s", path, problem ? problem : error);
     free(error);
-    roofline_free(roofline);
-    return NULL;
+    return roofline;
 }

@@ -1,5 +1,8 @@
 #include "cli/roofline/wording.h"
 
+#include "cli/support/terminal.h"
+#include "cli/support/text.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -12,6 +15,40 @@ struct cli_number wording_figure(double value)
     if (value < 99.95)
         snprintf(number.text, sizeof number.text, "%#.3g", value);
     return number;
+}
+
+/* Removes each outermost pair of brackets that follows a name, with what it holds. */
+static void drop_brackets(char *text, const char *pair)
+{
+    char *to = text;
+    for (const char *from = text; *from;) {
+        const char *end = from;
+        for (int depth = 0; from > text && *from == pair[0] && *end && (depth || end == from);
+             end++)
+            depth += (*end == pair[0]) - (*end == pair[1]);
+        if (end > from + 2 && end[-1] == pair[1])
+            from = end;
+        else
+            *to++ = *from++;
+    }
+    *to = '\0';
+}
+
+char *wording_name(const char *name, size_t width)
+{
+    char *safe = cli_terminal_text(name);
+    if (cli_text_width(safe) > width)
+        drop_brackets(safe, "()");
+    if (cli_text_width(safe) > width)
+        drop_brackets(safe, "<>");
+    /* A method's class says more than its own name may. */
+    const char *start = safe;
+    for (const char *next;
+         cli_text_width(start) > width && (next = strstr(start, "::")) && strstr(next + 2, "::");)
+        start = next + 2;
+    char *cut = cli_cut_text(start, width);
+    free(safe);
+    return cut;
 }
 
 char *wording_title(const struct roofline *roofline)

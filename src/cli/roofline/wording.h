@@ -8,6 +8,9 @@
 /** Three significant digits, or a whole number; "-" if it is not finite. */
 struct cli_number wording_figure(double value);
 
+/** Safe for a terminal, and within @p width. C++ loses its parameters first, then its scopes. */
+char *wording_name(const char *name, size_t width);
+
 /** "Roofline of ./app" */
 char *wording_title(const struct roofline *roofline);
 
