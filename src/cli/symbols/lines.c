@@ -7,14 +7,26 @@
 
 enum { MAX_NESTING = 1024 }; /* against a damaged file */
 
-/* libdw's own searches miss nested functions, and walk a whole unit for each address. */
+/*
+ * The functions of a unit, or the calls that are inlined into one, by address. libdw's own searches
+ * miss nested functions, and walk a whole unit for each address.
+ */
+struct index {
+    bool is_made;
+    struct spans spans;
+    struct function *functions;
+    size_t count;
+};
+
+struct function {
+    Dwarf_Die die;
+    struct index calls;
+};
+
 struct unit {
     Dwarf_Die die;
     Dwarf_Die tree; /* the same, or that in a split file */
-    bool is_indexed;
-    struct spans spans;
-    Dwarf_Die *functions;
-    size_t function_count;
+    struct index index;
 };
 
 struct lines {
@@ -49,32 +61,53 @@ struct lines *lines_new(Dwarf *dwarf)
     return lines;
 }
 
+static void free_index(struct index *index)
+{
+    for (size_t i = 0; i < index->count; i++)
+        free_index(&index->functions[i].calls);
+    free(index->functions);
+    free(index->spans.list);
+}
+
 void lines_free(struct lines *lines)
 {
     if (!lines)
         return;
-    for (size_t i = 0; i < lines->unit_count; i++) {
-        free(lines->units[i].spans.list);
-        free(lines->units[i].functions);
-    }
+    for (size_t i = 0; i < lines->unit_count; i++)
+        free_index(&lines->units[i].index);
     free(lines->units);
     free(lines->spans.list);
     free(lines);
 }
 
-static void index_functions(struct unit *unit, Dwarf_Die *parent, int depth)
+/* A function may lie within anything, and an inlined call only within blocks. */
+static void add_functions(struct index *index, Dwarf_Die *parent, int wanted_tag, int depth)
 {
     Dwarf_Die die;
     if (depth == MAX_NESTING || libdw.dwarf_child(parent, &die))
         return;
     do {
-        if (libdw.dwarf_tag(&die) == DW_TAG_subprogram &&
-            add_ranges(&unit->spans, &die, unit->function_count)) {
-            unit->functions = cli_grow(unit->functions, unit->function_count, sizeof die);
-            unit->functions[unit->function_count++] = die;
+        int tag = libdw.dwarf_tag(&die);
+        if (tag == wanted_tag && add_ranges(&index->spans, &die, index->count)) {
+            index->functions = cli_grow(index->functions, index->count, sizeof *index->functions);
+            index->functions[index->count++] = (struct function){.die = die};
         }
-        index_functions(unit, &die, depth + 1);
+        if (wanted_tag == DW_TAG_subprogram || tag == DW_TAG_lexical_block)
+            add_functions(index, &die, wanted_tag, depth + 1);
     } while (!libdw.dwarf_siblingof(&die, &die));
+}
+
+/** The one with this tag in @p parent that holds @p address; or NULL. */
+static struct function *find_function(struct index *index, Dwarf_Die *parent, int tag,
+                                      uint64_t address)
+{
+    if (!index->is_made) {
+        add_functions(index, parent, tag, 0);
+        spans_sort(&index->spans);
+        index->is_made = true;
+    }
+    const struct span *span = spans_find(&index->spans, address);
+    return span ? &index->functions[span->item] : NULL;
 }
 
 static const char *text_of(Dwarf_Die *die, unsigned name)
@@ -106,35 +139,22 @@ static struct scope scope_of(Dwarf_Die *function)
     return scope;
 }
 
-/** Finds, through any blocks, the call that is inlined into @p parent at @p address. */
-static bool find_inlined(Dwarf_Die parent, uint64_t address, Dwarf_Die *die, int depth)
-{
-    Dwarf_Die child;
-    if (depth == MAX_NESTING || libdw.dwarf_child(&parent, &child))
-        return false;
-    do {
-        int tag = libdw.dwarf_tag(&child);
-        if (tag == DW_TAG_inlined_subroutine && libdw.dwarf_haspc(&child, address) > 0) {
-            *die = child;
-            return true;
-        }
-        if (tag == DW_TAG_lexical_block && find_inlined(child, address, die, depth + 1))
-            return true;
-    } while (!libdw.dwarf_siblingof(&child, &child));
-    return false;
-}
-
-static size_t find_scopes(Dwarf_Die die, uint64_t address, struct scope scopes[LINES_MAX_SCOPES])
+static size_t find_scopes(struct function *function, uint64_t address,
+                          struct scope scopes[LINES_MAX_SCOPES])
 {
     size_t count = 1;
-    scopes[0] = scope_of(&die);
-    for (; count < LINES_MAX_SCOPES && find_inlined(die, address, &die, 0); count++) {
+    scopes[0] = scope_of(&function->die);
+    for (; count < LINES_MAX_SCOPES; count++) {
+        function =
+            find_function(&function->calls, &function->die, DW_TAG_inlined_subroutine, address);
+        if (!function)
+            break;
         Dwarf_Attribute attribute;
         Dwarf_Word line = 0;
-        libdw.dwarf_formudata(libdw.dwarf_attr(&die, DW_AT_call_line, &attribute), &line);
-        scopes[count - 1].file = file_of(&die, DW_AT_call_file);
+        libdw.dwarf_formudata(libdw.dwarf_attr(&function->die, DW_AT_call_line, &attribute), &line);
+        scopes[count - 1].file = file_of(&function->die, DW_AT_call_file);
         scopes[count - 1].line = (uint32_t)line;
-        scopes[count] = scope_of(&die);
+        scopes[count] = scope_of(&function->die);
     }
     return count;
 }
@@ -146,13 +166,9 @@ size_t lines_find(struct lines *lines, uint64_t address, struct scope scopes[LIN
     if (!span)
         return 1;
     struct unit *unit = &lines->units[span->item];
-    if (!unit->is_indexed) {
-        index_functions(unit, &unit->tree, 0);
-        spans_sort(&unit->spans);
-        unit->is_indexed = true;
-    }
-    span = spans_find(&unit->spans, address);
-    size_t count = span ? find_scopes(unit->functions[span->item], address, scopes) : 1;
+    struct function *function =
+        find_function(&unit->index, &unit->tree, DW_TAG_subprogram, address);
+    size_t count = function ? find_scopes(function, address, scopes) : 1;
 
     int number;
     Dwarf_Line *line = libdw.dwarf_getsrc_die(&unit->die, address);
