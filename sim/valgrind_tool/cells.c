@@ -35,24 +35,35 @@ static void settle(struct charge *charge)
     charge->count = 0;
 }
 
-static inline void add(UInt path, UInt subject, UInt activity, ULong count)
+INLINE Bool is_for(const struct charge *charge, UInt path, UInt subject, UInt activity)
 {
-    struct charge *charge = &charges[(subject + path * 0x9e3779b1 + activity * 0x3d1) % CHARGES];
-    Bool is_other =
-        charge->path != path || charge->subject != subject || charge->activity != activity;
+    return charge->path == path && charge->subject == subject && charge->activity == activity;
+}
+
+__attribute__((noinline)) static void begin(UInt path, UInt subject, UInt activity, ULong count,
+                                            struct charge *charge)
+{
     if (!charge->count)
         unsettled[unsettled_count++] = charge;
-    else if (is_other)
+    else
         settle(charge);
-    if (is_other)
+    if (!is_for(charge, path, subject, activity))
         *charge = (struct charge){path, subject, activity, 0, 0};
-    charge->count += count;
+    charge->count = count;
+}
+
+INLINE void add(UInt path, UInt subject, UInt activity, ULong count)
+{
+    struct charge *charge = &charges[(subject + path * 0x9e3779b1 + activity * 0x3d1) % CHARGES];
+    if (LIKELY(charge->count && is_for(charge, path, subject, activity)))
+        charge->count += count;
+    else
+        begin(path, subject, activity, count, charge);
 }
 
 void charge_runs(UInt path, UInt stretch, ULong count)
 {
-    if (count && stretch)
-        add(path, stretch, NO_MISS, count);
+    add(path, stretch, NO_MISS, count);
 }
 
 void charge_miss(UInt site, UInt activity)

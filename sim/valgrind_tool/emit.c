@@ -12,7 +12,8 @@ UInt current_site;
 static struct ppl_store_tally tallies[MOST_TALLIES]; /* by site, and within one by activity */
 static UInt tally_count;
 static IRExpr *zero;
-static UChar *flagged; /* what this block has already set has_run of */
+static struct stretch *leader; /* of this block */
+static UChar *flagged;         /* what this block has already set has_run of */
 static ULong goal_tallies[PPL_TRACE_MAX_GOALS];
 static IRExpr *goal_extras[PPL_TRACE_MAX_GOALS]; /* from tally_if() */
 
@@ -83,6 +84,12 @@ void emit_call(IRExpr *guard, const HChar *title, void *function, IRExpr **argum
     zero = NULL; /* it is cheaper to get again than to keep */
 }
 
+IRExpr **with_site(IRExpr *argument)
+{
+    return store_of_profile ? mkIRExprVec_2(argument, constant(current_site))
+                            : mkIRExprVec_1(argument);
+}
+
 static IRExpr *shift_right(IRExpr *value, UInt bits)
 {
     return binary(Iop_Shr64, value, IRExpr_Const(IRConst_U8((UChar)bits)));
@@ -113,8 +120,8 @@ void emit_access(enum access_kind kind, IRExpr *address, UInt size, IRExpr *guar
     const struct cache_model *model = &cache_models[kind];
     if (!guard)
         guard = is_not_in_newest_line(kind, address, size);
-    if (!current_site && size < COUNT_OF(model->by_size) && model->by_size[size])
-        CALL_IF(guard, model->by_size[size], mkIRExprVec_1(address));
+    if (size < COUNT_OF(model->by_size) && model->by_size[size])
+        CALL_IF(guard, model->by_size[size], with_site(address));
     else
         CALL_IF(guard, model->any,
                 mkIRExprVec_2(address, constant(size | (ULong)current_site << 32)));
@@ -122,10 +129,13 @@ void emit_access(enum access_kind kind, IRExpr *address, UInt size, IRExpr *guar
 
 static void emit_run(const struct ppl_store_tally *parts, UInt count, IRExpr *times)
 {
-    struct stretch *stretch = stretch_of(parts, count);
-    if (store_of_profile)
-        CALL_IF(binary(Iop_CmpNE64, load(&stretch->path), load(&hot.path)), move_stretch,
-                mkIRExprVec_1(constant((Addr)stretch)));
+    struct stretch *stretch = stretch_of(parts, count, leader);
+    if (stretch->path) {
+        CALL_IF(binary(Iop_CmpNE64, load(stretch->path), load(&hot.path)), move_leader,
+                mkIRExprVec_1(constant(stretch->index)));
+        /* Code without sites shares its stretches, so one would come to lead very many. */
+        leader = current_site ? stretch : NULL;
+    }
     store(stretch->runs, binary(Iop_Add64, load(stretch->runs), times));
     if (stretch->has_run && stretch->has_run != flagged)
         store(flagged = stretch->has_run, IRExpr_Const(IRConst_U8(1)));
@@ -191,6 +201,7 @@ void emit_totals(void)
 void begin_block(const IRSB *in)
 {
     out = deepCopyIRSBExceptStmts(in);
+    leader = NULL;
     flagged = NULL;
     zero = NULL;
 }

@@ -28,6 +28,9 @@ void store(void *word, IRExpr *value);
 void emit_call(IRExpr *guard, const HChar *title, void *function, IRExpr **arguments);
 #define CALL_IF(guard, function, arguments) emit_call(guard, #function, function, arguments)
 
+/** Arguments for a function whose second is the site. Without a profile, that is left undefined. */
+IRExpr **with_site(IRExpr *argument);
+
 /** Has the access looked up in the caches, if @p guard holds or is NULL. */
 void emit_access(enum access_kind kind, IRExpr *address, UInt size, IRExpr *guard);
 

@@ -65,4 +65,28 @@ INLINE UInt renew(UInt *sets, SizeT index, UInt ways, UInt line)
     return age;
 }
 
+enum { MATRIX_WAYS = 8 };
+
+/**
+ * The same for the usual first-level cache, whose hits are most of a model's work. Lines stay where
+ * they are, and bit j of byte i of @p recency says that way i was used after way j.
+ * @return whether the line was there.
+ */
+INLINE Bool renew_in_place(UInt *set, ULong *recency, UInt line)
+{
+    const ULong first_column = 0x0101010101010101;
+    UInt found = lanes_with(set, line) | lanes_with(set + LANES, line) << LANES;
+    UInt way;
+    if (found) {
+        way = (UInt)__builtin_ctz(found);
+    } else { /* The oldest was used after no other. */
+        __m128i rows = _mm_cvtsi64_si128((Long)*recency);
+        way =
+            (UInt)__builtin_ctz((UInt)_mm_movemask_epi8(_mm_cmpeq_epi8(rows, _mm_setzero_si128())));
+        set[way] = line;
+    }
+    *recency = (*recency | 0xffULL << 8 * way) & ~(first_column << way);
+    return found != 0;
+}
+
 #endif

@@ -1,19 +1,17 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * Caches, translation buffers and a branch predictor. Each thread has its own, so that its misses
- * do not depend on how the host schedules the others. It may use an equal part of the last level.
+ * Caches and translation buffers. Each thread has its own, so that its misses do not depend on how
+ * the host schedules the others. It may use an equal part of the last level.
  */
 #include "dirty.h"
 #include "lru.h"
 #include "misses.h"
-#include "predictor.h"
 
 #include <pub_tool_aspacemgr.h>
 
 enum { PAGE_BITS = 12, TLB_WAYS = 4 };
 
 struct models {
-    struct predictor predictor;
     struct dirty_lines dirty;
     _Alignas(__m128i) UInt lines[]; /* Valgrind's addresses leave a line's number within 32 bits */
 };
@@ -52,7 +50,6 @@ void models_new(struct hot_state *state)
 {
     struct models *models = VG_(am_shadow_alloc)(models_size);
     tl_assert(models);
-    state->predictor = &models->predictor;
     state->dirty = &models->dirty;
     UInt *next = models->lines;
     for (Int i = 0; i < ALL_CACHES; i++) {
@@ -64,7 +61,7 @@ void models_new(struct hot_state *state)
 void models_free(struct hot_state *state)
 {
     free_dirty_lines(state->dirty);
-    VG_(am_munmap_valgrind)((Addr)state->predictor, models_size);
+    VG_(am_munmap_valgrind)((Addr)state->dirty, models_size);
 }
 
 void share_last_level(UInt thread_count)
@@ -116,7 +113,11 @@ INLINE Bool is_in_first_level(enum access_kind kind, Addr address)
         hot.newest_line[ACCESS_STORE][set] = 0;
     if (kind == ACCESS_STORE)
         hot.newest_line[ACCESS_LOAD][set] = line;
-    return touch(accesses[kind].cache, address);
+    Int cache = accesses[kind].cache;
+    if (LIKELY(shape->ways == MATRIX_WAYS))
+        return renew_in_place(&hot.lines[cache][set * MATRIX_WAYS], &hot.recency[cache][set],
+                              (UInt)line);
+    return touch(cache, address);
 }
 
 INLINE UInt last_level_line(Addr address)
@@ -188,17 +189,17 @@ INLINE void access_lines(enum access_kind kind, Addr address, struct extent exte
     {                                                                                            \
         name##_at(address, extent);                                                              \
     }                                                                                            \
-    static void name##_1(Addr address)                                                           \
-    {                                                                                            \
-        name##_at(address, (struct extent){1, 0});                                               \
-    }                                                                                            \
-    static void name##_4(Addr address)                                                           \
-    {                                                                                            \
-        name##_at(address, (struct extent){4, 0});                                               \
-    }                                                                                            \
-    static void name##_8(Addr address)                                                           \
-    {                                                                                            \
-        name##_at(address, (struct extent){8, 0});                                               \
+    OF_SIZE(name, 1) OF_SIZE(name, 2) OF_SIZE(name, 4) OF_SIZE(name, 8) OF_SIZE(name, 16)
+
+#define OF_SIZE(name, size)                              \
+    static void name##_##size(Addr address, UInt site)   \
+    {                                                    \
+        name##_at(address, (struct extent){size, site}); \
+    }
+
+#define BY_SIZE(name)                                                                    \
+    {                                                                                    \
+        [1] = name##_1, [2] = name##_2, [4] = name##_4, [8] = name##_8, [16] = name##_16 \
     }
 
 MODEL(fetch, ACCESS_FETCH)
@@ -206,7 +207,7 @@ MODEL(load, ACCESS_LOAD)
 MODEL(store, ACCESS_STORE)
 
 const struct cache_model cache_models[] = {
-    [ACCESS_FETCH] = {fetch, {[1] = fetch_1, [4] = fetch_4, [8] = fetch_8}},
-    [ACCESS_LOAD] = {load, {[1] = load_1, [4] = load_4, [8] = load_8}},
-    [ACCESS_STORE] = {store, {[1] = store_1, [4] = store_4, [8] = store_8}},
+    [ACCESS_FETCH] = {fetch, BY_SIZE(fetch)},
+    [ACCESS_LOAD] = {load, BY_SIZE(load)},
+    [ACCESS_STORE] = {store, BY_SIZE(store)},
 };

@@ -52,7 +52,7 @@ static UInt depth_of(UInt path)
     return depth;
 }
 
-static UInt extend(const struct ppl_store_path *step)
+__attribute__((noinline)) static UInt extend(const struct ppl_store_path *step)
 {
     UInt path = folded(step->parent, step->callee);
     if (!path && step->parent != PPL_STORE_OTHER && depth_of(step->parent) < MOST_DEPTH)

@@ -7,15 +7,15 @@
 /* A two-bit counter. Its low bit is the prediction, and a sure one equals the outcome. */
 enum { SURELY_NOT, SURELY_TAKEN, MAYBE_NOT, MAYBE_TAKEN };
 
-static void learn_direction(UChar *state, UWord site)
+static void learn_direction(UWord index, UWord site)
 {
     static const UChar next_state[2][4] = {
         {[SURELY_TAKEN] = MAYBE_TAKEN, [MAYBE_TAKEN] = MAYBE_NOT, [MAYBE_NOT] = SURELY_NOT},
         {[SURELY_NOT] = MAYBE_NOT, [MAYBE_NOT] = MAYBE_TAKEN, [MAYBE_TAKEN] = SURELY_TAKEN}};
     if (is_in_library())
         return;
-    UInt taken = hot.history & 1, was = *state;
-    *state = next_state[taken][was];
+    UInt taken = hot.history & 1, was = hot.predictor.directions[index];
+    hot.predictor.directions[index] = next_state[taken][was];
     note_if((was & 1) != taken, PAPILLON_SIM_WRONG_DIRECTIONS, (UInt)site);
 }
 
@@ -27,26 +27,20 @@ static void learn_target(Addr *latest, Addr target, UWord site)
     note_if(True, PAPILLON_SIM_WRONG_TARGETS, (UInt)site);
 }
 
-static IRExpr *in_predictor(SizeT offset)
-{
-    return binary(Iop_Add64, load(&hot.predictor), constant(offset));
-}
-
 void emit_direction(Addr branch, IRExpr *taken)
 {
     IRExpr *history = load_byte(address_of(&hot.history));
-    IRExpr *column = binary(Iop_Xor64, history, constant(branch / DIRECTION_ROWS % HISTORIES));
-    IRExpr *state = binary(Iop_Add64, in_predictor(branch % DIRECTION_ROWS * HISTORIES), column);
+    ULong row = branch % DIRECTION_ROWS, column = branch / DIRECTION_ROWS % HISTORIES;
+    IRExpr *index = binary(Iop_Xor64, history, constant(row * HISTORIES + column));
+    IRExpr *state = binary(Iop_Add64, index, constant((Addr)hot.predictor.directions));
     IRExpr *shifted = binary(Iop_Add64, history, history);
     store(&hot.history, unary(Iop_64to8, binary(Iop_Add64, shifted, taken)));
-    CALL_IF(binary(Iop_CmpNE64, load_byte(state), taken), learn_direction,
-            mkIRExprVec_2(state, constant(current_site)));
+    CALL_IF(binary(Iop_CmpNE64, load_byte(state), taken), learn_direction, with_site(index));
 }
 
 void emit_target(Addr branch, IRExpr *target)
 {
-    IRExpr *latest =
-        in_predictor(offsetof(struct predictor, targets) + branch % TARGETS * sizeof(Addr));
-    CALL_IF(binary(Iop_CmpNE64, load_from(latest), target), learn_target,
-            mkIRExprVec_3(latest, target, constant(current_site)));
+    Addr *latest = &hot.predictor.targets[branch % TARGETS];
+    CALL_IF(binary(Iop_CmpNE64, load(latest), target), learn_target,
+            mkIRExprVec_3(constant((Addr)latest), target, constant(current_site)));
 }

@@ -5,13 +5,6 @@
 
 #include "tool.h"
 
-enum { HISTORIES = 256, DIRECTION_ROWS = 64, TARGETS = 1024 };
-
-struct predictor {
-    UChar directions[DIRECTION_ROWS][HISTORIES];
-    Addr targets[TARGETS];
-};
-
 /** @p taken is 0 or 1, in 64 bits. */
 void emit_direction(Addr branch, IRExpr *taken);
 void emit_target(Addr branch, IRExpr *target);

@@ -22,6 +22,7 @@ UInt site_of(Addr instruction);
 
 /* ---- cells.c ---- */
 
+/** Neither @p stretch nor @p count is 0. */
 void charge_runs(UInt path, UInt stretch, ULong count);
 void charge_miss(UInt site, UInt activity);
 

@@ -14,18 +14,26 @@ struct stretch {
     ULong *runs;
     UChar *has_run; /* shared with its neighbours; generated code sets it, unless it is NULL */
 
-    /* In a profile: its latest path, and how many of its runs were on earlier ones. */
-    ULong path, runs_charged;
-    UInt entry;
+    /*
+     * In a profile. A block runs on one path, so its first stretch leads the others from path to
+     * path. Only a leader has a path: its latest since the runs were collected.
+     */
+    ULong *path;
+    struct stretch *follower; /* the next of the same leader */
+    ULong runs_charged;       /* those that were on earlier paths */
+    UInt entry, index;
+    struct stretch *leader, *next_moved;
 
     UInt tally_count;
     const struct ppl_store_tally *tallies;
 };
 
-struct stretch *stretch_of(const struct ppl_store_tally *tallies, UInt count);
+/** @p leader is NULL for a leader, and without a profile. */
+struct stretch *stretch_of(const struct ppl_store_tally *tallies, UInt count,
+                           struct stretch *leader);
 
-/** Before it runs on another path than its latest. */
-void move_stretch(struct stretch *stretch);
+/** Before the leader with this index runs on another path than its latest. */
+void move_leader(UWord index);
 
 /** Adds all runs since the last call to the thread's counts, unless it is in the library. */
 void collect_runs(void);

@@ -23,19 +23,27 @@ enum { MAX_L1_SETS = 256 };
 enum { FETCH_TLB = PPL_TRACE_CACHES, DATA_TLB, ALL_CACHES };
 enum access_kind { ACCESS_FETCH, ACCESS_LOAD, ACCESS_STORE, ACCESS_KINDS };
 
+enum { HISTORIES = 256, DIRECTION_ROWS = 64, TARGETS = 1024 };
+
+struct predictor {
+    UChar directions[DIRECTION_ROWS * HISTORIES];
+    Addr targets[TARGETS];
+};
+
 /** What generated code reads and writes. It is the running thread's, and has a fixed address. */
 extern struct hot_state {
     ULong count[PAPILLON_SIM_TOTALS];
     Long to_goal[PPL_TRACE_MAX_GOALS];
     /* Of each set of the first-level caches. Stores have it only once they have made it dirty. */
     ULong newest_line[ACCESS_KINDS][MAX_L1_SETS];
+    ULong recency[PPL_TRACE_L1D + 1][MAX_L1_SETS]; /* see renew_in_place() */
     Addr library_frame; /* the stack pointer on entering the library, or OUTSIDE_LIBRARY */
     Addr cause;         /* the instruction that reached a goal; 0 if no interruption is due */
     ULong has_yielded;  /* the thread has left its code in order to be interrupted */
     ULong path;         /* of the calls that it is in, if a profile is taken */
     UInt *lines[ALL_CACHES];
     struct dirty_lines *dirty;
-    struct predictor *predictor;
+    struct predictor predictor;
     UChar history; /* the outcomes of the latest conditional branches */
 } hot;
 
@@ -135,7 +143,7 @@ struct extent {
 /** By kind. Generated code leaves the call out for an access within the newest line of its set. */
 extern const struct cache_model {
     void (*any)(Addr address, struct extent extent);
-    void (*by_size[sizeof(ULong) + 1])(Addr address); /* without a site; or NULL */
+    void (*by_size[sizeof(V128) + 1])(Addr address, UInt site); /* or NULL */
 } cache_models[];
 
 void share_last_level(UInt thread_count);

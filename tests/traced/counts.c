@@ -104,6 +104,13 @@ static void an_access_across_two_lines_misses_once(void **state)
     assert_within_a_percent(count("PAPI_L1_LDM", split_loads, 4000, fresh_memory(1 << 20)), 4000);
 }
 
+static void the_least_recently_used_line_goes(void **state)
+{
+    void *memory = fresh_memory(9L * 4096);
+    assert_in_range(count("PAPI_L1_LDM", eight_lines, 1000, memory), 8, 12);
+    assert_in_range(count("PAPI_L1_LDM", nine_lines, 1000, memory), 8000 - 8, 8000 + 4);
+}
+
 static void each_level_holds_what_fits(void **state)
 {
     /* 512 KiB and 2 MiB, against 32 KiB, 1 MiB and 8 MiB. */
@@ -211,6 +218,7 @@ int main(void)
         cmocka_unit_test(fused_multiply_add_counts_two_in_each_lane),
         cmocka_unit_test(fused_multiply_add_rounds_once),
         cmocka_unit_test(an_access_across_two_lines_misses_once),
+        cmocka_unit_test(the_least_recently_used_line_goes),
         cmocka_unit_test(each_level_holds_what_fits),
         cmocka_unit_test(a_line_is_written_back_once_for_each_stay),
         cmocka_unit_test(only_random_branches_are_mispredicted),

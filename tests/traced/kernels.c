@@ -49,6 +49,10 @@ LOOP(system_calls, "mov $39, %eax; syscall");
 
 LOOP(split_loads, "mov 60(%rsi), %rax; add $128, %rsi");
 
+/* Their lines all fall into one set of the first level. The second loads one in between each. */
+LOOP(eight_lines, ".irp page,0,1,2,3,4,5,6,7; mov \\page*4096(%rsi), %rax; .endr");
+LOOP(nine_lines, ".irp page,1,2,3,4,5,6,7,8; mov (%rsi), %rax; mov \\page*4096(%rsi), %rax; .endr");
+
 /* Each makes one line dirty in each turn, but the last, whose store lies across two. */
 LOOP(fills, "mov %rax, (%rsi); mov %rax, 8(%rsi); add $64, %rsi");
 LOOP(reads_then_writes, "mov (%rsi), %rax; mov %rax, 8(%rsi); add $64, %rsi");

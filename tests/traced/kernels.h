@@ -5,8 +5,8 @@
 typedef void kernel(long turns, void *memory);
 
 kernel spin, branches, calls, moves, integers, strings, atomics, scalars, vectors, x87, odd_modes,
-    fused, system_calls, split_loads, fills, reads_then_writes, updates, atomic_updates,
-    split_stores, coin_flips, two_targets, keeps_state;
+    fused, system_calls, split_loads, eight_lines, nine_lines, fills, reads_then_writes, updates,
+    atomic_updates, split_stores, coin_flips, two_targets, keeps_state;
 
 /* These walk a square matrix of doubles with that many rows. */
 kernel by_rows, by_columns;
