@@ -26,7 +26,7 @@ static void by_rows(long n, const double *a, const double *b, double *product)
 
 int main(int argc, char **argv)
 {
-    long n = argc > 1 ? strtol(argv[1], NULL, 10) : 300;
+    long n = argc > 1 ? strtol(argv[1], NULL, 10) : 512;
     double *a = n >= 1 && n <= 10000 ? calloc((size_t)(4 * n * n), sizeof *a) : NULL;
     if (!a) {
         fputs("usage: matmul [N], with N from 1 to 10000 as memory allows\n", stderr);
