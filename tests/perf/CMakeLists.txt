@@ -9,6 +9,13 @@ target_include_directories(test_perf_conformance_kernel PRIVATE ${PROJECT_SOURCE
 
 papillon_test(models LIBRARIES papi_static
               SOURCES pretend.c built_in_names.c preset_tables.c recognition.c)
+if(TARGET cli_groups)
+    target_sources(test_perf_models PRIVATE group_formulas.c)
+    target_link_libraries(test_perf_models PRIVATE $<TARGET_FILE:cli_groups>
+                          $<TARGET_FILE:cli_support> papi_static m)
+    target_compile_definitions(test_perf_models PRIVATE HAS_GROUPS)
+    add_dependencies(test_perf_models cli_groups)
+endif()
 target_include_directories(test_perf_models PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_compile_definitions(test_perf_models PRIVATE MANUAL="${PROJECT_SOURCE_DIR}/docs/linux.md")
 foreach(call hardware_info file_text folder_list perf_open encode encoding_pmu encoding_event

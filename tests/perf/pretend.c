@@ -148,6 +148,9 @@ int main(void)
 {
     unsetenv("LIBPFM_FORCE_PMU");
     int failures = test_recognition() + test_built_in_names() + test_preset_tables();
+#ifdef HAS_GROUPS
+    failures += test_group_formulas();
+#endif
     PAPI_shutdown();
     return failures;
 }

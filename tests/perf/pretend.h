@@ -41,5 +41,6 @@ int resolve(const char *name);
 int test_recognition(void);
 int test_built_in_names(void);
 int test_preset_tables(void);
+int test_group_formulas(void);
 
 #endif

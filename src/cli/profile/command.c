@@ -184,7 +184,14 @@ static bool add_groups(struct settings *settings, const struct collector *collec
         .refusal = collector->refusal};
     if (!settings->groups)
         return true;
+    bool has_own_events = settings->events;
     char *definitions = groups_plan(settings->groups, &limits, &settings->events);
+    /* Rows are in the order of the first event, and cycles are the best measure of their cost. */
+    if (!has_own_events && settings->events && strstr(settings->events, "PAPI_TOT_CYC")) {
+        char *planned = settings->events;
+        settings->events = cli_print("PAPI_TOT_CYC,%s", planned);
+        free(planned);
+    }
     metrics_define(run, definitions);
     free(definitions);
     return run->definitions;

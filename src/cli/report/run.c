@@ -6,6 +6,7 @@
 #include "cli/support/child.h"
 #include "cli/support/machine.h"
 #include "cli/support/options.h"
+#include "common/event_list.h"
 #include "common/seconds.h"
 
 #include <stdlib.h>
@@ -131,6 +132,22 @@ static bool read_options(int argc, char **argv, struct view *view, bool *quiet, 
     return true;
 }
 
+static bool events_fit(const char *list)
+{
+    char *names = cli_copy(list);
+    int *codes = NULL;
+    size_t count = 0;
+    struct ppl_braced_list reader = {.rest = names};
+    for (const char *name; (name = ppl_braced_list_next(&reader));) {
+        codes = cli_grow(codes, count, sizeof *codes);
+        count += PAPI_event_name_to_code(name, &codes[count]) == PAPI_OK;
+    }
+    bool fit = papillon_which_fit(PAPI_NULL, codes, (int)count, NULL) == PAPI_OK;
+    free(codes);
+    free(names);
+    return fit;
+}
+
 /* The program's library copies the definitions into its report. */
 static bool add_groups(const char *groups)
 {
@@ -144,10 +161,10 @@ static bool add_groups(const char *groups)
         return false;
     }
     set_variable("PAPILLON_METRIC_DEFINITIONS", definitions);
-    if (events) {
-        set_variable("PAPI_EVENTS", events);
+    if (events && !events_fit(events))
         set_variable("PAPI_MULTIPLEX", cli_copy("1"));
-    }
+    if (events)
+        set_variable("PAPI_EVENTS", events);
     return true;
 }
 

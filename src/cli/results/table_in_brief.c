@@ -28,12 +28,14 @@ struct column {
     const struct quantity *quantity;
     size_t width; /* with the gap before it; 0 if its cells are all empty */
     bool is_shown, is_rounded;
+    unsigned table; /* from 0; metrics that the user asked for go on in further ones */
 };
 
 struct layout {
     const struct rows *rows;
     struct column *columns;
     size_t count, title_width;
+    unsigned last_table;
     bool is_tight; /* headings are short, and counts rounded where that gains room */
 };
 
@@ -99,6 +101,8 @@ static char *cell(const struct layout *layout, const struct column *column,
         return spread->count > 1 ? percent_text(layout, sign, series_summary(spread).imbalance)
                                  : cli_copy("");
     default:
+        if (column->quantity->is_asked_for && strcmp(column->quantity->unit, "%") == 0)
+            return percent_text(layout, sign, (double)amount);
         return format_amount(sign, amount, column->quantity->unit, column->is_rounded);
     }
 }
@@ -173,7 +177,7 @@ static void measure(const struct layout *layout, struct column *column)
 /* False if it has to leave out any column. The titles get what remains, and at least @p titles. */
 static bool fit(struct layout *layout, size_t width, size_t titles)
 {
-    bool has_all = true;
+    bool has_all = true, is_full = false;
     for (enum need need = ESSENTIAL; need < NEEDS; need++) {
         for (struct column *column = layout->columns; column < layout->columns + layout->count;
              column++) {
@@ -182,12 +186,32 @@ static bool fit(struct layout *layout, size_t width, size_t titles)
             measure(layout, column);
             column->is_shown =
                 column->width + (need == ESSENTIAL ? NARROWEST_TITLE : titles) <= width;
+            /* The metrics of groups keep their order, and leave no room for lesser columns. */
+            column->is_shown &= !is_full;
+            is_full |= !column->is_shown && need == LEADING && column->quantity->is_asked_for;
             width -= column->is_shown ? column->width : 0;
             has_all = has_all && (column->is_shown || !column->width);
         }
     }
     layout->title_width = width;
     return has_all;
+}
+
+static void continue_below(struct layout *layout, size_t width, size_t titles)
+{
+    size_t room = 0;
+    for (size_t k = 0; k < layout->count; k++) {
+        struct column *column = &layout->columns[k];
+        if (column->is_shown || column->need != LEADING || !column->quantity->is_asked_for)
+            continue;
+        if (!layout->last_table || column->width + titles > room) {
+            layout->last_table++;
+            room = width;
+        }
+        room -= column->width < room ? column->width : room;
+        column->is_shown = true;
+        column->table = layout->last_table;
+    }
 }
 
 static void lay_out(struct layout *layout, size_t width)
@@ -201,6 +225,7 @@ static void lay_out(struct layout *layout, size_t width)
     layout->is_tight = !fit(layout, width, titles);
     if (layout->is_tight)
         fit(layout, width, titles);
+    continue_below(layout, width, whole < layout->title_width ? whole : layout->title_width);
     /* Less room would also mean less indentation. */
     if (whole <= layout->title_width)
         layout->title_width = width;
@@ -208,13 +233,13 @@ static void lay_out(struct layout *layout, size_t width)
 
 /* ---- Printing ---- */
 
-static void print_table(const struct layout *layout, FILE *out)
+static void print_table(const struct layout *layout, unsigned number, FILE *out)
 {
     struct cli_table *table = cli_table_new("");
     cli_table_column(table, rows_heading(layout->rows->result), CLI_LEFT);
     for (size_t k = 0; k < layout->count; k++) {
         char *text = heading(layout, &layout->columns[k]);
-        if (layout->columns[k].is_shown)
+        if (layout->columns[k].is_shown && layout->columns[k].table == number)
             cli_table_column(table, text,
                              layout->columns[k].content == SITE ? CLI_LEFT : CLI_RIGHT);
         free(text);
@@ -222,7 +247,7 @@ static void print_table(const struct layout *layout, FILE *out)
     for (size_t i = 0; i < layout->rows->count; i++) {
         cli_table_take(table, rows_title(layout->rows->places[i], layout->title_width));
         for (size_t k = 0; k < layout->count; k++)
-            if (layout->columns[k].is_shown)
+            if (layout->columns[k].is_shown && layout->columns[k].table == number)
                 cli_table_take(table, cell(layout, &layout->columns[k], layout->rows->places[i]));
     }
     cli_table_finish(table, out);
@@ -304,8 +329,10 @@ void table_in_brief(FILE *out, const struct rows *rows, size_t width)
 {
     struct layout layout = {.rows = rows};
     lay_out(&layout, width);
-    fputc('\n', out);
-    print_table(&layout, out);
+    for (unsigned number = 0; number <= layout.last_table; number++) {
+        fputc('\n', out);
+        print_table(&layout, number, out);
+    }
     fputc('\n', out);
     cli_put_paragraph(out, legend(&layout), width);
     cli_put_paragraph(out, omissions(&layout), width);
