@@ -60,7 +60,7 @@ _papillon() {
         [papillon]='--sim --source --models --version'
         [stat]='--events --groups --repeat --output --format'
         [profile]='--events --groups --frequency --output --limit --quiet'
-        [roofline]='--by --ceilings --measure --output --limit --quiet'
+        [roofline]='--by --traced --ceilings --measure --output --limit --quiet'
         [list]='--all --format --sde'
         [run]='--events --groups --directory --aggregate --multiplex --all-threads --save-interval --quiet --limit --sort --flat --full'
         [report]='--by --format --output --limit --sort --flat --full'

@@ -5,6 +5,9 @@ endif()
 papillon_test(saved SOURCES saved.c LIBRARIES cli_shell)
 add_dependencies(test_roofline_saved papillon)
 
+papillon_test(counters SOURCES counters.c LIBRARIES cli_shell)
+add_dependencies(test_roofline_counters papillon steady)
+
 if(NOT TARGET trace_tool OR NOT TARGET cli_symbols)
     papillon_skipped_test(traced "this build has no Valgrind tool or no libdw")
     return()

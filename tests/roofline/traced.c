@@ -10,7 +10,7 @@
 
 #define ROOFLINE                                                    \
     "PAPILLON_SIM_CACHES=32K/8,32K/8,512K/8,8M/16 TMPDIR=$PWD/tmp " \
-    "papillon roofline --ceilings ceilings.json -o - "
+    "papillon roofline --traced --ceilings ceilings.json -o - "
 #define LOOPS "\"$BUILD/tests/roofline/loops\" "
 #define MARKED "\"$BUILD/tests/roofline/marked\" "
 #define LONG_ENOUGH " 1000 80000 1 "

@@ -1,19 +1,15 @@
 /* papillon roofline */
 #include "cli/report/view.h"
 #include "cli/roofline/formats.h"
-#include "cli/roofline/input.h"
-#include "cli/roofline/joining.h"
 #include "cli/roofline/progress.h"
 #include "cli/roofline/roofs.h"
-#include "cli/roofline/work.h"
+#include "cli/roofline/taking.h"
 #include "cli/support/machine.h"
 #include "cli/support/output.h"
 #include "cli/support/terminal.h"
 #include "cli/support/text.h"
 
-#include <errno.h>
-#include <ftw.h>
-#include <unistd.h>
+#include <stdlib.h>
 
 static const char help[] =
     "Usage: papillon roofline [OPTION...] [--] COMMAND [ARGUMENT...]\n"
@@ -28,34 +24,34 @@ static const char help[] =
     "traced, 10 to 100 times slower, for flops and bytes. It must do the same work twice.\n"
     "\n"
     "      --by ROW         function or region\n"
+    "      --traced         run twice even if there are counters\n"
     "      --ceilings FILE  take the ceilings from an earlier result\n"
     "      --measure        run no command, and only measure the ceilings\n"
     "  -o, --output FILE    save to FILE (default: " ROOFLINE_USUAL_FILE ")\n"
     "  -n, --limit N        print the N costliest rows; 0 for all\n"
     "  -q, --quiet          print no table and no progress\n";
 
-enum rows_by { ROWS_BY_EITHER = -1, ROWS_BY_FUNCTION, ROWS_BY_REGION };
-
 struct settings {
-    enum rows_by by;
+    struct taking taking;
     const char *ceilings, *path;
     struct view view;
     bool only_measures, is_quiet;
-    char *const *words;
 };
 
 static bool read_option(struct settings *settings, int option)
 {
     switch (option) {
     case 'b':
-        settings->by =
+        settings->taking.by =
             cli_parse_choice("--by", optarg, (const char *[]){"function", "region", NULL});
-        return settings->by != ROWS_BY_EITHER;
+        return settings->taking.by != ROWS_BY_EITHER;
     case 'c':
         settings->ceilings = optarg;
         return true;
     case 'm':
         return settings->only_measures = true;
+    case 't':
+        return settings->taking.must_trace = true;
     case 'o':
         settings->path = optarg;
         return true;
@@ -70,14 +66,17 @@ static bool read_option(struct settings *settings, int option)
 /* Why these cannot be; or NULL. */
 static const char *objection(const struct settings *settings)
 {
-    if (settings->only_measures && (*settings->words || settings->ceilings))
+    if (settings->only_measures && (*settings->taking.words || settings->ceilings))
         return "--measure takes no command and no --ceilings";
-    if (!settings->only_measures && !*settings->words)
+    if (!settings->only_measures && !*settings->taking.words)
         return "name a command, as in 'papillon roofline -- ./app'";
     if (papillon_origin() == PAPILLON_TRACED)
         return "leave out '--source traced': a roofline needs real time, and traces by itself";
-    if (papillon_origin() == PAPILLON_SIMULATED)
-        return "a simulated machine has no ceilings to measure";
+    if (papillon_origin() == PAPILLON_SIMULATED && !settings->ceilings)
+        return "a simulated machine has no ceilings to measure; give some with --ceilings";
+    if (papillon_origin() == PAPILLON_SIMULATED &&
+        (settings->taking.must_trace || settings->taking.by == ROWS_BY_FUNCTION))
+        return "a simulated machine counts only regions, in one run";
     if (papillon_job().is_parallel)
         return "put the launcher inside, as in 'papillon roofline -- mpirun -n 4 ./app'";
     return NULL;
@@ -85,113 +84,20 @@ static const char *objection(const struct settings *settings)
 
 static bool read_settings(struct settings *settings, int argc, char **argv)
 {
-    static const struct option words[] = {{"by", required_argument, NULL, 'b'},
-                                          {"ceilings", required_argument, NULL, 'c'},
-                                          {"measure", no_argument, NULL, 'm'},
-                                          {"output", required_argument, NULL, 'o'},
-                                          {"limit", required_argument, NULL, 'n'},
-                                          {"quiet", no_argument, NULL, 'q'},
-                                          {0}};
+    static const struct option words[] = {
+        {"by", required_argument, NULL, 'b'},     {"ceilings", required_argument, NULL, 'c'},
+        {"traced", no_argument, NULL, 't'},       {"measure", no_argument, NULL, 'm'},
+        {"output", required_argument, NULL, 'o'}, {"limit", required_argument, NULL, 'n'},
+        {"quiet", no_argument, NULL, 'q'},        {0}};
     for (int option; (option = cli_next_option(argc, argv, "+o:n:q", words)) != -1;)
         if (!read_option(settings, option))
             return false;
-    settings->words = argv + optind;
+    settings->taking.words = argv + optind;
+    settings->taking.stdout_to_stderr = cli_output_is_stdout(settings->path);
     if (objection(settings))
         cli_usage_error("%s", objection(settings));
     return !objection(settings);
 }
-
-/* ---- The runs ---- */
-
-/* Regions can do without perf. */
-static const char *cpu_time_event(void)
-{
-    return PAPI_query_named_event("perf::TASK-CLOCK") == PAPI_OK ? "perf::TASK-CLOCK"
-                                                                 : "rusage:::cpu_time";
-}
-
-static int run_first(const struct settings *settings, struct roofline *roofline,
-                     const struct run_request *request, struct run *run)
-{
-    int status = run_natively(request, run);
-    if (status != CLI_OK)
-        return status;
-    roofline->is_of_regions = run->regions;
-    if (!run->regions && settings->by == ROWS_BY_REGION)
-        return cli_fail("the command marked no region; try '--by function'");
-    return join_time(roofline, run) ? CLI_OK : CLI_FAILURE;
-}
-
-static int run_second(struct roofline *roofline, struct run_request request,
-                      const struct run *first)
-{
-    char *events = work_traced_events();
-    request.sampled = events;
-    request.in_regions = first->regions ? events : NULL;
-    if (getenv("PAPILLON_SIM_CACHES"))
-        result_note(roofline->run, cli_print("the modelled caches are PAPILLON_SIM_CACHES=%s",
-                                             getenv("PAPILLON_SIM_CACHES")));
-    progress_step("run 2 of 2: traced, with its output hidden");
-    struct run second = {0};
-    int status = run_traced(&request, first, &second);
-    if (status == CLI_OK && !join_work(roofline, first, &second))
-        status = CLI_FAILURE;
-    run_clear(&second);
-    free(events);
-    return status;
-}
-
-static int run_twice(const struct settings *settings, struct roofline *roofline,
-                     struct run_request request)
-{
-    if (!run_can_trace())
-        return cli_fail("this machine has no flop counters, and this build cannot trace; that "
-                        "needs x86-64, and Valgrind when Papillon is built");
-    cli_warn("the command will run twice, so its side effects will too%s",
-             isatty(STDIN_FILENO) ? "; only the first run can read the terminal" : "");
-    progress_step("run 1 of 2: as it is, for the time");
-    struct input input;
-    struct run first = {0};
-    char *copy = cli_print("%s/input", request.folder);
-    request.sampled = settings->by != ROWS_BY_REGION ? "perf::TASK-CLOCK" : NULL;
-    request.in_regions = settings->by != ROWS_BY_FUNCTION ? cpu_time_event() : NULL;
-    int status =
-        input_keep(&input, copy) ? run_first(settings, roofline, &request, &first) : CLI_FAILURE;
-    if (status == CLI_OK)
-        status = input_rewind(&input) ? run_second(roofline, request, &first) : CLI_FAILURE;
-    input_end(&input);
-    run_clear(&first);
-    free(copy);
-    return status;
-}
-
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk)
-{
-    (void)status, (void)kind, (void)walk;
-    remove(path);
-    return 0;
-}
-
-static int take_rows(const struct settings *settings, struct roofline *roofline)
-{
-    const char *parent = getenv("TMPDIR");
-    parent = parent && *parent ? parent : P_tmpdir;
-    char *pattern = cli_print("%s/papillon-XXXXXX", parent);
-    char *folder = mkdtemp(pattern) ? realpath(pattern, NULL) : NULL;
-    if (!folder)
-        cli_warn("cannot make a folder in %s: %s; set TMPDIR", parent, strerror(errno));
-    free(pattern);
-    if (!folder)
-        return CLI_FAILURE;
-    struct run_request request = {settings->words, folder,
-                                  .stdout_to_stderr = cli_output_is_stdout(settings->path)};
-    int status = run_twice(settings, roofline, request);
-    nftw(folder, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
-    free(folder);
-    return status;
-}
-
-/* ---- The result ---- */
 
 static void print_next_step(const struct settings *settings)
 {
@@ -226,11 +132,13 @@ static int report(const struct settings *settings, const struct roofline *roofli
 static int take(const struct settings *settings, struct roofline *roofline)
 {
     PPL_SET_TEXT(roofline->run->conditions.machine, cli_machine_model());
-    roofline->run->command = cli_shell_text(settings->words);
-    roofline->method = settings->only_measures ? METHOD_NONE : METHOD_TRACED;
+    roofline->run->command = cli_shell_text(settings->taking.words);
+    roofline->method = settings->only_measures                   ? METHOD_NONE
+                       : papillon_origin() == PAPILLON_SIMULATED ? METHOD_SIMULATED
+                                                                 : METHOD_TRACED;
     if (settings->ceilings && !roofs_reuse(roofline, settings->ceilings))
         return CLI_FAILURE;
-    int status = settings->only_measures ? CLI_OK : take_rows(settings, roofline);
+    int status = settings->only_measures ? CLI_OK : take_rows(&settings->taking, roofline);
     if (status != CLI_OK)
         return status;
     return roofs_complete(roofline) ? report(settings, roofline) : CLI_FAILURE;
@@ -238,7 +146,7 @@ static int take(const struct settings *settings, struct roofline *roofline)
 
 static int roofline_main(int argc, char **argv)
 {
-    struct settings settings = {ROWS_BY_EITHER, .path = ROOFLINE_USUAL_FILE};
+    struct settings settings = {.taking.by = ROWS_BY_EITHER, .path = ROOFLINE_USUAL_FILE};
     if (!read_settings(&settings, argc, argv))
         return CLI_USAGE;
     if (!cli_output_check(settings.path) || !cli_start_library())

@@ -1,6 +1,7 @@
 #include "cli/roofline/joining.h"
 
 #include "cli/profile/views.h"
+#include "cli/roofline/counters.h"
 #include "cli/roofline/work.h"
 
 #include <math.h>
@@ -17,7 +18,7 @@ static const double fewest_flops_for_each_byte = 1e-4; /* of the nearest level t
 static const struct quantity *cpu_time_of(const struct result *result)
 {
     EACH_QUANTITY (quantity, result)
-        if (quantity->role == ROLE_EVENT)
+        if (quantity->role == ROLE_EVENT && !strcmp(quantity->unit, "ns"))
             return quantity;
     return NULL;
 }
@@ -239,10 +240,15 @@ bool join_work(struct roofline *roofline, const struct run *native, const struct
     size_t count;
     struct place **places = hot_places(timed, &count);
     bool is_any_missed = false;
+    if (native == counted)
+        counters_describe(roofline, view);
     for (size_t i = 0; i < count; i++) {
         struct roofline_row *row = &roofline->rows[i];
         bool was_sound = !row->doubt;
-        join_traced(roofline, row, places[i], timed, view);
+        if (native == counted)
+            row->work = counters_work(timed, places[i]);
+        else
+            join_traced(roofline, row, places[i], timed, view);
         if (isnan(work_flops(&row->work)))
             doubt(row, "not counted");
         is_any_missed |= was_sound && row->doubt;
@@ -256,7 +262,10 @@ bool join_work(struct roofline *roofline, const struct run *native, const struct
         note_hasty_trace(roofline, native, counted);
     if (has_row_to_judge(roofline))
         return true;
-    if (is_any_missed)
+    if (is_any_missed && native == counted)
+        cli_warn("no verdict: the hot code's flops or bytes were not counted, as happens if others "
+                 "hold the counters; try --traced");
+    else if (is_any_missed)
         cli_warn("no verdict: the hot code was not counted as it was timed; the command must do "
                  "the same work each time");
     else

@@ -6,7 +6,7 @@
 #include "cli/roofline/runs.h"
 
 /**
- * Adds the hot rows with their time and threads, from the first event, which is CPU time.
+ * Adds the hot rows with their time and threads, from the event that is CPU time.
  * False, with a message, if none lasted long enough to be judged.
  */
 bool join_time(struct roofline *roofline, const struct run *native);

@@ -143,7 +143,7 @@ static void read_row(struct scanner *scanner, struct roofline_row *row)
 
 struct members {
     long long format;
-    char roofline[16], by[16];
+    char roofline[16], by[16], widths[16];
     const char *origins, *notes, *ceilings, *rows;
 };
 
@@ -152,11 +152,13 @@ static void read_head(struct scanner *scanner, struct roofline *roofline, struct
     struct result *run = roofline->run;
     SCANNER_READ(
         scanner, MEMBER_WHOLE_OF(at, format), MEMBER_TEXT_OF(at, roofline), MEMBER_TEXT_OF(at, by),
-        MEMBER_TEXT_OF(&run->conditions, machine), {"command", MEMBER_COPY, &run->command, 0},
-        {"cpu_ns", MEMBER_NUMBER, &roofline->cpu_ns, 0}, MEMBER_LATER_OF(at, notes),
-        MEMBER_LATER_OF(at, ceilings), MEMBER_LATER_OF(at, rows), MEMBER_LATER_OF(at, origins));
+        MEMBER_TEXT_OF(at, widths), MEMBER_TEXT_OF(&run->conditions, machine),
+        {"command", MEMBER_COPY, &run->command, 0}, {"cpu_ns", MEMBER_NUMBER, &roofline->cpu_ns, 0},
+        MEMBER_LATER_OF(at, notes), MEMBER_LATER_OF(at, ceilings), MEMBER_LATER_OF(at, rows),
+        MEMBER_LATER_OF(at, origins));
     scanner_expect_end(scanner, "more text follows the roofline");
     run->command = run->command ? run->command : cli_copy("");
+    roofline->lacks_widths = !strcmp(at->widths, "unknown");
     roofline->is_of_regions = !strcmp(at->by, "region");
     while (method_names[roofline->method] &&
            strcmp(method_names[roofline->method], at->roofline) != 0)
@@ -176,10 +178,12 @@ static void read_head(struct scanner *scanner, struct roofline *roofline, struct
 static void read_all(struct scanner *scanner, struct roofline *roofline)
 {
     struct members members = {0};
-    char ceilings[16] = "";
+    char ceilings[16] = "", memory[16] = "";
     read_head(scanner, roofline, &members);
     if (scanner_seek(scanner, members.origins))
-        SCANNER_READ(scanner, {"ceilings", MEMBER_TEXT, ceilings, sizeof ceilings});
+        SCANNER_READ(scanner, {"ceilings", MEMBER_TEXT, ceilings, sizeof ceilings},
+                     {"memory_bytes", MEMBER_TEXT, memory, sizeof memory});
+    roofline->has_measured_memory = !strcmp(memory, "measured");
     roofline->has_saved_teams = !strcmp(ceilings, "file");
     for (bool has = scanner_list_at(scanner, members.notes); has && scanner_item(scanner);)
         result_note(roofline->run, cli_copy(scanner_text(scanner)));

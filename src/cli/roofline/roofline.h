@@ -40,7 +40,9 @@ struct roofline {
     struct result *run; /* with the command, the machine and the notes */
     enum method method;
     bool is_of_regions;
-    double cpu_ns; /* of the whole run; NAN if it is not known */
+    bool lacks_widths;        /* the counters do not tell scalar flops, so all stand as vectors' */
+    bool has_measured_memory; /* at its controllers; the caches' bytes are estimates even so */
+    double cpu_ns;            /* of the whole run; NAN if it is not known */
 
     struct roofline_row rows[ROOFLINE_MOST_ROWS]; /* the costliest first */
     size_t row_count;

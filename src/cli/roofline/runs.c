@@ -3,6 +3,7 @@
 #include "cli/profile/collector.h"
 #include "cli/profile/loading.h"
 #include "cli/report/runs.h"
+#include "cli/results/metrics.h"
 #include "cli/roofline/progress.h"
 #include "cli/support/machine.h"
 #include "cli/support/text.h"
@@ -100,6 +101,7 @@ static void *prepare_sampling(const struct run_request *request, struct run *run
         result_free(events);
         return NULL;
     }
+    metrics_define(events, request->definitions);
     run->profile = profile_new(events);
     run->profile->is_sampled = true;
     return collection;
@@ -111,6 +113,10 @@ int run_natively(const struct run_request *request, struct run *run)
     if (request->sampled && !collection)
         return CLI_FAILURE;
     direct_regions(request->folder, "native", request->in_regions);
+    if (request->definitions && request->in_regions) {
+        setenv("PAPILLON_METRIC_DEFINITIONS", request->definitions, 1);
+        setenv("PAPI_MULTIPLEX", "1", 1);
+    }
     struct cli_child child = {request->words, .stdout_to_stderr = request->stdout_to_stderr};
     int status = CLI_FAILURE;
     bool has_started = spawn(&child, request->in_regions);

@@ -6,9 +6,10 @@
 
 struct run_request {
     char *const *words;
-    const char *folder;     /* of our own, for the files of the runs */
-    const char *sampled;    /* the events of a profile; NULL for none */
-    const char *in_regions; /* the events of regions; NULL to pass them over */
+    const char *folder;      /* of our own, for the files of the runs */
+    const char *sampled;     /* the events of a profile; NULL for none */
+    const char *in_regions;  /* the events of regions; NULL to pass them over */
+    const char *definitions; /* of metrics, from counters_plan(); or NULL */
     bool stdout_to_stderr;
 };
 

@@ -51,7 +51,8 @@ struct verdict verdict_of(const struct roofline *roofline, const struct roofline
     const struct work *work = &row->work;
     double flops = work_flops(work);
     if (row->doubt || !(flops > 0))
-        return (struct verdict){.intensity = NAN, .rate = NAN, .roof = NAN, .share = NAN};
+        return (struct verdict){
+            .intensity = NAN, .rate = NAN, .vector_share = NAN, .roof = NAN, .share = NAN};
     struct roofs roofs = roofs_for(roofline, row->threads);
     struct verdict verdict = {.level = LEVEL_MEMORY};
     double for_bytes = 0, for_flops = seconds_for_flops(work, &roofs);
@@ -65,6 +66,7 @@ struct verdict verdict_of(const struct roofline *roofline, const struct roofline
     verdict.bound = verdict.is_compute ? "compute" : level_names[verdict.level];
     verdict.intensity = flops / work->bytes[verdict.level];
     verdict.rate = flops / (row->cpu_ns / row->threads / 1e9);
+    verdict.vector_share = roofline->lacks_widths ? NAN : work_vector_share(work);
     verdict.roof = flops / fmax(for_flops, for_bytes);
     verdict.share = 100 * verdict.rate / verdict.roof;
     return verdict;

@@ -17,11 +17,12 @@ struct roofs roofs_for(const struct roofline *roofline, double threads);
 struct verdict {
     const char *bound; /* a level's name, or "compute" */
     bool is_compute;
-    enum level level; /* whose bytes take the longest, even if the flops take longer */
-    double intensity; /* flops for each byte of that level; infinite if it moved none */
-    double rate;      /* flops a second */
-    double roof;      /* the rate that the bound allows */
-    double share;     /* of that, in percent */
+    enum level level;    /* whose bytes take the longest, even if the flops take longer */
+    double intensity;    /* flops for each byte of that level; infinite if it moved none */
+    double rate;         /* flops a second */
+    double vector_share; /* in percent; NAN if it is not known */
+    double roof;         /* the rate that the bound allows */
+    double share;        /* of that, in percent */
 };
 
 struct verdict verdict_of(const struct roofline *roofline, const struct roofline_row *row);

@@ -67,9 +67,10 @@ char *wording_origins(const struct roofline *roofline)
     case METHOD_NONE:
         return cli_print("Measured on %s.", machine);
     case METHOD_COUNTERS:
-        return cli_print("Time and flops: %s on %s. Bytes: estimated from its counts of cache "
-                         "misses. Ceilings: %s.",
-                         time, machine, ceilings);
+        return cli_print(
+            "Time and flops: %s on %s. Bytes: %s from cache misses. Ceilings: %s.", time, machine,
+            roofline->has_measured_memory ? "measured for memory, else estimated" : "estimated",
+            ceilings);
     case METHOD_TRACED:
         return cli_print("Time: %s on %s. Flops: counted in a second, traced run. Bytes: modelled "
                          "there, not measured. Ceilings: %s.",
@@ -159,7 +160,7 @@ void wording_row(const struct roofline *roofline, const struct roofline_row *row
         return;
     }
     *cells++ = cli_copy(wording_figure(verdict.rate / 1e9).text);
-    *cells++ = cli_print("%.0f%%", work_vector_share(&row->work));
+    *cells++ = roofline->lacks_widths ? cli_copy("-") : cli_print("%.0f%%", verdict.vector_share);
     *cells++ = intensity_cell(verdict);
     *cells++ = cli_copy(verdict.bound);
     *cells = cli_print(verdict.share < 0.95 ? "%.1f%%" : "%.0f%%", verdict.share);

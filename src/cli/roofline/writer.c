@@ -8,7 +8,7 @@
 #include <math.h>
 
 struct origins {
-    const char *time, *flops, *bytes, *ceilings;
+    const char *time, *flops, *bytes, *memory, *ceilings;
 };
 
 static struct origins origins_of(const struct roofline *roofline)
@@ -16,10 +16,11 @@ static struct origins origins_of(const struct roofline *roofline)
     const char *native = roofline->is_of_regions ? "measured" : "sampled";
     const char *ceilings = roofline->has_saved_teams ? "file" : "measured";
     if (roofline->method == METHOD_SIMULATED)
-        return (struct origins){"simulated", "simulated", "simulated", ceilings};
+        return (struct origins){"simulated", "simulated", "simulated", "simulated", ceilings};
     if (roofline->method == METHOD_TRACED)
-        return (struct origins){native, "traced", "modelled", ceilings};
-    return (struct origins){native, native, "estimated", ceilings};
+        return (struct origins){native, "traced", "modelled", "modelled", ceilings};
+    return (struct origins){native, native, "estimated",
+                            roofline->has_measured_memory ? "measured" : "estimated", ceilings};
 }
 
 static void put_flops(struct cli_json *json, const char *key,
@@ -52,11 +53,10 @@ static void put_team(struct cli_json *json, const struct ceilings *team)
     cli_json_close(json);
 }
 
-static void put_verdict(struct cli_json *json, const struct roofline_row *row,
-                        struct verdict verdict)
+static void put_verdict(struct cli_json *json, struct verdict verdict)
 {
     cli_json_number(json, "flops_per_second", verdict.rate);
-    cli_json_number(json, "vector_share", work_vector_share(&row->work));
+    cli_json_number(json, "vector_share", verdict.vector_share);
     cli_json_text(json, "level", level_names[verdict.level]);
     cli_json_number(json, "intensity", verdict.intensity);
     cli_json_text(json, "bound", verdict.bound);
@@ -85,7 +85,7 @@ static void put_row(struct cli_json *json, const struct roofline *roofline,
     if (!isnan(work_flops(&row->work)))
         put_work(json, &row->work);
     if (verdict.bound)
-        put_verdict(json, row, verdict);
+        put_verdict(json, verdict);
     else
         cli_json_text(json, "no_verdict", row->doubt ? row->doubt : "no flops");
     cli_json_close(json);
@@ -97,6 +97,7 @@ static void put_origins(struct cli_json *json, struct origins origins)
     cli_json_text(json, "time", origins.time);
     cli_json_text(json, "flops", origins.flops);
     cli_json_text(json, "bytes", origins.bytes);
+    cli_json_text(json, "memory_bytes", origins.memory);
     cli_json_text(json, "ceilings", origins.ceilings);
     cli_json_close(json);
 }
@@ -112,6 +113,7 @@ void roofline_as_json(FILE *out, const struct roofline *roofline, size_t limit)
         cli_json_text(&json, "command", run->command);
         cli_json_text(&json, "by", roofline->is_of_regions ? "region" : "function");
         cli_json_number(&json, "cpu_ns", roofline->cpu_ns);
+        cli_json_text(&json, "widths", roofline->lacks_widths ? "unknown" : "known");
         put_origins(&json, origins_of(roofline));
     }
     as_json_texts(&json, "notes", run->notes, run->note_count);
@@ -140,20 +142,21 @@ void roofline_as_csv(FILE *out, const struct roofline *roofline, size_t limit)
             cli_plain(row->threads),
             cli_plain(work_flops(&row->work)),
             cli_plain(verdict.rate),
-            cli_plain(work_vector_share(&row->work)),
+            cli_plain(verdict.vector_share),
             cli_plain(verdict.intensity),
             cli_plain(verdict.roof),
             cli_plain(verdict.share),
         };
         const char *doubt = row->doubt ? row->doubt : verdict.bound ? "" : "no flops";
-        const char *fields[] = {row->name,       row->module,
-                                numbers[0].text, numbers[1].text,
-                                numbers[2].text, numbers[3].text,
-                                numbers[4].text, verdict.bound ? level_names[verdict.level] : "",
-                                numbers[5].text, verdict.bound ? verdict.bound : "",
-                                numbers[6].text, numbers[7].text,
-                                doubt,           origins.time,
-                                origins.flops,   origins.bytes};
+        const char *fields[] = {
+            row->name,       row->module,
+            numbers[0].text, numbers[1].text,
+            numbers[2].text, numbers[3].text,
+            numbers[4].text, verdict.bound ? level_names[verdict.level] : "",
+            numbers[5].text, verdict.bound ? verdict.bound : "",
+            numbers[6].text, numbers[7].text,
+            doubt,           origins.time,
+            origins.flops,   verdict.level == LEVEL_MEMORY ? origins.memory : origins.bytes};
         cli_csv_row(out, fields, CLI_COUNT_OF(fields));
     }
     for (size_t i = 0; i < roofline->run->note_count; i++)

@@ -103,8 +103,7 @@ static char *find_program(const char *command)
     return NULL;
 }
 
-/* Whether its file names libpapi, as one that is linked with it does. */
-static bool finds_papi_in(const char *command)
+bool cli_finds_papi_in(const char *command)
 {
     static const char name[] = "libpapi.so";
     char *path = find_program(command);
@@ -124,7 +123,7 @@ static bool finds_papi_in(const char *command)
 
 bool cli_tracing_prepare(const char *command, unsigned needs, char *models, size_t size)
 {
-    bool uses_papi = finds_papi_in(command), has_costs = needs & PAPILLON_SIM_COST_MODEL;
+    bool uses_papi = cli_finds_papi_in(command), has_costs = needs & PAPILLON_SIM_COST_MODEL;
     if (!models_are_chosen)
         papillon_sim_set_models(uses_papi || has_costs ? PAPILLON_SIM_ALL_MODELS : needs);
     if (models_are_chosen || has_costs)

@@ -15,6 +15,9 @@ int cli_tracing_begin(const char *models);
 /** What the traced source makes an event from, as papillon_sim_take_needs() has it. */
 unsigned cli_tracing_needs(int code);
 
+/** Whether the command's file names libpapi, as one that is linked with it does. */
+bool cli_finds_papi_in(const char *command);
+
 /**
  * Leaves on only the models for @p needs, unless the user has chosen them. A @p command that uses
  * PAPI itself gets them all, and the simulated library. If the values depend on which are on, it
