@@ -160,10 +160,7 @@ static void peak_memory_is_the_command_s_and_not_papillon_s(void **state)
 
 int main(void)
 {
-    struct perf_event_attr probe = {
-        .type = PERF_TYPE_SOFTWARE, .size = sizeof probe, .exclude_kernel = 1};
-    if (syscall(SYS_perf_event_open, &probe, 0, -1, -1, PERF_FLAG_FD_CLOEXEC) < 0)
-        skip_program("perf_event_open is forbidden here");
+    skip_without_perf();
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(faults_are_counted_across_a_fork_within_one_percent),
         cmocka_unit_test(context_switches_are_never_a_false_zero),

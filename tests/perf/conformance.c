@@ -459,9 +459,7 @@ int main(void)
         TEST(a_set_uid_exec_ends_the_events_right_after_the_new_name),
         TEST(a_kept_descriptor_is_far_from_the_programs_and_can_be_lost),
     };
-    begin(NULL);
-    if (try_open(ATTR(FAULTS), -1) < 0)
-        skip_program("perf_event_open is forbidden or absent here");
-    end(NULL);
+    if (!papillon_sim_reset)
+        skip_without_perf();
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -86,13 +86,13 @@ int main(void)
         cmocka_unit_test(any_other_tracepoint_reads_zero_in_user_mode),
         cmocka_unit_test(msr_counts_all_modes_and_cannot_interrupt),
     };
-    if (papillon_sim_reset)
+    if (papillon_sim_reset) {
         papillon_sim_reset("linux", "scripted");
-    else
+    } else {
+        skip_without_perf();
         mount_own_tracefs();
+    }
     char text[32];
-    if (ppl_hal_perf_open(ATTR(STOPPED, SOFTWARE(PAGE_FAULTS), .exclude_kernel = 1), 0, -1, -1) < 0)
-        skip_program("perf_event_open is forbidden or absent here");
     if (ppl_hal_file_text("/sys/kernel/tracing/events/enable", text, sizeof text) < 0 &&
         ppl_hal_file_text("/sys/bus/event_source/devices/msr/type", text, sizeof text) < 0)
         skip_program("this kernel offers this user neither tracepoints nor the msr PMU");

@@ -1,10 +1,6 @@
 /* What papillon profile saves and prints, whatever it measures. */
 #include "support/printed.h"
 
-#include <linux/perf_event.h>
-#include <sys/syscall.h>
-#include <unistd.h>
-
 #define PROFILE "papillon profile -e page-faults:u:period=10 "
 #define AS_RANK(rank) \
     "SLURM_JOB_ID=7 SLURM_STEP_ID=0 SLURM_STEP_NUM_TASKS=2 SLURM_PROCID=" #rank " "
@@ -79,10 +75,7 @@ static void mistakes_in_the_options_are_named(void **state)
 
 int main(void)
 {
-    struct perf_event_attr probe = {
-        .type = PERF_TYPE_SOFTWARE, .size = sizeof probe, .exclude_kernel = 1};
-    if (syscall(SYS_perf_event_open, &probe, 0, -1, -1, PERF_FLAG_FD_CLOEXEC) < 0)
-        skip_program("perf_event_open is forbidden here");
+    skip_without_perf();
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_keeps_the_commands_output_and_status),
         cmocka_unit_test(quiet_prints_no_table),

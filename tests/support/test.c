@@ -1,6 +1,8 @@
 #include "test.h"
 
+#include <linux/perf_event.h>
 #include <papillon.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #pragma weak papillon_last_error
@@ -44,6 +46,16 @@ void skip_program(const char *reason)
 {
     printf("SKIPPED: %s\n", reason);
     exit(77);
+}
+
+void skip_without_perf(void)
+{
+    struct perf_event_attr probe = {
+        .type = PERF_TYPE_SOFTWARE, .size = sizeof probe, .exclude_kernel = 1};
+    int fd = (int)syscall(SYS_perf_event_open, &probe, 0, -1, -1, 0);
+    if (fd < 0)
+        skip_program("perf_event_open is forbidden or absent here");
+    close(fd);
 }
 
 void skip_if_emulated(const char *lack)

@@ -71,6 +71,9 @@ uint64_t next_random(uint64_t *state);
 /** Ends a test program that this machine cannot run, so that ctest reports it as skipped. */
 __attribute__((noreturn)) void skip_program(const char *reason);
 
+/** The same, if the real kernel gives this user no events at all. */
+void skip_without_perf(void);
+
 /** Skips a case that qemu-user cannot run. @p lack ends the sentence "qemu-user ...". */
 void skip_if_emulated(const char *lack);
 
