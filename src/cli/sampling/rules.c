@@ -2,6 +2,7 @@
 
 #include "cli/support/memory.h"
 
+#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,7 +12,7 @@ enum { MOST_OPERATIONS = 256, MOST_OPERANDS = 8 };
 enum { SET_FRAME = DW_OP_hi_user, SET_REGISTER = DW_OP_hi_user - 1 };
 
 struct operation {
-    uint8_t atom, reg;
+    uint32_t atom, reg; /* so wide that there is no padding to compare */
     uint64_t number;
 };
 
@@ -32,7 +33,7 @@ static void emit(struct draft *draft, unsigned atom, uint64_t reg, uint64_t numb
 {
     draft->is_spoilt |= draft->count == MOST_OPERATIONS || reg >= REGISTER_NUMBERS;
     if (!draft->is_spoilt)
-        draft->operations[draft->count++] = (struct operation){(uint8_t)atom, (uint8_t)reg, number};
+        draft->operations[draft->count++] = (struct operation){atom, (uint32_t)reg, number};
 }
 
 /** @return whether the expression gives a value, and not the address of one. */
@@ -95,16 +96,38 @@ static enum step emit_frame(struct draft *draft, Dwarf_Frame *frame, uint8_t *re
     return draft->is_spoilt ? STEP_FAILED : is_signal ? STEP_TO_INTERRUPTED : STEP_TO_CALLER;
 }
 
-struct rules *rules_compile(Dwarf_Frame *frame)
+static uint64_t heading_of(const struct rules *rules)
+{
+    return (uint64_t)rules->count << 16 | (uint64_t)rules->return_register << 8 | rules->step;
+}
+
+static int by_content(const void *a, const void *b)
+{
+    const struct rules *one = a, *two = b;
+    int order = CLI_ORDER(heading_of(one), heading_of(two));
+    return order ? order
+                 : memcmp(one->operations, two->operations, one->count * sizeof *one->operations);
+}
+
+const struct rules *rules_compile(struct rule_book *book, Dwarf_Frame *frame, enum step otherwise)
 {
     struct draft draft = {.count = 0};
     uint8_t return_register = 0;
-    enum step step = frame ? emit_frame(&draft, frame, &return_register) : STEP_FAILED;
+    enum step step = frame ? emit_frame(&draft, frame, &return_register) : otherwise;
     size_t size = draft.count * sizeof *draft.operations;
     struct rules *rules = cli_allocate(1, sizeof *rules + size);
     *rules = (struct rules){step, return_register, draft.count};
     memcpy(rules->operations, draft.operations, size);
-    return rules;
+    const struct rules *const *kept = cli_need(tsearch(rules, &book->tree, by_content));
+    if (*kept != rules)
+        free(rules);
+    return *kept;
+}
+
+void rule_book_clear(struct rule_book *book)
+{
+    tdestroy(book->tree, free);
+    book->tree = NULL;
 }
 
 static bool load(const struct snapshot *snapshot, uint64_t *word)

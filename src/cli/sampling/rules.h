@@ -23,8 +23,15 @@ enum step {
 /** The rules of one instruction, in a form that is quick to apply. */
 struct rules;
 
-/** For free(). Without a @p frame, they always fail. */
-struct rules *rules_compile(Dwarf_Frame *frame);
+/** Each set of rules once, since most instructions have the same. All zero is an empty one. */
+struct rule_book {
+    void *tree;
+};
+
+/** They last as long as @p book. Without a @p frame, they always give @p otherwise. */
+const struct rules *rules_compile(struct rule_book *book, Dwarf_Frame *frame, enum step otherwise);
+
+void rule_book_clear(struct rule_book *book);
 
 enum step rules_apply(const struct rules *rules, struct snapshot *snapshot);
 

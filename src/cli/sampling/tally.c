@@ -1,7 +1,5 @@
 #include "cli/sampling/tally.h"
 
-#include "cli/sampling/rules.h"
-
 enum {
     MOST_NODES = 400000,
     MOST_FRAMES = 256,
@@ -19,8 +17,7 @@ void tally_begin(struct tally *tally, struct profile *profile)
 
 void tally_clear(struct tally *tally)
 {
-    for (size_t i = 0; i < tally->rule_count; i++)
-        free(tally->rules[i]);
+    rule_book_clear(&tally->rule_book);
     free(tally->rules);
     free(tally->weights);
     processes_clear(&tally->processes);
@@ -59,8 +56,12 @@ static const struct rules *rules_at(struct tally *tally, uint32_t site,
         tally->rules[tally->rule_count++] = NULL;
     }
     if (!tally->rules[site]) {
-        Dwarf_Frame *frame = module_frame(mapping->module, offset_in(mapping, address));
-        tally->rules[site] = rules_compile(frame);
+        uint64_t offset = offset_in(mapping, address);
+        Dwarf_Frame *frame = module_frame(mapping->module, offset);
+        /* That has no unwind table, and no caller. */
+        bool is_root = !frame && module_is_loaders_entry(mapping->module, offset);
+        tally->rules[site] =
+            rules_compile(&tally->rule_book, frame, is_root ? STEP_AT_ROOT : STEP_FAILED);
         free(frame);
     }
     return tally->rules[site];

@@ -5,6 +5,7 @@
 #include "cli/sampling/crowd.h"
 #include "cli/sampling/paths.h"
 #include "cli/sampling/processes.h"
+#include "cli/sampling/rules.h"
 
 #include <linux/perf_event.h>
 
@@ -18,7 +19,8 @@ struct tally {
     struct quantity **events; /* whose `sampling` it keeps */
     struct paths paths;
     struct processes processes;
-    struct rules **rules; /* for each site; NULL until a stack leads through it */
+    struct rule_book rule_book;
+    const struct rules **rules; /* for each site; NULL until a stack leads through it */
     size_t rule_count;
     struct crowd *crowd; /* that is told of the first event's samples; or NULL */
 

@@ -165,6 +165,17 @@ Dwarf_Frame *module_frame(struct module *module, uint64_t offset)
     return is_readable(module) ? frame_at(module, address_of(module, offset)) : NULL;
 }
 
+bool module_is_loaders_entry(const struct module *module, uint64_t offset)
+{
+    enum { ENTRY_SIZE = 256 };
+    GElf_Ehdr header;
+    /* Older linkers give any library an entry: the start of its code. */
+    const char *name = basename(module->path);
+    return (!strncmp(name, "ld-", 3) || !strncmp(name, "ld64.so", 7)) && module->lack < LACK_FILE &&
+           libdw.gelf_getehdr(module->image.elf, &header) &&
+           address_of(module, offset) - header.e_entry < ENTRY_SIZE;
+}
+
 /** By the index of .eh_frame, which stripping leaves. @p address itself, if that does not tell. */
 static uint64_t start_of_function(struct module *module, uint64_t address)
 {

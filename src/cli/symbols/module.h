@@ -40,6 +40,9 @@ uint64_t module_offset(const struct module *module, uint64_t address);
 size_t module_describe(struct module *module, uint64_t offset, char **name,
                        struct scope scopes[LINES_MAX_SCOPES]);
 
+/** Whether @p offset is in the few instructions with which the dynamic loader starts a program. */
+bool module_is_loaders_entry(const struct module *module, uint64_t offset);
+
 /** How to get from @p offset to the caller, for free(); or NULL. */
 Dwarf_Frame *module_frame(struct module *module, uint64_t offset);
 
