@@ -66,6 +66,14 @@ check_ranks() {
         $(jq -s 'map(.events[0].value) | add' stat.*.json)"
 }
 
+check_profiles() {
+    "${mpirun[@]}" -n 2 papillon profile -q -e page-faults:u:period=500 -- ./imbalance >output 2>log
+    [[ $(<output) == "filled 15000 pages" ]] || fail "the profiled ranks printed: $(<output)"
+    papillon report --format json papillon-profile.{0,1}.json >merged.json
+    expect merged.json "profile" ".ranks == 2 and any(.rows[]; .function == "fill_pages") and
+        .events[0].samples == $(jq -s 'map(.events[0].samples) | add' papillon-profile.*.json)"
+}
+
 # check_ending SIGNAL WHOM COMMAND...: the signal goes to the "ranks", or to the "command".
 check_ending() {
     local signal=$1 whom=$2 pids job
@@ -91,6 +99,7 @@ check_ending() {
 check_mpi() {
     use_mpi "$1"
     check_ranks
+    check_profiles
     for signal in TERM INT XCPU HUP USR1 USR2; do
         check_ending $signal ranks "${mpirun[@]}" -n 3 papillon run -- ./hybrid
     done

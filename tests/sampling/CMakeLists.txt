@@ -23,6 +23,12 @@ target_include_directories(test_sampling_symbols SYSTEM PRIVATE ${LIBDW_INCLUDE_
 target_compile_definitions(test_sampling_symbols PRIVATE LANDMARKS="$<TARGET_FILE:landmarks>"
                            LANDMARKS_SOURCE="${CMAKE_CURRENT_SOURCE_DIR}/landmarks.c")
 
+papillon_test(gaps SOURCES gaps.c
+              LIBRARIES $<TARGET_FILE:cli_sampling> ${archives} ${CMAKE_DL_LIBS} m)
+add_dependencies(test_sampling_gaps cli_sampling)
+target_include_directories(test_sampling_gaps PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_include_directories(test_sampling_gaps SYSTEM PRIVATE ${LIBDW_INCLUDE_DIR})
+
 add_executable(subject subject.c)
 target_compile_options(subject PRIVATE ${as_users_build})
 target_link_options(subject PRIVATE -fno-sanitize=all)

@@ -17,14 +17,25 @@
 #define ABOVE_HANDLER "main"
 #endif
 
-/** In percent, with what it calls. */
-static double share_of(const char *function)
+/** From the first record of the function that has @p event in it. */
+static double field_of(const char *event, const char *function, const char *column)
 {
     assert_runs("papillon report --by function --format csv | awk -F, '"
                 "NR == 1 { for (i = 1; i <= NF; i++) at[$i] = i } "
-                "$at[\"function\"] == \"%s\" { print $at[\"inclusive_share\"]; exit }'",
-                function);
+                "$at[\"function\"] == \"%s\" && index($0, \"%s\") { print $at[\"%s\"]; exit }'",
+                function, event, column);
     return atof(last.out);
+}
+
+/** In percent, with what it calls. */
+static double share_of(const char *function)
+{
+    return field_of(",", function, "inclusive_share");
+}
+
+static double count_of(const char *event, const char *function)
+{
+    return field_of(event, function, "inclusive");
 }
 
 static void assert_share(const char *function, double expected)
@@ -49,15 +60,62 @@ static void threads_and_forked_children_of_a_script_get_their_shares(void **stat
     assert_known_shares();
 }
 
-static void so_they_do_by_instructions(void **state)
+static void need_own_pmu(void)
 {
     if (!has_own_pmu()) {
         print_message(NO_OWN_PMU "\n");
         skip();
     }
+}
+
+static void so_they_do_by_instructions(void **state)
+{
+    need_own_pmu();
     /* Far more than the million by which QEMU's overflow may be late. */
     assert_runs(PROFILE "-e PAPI_TOT_INS -F 100 " SUBJECT " shares 50000");
     assert_known_shares();
+}
+
+static void each_of_several_events_has_its_own_samples(void **state)
+{
+    assert_runs(PROFILE "-e page-faults:u:period=1000,major-faults:u:period=1000,"
+                        "minor-faults:u:period=2500 " SUBJECT " deep 10000f");
+    assert_near(count_of("page-faults", "descend"), 10000, 0);
+    assert_near(count_of("minor-faults", "descend"), 10000, 0);
+    assert_near(count_of("major-faults", "descend"), 0, 0);
+    assert_runs("papillon report");
+    assert_contains(last.out, "from 10 samples");
+    assert_contains(last.out, "from 4 samples");
+}
+
+static void events_that_share_counters_are_scaled_to_the_whole_time(void **state)
+{
+    need_own_pmu();
+    assert_runs(PROFILE "-e instructions:u:period=2000000 " SUBJECT " shares 50000");
+    double alone = count_of("instructions", "work");
+    assert_runs(PROFILE "-e $(seq -s, -f instructions:u:period=20000%%02g 12) " SUBJECT
+                        " shares 50000");
+    assert_contains(last.err, "is scaled up");
+    assert_near(count_of("2000001", "work"), alone, 0.1);
+    assert_near(count_of("2000012", "work"), alone, 0.1);
+}
+
+static void samples_that_come_too_fast_are_noted_as_throttled(void **state)
+{
+    need_own_pmu();
+    assert_true(limit_overflows(LOW_OVERFLOW_RATE));
+    sh(PROFILE "-e instructions:u:period=10000 " SUBJECT " shares 5000");
+    assert_true(limit_overflows(USUAL_OVERFLOW_RATE));
+    assert_int_equal(last.status, 0);
+    assert_contains(last.err, "held samples back");
+    assert_contains(last.err, "that were counted");
+}
+
+static void stacks_in_the_dynamic_loader_are_whole(void **state)
+{
+    assert_runs(PROFILE "-e page-faults:u:period=1 " SUBJECT " nothing 0");
+    /* Most faults are the loader's. That on a new page of the stack has no stack to copy. */
+    assert_true(share_of("[stack cut short]") < 50);
 }
 
 static void stacks_lead_through_handlers_aligned_frames_and_loaded_libraries(void **state)
@@ -106,21 +164,29 @@ static void what_cannot_be_sampled_is_refused_before_the_run(void **state)
         {"profile -e page-faults,page-faults", "named twice"},
         {"profile -e page-faults:freq=99999999", "perf_event_max_sample_rate"},
         {"profile -e no_such_event", "cannot sample no_such_event"},
+        {"profile -e MY_SUM", "computed from native events"},
         {"--sim linux profile", "--source traced"},
     };
+    assert_runs(
+        "(echo CPU,perf; echo EVENT,MY_SUM,DERIVED_ADD,minor-faults,major-faults) >mine.csv");
     for (size_t i = 0; i < LENGTH(cases); i++) {
-        assert_status(1, "papillon %s echo ran", cases[i][0]);
+        assert_status(1, "PAPI_USER_EVENTS_FILE=mine.csv papillon %s echo ran", cases[i][0]);
         assert_contains(last.err, cases[i][1]);
         assert_lacks(last.out, "ran");
     }
 }
 
+static void a_preset_of_several_events_is_refused(void **state)
+{
+    need_own_pmu();
+    assert_status(1, PROFILE "-e PAPI_BR_PRC echo ran");
+    assert_contains(last.err, "papillon explain PAPI_BR_PRC");
+    assert_lacks(last.out, "ran");
+}
+
 int main(void)
 {
-    struct perf_event_attr probe = {
-        .type = PERF_TYPE_SOFTWARE, .size = sizeof probe, .exclude_kernel = 1};
-    if (syscall(SYS_perf_event_open, &probe, 0, -1, -1, PERF_FLAG_FD_CLOEXEC) < 0)
-        skip_program("perf_event_open is forbidden here");
+    skip_without_perf();
     cpu_set_t one;
     CPU_ZERO(&one);
     CPU_SET(sched_getcpu(), &one);
@@ -128,12 +194,17 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(threads_and_forked_children_of_a_script_get_their_shares),
         cmocka_unit_test(so_they_do_by_instructions),
+        cmocka_unit_test(each_of_several_events_has_its_own_samples),
+        cmocka_unit_test(events_that_share_counters_are_scaled_to_the_whole_time),
+        cmocka_unit_test(samples_that_come_too_fast_are_noted_as_throttled),
+        cmocka_unit_test(stacks_in_the_dynamic_loader_are_whole),
         cmocka_unit_test(stacks_lead_through_handlers_aligned_frames_and_loaded_libraries),
         cmocka_unit_test(deep_recursion_is_marked_as_cut_short),
         cmocka_unit_test(a_crash_still_has_its_profile),
         cmocka_unit_test(samples_that_come_while_nobody_reads_are_noted_as_lost),
         cmocka_unit_test(the_usual_event_works_with_or_without_counters),
         cmocka_unit_test(what_cannot_be_sampled_is_refused_before_the_run),
+        cmocka_unit_test(a_preset_of_several_events_is_refused),
     };
     return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);
 }

@@ -22,7 +22,7 @@ static struct pieces list_pieces(struct grouping *grouping)
     return pieces;
 }
 
-static void list_side(struct matching *matching, const struct profile *profile, enum side side)
+static void list_side(struct matching *matching, struct profile *profile, enum side side)
 {
     struct grouping functions = grouping_begin(profile, BY_FUNCTION);
     struct grouping lines = grouping_begin(profile, BY_LINE);
@@ -35,6 +35,7 @@ static void list_side(struct matching *matching, const struct profile *profile, 
     }
     grouping_end(&functions);
     grouping_end(&lines);
+    profile_drop_tree(profile);
 }
 
 /* ---- A pass pairs those that are left and that it holds to be the same, in the order of lines

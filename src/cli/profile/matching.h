@@ -26,7 +26,7 @@ struct matching {
     struct pieces functions[SIDES], lines[SIDES];
 };
 
-/** It uses the profiles' texts. For matching_end(). */
+/** It uses the profiles' texts, and drops their trees to make room. For matching_end(). */
 struct matching matching_begin(struct profile *const profiles[SIDES]);
 void matching_end(struct matching *matching);
 

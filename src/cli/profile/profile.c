@@ -114,6 +114,16 @@ void profile_conclude(struct profile *profile)
     }
 }
 
+void profile_drop_tree(struct profile *profile)
+{
+    free(profile->nodes);
+    free(profile->counts);
+    ppl_index_clear(&profile->node_index);
+    profile->nodes = NULL;
+    profile->counts = NULL;
+    profile->node_count = 0;
+}
+
 void profile_free(struct profile *profile)
 {
     if (!profile)
@@ -122,13 +132,11 @@ void profile_free(struct profile *profile)
         free(profile->texts[i]);
     free(profile->texts);
     free(profile->functions);
-    free(profile->nodes);
-    free(profile->counts);
+    profile_drop_tree(profile);
     free(profile->threads);
     free(profile->lines);
     ppl_index_clear(&profile->text_index);
     ppl_index_clear(&profile->function_index);
-    ppl_index_clear(&profile->node_index);
     result_free(profile->run);
     free(profile);
 }

@@ -63,6 +63,9 @@ struct profile {
 struct profile *profile_new(struct result *run);
 void profile_free(struct profile *profile);
 
+/** Frees its nodes and their counts, for a caller that needs only its texts from now on. */
+void profile_drop_tree(struct profile *profile);
+
 /** Gives each event its quality: absent if it has an error, and never exact if it is sampled. */
 void profile_conclude(struct profile *profile);
 

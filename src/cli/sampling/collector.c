@@ -65,7 +65,7 @@ static void conclude(const struct buffers *buffers, const struct tally *tally,
     for (size_t event = 0; event < profile->event_count; event++)
         scales[event] = gaps_note_event(profile->run, profile->run->quantities[event],
                                         buffers_coverage(buffers, event), tally->weights[event]);
-    paths_to_profile(&tally->paths, scales, profile);
+    gaps_note_shortened(profile->run, paths_to_profile(&tally->paths, scales, profile));
     if (tally->crowd)
         profile->threads = crowd_threads(tally->crowd, tally->paths.symbols, profile);
     symbols_note(tally->paths.symbols);

@@ -1,6 +1,7 @@
 #include "cli/sampling/gaps.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 /* Less than this comes of a run's ragged ends, and of clocks that differ. */
 static const double notable_percent = 5;
@@ -38,8 +39,6 @@ void gaps_note_records(struct result *run, const struct tally *tally)
          "are under [stack cut short]: their stack was too deep, or led through code without "
          "unwind tables, so their outer callers lack them"},
         {tally->unplaced, 0, "are in [unknown] code, of which the kernel's report was lost"},
-        {tally->paths.shortened, 0,
-         "are under [other paths], without their callers: there were too many paths to keep"},
     };
     struct sampling all = {0};
     EACH_QUANTITY (event, run) {
@@ -53,6 +52,15 @@ void gaps_note_records(struct result *run, const struct tally *tally)
         if (share > kinds[i].least_percent)
             result_note(run, cli_print("%.1f %% of the samples %s", share, kinds[i].text));
     }
+}
+
+void gaps_note_shortened(struct result *run, double share)
+{
+    if (share > 0)
+        result_note(run, cli_print("there were too many call paths to keep, so up to %.1f %% of an "
+                                   "event is under [other paths]: self values are whole, but the "
+                                   "callers' inclusive values lack that",
+                                   ceil(1000 * share) / 10));
 }
 
 static uint64_t microseconds(struct timeval time)

@@ -8,6 +8,9 @@
 
 void gaps_note_records(struct result *run, const struct tally *tally);
 
+/** @p share is what paths_to_profile() gave. */
+void gaps_note_shortened(struct result *run, double share);
+
 /** For a run that was sampled in user mode alone. */
 void gaps_note_kernel(struct result *run, const struct rusage *usage);
 

@@ -5,23 +5,26 @@
 #include "cli/symbols/numbering.h"
 #include "cli/symbols/symbols.h"
 
-/** Set the first three members, and zero the rest. */
+/** Set the first four members, and zero the rest. */
 struct paths {
     struct symbols *symbols;
     size_t event_count;
-    size_t most_nodes; /* past which a new path keeps only its innermost site */
+    /* Past either, a new path keeps only its innermost site. Inlined calls add to the second. */
+    size_t most_nodes, most_profile_nodes;
 
     struct numbering nodes; /* by parent and site */
     uint64_t *counts;
-    uint64_t shortened; /* samples */
 };
 
 /** @p sites are innermost first, and at least one. */
 void paths_add(struct paths *paths, const uint32_t *sites, size_t count, size_t event,
                uint64_t weight);
 
-/** Multiplies each event's counts by its scale. */
-void paths_to_profile(const struct paths *paths, const double *scales, struct profile *profile);
+/**
+ * Multiplies each event's counts by its scale.
+ * @return the largest share of an event, from 0 to 1, that has lost its callers.
+ */
+double paths_to_profile(const struct paths *paths, const double *scales, struct profile *profile);
 
 void paths_clear(struct paths *paths);
 

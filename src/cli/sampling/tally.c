@@ -2,16 +2,23 @@
 
 enum {
     MOST_NODES = 400000,
+    /* What the page, which needs the most, may spend on a profile's paths, and what a node takes.
+     */
+    PATHS_BYTES = 200000000,
+    NODE_BYTES = 100,
+    NODE_BYTES_PER_EVENT = 32,
     MOST_FRAMES = 256,
     HAS_BUILD_ID = 1 << 14, /* by number, since headers from before Linux 5.12 lack it */
 };
 
 void tally_begin(struct tally *tally, struct profile *profile)
 {
+    size_t node_bytes = NODE_BYTES + NODE_BYTES_PER_EVENT * profile->event_count;
     *tally = (struct tally){.events = profile->run->quantities,
                             .paths = {.symbols = symbols_new(profile),
                                       .event_count = profile->event_count,
-                                      .most_nodes = MOST_NODES},
+                                      .most_nodes = MOST_NODES,
+                                      .most_profile_nodes = PATHS_BYTES / node_bytes},
                             .weights = cli_allocate(profile->event_count, sizeof(uint64_t))};
 }
 

@@ -4,8 +4,6 @@
 #include "cli/symbols/numbering.h"
 
 struct code_site {
-    struct module *module; /* NULL for a remark */
-    const char *remark;
     uint32_t first_frame, frame_count; /* the latter is 0 until they are worked out */
 };
 
@@ -15,7 +13,7 @@ struct symbols {
     struct module **modules;
     size_t module_count;
 
-    struct numbering places; /* by module and offset, for the sites */
+    struct numbering places; /* of the sites: a module and an offset, or 0 and a remark */
     struct code_site *sites;
     struct profile_frame *frames;
     size_t frame_count;
@@ -63,26 +61,25 @@ struct module *symbols_module(struct symbols *symbols, const char *path,
     return symbols->modules[symbols->module_count++] = module_open(path, mark, symbols->began);
 }
 
-static uint32_t add_site(struct symbols *symbols, struct pair place, struct code_site site)
+static uint32_t add_site(struct symbols *symbols, struct pair place)
 {
     size_t count = symbols->places.count;
     uint32_t number = numbering_add(&symbols->places, place);
     if (number == count) {
-        symbols->sites = cli_grow(symbols->sites, count, sizeof site);
-        symbols->sites[number] = site;
+        symbols->sites = cli_grow(symbols->sites, count, sizeof *symbols->sites);
+        symbols->sites[number] = (struct code_site){0};
     }
     return number;
 }
 
 uint32_t symbols_site(struct symbols *symbols, struct module *module, uint64_t offset)
 {
-    return add_site(symbols, (struct pair){(uintptr_t)module, offset},
-                    (struct code_site){.module = module});
+    return add_site(symbols, (struct pair){(uintptr_t)module, offset});
 }
 
 uint32_t symbols_remark(struct symbols *symbols, const char *name)
 {
-    return add_site(symbols, (struct pair){0, (uintptr_t)name}, (struct code_site){.remark = name});
+    return add_site(symbols, (struct pair){0, (uintptr_t)name});
 }
 
 /* One header is often reached by several ways through "..". */
@@ -153,17 +150,22 @@ static void add_frames(struct symbols *symbols, struct module *module, uint64_t 
     }
 }
 
+static void add_remark(struct symbols *symbols, const char *name)
+{
+    add_frame(symbols, (struct profile_function){.name = profile_text(symbols->profile, name)},
+              &(struct scope){0}, false);
+}
+
 const struct profile_frame *symbols_frames(struct symbols *symbols, uint32_t site, size_t *count)
 {
     struct code_site *at = &symbols->sites[site];
     if (!at->frame_count) {
         at->first_frame = (uint32_t)symbols->frame_count;
-        if (at->module)
-            add_frames(symbols, at->module, symbols->places.pairs[site].second);
+        struct pair place = symbols->places.pairs[site];
+        if (place.first)
+            add_frames(symbols, (struct module *)(uintptr_t)place.first, place.second);
         else
-            add_frame(symbols,
-                      (struct profile_function){.name = profile_text(symbols->profile, at->remark)},
-                      &(struct scope){0}, false);
+            add_remark(symbols, (const char *)(uintptr_t)place.second);
         at->frame_count = (uint32_t)symbols->frame_count - at->first_frame;
     }
     *count = at->frame_count;

@@ -23,10 +23,15 @@ struct reading {
     struct path *paths; /* the first is the start of a thread */
     size_t path_count;
     struct path latest; /* the place of the latest work */
-
-    double *sums; /* for each node and event; exact, as whole numbers below 2^53 are */
-    size_t node_count;
 };
+
+/* Until put_counts(), each count's room holds a sum, which is exact as numbers below 2^53 are. */
+typedef double sum_in_count __attribute__((may_alias));
+
+static sum_in_count *sums_of(const struct profile *profile, uint32_t node)
+{
+    return (sum_in_count *)profile_counts(profile, node);
+}
 
 static uint32_t on_site(void *argument, const papillon_sim_code_t *code)
 {
@@ -73,14 +78,9 @@ static void on_work(void *argument, uint32_t path, uint32_t site, papillon_sim_a
         return;
     if (reading->latest.parent != path || reading->latest.site != site)
         reading->latest = (struct path){path, site, PPL_VACANT};
-    size_t node = node_of(reading, &reading->latest), event_count = reading->profile->event_count;
-    for (size_t row_size = event_count * sizeof *reading->sums; reading->node_count <= node;) {
-        reading->sums = cli_grow(reading->sums, reading->node_count, row_size);
-        memset(&reading->sums[reading->node_count++ * event_count], 0, row_size);
-    }
-    for (size_t i = 0; i < event_count; i++)
-        reading->sums[node * event_count + i] +=
-            (double)count * reading->events[i].weights[activity];
+    sum_in_count *sums = sums_of(reading->profile, node_of(reading, &reading->latest));
+    for (size_t i = 0; i < reading->profile->event_count; i++)
+        sums[i] += (double)count * reading->events[i].weights[activity];
 }
 
 /*
@@ -91,15 +91,15 @@ static void put_counts(const struct reading *reading, size_t event)
 {
     struct profile *profile = reading->profile;
     double left_over = 0, excess = 0;
-    for (uint32_t node = 0; node < reading->node_count; node++) {
-        double sum = reading->sums[node * profile->event_count + event];
+    for (uint32_t node = 0; node < profile->node_count; node++) {
+        double sum = sums_of(profile, node)[event], whole = 0;
         if (sum > 0) {
-            double whole = floor(sum + left_over + ROUNDING_ERROR);
+            whole = floor(sum + left_over + ROUNDING_ERROR);
             left_over += sum - whole;
-            profile_counts(profile, node)[event] = (uint64_t)whole;
         } else {
             excess -= sum;
         }
+        profile_counts(profile, node)[event] = (uint64_t)whole;
     }
     if (excess >= 1)
         result_note(profile->run,
@@ -138,5 +138,4 @@ void read_traced_tree(struct profile *profile, struct symbols *symbols,
     for (size_t event = 0; event < profile->event_count; event++)
         put_counts(&reading, event);
     free(reading.paths);
-    free(reading.sums);
 }
