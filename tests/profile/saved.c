@@ -70,6 +70,32 @@ static void only_like_ranks_merge(void **state)
     assert_has(last.err, "not ranks of one job");
 }
 
+#define NOTES(...) ",\"notes\":[\"no lines\"," #__VA_ARGS__ "]"
+
+static void a_ranks_note_does_not_pass_for_the_jobs(void **state)
+{
+    save("0.json", TRACED RANK(0) NOTES("5.1 % of L1 lost", "late"), RECURSIVE);
+    save("1.json", TRACED RANK(1) NOTES("12 % of L2 lost", "7 % of L1 lost"), RECURSIVE);
+    save("2.json", TRACED RANK(2) NOTES("late", "7 % of L1 lost"), RECURSIVE);
+    assert_runs("papillon report --format json .");
+    assert_at("no lines", "notes/0");
+    assert_at("rank 0, and 2 more with other figures: 5.1 % of L1 lost", "notes/1");
+    assert_at("rank 0, and 1 more: late", "notes/2");
+    assert_at("rank 1: 12 % of L2 lost", "notes/3");
+    assert_at("(none)", "notes/4");
+}
+
+static void a_job_with_a_rank_that_was_counted_in_part_is_not_gated(void **state)
+{
+    save("0.json", TRACED RANK(0), RECURSIVE);
+    save("1.json", TRACED RANK(1), RECURSIVE);
+    save("2.json", TRACED RANK(2), RECURSIVE);
+    assert_runs("papillon diff --fail-above 1 . .");
+    save("1.json", TRACED RANK(1) ",\"uncounted\":\"a child is missing\"", RECURSIVE);
+    assert_int_not_equal(sh("papillon diff --fail-above 1 . ."), 0);
+    assert_has(last.err, "a child is missing");
+}
+
 static void damage_is_named(void **state)
 {
     static const char *const cases[][2] = {{",[1,1,3,5,0,1]", "the parent 1 is out of range"},
@@ -156,6 +182,9 @@ int main(void)
         cmocka_unit_test(each_view_counts_recursion_once),
         cmocka_unit_test(samples_are_estimates),
         cmocka_unit_test_setup(only_like_ranks_merge, empty_the_folder),
+        cmocka_unit_test_setup(a_ranks_note_does_not_pass_for_the_jobs, empty_the_folder),
+        cmocka_unit_test_setup(a_job_with_a_rank_that_was_counted_in_part_is_not_gated,
+                               empty_the_folder),
         cmocka_unit_test(damage_is_named),
         cmocka_unit_test(a_deep_tree_needs_no_deep_stack),
         cmocka_unit_test(diff_names_the_changed_line_and_not_the_moved_ones),

@@ -1,5 +1,7 @@
 # Profiles as data, which report and diff read too.
-add_library(cli_profile STATIC changes.c grouping.c matching.c loading.c merging.c profile.c reader.c views.c writer.c)
+add_library(cli_profile STATIC
+    changes.c grouping.c matching.c loading.c merging.c profile.c rank_notes.c reader.c
+    views.c writer.c)
 set_target_properties(cli_profile PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(cli_profile PUBLIC cli_report)
 

@@ -1,6 +1,7 @@
 #include "cli/profile/loading.h"
 
 #include "cli/profile/file.h"
+#include "cli/profile/rank_notes.h"
 
 bool profile_is_among(const struct sources *sources)
 {
@@ -68,10 +69,13 @@ struct profile *profile_load(struct sources *sources)
     bool is_one_run = sources_run_length(sources, 0) == sources->count;
     bool is_alike = !(is_one_run && has_rank_twice(sources));
     size_t merged = 0;
+    struct rank_notes notes = {0};
     for (size_t i = 0; is_alike && i < sources->count; i++) {
         const struct source *source = &sources->files[i];
         struct profile *own = read_file(sources, source->path);
         merged += own != NULL;
+        if (own)
+            rank_notes_take(&notes, own->run, source->header.rank);
         if (own && all) {
             is_alike = merge(all, first, own, source);
             profile_free(own);
@@ -81,6 +85,7 @@ struct profile *profile_load(struct sources *sources)
         }
     }
     if (!all || !is_alike) {
+        rank_notes_put(&notes, NULL, 0);
         profile_free(all);
         return NULL;
     }
@@ -92,5 +97,6 @@ struct profile *profile_load(struct sources *sources)
     if (missing)
         result_note(all->run, cli_print("there is no profile of %s", missing));
     free(missing);
+    rank_notes_put(&notes, all->run, merged);
     return all;
 }

@@ -46,13 +46,13 @@ static void merge_runs(struct result *all, const struct result *own)
         event->sampling.lost += part->sampling.lost;
         event->sampling.throttled += part->sampling.throttled;
     }
-    for (size_t i = 0; i < own->note_count; i++)
-        result_note(all, cli_copy(own->notes[i]));
     /* The run is whole only if each rank is. */
     if (all->conditions.exit_status <= 0)
         all->conditions.exit_status = own->conditions.exit_status;
     if (*own->conditions.ended && strcmp(own->conditions.ended, "exit") != 0)
         PPL_SET_TEXT(all->conditions.ended, own->conditions.ended);
+    if (*own->conditions.uncounted)
+        PPL_SET_TEXT(all->conditions.uncounted, own->conditions.uncounted);
 }
 
 static void merge_trees(struct profile *all, const struct profile *own)

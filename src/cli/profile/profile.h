@@ -71,7 +71,10 @@ void profile_conclude(struct profile *profile);
 
 uint64_t profile_total(const struct profile *profile, size_t event);
 
-/** Adds @p own to @p all. Gives NULL; or why they are not alike, for free(), and adds nothing. */
+/**
+ * Adds @p own, but for its notes, to @p all. Gives NULL; or why they are not alike, for free(), and
+ * adds nothing.
+ */
 char *profile_merge(struct profile *all, const struct profile *own);
 
 static inline const char *profile_method(const struct profile *profile)
