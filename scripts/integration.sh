@@ -70,7 +70,7 @@ check_profiles() {
     "${mpirun[@]}" -n 2 papillon profile -q -e page-faults:u:period=500 -- ./imbalance >output 2>log
     [[ $(<output) == "filled 15000 pages" ]] || fail "the profiled ranks printed: $(<output)"
     papillon report --format json papillon-profile.{0,1}.json >merged.json
-    expect merged.json "profile" ".ranks == 2 and any(.rows[]; .function == "fill_pages") and
+    expect merged.json "profile" ".ranks == 2 and any(.rows[]; .function == \"fill_pages\") and
         .events[0].samples == $(jq -s 'map(.events[0].samples) | add' papillon-profile.*.json)"
 }
 

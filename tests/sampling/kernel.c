@@ -93,7 +93,7 @@ static void events_that_share_counters_are_scaled_to_the_whole_time(void **state
     need_own_pmu();
     assert_runs(PROFILE "-e instructions:u:period=2000000 " SUBJECT " shares 50000");
     double alone = count_of("instructions", "work");
-    assert_runs(PROFILE "-e $(seq -s, -f instructions:u:period=20000%%02g 12) " SUBJECT
+    assert_runs(PROFILE "$(printf ' -e instructions:u:period=%%d' $(seq 2000001 2000012)) " SUBJECT
                         " shares 50000");
     assert_contains(last.err, "is scaled up");
     assert_near(count_of("2000001", "work"), alone, 0.1);
@@ -165,23 +165,16 @@ static void what_cannot_be_sampled_is_refused_before_the_run(void **state)
         {"profile -e page-faults:freq=99999999", "perf_event_max_sample_rate"},
         {"profile -e no_such_event", "cannot sample no_such_event"},
         {"profile -e MY_SUM", "computed from native events"},
+        {"profile -e PAPI_TLB_TL", "'papillon explain PAPI_TLB_TL' shows"},
         {"--sim linux profile", "--source traced"},
     };
-    assert_runs(
-        "(echo CPU,perf; echo EVENT,MY_SUM,DERIVED_ADD,minor-faults,major-faults) >mine.csv");
+    assert_runs("sum=DERIVED_ADD,minor-faults,major-faults; (echo CPU,perf; "
+                "echo EVENT,MY_SUM,$sum; echo PRESET,PAPI_TLB_TL,$sum) >mine.csv");
     for (size_t i = 0; i < LENGTH(cases); i++) {
         assert_status(1, "PAPI_USER_EVENTS_FILE=mine.csv papillon %s echo ran", cases[i][0]);
         assert_contains(last.err, cases[i][1]);
         assert_lacks(last.out, "ran");
     }
-}
-
-static void a_preset_of_several_events_is_refused(void **state)
-{
-    need_own_pmu();
-    assert_status(1, PROFILE "-e PAPI_BR_PRC echo ran");
-    assert_contains(last.err, "papillon explain PAPI_BR_PRC");
-    assert_lacks(last.out, "ran");
 }
 
 int main(void)
@@ -204,7 +197,6 @@ int main(void)
         cmocka_unit_test(samples_that_come_while_nobody_reads_are_noted_as_lost),
         cmocka_unit_test(the_usual_event_works_with_or_without_counters),
         cmocka_unit_test(what_cannot_be_sampled_is_refused_before_the_run),
-        cmocka_unit_test(a_preset_of_several_events_is_refused),
     };
     return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);
 }
