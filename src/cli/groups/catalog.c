@@ -75,9 +75,9 @@ const struct group *catalog_open(const char *name)
 const struct group_metric *catalog_metric(const char *name, const struct group_metric *user)
 {
     const struct group *own = user ? user->group : NULL, *group;
-    for (const struct group_metric *metric = own ? own->metrics : NULL; metric != user; metric++)
-        if (strcmp(metric->name, name) == 0)
-            return metric;
+    for (size_t i = 0; own && &own->metrics[i] != user; i++)
+        if (strcmp(own->metrics[i].name, name) == 0)
+            return &own->metrics[i];
     for (size_t i = 0; (group = catalog_at(i)) != own && group; i++)
         for (size_t k = 0; k < group->metric_count; k++)
             if (!group_metric_is_helper(&group->metrics[k]) &&

@@ -12,7 +12,8 @@ struct plan {
     const struct recipe_limits *limits;
     char **events;
     json_t *definitions;
-    const struct group_metric **metrics; /* of the definitions */
+    const struct group_metric *metrics[METRICS_MAX_DEFINED]; /* of the definitions */
+    size_t count;
     bool has_failed;
 };
 
@@ -107,7 +108,7 @@ static void add_recipe(struct plan *plan, const struct recipe *recipe, json_t *i
 /* False if the plan has it, or another of its name. */
 static bool is_new(struct plan *plan, const struct group_metric *metric)
 {
-    for (size_t i = 0; i < json_array_size(plan->definitions); i++) {
+    for (size_t i = 0; i < plan->count; i++) {
         const struct group_metric *earlier = plan->metrics[i];
         if (strcmp(earlier->name, metric->name) != 0)
             continue;
@@ -126,11 +127,10 @@ static void add_metric(struct plan *plan, const struct group_metric *metric)
     if (plan->has_failed || group_metric_is_helper(metric) || !is_new(plan, metric))
         return;
     struct recipe *recipe = recipe_find(metric, plan->limits);
-    size_t count = json_array_size(plan->definitions);
     if (recipe->is_mistaken) {
         cli_warn("%s", recipe->why_missing);
         plan->has_failed = true;
-    } else if (count == METRICS_MAX_DEFINED) {
+    } else if (plan->count == METRICS_MAX_DEFINED) {
         cli_warn("the groups have more than %d metrics; name fewer", METRICS_MAX_DEFINED);
         plan->has_failed = true;
     } else if (!recipe->why_missing || !metric->is_optional) {
@@ -142,8 +142,7 @@ static void add_metric(struct plan *plan, const struct group_metric *metric)
         if (!recipe->why_missing)
             add_recipe(plan, recipe, item);
         json_array_append_new(plan->definitions, item);
-        plan->metrics = cli_grow(plan->metrics, count, sizeof(struct group_metric *));
-        plan->metrics[count] = metric;
+        plan->metrics[plan->count++] = metric;
     }
     recipe_free(recipe);
 }
@@ -152,7 +151,6 @@ static char *conclude(struct plan *plan)
 {
     char *text = plan->has_failed ? NULL : cli_need(json_dumps(plan->definitions, JSON_COMPACT));
     json_decref(plan->definitions);
-    free(plan->metrics);
     return text;
 }
 
