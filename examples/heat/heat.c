@@ -7,8 +7,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+/* As if in a file of its own. A roofline counts what is inlined with its caller. */
+#define APART __attribute__((noinline))
+
 /* Each inner cell moves towards the mean of its neighbours. */
-static void diffuse(long n, const double *restrict now, double *restrict next)
+APART static void diffuse(long n, const double *restrict now, double *restrict next)
 {
     for (long x = 1; x < n - 1; x++)
         for (long y = 1; y < n - 1; y++)
@@ -17,7 +20,7 @@ static void diffuse(long n, const double *restrict now, double *restrict next)
 }
 
 /* A cell loses the fourth power of its temperature, in several short steps. */
-static void radiate(long cells, double *plate)
+APART static void radiate(long cells, double *plate)
 {
     for (long i = 0; i < cells; i++) {
         double t = plate[i];

@@ -47,7 +47,7 @@ static void a_file_is_read_however_it_was_saved(void **state)
         "\xef\xbb\xbf[twice]\r\nlabel = two times\r\nformula = 2 * PAPI_TOT_INS\r\n\r\n",
         "[twice]\rlabel = two times\rformula = 2 * PAPI_TOT_INS",
         "# caf\xe9\n; too\n\t[ twice ]  # it\n Label=\"two times\"\nFORMULA\t=2*PAPI_TOT_INS # x\n",
-        "[twice]\nlabel =\xc2\xa0two times\nformula = '2\xc2\xa0* PAPI_TOT_INS'\n",
+        "[twice]\nlabel =\xc2\xa0two\xc2\xa0times\nformula = '2\xc2\xa0* PAPI_TOT_INS'\n",
     };
     for (size_t i = 0; i < sizeof texts / sizeof *texts; i++) {
         write_own(texts[i]);

@@ -177,6 +177,18 @@ static void what_cannot_be_sampled_is_refused_before_the_run(void **state)
     }
 }
 
+static void a_group_samples_the_parts_of_a_derived_event(void **state)
+{
+    assert_runs("printf 'CPU,perf\\nEVENT,BOTH,DERIVED_ADD,minor-faults:u:period=1000,"
+                "page-faults:u:period=500\\n' >mine.csv; "
+                "printf '[mean]\\nformula = BOTH / 2\\n[rate]\\nformula = mean / seconds' >own; "
+                "PAPI_USER_EVENTS_FILE=mine.csv " PROFILE "-g own " SUBJECT " shares 5050f");
+    assert_contains(last.err, "no rate: a profile has no elapsed time");
+    double both = count_of("minor-faults", "in_main") + count_of("page-faults", "in_main");
+    assert_true(both > 0);
+    assert_near(count_of("mean", "in_main"), both / 2, 1e-9);
+}
+
 int main(void)
 {
     skip_without_perf();
@@ -196,6 +208,7 @@ int main(void)
         cmocka_unit_test(a_crash_still_has_its_profile),
         cmocka_unit_test(samples_that_come_while_nobody_reads_are_noted_as_lost),
         cmocka_unit_test(the_usual_event_works_with_or_without_counters),
+        cmocka_unit_test(a_group_samples_the_parts_of_a_derived_event),
         cmocka_unit_test(what_cannot_be_sampled_is_refused_before_the_run),
     };
     return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);

@@ -178,8 +178,13 @@ static void read_setting(struct reader *reader, char *line)
 
 static void read_line(struct reader *reader, char *line)
 {
-    for (char *at = line; (at = strstr(at, NO_BREAK_SPACE));)
-        memset(at, ' ', strlen(NO_BREAK_SPACE));
+    char *kept = line;
+    for (const char *at = line; *at; at++) {
+        bool is_space = strncmp(at, NO_BREAK_SPACE, strlen(NO_BREAK_SPACE)) == 0;
+        at += is_space;
+        *kept++ = (char)(is_space ? ' ' : *at);
+    }
+    *kept = '\0';
     for (char *at = line; (at = strchr(at, '#')); at++)
         if (at == line || isblank((unsigned char)at[-1])) {
             *at = '\0';

@@ -158,13 +158,22 @@ static void print_next_step(const struct result *run, const char *path)
     free(word);
 }
 
+/* With the metrics, for the reasons why any is missing. */
+static void warn_of_totals(const struct profile *profile)
+{
+    struct result *totals = profile_view_begin(profile, BY_FUNCTION);
+    metrics_derive(totals);
+    format_warn(totals);
+    result_free(totals);
+}
+
 /* The file comes first: a launcher that has sent a signal will soon kill. */
 static bool report(const struct profile *profile, const struct settings *settings, const char *path)
 {
     bool is_saved = save(profile, path, !settings->path);
     if (is_saved && (settings->is_quiet || profile->run->job.rank > 0)) {
         if (profile->run->job.rank <= 0)
-            format_warn(profile->run);
+            warn_of_totals(profile);
         return true;
     }
     fputc('\n', stderr);
