@@ -121,7 +121,7 @@ int papillon_start_on_exec(int set);
  * PAPI_NULL, or else with the events and options of @p set, which may be running and is not
  * changed. Each is tried beside the earlier ones that fit, and a repeat fits. @p verdicts is NULL,
  * or gets for each PAPI_OK, PAPI_ECNFLCT if there is no room, or another error of PAPI_add_event().
- * @return PAPI_OK if all fit, the set's own too; otherwise the first refusal.
+ * @return PAPI_OK if all fit, the set's own too; otherwise a refusal, the first of any verdicts.
  */
 int papillon_which_fit(int set, const int *codes, int count, int *verdicts);
 

@@ -58,7 +58,7 @@ _papillon_offer_operand() {
 _papillon() {
     local -A options=(
         [papillon]='--sim --source --models --version'
-        [stat]='--events --groups --repeat --output --format'
+        [stat]='--events --groups --repeat --passes --output --format'
         [profile]='--events --groups --frequency --output --limit --quiet'
         [roofline]='--by --traced --ceilings --measure --output --limit --quiet'
         [list]='--all --format --sde'

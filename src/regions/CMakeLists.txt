@@ -1,5 +1,5 @@
 papillon_objects(regions LAYER HIGHLEVEL LINKS shared static sim SOURCES
-    allowance.c arena.c caller.c calls.c counters.c document.c events.c folder.c identity.c json.c
+    allowance.c arena.c bundles.c caller.c calls.c counters.c document.c events.c folder.c identity.c json.c
     log.c notes.c process.c saving.c snapshot.c team.c unseen.c whole.c)
 
 # Reports are real files even on a simulated machine, so every link has the same part of the HAL.

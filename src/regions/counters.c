@@ -5,6 +5,7 @@
 #include "core/library.h"
 #include "hal/task.h"
 #include "regions/allowance.h"
+#include "regions/bundles.h"
 #include "regions/notes.h"
 
 #include <math.h>
@@ -101,6 +102,8 @@ static int start_set(struct ppl_counters *counters, bool needs_all)
         status = follow_task(counters);
     if (status == PAPI_OK)
         status = fill_set(counters, needs_all);
+    if (status == PAPI_OK && ppl_metrics.is_multiplexed)
+        ppl_bundles_keep(counters->set.handle, counters->position);
     if (status == PAPI_OK)
         status = PAPI_start(counters->set.handle);
     if (status != PAPI_ECNFLCT)

@@ -12,6 +12,8 @@
 #include <stdlib.h>
 #include <strings.h>
 
+enum { MOST_BRACED = 1024 };
+
 struct ppl_metrics ppl_metrics;
 
 /* Without a usable event from the user, the first row with one is counted. */
@@ -173,18 +175,30 @@ static struct ppl_metric *find_event(const char *name, bool instant)
     return NULL;
 }
 
+static void add_braced(unsigned pair, const struct ppl_metric *metric)
+{
+    if (ppl_metrics.braced_count < MOST_BRACED)
+        ppl_metrics.braced[ppl_metrics.braced_count++] =
+            (struct ppl_braced){pair, (unsigned)(metric - ppl_metrics.items)};
+    else
+        ppl_note(choice.audience,
+                 "PAPI_EVENTS: only the first %d names in braces are kept together", MOST_BRACED);
+}
+
 static void add_item(char *item, const struct ppl_braced_list *list)
 {
     bool instant = cut_suffix(item, "=instant"), is_stated = instant || cut_suffix(item, "=delta");
     /* With braces, names recur on purpose. */
-    if (list->pairs && find_event(item, instant))
-        return;
-    int status = add_event(item, instant);
+    const struct ppl_metric *known = list->pairs ? find_event(item, instant) : NULL;
+    const struct ppl_metric *metric = known ? known : &ppl_metrics.items[ppl_metrics.count];
+    int status = known ? PAPI_OK : add_event(item, instant);
+    if (status == PAPI_OK && list->pair)
+        add_braced(list->pair, metric);
     if (status != PAPI_OK)
         ppl_note(choice.audience, "PAPI_EVENTS: '%.100s' is not counted: %s%s", item,
                  papillon_last_error(),
                  status == PAPI_ECNFLCT ? " (PAPI_MULTIPLEX=1 shares the counters)" : "");
-    else if (!is_stated && choice.info.value_type == PAPI_VALUETYPE_ABSOLUTE)
+    else if (!known && !is_stated && choice.info.value_type == PAPI_VALUETYPE_ABSOLUTE)
         ppl_note(choice.audience,
                  "PAPI_EVENTS: '%.100s' is a level, and regions record its change; append "
                  "=instant for the level, or =delta to confirm",
@@ -234,6 +248,7 @@ static void add_defaults(bool was_asked)
 int ppl_metrics_choose(bool quiet)
 {
     static struct ppl_metric items[PPL_FIRST_EVENT + PPL_MAX_REGION_EVENTS];
+    static struct ppl_braced braced[MOST_BRACED];
     static char *list; /* the names point into it */
 
     const char *wanted = ppl_hal_env("PAPI_EVENTS");
@@ -252,6 +267,8 @@ int ppl_metrics_choose(bool quiet)
     ppl_metrics.items[PPL_REAL_TIME].name = "real_time_nsec";
     ppl_metrics.count = PPL_FIRST_EVENT;
     ppl_metrics.domain = "";
+    ppl_metrics.braced = braced;
+    ppl_metrics.braced_count = 0;
     memset(ppl_metrics.descriptors, 0, sizeof ppl_metrics.descriptors);
 
     ppl_trial_begin();

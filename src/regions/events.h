@@ -35,6 +35,11 @@ struct ppl_metric {
     enum ppl_reach reach;
 };
 
+/** A name in a pair of braces. Those of one pair are neighbours. */
+struct ppl_braced {
+    unsigned pair, metric;
+};
+
 struct ppl_metrics {
     unsigned count;
     const char *domain; /* the modes that the CPU's events count in; "" without any */
@@ -42,6 +47,8 @@ struct ppl_metrics {
     bool is_multiplexed;
     unsigned descriptors[PPL_SHARED + 1]; /* that a set needs at most, by the reach of its events */
     struct ppl_metric *items;
+    struct ppl_braced *braced;
+    unsigned braced_count;
 };
 
 extern struct ppl_metrics ppl_metrics PPL_HIDDEN;

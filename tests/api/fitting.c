@@ -31,6 +31,8 @@ static void the_first_that_have_room_fit(void **state)
                    "STORES:INTEGER");
     const int expected[EVENTS] = {[6] = PAPI_ECNFLCT, [7] = PAPI_ECNFLCT, [11] = PAPI_ENOCMP};
     assert_memory_equal(verdicts, expected, sizeof expected);
+    assert_ok(papillon_which_fit(PAPI_NULL, LIST(int, codes[2], codes[9], codes[2]), NULL));
+    assert_int_equal(papillon_which_fit(PAPI_NULL, &codes[10], 2, NULL), PAPI_ENOEVNT);
     assert_int_equal(papillon_sim_resources().descriptors, 0);
 }
 

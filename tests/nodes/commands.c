@@ -21,11 +21,69 @@ static void stat_counts_its_default_events(void **state)
     assert_string_equal(text_of(named("events", "PAPI_TOT_INS"), "quality"), "simulated");
 }
 
+#define PASSES "papillon --sim skylake-sp stat --passes --format json "
+#define THREE_PASSES "-e PAPI_DP_OPS,r02c4,r08c4,r10c4,r00c5,PAPI_BR_INS,perf::PAGE-FAULTS "
+
+static void passes_are_announced_before_the_first_of_them(void **state)
+{
+    assert_runs(PASSES "-r 2 " THREE_PASSES "sh -c 'echo working'");
+    assert_contains(last.err, "3 passes, so the command runs 6 times");
+    assert_true(strstr(last.err, "pass 3: ") < strstr(last.err, "working"));
+    assert_int_equal(occurrences(last.err, "working"), 6);
+    assert_at("2", "runs");
+    assert_at("3", "passes");
+    assert_non_null(json_object_get(named("events", "PAPI_BR_INS"), "stddev"));
+    assert_runs("papillon --sim skylake-sp stat --passes " THREE_PASSES "true");
+    assert_contains(last.err, "In 3 passes; the times are those of the first");
+}
+
+static void events_that_fit_take_one_silent_pass(void **state)
+{
+    assert_runs(PASSES "-e '{PAPI_TOT_INS,PAPI_TOT_CYC},rusage:::cpu_time' sh -c 'echo working'");
+    assert_string_equal(last.err, "working\n");
+    assert_null(at("passes"));
+    assert_runs("papillon stat --passes --format json -e rusage:::cpu_time sh -c 'echo working'");
+    assert_string_equal(last.err, "working\n");
+}
+
+static void another_status_is_other_work(void **state)
+{
+    assert_status(1, PASSES THREE_PASSES "mkdir made");
+    assert_contains(last.err, "did different work (exit status: 0 in pass 1, 1 in pass 2)");
+    assert_int_equal(occurrences(last.err, "different work"), 1);
+}
+
+static void an_interruption_leaves_the_later_passes_absent(void **state)
+{
+    assert_status(143, PASSES THREE_PASSES "sh -c 'mkdir once || "
+                                           "{ sh -c \"kill -TERM $PPID\"; exec sleep 20; }'");
+    assert_true(value_of("PAPI_DP_OPS") > 0);
+    assert_contains(text_of(named("events", "PAPI_BR_INS"), "error"),
+                    "stopped before the end of its pass");
+    assert_at("signal 15", "ended");
+}
+
+static void a_search_that_is_cut_short_says_so(void **state)
+{
+    assert_runs(PASSES "-e $(seq -s, -f r00c4:period=%%g 21) true");
+    assert_contains(last.err, "6 passes (the fewest that a short search found)");
+}
+
 #define on(node) cmocka_unit_test_prestate(stat_counts_its_default_events, node)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {on("skylake-sp"), on("sapphire-rapids"), on("alder-lake"),
-                                       on("zen4"), on("grace")};
+    const struct CMUnitTest tests[] = {
+        on("skylake-sp"),
+        on("sapphire-rapids"),
+        on("alder-lake"),
+        on("zen4"),
+        on("grace"),
+        cmocka_unit_test(passes_are_announced_before_the_first_of_them),
+        cmocka_unit_test(events_that_fit_take_one_silent_pass),
+        cmocka_unit_test(another_status_is_other_work),
+        cmocka_unit_test(an_interruption_leaves_the_later_passes_absent),
+        cmocka_unit_test(a_search_that_is_cut_short_says_so),
+    };
     return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);
 }

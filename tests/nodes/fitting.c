@@ -29,7 +29,14 @@ static void the_verdicts_are_those_of_adds_and_those_that_fit_count_exactly(void
         int set = empty_set();
         for (size_t i = DRAWN; round % 2 && i < count && PAPI_num_events(set) < round / 2; i++)
             PAPI_add_event(set, presets[i]);
-        papillon_which_fit(round % 2 ? set : PAPI_NULL, presets, DRAWN, verdicts);
+        int asked = round % 2 ? set : PAPI_NULL, fitting[DRAWN], taken = 0;
+        papillon_which_fit(asked, presets, DRAWN, verdicts);
+        /* Without verdicts it tries them all at once. */
+        for (size_t i = 0; i < DRAWN; i++) {
+            fitting[taken] = presets[i];
+            assert_int_equal(papillon_which_fit(asked, fitting, taken + 1, NULL), verdicts[i]);
+            taken += verdicts[i] == PAPI_OK;
+        }
         for (size_t i = 0; i < DRAWN; i++) {
             assert_int_equal(verdicts[i], PAPI_add_event(set, presets[i]));
             conflicts += verdicts[i] == PAPI_ECNFLCT;

@@ -197,6 +197,17 @@ static void during_read(const char *what)
     papillon_sim_during(PAPILLON_SIM_PERF_READ, 1, interrupt, (void *)what);
 }
 
+/* NSxRATE: for so long, RATE stores a ns and three times as many loads. */
+static void access_memory(const char *ns_and_rate)
+{
+    char *rest;
+    long ns = strtol(ns_and_rate, &rest, 10), rate = number(rest + 1);
+    papillon_sim_work_t work = {.count[PAPILLON_SIM_NANOSECONDS] = ns};
+    work.count[PAPILLON_SIM_LOADS] = 3 * rate * ns;
+    work.count[PAPILLON_SIM_STORES] = rate * ns;
+    status = papillon_sim_run(&work);
+}
+
 static void fail_read(const char *nth)
 {
     papillon_sim_set_user_reads(0);
@@ -350,6 +361,7 @@ static const struct word {
     {"raise", raise_signal},
     {"kill-parent", kill_parent},
     {"during-read", during_read},
+    {"access", access_memory},
     {"fail-read", fail_read},
     {"fail-allocation", fail_allocation},
     {"fail-open", fail_open},

@@ -37,6 +37,9 @@ endforeach()
 papillon_test(commands SOURCES commands.c LIBRARIES cli_shell)
 add_dependencies(test_traced_commands papillon traced_plain traced_marked)
 
+papillon_test(planning SOURCES planning.c LIBRARIES cli_shell)
+add_dependencies(test_traced_planning papillon traced_plain)
+
 foreach(name awkward large too_large)
     add_executable(traced_${name} awkward.c)
     set_target_properties(traced_${name} PROPERTIES OUTPUT_NAME ${name})

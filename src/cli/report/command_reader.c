@@ -53,17 +53,17 @@ static void read_notes(struct scanner *scanner, const char *at, struct region_fi
     }
 }
 
-static void add_region(struct region_file *file, long long runs)
+static void add_region(struct region_file *file, long long runs, long long passes)
 {
     double *values = cli_allocate(file->width, sizeof *values);
     double *operands = cli_allocate(file->metric_count - file->width, sizeof *operands);
     for (size_t i = 0; i < file->metric_count; i++)
         *(i < file->width ? &values[i] : &operands[i - file->width]) = file->metrics[i].value;
     struct region *region = cli_allocate(1, sizeof *region);
-    /* The mean of several runs belongs to no one stretch of time. */
+    /* The values of several runs belong to no one stretch of time. */
     *region = (struct region){.parent = -1,
                               .anchor = -1,
-                              .start_ns = runs > 1 ? NAN : 0,
+                              .start_ns = runs > 1 || passes > 1 ? NAN : 0,
                               .first_start_ns = NAN,
                               .last_end_ns = NAN,
                               .visits = 1};
@@ -78,7 +78,7 @@ static void add_region(struct region_file *file, long long runs)
 char *command_file_read(struct region_file *file, const struct mapping *mapping)
 {
     struct {
-        long long format;
+        long long format, passes;
         const char *runs, *job, *command, *events, *operands, *notes;
     } found = {0}, *at = &found;
     struct conditions *conditions = &file->conditions;
@@ -94,11 +94,11 @@ char *command_file_read(struct region_file *file, const struct mapping *mapping)
     struct scanner scanner;
     scanner_begin(&scanner, mapping);
     SCANNER_READ(
-        &scanner, MEMBER_WHOLE_OF(at, format), MEMBER_LATER_OF(at, runs), MEMBER_LATER_OF(at, job),
-        MEMBER_LATER_OF(at, command), MEMBER_LATER_OF(at, events), MEMBER_LATER_OF(at, operands),
-        MEMBER_LATER_OF(at, notes), {"elapsed_ns", MEMBER_NUMBER, &time->value, 0},
-        MEMBER_TEXT_OF(file, origin), {METRICS_MEMBER, MEMBER_COPY, &file->metric_definitions, 0},
-        STATED_CONDITIONS(conditions));
+        &scanner, MEMBER_WHOLE_OF(at, format), MEMBER_WHOLE_OF(at, passes),
+        MEMBER_LATER_OF(at, runs), MEMBER_LATER_OF(at, job), MEMBER_LATER_OF(at, command),
+        MEMBER_LATER_OF(at, events), MEMBER_LATER_OF(at, operands), MEMBER_LATER_OF(at, notes),
+        {"elapsed_ns", MEMBER_NUMBER, &time->value, 0}, MEMBER_TEXT_OF(file, origin),
+        {METRICS_MEMBER, MEMBER_COPY, &file->metric_definitions, 0}, STATED_CONDITIONS(conditions));
     scanner_expect_end(&scanner, "more text follows the result");
     if (scanner_seek(&scanner, found.job))
         SCANNER_READ(&scanner, MEMBER_TEXT_OF(header, run), MEMBER_TEXT_OF(header, host),
@@ -113,6 +113,7 @@ char *command_file_read(struct region_file *file, const struct mapping *mapping)
     file->width = file->metric_count;
     read_metrics(&scanner, found.operands, file);
     read_notes(&scanner, found.notes, file);
-    add_region(file, scanner_seek(&scanner, found.runs) ? scanner_whole(&scanner) : 1);
+    add_region(file, scanner_seek(&scanner, found.runs) ? scanner_whole(&scanner) : 1,
+               found.passes);
     return scanner_end(&scanner);
 }

@@ -149,6 +149,8 @@ static void put_command(struct printer *printer, const struct result *result)
     struct cli_json *json = document_of(printer);
     as_json_command(json, result);
     cli_json_number(json, "runs", result->places[0]->visits);
+    if (result->passes > 1)
+        cli_json_number(json, "passes", result->passes);
     cli_json_number(json, "elapsed_ns",
                     roundl(place_value(result->places[0], result->quantities[0])->amount));
     put_totals(json, "events", result, ROLE_EVENT);

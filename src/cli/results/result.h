@@ -159,6 +159,7 @@ struct result {
     bool is_flat;        /* a place is a name, whatever its call path */
     bool is_of_commands; /* its one place is each rank's whole command; threads are not known */
     papillon_job_t job;  /* of a counted command */
+    size_t passes;       /* the same: the runs that one value of each event took */
     struct conditions conditions;
     papillon_origin_t origin;
     char *run, *command, *host; /* the last is "" unless there is just one */

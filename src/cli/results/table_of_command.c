@@ -41,6 +41,9 @@ void table_of_command(struct printer *printer, const struct result *result)
                           ? cli_print("Mean of %.0f runs of: %s", whole->visits, command)
                           : cli_print("Counts for: %s", command));
     free(command);
+    if (result->passes > 1)
+        fprintf(out, "In %zu passes%s; the times are those of the first\n", result->passes,
+                whole->visits > 1 ? " each" : "");
     if (result->notice)
         fprintf(out, "On the %s\n", result->notice);
     fputc('\n', out);

@@ -2,13 +2,10 @@
 #include "cli/results/formats.h"
 #include "cli/results/merge.h"
 #include "cli/results/metrics.h"
-#include "cli/stat/audit.h"
-#include "cli/stat/counters.h"
-#include "cli/stat/orphans.h"
 #include "cli/stat/peak.h"
 #include "cli/stat/ranks.h"
+#include "cli/stat/runs.h"
 #include "cli/stat/selection.h"
-#include "cli/support/child.h"
 #include "cli/support/machine.h"
 #include "cli/support/options.h"
 #include "cli/support/output.h"
@@ -26,6 +23,8 @@ static const char help[] =
     "                       (default: times, faults, cycles and others that this machine "
     "has)\n" GROUPS_HELP
     "  -r, --repeat N       run it N times, and give the mean and the standard deviation\n"
+    "      --passes         if the events do not fit the counters, run it once for each part\n"
+    "                       of them, so that all values are exact (default: they take turns)\n"
     "  -o, --output FILE    write the report to FILE; %r in it stands for the rank of a\n"
     "                       parallel job, and makes json the default, for 'papillon report'\n"
     "      --format FORMAT  table (the default), csv or json\n"
@@ -42,6 +41,7 @@ struct request {
     char *events; /* NULL for the usual ones */
     char *groups; /* or NULL */
     long runs;
+    bool in_passes;
     int format; /* 0 for the table */
     const char *path;
 };
@@ -55,6 +55,9 @@ static bool read_option(struct request *request, int option)
         return groups_parse_option(optarg, &request->groups);
     case 'r':
         return cli_parse_integer("-r", optarg, 1, MOST_RUNS, &request->runs);
+    case 'p':
+        request->in_passes = true;
+        return true;
     case 'f':
         request->format = cli_parse_choice("--format", optarg, format_names);
         return request->format >= 0;
@@ -69,9 +72,13 @@ static bool read_option(struct request *request, int option)
 static bool read_request(struct request *request, int argc, char **argv)
 {
     static const struct option options[] = {
-        {"events", required_argument, NULL, 'e'}, GROUPS_WORD,
-        {"repeat", required_argument, NULL, 'r'}, {"output", required_argument, NULL, 'o'},
-        {"format", required_argument, NULL, 'f'}, {0},
+        {"events", required_argument, NULL, 'e'},
+        GROUPS_WORD,
+        {"repeat", required_argument, NULL, 'r'},
+        {"passes", no_argument, NULL, 'p'},
+        {"output", required_argument, NULL, 'o'},
+        {"format", required_argument, NULL, 'f'},
+        {0},
     };
     for (int option; (option = cli_next_option(argc, argv, "+e:g:r:o:", options)) != -1;)
         if (!read_option(request, option))
@@ -81,89 +88,6 @@ static bool read_request(struct request *request, int argc, char **argv)
     if (optind == argc)
         cli_usage_error("name a command to count, as in 'papillon stat -- ls'");
     return optind < argc;
-}
-
-/* Each run has a value of its own, for the spread. */
-static void record_formulas(const struct stat_events *events)
-{
-    EACH_QUANTITY (event, events->result) {
-        double operands[PAPI_MAX_INFO_TERMS];
-        for (size_t i = 0; i < event->operand_count; i++)
-            operands[i] = events->items[event->operands[i]->index - 1].latest;
-        if (event->formula)
-            series_add(&value_edit_parts(place_edit(events->result->places[0], event))->visits,
-                       ppl_formula_value(event->formula, operands), 0);
-    }
-}
-
-/* False if the command did not start. */
-static bool count_child(struct stat_events *events, struct cli_child *child,
-                        struct stat_orphans *orphans)
-{
-    struct place *whole = events->result->places[0];
-    struct stat_counters *counters = stat_counters_new(events, child->pid);
-    for (size_t i = 0; i < events->count; i++)
-        stat_counters_add(counters, i);
-    stat_orphans_expect(orphans);
-    int audit = stat_audit_start(events, child->pid);
-    stat_counters_start(counters);
-    clock_gettime(CLOCK_REALTIME, &whole->time);
-    long long start = cli_steady_ns();
-    bool started = cli_child_release(child);
-    stat_orphans_wait(orphans, child);
-    long long elapsed = cli_steady_ns() - start;
-    cli_tracing_await_rest(cli_interruption);
-    started = started && !cli_tracing_missed(child->pid);
-    /* A run that was cut short would pull down the mean of the whole ones. */
-    if (started && !(cli_interruption() && whole->visits > 0)) {
-        /* The host's clock, whatever machine is simulated. */
-        merge_repeat(whole, events->result->quantities[0], (long)++whole->visits, elapsed,
-                     (papillon_quality_t){.share = 1});
-        stat_counters_record(counters);
-        record_formulas(events);
-        stat_audit_check(audit, events);
-        stat_orphans_collect(orphans);
-    }
-    stat_audit_free(audit);
-    stat_counters_free(counters);
-    return started;
-}
-
-static void run_all(struct stat_events *events, const struct request *request)
-{
-    struct result *result = events->result;
-    struct conditions *conditions = &result->conditions;
-    bool reports_to_stdout = request->format && cli_output_is_stdout(request->path);
-    struct cli_child child = {
-        .argv = result->words, .stdout_to_stderr = reports_to_stdout, .prepare = stat_shrink};
-    struct stat_orphans orphans = {0};
-    struct cli_gaps gaps = {0};
-    bool going = true;
-    for (long run = 0; going && run < request->runs; run++) {
-        int status = CLI_FAILURE;
-        going = cli_child_spawn(&child);
-        if (going) {
-            going = count_child(events, &child, &orphans) && !cli_interruption();
-            status = cli_child_reap(&child);
-            cli_tracing_find_gaps(&gaps, false);
-        }
-        if (conditions->exit_status <= 0)
-            conditions->exit_status = status;
-        int signal = cli_ending_signal(status);
-        if (signal || !*conditions->ended)
-            snprintf(conditions->ended, sizeof conditions->ended, signal ? "signal %d" : "exit",
-                     signal);
-    }
-    stat_orphans_conclude(&orphans, events);
-    result_lacks(result, gaps.uncounted);
-    for (size_t i = 0; gaps.lacks_work && i < events->count; i++)
-        stat_fail(events->items[i].quantity, "Valgrind could not run all of the command");
-    if (result->places[0]->visits < (double)request->runs)
-        result_note(result, cli_print("stopped after %.0f of %ld runs", result->places[0]->visits,
-                                      request->runs));
-    if (conditions->exit_status)
-        result_note(result,
-                    cli_print("the command ended with status %lld", conditions->exit_status));
 }
 
 static void conclude_event(struct place *whole, const struct stat_event *item)
@@ -179,6 +103,12 @@ static void conclude_event(struct place *whole, const struct stat_event *item)
         free(value->parts);
         *value = (struct value){NAN, PAPILLON_ABSENT, NULL};
         ppl_quality_worsen(&event->quality, &(papillon_quality_t){.status = PAPILLON_ABSENT});
+    }
+    /* Saved, it is the same quantity as in a result without passes. */
+    if (item->is_split) {
+        free(event->formula);
+        event->formula = NULL;
+        event->operand_count = 0;
     }
 }
 
@@ -285,7 +215,7 @@ static int count_command(struct request *request, struct stat_events *events)
         !prepare_tracing(events))
         return CLI_FAILURE;
     stat_explain_peak(events);
-    run_all(events, request);
+    stat_run_all(events, request->runs, request->format && cli_output_is_stdout(request->path));
     if (result->places[0]->visits > 0) {
         conclude(events);
         if (!report(result, request))
@@ -299,14 +229,14 @@ static int stat_main(int argc, char **argv)
     struct request request = {.runs = 1, .format = -1};
     int status = CLI_USAGE;
     if (read_request(&request, argc, argv)) {
-        struct stat_events events = {.result = result_new(RESULT_OF_COMMAND)};
+        struct stat_events events = {.result = result_new(RESULT_OF_COMMAND),
+                                     .in_passes = request.in_passes};
         events.result->words = argv + optind;
         char *path = stat_join_job(events.result, request.path);
         request.path = path;
         status = count_command(&request, &events);
         free(path);
-        result_free(events.result);
-        free(events.items);
+        stat_events_free(&events);
     }
     free(request.events);
     free(request.groups);

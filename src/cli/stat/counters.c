@@ -1,6 +1,5 @@
 #include "cli/stat/counters.h"
 
-#include "cli/results/merge.h"
 #include "cli/support/events.h"
 
 #include <math.h>
@@ -16,6 +15,11 @@ struct group {
         int code;
     } * members;
     size_t count, positions;
+    struct yardstick {
+        size_t position;
+        double *amount;
+    } yardsticks[STAT_YARDSTICKS];
+    size_t yardstick_count;
 };
 
 struct stat_counters {
@@ -104,10 +108,19 @@ static struct stat_event *event_of(const struct stat_counters *counters, const s
     return &counters->events->items[group->members[member].event];
 }
 
+/* The next free one, if the set lacks the event. */
+static size_t position_of(const struct group *group, int code)
+{
+    for (size_t i = 0; i < group->count; i++)
+        if (group->members[i].code == code)
+            return group->members[i].position;
+    return group->positions;
+}
+
 void stat_counters_add(struct stat_counters *counters, size_t index)
 {
     const struct stat_event *event = &counters->events->items[index];
-    if (event->quantity->error || event->quantity->formula)
+    if (!stat_event_is_counted(event))
         return;
     int component = PAPI_get_event_component(event->code);
     papillon_scope_kind_t scope = event->quantity->scope.kind;
@@ -116,10 +129,7 @@ void stat_counters_add(struct stat_counters *counters, size_t index)
         return;
     }
     struct group *group = &counters->groups[2 * component + (scope > PAPILLON_PROCESS)];
-    size_t position = group->positions;
-    for (size_t i = 0; i < group->count; i++)
-        if (group->members[i].code == event->code)
-            position = group->members[i].position;
+    size_t position = position_of(group, event->code);
     int result = group->set == PAPI_NULL ? open_set(counters, group, component) : PAPI_OK;
     if (result == PAPI_OK && position == group->positions)
         result = add_event(group->set, event->code);
@@ -132,6 +142,51 @@ void stat_counters_add(struct stat_counters *counters, size_t index)
     group->positions += position == group->positions;
     group->members = cli_grow(group->members, group->count, sizeof *group->members);
     group->members[group->count++] = (struct member){index, position, event->code};
+}
+
+static void keep_bundle(struct stat_events *events, const struct group *group,
+                        const struct stat_bundle *bundle)
+{
+    int *codes = cli_allocate(bundle->count, sizeof *codes), count = 0;
+    for (size_t i = 0; i < bundle->count; i++) {
+        const struct stat_event *event = &events->items[bundle->items[i]];
+        if (stat_event_is_counted(event) && position_of(group, event->code) < group->positions)
+            codes[count++] = event->code;
+    }
+    if (count && papillon_keep_together(group->set, codes, count) != PAPI_OK && bundle->is_braced &&
+        !events->split_bundle)
+        events->split_bundle = bundle;
+    free(codes);
+}
+
+void stat_counters_keep_together(struct stat_counters *counters)
+{
+    struct stat_events *events = counters->events;
+    for (const struct group *group = counters->groups; group < counters->groups + 2; group++) {
+        if (!group->count || !events->bundle_count ||
+            papillon_which_fit(group->set, NULL, 0, NULL) == PAPI_OK)
+            continue;
+        for (size_t i = 0; i < events->bundle_count; i++)
+            keep_bundle(events, group, &events->bundles[i]);
+    }
+}
+
+void stat_counters_add_yardstick(struct stat_counters *counters, const char *name, double *amount)
+{
+    struct group *group = &counters->groups[CPU_COMPONENT];
+    int code = 0;
+    *amount = NAN;
+    if (PAPI_event_name_to_code(name, &code) != PAPI_OK)
+        return;
+    size_t position = position_of(group, code);
+    if (group->set == PAPI_NULL && open_set(counters, group, CPU_COMPONENT) != PAPI_OK) {
+        close_set(group);
+        return;
+    }
+    if (position == group->positions && papillon_which_fit(group->set, &code, 1, NULL) == PAPI_OK)
+        group->positions += PAPI_add_event(group->set, code) == PAPI_OK;
+    if (position < group->positions)
+        group->yardsticks[group->yardstick_count++] = (struct yardstick){position, amount};
 }
 
 bool stat_counters_can_attach(const struct stat_counters *counters)
@@ -180,7 +235,7 @@ void stat_counters_start(struct stat_counters *counters)
 {
     for (int i = 0; i < counters->group_count; i++) {
         struct group *group = &counters->groups[i];
-        if (!group->count)
+        if (!group->positions)
             continue;
         int result = group->attached ? papillon_start_on_exec(group->set) : PAPI_start(group->set);
         group->running = result == PAPI_OK;
@@ -191,9 +246,23 @@ void stat_counters_start(struct stat_counters *counters)
     }
 }
 
+static void record_event(struct stat_event *event, long long value, papillon_quality_t quality)
+{
+    long double amount = cli_amount(value, &quality, event->is_unsigned);
+    if (event->has_latest) {
+        bool are_exact =
+            quality.status == PAPILLON_EXACT && event->latest_quality.status == PAPILLON_EXACT;
+        event->again = are_exact ? (double)amount : NAN;
+        return;
+    }
+    event->has_latest = true;
+    event->latest = amount;
+    event->latest_quality = quality;
+    event->latest_quality.origin = event->quantity->quality.origin;
+}
+
 static void record_group(struct stat_counters *counters, struct group *group)
 {
-    struct place *whole = counters->events->result->places[0];
     long long *values = cli_allocate(group->positions, sizeof *values);
     papillon_quality_t *qualities = cli_allocate(group->positions, sizeof *qualities);
     group->running = false;
@@ -203,15 +272,14 @@ static void record_group(struct stat_counters *counters, struct group *group)
         fail_group(counters, group);
     for (size_t i = 0; is_read && i < group->count; i++) {
         struct stat_event *event = event_of(counters, group, i);
-        papillon_quality_t quality = qualities[group->members[i].position];
-        long double amount =
-            cli_amount(values[group->members[i].position], &quality, event->is_unsigned);
-        quality.origin = event->quantity->quality.origin;
-        merge_repeat(whole, event->quantity, (long)whole->visits, amount, quality);
-        event->latest = (double)amount;
+        size_t position = group->members[i].position;
+        record_event(event, values[position], qualities[position]);
         if (!event->why_absent)
             event->why_absent = why_absent(group);
     }
+    for (size_t i = 0; is_read && i < group->yardstick_count; i++)
+        if (qualities[group->yardsticks[i].position].status == PAPILLON_EXACT)
+            *group->yardsticks[i].amount = (double)values[group->yardsticks[i].position];
     free(qualities);
     free(values);
 }

@@ -8,8 +8,21 @@ struct stat_event {
     struct quantity *quantity;
     int code; /* 0 if its name did not resolve */
     bool is_unsigned;
+    bool is_split;          /* it is a plain count, and has a formula only to span passes */
     const char *why_absent; /* its error if no run gives it a value */
-    double latest;          /* what the latest run gave, or NAN */
+
+    /* Of the latest repeat. The first pass that has the event gives its value. */
+    bool has_latest;
+    long double latest; /* or NAN */
+    papillon_quality_t latest_quality;
+    double again; /* what a later pass gave, if both are exact; or NAN */
+};
+
+/** Items that are to be counted at the same times. */
+struct stat_bundle {
+    size_t *items;
+    size_t count;
+    bool is_braced; /* by the user; otherwise they are an event and its operands */
 };
 
 /** The result's first quantity is the elapsed time; item i has the one after i. */
@@ -17,13 +30,35 @@ struct stat_events {
     struct result *result;
     struct stat_event *items;
     size_t count;
+    struct stat_bundle *bundles; /* the braced ones first */
+    size_t bundle_count;
+    const struct stat_bundle *split_bundle; /* the first braced one that had no turns as a whole */
+    bool in_passes;                         /* events that do not fit get runs of their own */
 };
+
+/** With the result. */
+void stat_events_free(struct stat_events *events);
+
+/** Appends a bundle, and adds an item with its operands to the last one. */
+void stat_events_begin_bundle(struct stat_events *events, bool is_braced);
+void stat_events_extend_bundle(struct stat_events *events, size_t item);
+
+void stat_bundle_add(struct stat_bundle *bundle, size_t item);
+
+/** "A, B", for free(). */
+char *stat_bundle_names(const struct stat_events *events, const struct stat_bundle *bundle,
+                        bool with_operands);
+
+/** Whether a set is to count it: it has no formula, and no error so far. */
+static inline bool stat_event_is_counted(const struct stat_event *event)
+{
+    return !event->quantity->error && !event->quantity->formula;
+}
 
 /** Whether a counter of @p component follows the command for it, without an error so far. */
 static inline bool stat_event_is_counted_by(const struct stat_event *event, int component)
 {
-    const struct quantity *quantity = event->quantity;
-    return !quantity->error && !quantity->formula && quantity->scope.kind <= PAPILLON_PROCESS &&
+    return stat_event_is_counted(event) && event->quantity->scope.kind <= PAPILLON_PROCESS &&
            PAPI_get_event_component(event->code) == component;
 }
 

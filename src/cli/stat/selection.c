@@ -22,12 +22,14 @@ struct selection {
     char *reason;                /* of the first usual event that failed */
 };
 
-static bool has_event(const struct stat_events *events, int code)
+/* The number of items, if it is not there. */
+static size_t find_event(const struct stat_events *events, int code)
 {
-    for (size_t i = 0; i < events->count; i++)
-        if (events->items[i].code == code && events->items[i].quantity->role != ROLE_OPERAND)
-            return true;
-    return false;
+    size_t i = 0;
+    while (i < events->count &&
+           (events->items[i].code != code || events->items[i].quantity->role == ROLE_OPERAND))
+        i++;
+    return i;
 }
 
 static struct quantity *add_item(struct stat_events *events, enum role role, const char *name,
@@ -46,6 +48,12 @@ static struct quantity *add_event(struct selection *selection, enum role role, c
 {
     PAPI_event_info_t info;
     cli_describe_event(code, &info);
+    /* A preset that is too large for the counters has a count of 0, but its natives are there. */
+    bool is_too_large = !IS_NATIVE(code) && info.code[1] &&
+                        (!info.count || selection->events->in_passes) &&
+                        papillon_which_fit(PAPI_NULL, &code, 1, NULL) == PAPI_ECNFLCT;
+    while (is_too_large && info.count < PAPI_MAX_INFO_TERMS && info.code[info.count])
+        info.count++;
     size_t index = selection->events->count;
     struct quantity *event = add_item(selection->events, role, name, &info);
     papillon_get_scope(code, &event->scope);
@@ -58,9 +66,12 @@ static struct quantity *add_event(struct selection *selection, enum role role, c
     const PAPI_hw_info_t *hardware = info.count ? PAPI_get_hardware_info() : NULL;
     if (hardware)
         ppl_formula_of_event(&formula, &info, hardware->cpu_max_mhz);
-    if (hardware && !IS_NATIVE(code) &&
-        (ppl_formula_shape(&formula) != PPL_WHOLE_MULTIPLES ||
-         event->scope.kind > PAPILLON_PROCESS)) {
+    bool is_derived = hardware && !IS_NATIVE(code);
+    bool is_computed = is_derived && (ppl_formula_shape(&formula) != PPL_WHOLE_MULTIPLES ||
+                                      event->scope.kind > PAPILLON_PROCESS);
+    bool is_split = is_derived && !is_computed && is_too_large && selection->events->in_passes;
+    selection->events->items[index].is_split = is_split;
+    if (is_computed || is_split) {
         event->formula = memcpy(cli_allocate(1, sizeof formula), &formula, sizeof formula);
         for (event->operand_count = 0; event->operand_count < info.count; event->operand_count++) {
             size_t i = event->operand_count;
@@ -184,6 +195,7 @@ static bool select_listed(struct selection *selection, const char *list)
     bool all_known = true;
     char *names = cli_copy(list);
     struct ppl_braced_list reader = {.rest = names};
+    unsigned latest_pair = 0;
     for (const char *name; (name = ppl_braced_list_next(&reader));) {
         int code = 0, result = PAPI_event_name_to_code(name, &code);
         if (result == PAPI_ENOEVNT || result == PAPI_EINVAL) {
@@ -193,12 +205,29 @@ static bool select_listed(struct selection *selection, const char *list)
             if (!result_find(selection->events->result, ROLE_EVENT, name))
                 stat_fail(add_item(selection->events, ROLE_EVENT, name, &(PAPI_event_info_t){0}),
                           papillon_last_error());
-        } else if (!has_event(selection->events, code)) {
-            all_known &= add_listed(selection, name, code);
+        } else {
+            size_t item = find_event(selection->events, code);
+            all_known &= item < selection->events->count || add_listed(selection, name, code);
+            if (!all_known || !reader.pair)
+                continue;
+            if (reader.pair != latest_pair)
+                stat_events_begin_bundle(selection->events, true);
+            latest_pair = reader.pair;
+            stat_events_extend_bundle(selection->events, item);
         }
     }
     free(names);
     return all_known;
+}
+
+static void bundle_operands(struct stat_events *events)
+{
+    for (size_t i = 0; i < events->count; i++) {
+        if (events->items[i].quantity->operand_count > 1) {
+            stat_events_begin_bundle(events, false);
+            stat_events_extend_bundle(events, i);
+        }
+    }
 }
 
 static bool can_count(const struct selection *selection)
@@ -226,6 +255,7 @@ bool stat_select_events(struct stat_events *events, const char *list)
     if (!list)
         select_usual(&selection);
     bool usable = (!list || select_listed(&selection, list)) && can_count(&selection);
+    bundle_operands(events);
     if (stat_counters_domain(selection.trial))
         PPL_SET_TEXT(result->conditions.domain,
                      ppl_domain_name(stat_counters_domain(selection.trial)));

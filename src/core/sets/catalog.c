@@ -71,7 +71,7 @@ int ppl_event_describe(int code, PAPI_event_info_t *info)
         return ppl_is_shortage(result) ? ppl_fail_for_shortage(result) : PAPI_OK;
     describe_definition(definition, info);
 
-    /* Programs take a preset's count of 0 to mean that it is unavailable. */
+    /* Programs take a preset's count of 0 to mean that it is unavailable. Its natives stay. */
     int available = IS_PRESET(code) ? availability(code) : 1;
     if (!available)
         info->count = 0;

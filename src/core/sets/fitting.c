@@ -4,6 +4,7 @@
 #include "common/error.h"
 #include "core/sets/members.h"
 #include "core/sets/planner.h"
+#include "hal/task.h"
 
 #define EACH_MEMBER(member, set)                                                   \
     for (struct ppl_member * (member) = (set)->plan ? (set)->plan->members : NULL; \
@@ -11,9 +12,23 @@
 
 static struct ppl_set scratch_like(const struct ppl_set *set)
 {
-    struct ppl_set scratch = {.owner.handle = PAPI_NULL, .options = set->options};
+    struct ppl_set scratch = {.owner = {PAPI_NULL, ppl_hal_task_id()}, .options = set->options};
     scratch.options.multiplex = false;
     return scratch;
+}
+
+/* The set's chosen members, or all of them, and these events. Opening them at once is cheapest. */
+static int try_all(struct ppl_set *scratch, const struct ppl_set *set, bool only_chosen,
+                   const int *codes, int count)
+{
+    int result = PAPI_OK;
+    EACH_MEMBER (member, set)
+        if (result == PAPI_OK && (member->is_chosen || !only_chosen))
+            result = ppl_set_draft(scratch, member->code);
+    for (int i = 0; i < count && result == PAPI_OK; i++)
+        if (!ppl_set_member(scratch, codes[i]))
+            result = ppl_set_draft(scratch, codes[i]);
+    return result == PAPI_OK ? ppl_set_replan(scratch, NULL, &scratch->options) : result;
 }
 
 static int take(struct ppl_set *scratch, int code)
@@ -24,20 +39,12 @@ static int take(struct ppl_set *scratch, int code)
 int ppl_set_which_fit(const struct ppl_set *set, const int *codes, int count, int *verdicts)
 {
     struct ppl_set scratch = scratch_like(set);
-    int own = PAPI_OK;
-    EACH_MEMBER (member, set)
-        if (own == PAPI_OK)
-            own = take(&scratch, member->code);
-
-    int first = own;
-    for (int i = 0; i < count && (verdicts || first == PAPI_OK); i++) {
-        int verdict = own;
+    int base = try_all(&scratch, set, false, codes, verdicts ? 0 : count), first = base;
+    for (int i = 0; verdicts && i < count; i++) {
         if (first == PAPI_OK)
-            verdict = first = take(&scratch, codes[i]);
-        else if (own == PAPI_OK)
-            verdict = PPL_TRIAL(take(&scratch, codes[i]));
-        if (verdicts)
-            verdicts[i] = verdict;
+            verdicts[i] = first = take(&scratch, codes[i]);
+        else
+            verdicts[i] = base == PAPI_OK ? PPL_TRIAL(take(&scratch, codes[i])) : base;
     }
     ppl_plan_free(scratch.plan);
     return first;
@@ -73,9 +80,8 @@ static int try_chosen(const struct ppl_set *set)
 {
     struct ppl_set scratch = scratch_like(set);
     int result = check_backends(set);
-    EACH_MEMBER (member, set)
-        if (result == PAPI_OK && member->is_chosen)
-            result = take(&scratch, member->code);
+    if (result == PAPI_OK)
+        result = try_all(&scratch, set, true, NULL, 0);
     ppl_plan_free(scratch.plan);
     if (result != PAPI_ECNFLCT)
         return result;

@@ -62,22 +62,44 @@ struct ppl_member *ppl_set_member(const struct ppl_set *set, int code)
     return at < member_count(set) ? &set->plan->members[at] : NULL;
 }
 
+/* Looks up the member's definition, and binds the options if it is the first. */
+static int prepare(struct ppl_member *member, struct ppl_options *options)
+{
+    int result =
+        IS_NATIVE(member->code) ? PAPI_OK : ppl_derived_find(member->code, &member->definition);
+    if (result == PAPI_OK && !options->bound)
+        ppl_options_bind(options, ppl_native_at(member->definition ? member->definition->natives[0]
+                                                                   : member->code)
+                                      ->component);
+    return result;
+}
+
+int ppl_set_draft(struct ppl_set *set, int code)
+{
+    struct ppl_member member = {.code = code};
+    struct ppl_plan *next = NULL;
+    int result = ppl_code_check(code);
+    if (result == PAPI_OK)
+        result = prepare(&member, &set->options);
+    if (result == PAPI_OK)
+        result = ppl_plan_lay_out(set->plan, &(struct ppl_edit){member_count(set), &member}, &next);
+    if (result == PAPI_OK) {
+        ppl_plan_free(set->plan);
+        set->plan = next;
+    }
+    return result;
+}
+
 static int append(struct ppl_set *set, int code)
 {
     struct ppl_member member = {.code = code, .quality.share = 1};
     if (ppl_set_member(set, code))
         return ppl_fail(PAPI_ECNFLCT, "it is in the set already; add each event once");
-    if (!IS_NATIVE(code)) {
-        int result = ppl_derived_find(code, &member.definition);
-        if (result != PAPI_OK)
-            return result;
-    }
     struct ppl_options options = set->options;
-    if (!options.bound)
-        ppl_options_bind(
-            &options,
-            ppl_native_at(member.definition ? member.definition->natives[0] : code)->component);
-    int result = ppl_set_replan(set, &(struct ppl_edit){member_count(set), &member}, &options);
+    int result = prepare(&member, &options);
+    if (result != PAPI_OK)
+        return result;
+    result = ppl_set_replan(set, &(struct ppl_edit){member_count(set), &member}, &options);
     /* A backend sees only natives, and takes the first of these for other events. */
     if (result == PAPI_ECNFLCT && !member_count(set) && !options.multiplex &&
         options.bound->ops->scarce_counters && member.definition && member.definition->count > 1)

@@ -10,6 +10,9 @@ int ppl_set_remove(int handle, int code);
 /** An add to a set that is the caller's to change. */
 int ppl_set_append(struct ppl_set *set, int code);
 
+/** The same for a scratch set, on paper: nothing is opened until it is planned again. */
+int ppl_set_draft(struct ppl_set *set, int code);
+
 /** Whether a new set would take the event, which has a name. Needs the lock. */
 int ppl_set_try(int code);
 
