@@ -74,6 +74,10 @@ static void the_table_fits_and_can_be_shortened(void **state)
 {
     assert_runs("sed -i s/cached/$(printf %%0200d 0)/ r.json && papillon report r.json | wc -L");
     assert_in_range(atoi(last.out), 70, 80);
+    assert_runs("papillon report r.json");
+    assert_contains(last.out, "(1 more;");
+    assert_runs("papillon report -n 0 r.json");
+    assert_contains(last.out, "too short");
     assert_runs("papillon report -n 1 r.json | tr -s ' '");
     assert_contains(last.out, "\nstream 5% 1.0 0.500 100% 0.0625 memory 80%\n(8 more;");
     assert_contains(last.out, "\n8 80.0 320 80.0 640 1,600 800 400 20.0\n");
@@ -86,6 +90,8 @@ static void a_long_name_of_cpp_keeps_its_class_and_method(void **state)
                                                    1e9, 1)));
     assert_runs("COLUMNS=66 papillon report r.json");
     assert_contains(last.out, "\nGrid::relax ");
+    assert_runs("sed -i 's/long)/& [clone ._omp_fn.2]/' r.json; COLUMNS=74 papillon report r.json");
+    assert_contains(last.out, "\nGrid::relax [omp 2] ");
 }
 
 static void shares_that_mislead_get_a_note(void **state)

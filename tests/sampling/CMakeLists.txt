@@ -23,11 +23,14 @@ target_include_directories(test_sampling_symbols SYSTEM PRIVATE ${LIBDW_INCLUDE_
 target_compile_definitions(test_sampling_symbols PRIVATE LANDMARKS="$<TARGET_FILE:landmarks>"
                            LANDMARKS_SOURCE="${CMAKE_CURRENT_SOURCE_DIR}/landmarks.c")
 
-papillon_test(gaps SOURCES gaps.c
-              LIBRARIES $<TARGET_FILE:cli_sampling> ${archives} ${CMAKE_DL_LIBS} m)
-add_dependencies(test_sampling_gaps cli_sampling)
-target_include_directories(test_sampling_gaps PRIVATE ${PROJECT_SOURCE_DIR}/src)
-target_include_directories(test_sampling_gaps SYSTEM PRIVATE ${LIBDW_INCLUDE_DIR})
+foreach(name crowd gaps)
+    papillon_test(${name} SOURCES ${name}.c
+                  LIBRARIES $<TARGET_FILE:cli_sampling> ${archives} ${JANSSON_LIBRARY}
+                            ${CMAKE_DL_LIBS} m)
+    add_dependencies(test_sampling_${name} cli_sampling ${parts})
+    target_include_directories(test_sampling_${name} PRIVATE ${PROJECT_SOURCE_DIR}/src)
+    target_include_directories(test_sampling_${name} SYSTEM PRIVATE ${LIBDW_INCLUDE_DIR})
+endforeach()
 
 add_executable(subject subject.c)
 target_compile_options(subject PRIVATE ${as_users_build})

@@ -267,7 +267,7 @@ static void put_stem(struct chart *chart, struct verdict verdict)
 static void put_dot(const struct chart *chart, const struct point *point, struct spot at)
 {
     const struct roofline_row *row = point->row;
-    double size = fmin(row->cpu_ns / chart->roofline->rows->cpu_ns, 1);
+    double size = fmin(row->cpu_ns / chart->points->row->cpu_ns, 1);
     fprintf(chart->out,
             "<circle class=\"%s\" data-row=\"%td\" cx=\"%.1f\" cy=\"%.1f\" r=\"%.1f\"><title>",
             level_names[point->verdict.level], row - chart->roofline->rows, at.x, at.y,
@@ -293,7 +293,7 @@ static void put_label(FILE *out, const struct label *label, char *name)
     char *attributes = cli_print("class=\"label\" textLength=\"%.1f\" "
                                  "lengthAdjust=\"spacingAndGlyphs\"",
                                  label->width - 4);
-    put_text(out, (struct spot){label->box.left + 2, label->box.bottom - 4.5}, attributes, name);
+    put_text(out, (struct spot){label->box.left + 2, label->box.bottom - 4}, attributes, name);
     free(attributes);
 }
 
@@ -306,9 +306,9 @@ static void put_points(struct chart *chart)
         struct verdict verdict = chart->points[i].verdict;
         put_stem(chart, verdict);
         names[i] = wording_name(chart->points[i].row->name, LONGEST_LABEL);
-        labels[i] =
-            (struct label){spot_of(chart, verdict.intensity, verdict.rate),
-                           letter * (double)cli_text_width(names[i]) + 4, .height = LINE_HEIGHT};
+        labels[i] = (struct label){spot_of(chart, verdict.intensity, verdict.rate),
+                                   letter * (double)cli_text_width(names[i]) + 4,
+                                   .height = LINE_HEIGHT - 1};
     }
     labels_place(labels, count, chart->lines, chart->line_count, frame);
     for (size_t i = 0; i < count; i++) {

@@ -10,12 +10,6 @@ typedef void roofline_writer(FILE *out, const struct roofline *roofline, size_t 
 roofline_writer roofline_as_table, roofline_as_csv, roofline_as_json, roofline_as_svg,
     roofline_as_page;
 
-static inline size_t roofline_rows_shown(const struct roofline *roofline, size_t limit)
-{
-    limit = limit ? limit : 10;
-    return limit < roofline->row_count ? limit : roofline->row_count;
-}
-
 /** Whether the file claims to be one. */
 bool roofline_is_saved(const char *path);
 

@@ -4,13 +4,15 @@
 #include "cli/roofline/counters.h"
 #include "cli/roofline/work.h"
 
+#include <ctype.h>
+#include <fnmatch.h>
 #include <math.h>
 #include <unistd.h>
 
 /* Some 25 samples, whose number may be off by a fifth; regions are timed exactly. */
 static const double shortest_function_ns = 25e6, shortest_region_ns = 1e6;
 static const double shortest_visit_ns = 20e3; /* a begin and its end take a few microseconds */
-static const double coldest_share = 0.005;
+static const double coldest_share = 0.001;
 static const double fewest_flops_for_each_byte = 1e-4; /* of the nearest level that is known */
 
 /* ---- Time ---- */
@@ -99,6 +101,20 @@ static void take_notes(struct roofline *roofline, const struct result *from)
             result_note(roofline->run, cli_copy(from->notes[i]));
 }
 
+static void note_spinning(struct roofline *roofline)
+{
+    double ns = 0;
+    for (size_t i = 0; i < roofline->row_count; i++)
+        if (fnmatch("*/lib?([gi])omp*.so*", roofline->rows[i].module, FNM_EXTMATCH) == 0)
+            ns += roofline->rows[i].cpu_ns;
+    if (ns > roofline->cpu_ns / 10)
+        result_note(
+            roofline->run,
+            cli_print("%.0f %% of the time is in OpenMP's runtime, where threads spin while "
+                      "they wait for each other or for a CPU",
+                      100 * ns / roofline->cpu_ns));
+}
+
 static struct result *view_of(const struct roofline *roofline, const struct run *run)
 {
     return roofline->is_of_regions ? run->regions : profile_view(run->profile, BY_SYMBOL);
@@ -121,6 +137,7 @@ bool join_time(struct roofline *roofline, const struct run *native)
     take_notes(roofline, view);
     if (!roofline->is_of_regions)
         roofline->cpu_ns = cpu_ns_at(view, view->places[0]);
+    note_spinning(roofline);
     free_view(roofline, view);
     if (has_row_to_judge(roofline))
         return true;
@@ -157,18 +174,18 @@ static const struct place *namesake_in(const struct result *result, const struct
     return NULL;
 }
 
-/* Without the CPU at the end, as of dgemm_kernel_ZEN, __exp_fma or solve.avx512f. */
+/* Without the CPU at the end, as of dgemm_kernel_ZEN, __exp_fma or solve.avx512f; or 0. */
 static size_t stem_length(const char *name)
 {
     size_t length = strlen(name);
     while (length && !strchr("_.", name[length - 1]))
         length--;
-    return length;
+    return isalpha((unsigned char)name[length]) && !strchr(name, '+') ? length : 0;
 }
 
 /*
  * A library that chooses its code by the CPU sees another one under the tool. The stand-in for a
- * function is the only one of its module and stem that did flops there and never ran natively.
+ * function is the only one of its module and stem that ran there and has no samples.
  */
 static const struct place *stand_in(const struct place *place, const struct result *native,
                                     const struct result *traced)
@@ -227,7 +244,11 @@ static void join_traced(struct roofline *roofline, struct roofline_row *row,
 static void note_hasty_trace(struct roofline *roofline, const struct run *native,
                              const struct run *traced)
 {
-    if (traced->cpu_ns < 2 * native->cpu_ns)
+    double judged_ns = 0;
+    for (size_t i = 0; i < roofline->row_count; i++)
+        judged_ns += roofline->rows[i].doubt ? 0 : roofline->rows[i].cpu_ns;
+    /* Regions may lie inside each other. */
+    if (traced->cpu_ns < 2 * fmin(judged_ns, native->cpu_ns))
         result_note(roofline->run,
                     cli_copy("the traced run took hardly more CPU time than the first; if the "
                              "command limits its work by the clock, or found it done, all rates "

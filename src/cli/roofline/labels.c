@@ -5,7 +5,13 @@
 enum { POINT_RADIUS = 7, NEAREST = 10, STEP = 9, RINGS = 30, DIRECTIONS = 24 };
 
 /* What a flaw is worth, in pixels of distance. */
-enum { LINE_UNDER_LABEL = 70, LEADER_THROUGH_LABEL = 150, LEADER_OVER_POINT = 40 };
+enum {
+    LINE_UNDER_LABEL = 25,
+    LEADER_UPRIGHT = 60,
+    BESIDE_OTHER_POINT = 60,
+    LEADER_THROUGH_LABEL = 150,
+    LEADER_OVER_POINT = 40
+};
 
 static bool overlap(struct box one, struct box two)
 {
@@ -59,6 +65,8 @@ static double cost_among(const struct label *tried, const struct label *labels, 
             (other->has_room && overlap(tried->box, other->box)))
             return INFINITY;
         cost += LEADER_OVER_POINT * crosses(label_leader(tried), around(other->point, 3));
+        if (other->point.x != tried->point.x || other->point.y != tried->point.y)
+            cost += BESIDE_OTHER_POINT * overlap(tried->box, around(other->point, NEAREST + 2));
         if (other->has_room)
             cost += LEADER_THROUGH_LABEL * (crosses(label_leader(tried), other->box) +
                                             crosses(label_leader(other), tried->box));
@@ -83,6 +91,9 @@ void labels_place(struct label *labels, size_t count, const struct line *lines, 
             double distance = NEAREST + STEP * ring;
             tried.box = box_at(&tried, distance, 2 * M_PI * n / DIRECTIONS);
             double cost = distance + cost_among(&tried, labels, count);
+            /* It would be lost among the lines from points to their bounds. */
+            cost +=
+                ring && fabs(label_leader(&tried).to.x - tried.point.x) < 3 ? LEADER_UPRIGHT : 0;
             for (size_t k = 0; k < line_count; k++)
                 cost += LINE_UNDER_LABEL * crosses(lines[k], tried.box);
             if (cost < least && is_inside(tried.box, frame)) {

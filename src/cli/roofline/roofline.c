@@ -53,6 +53,19 @@ bool roofline_add_team(struct roofline *roofline, const struct ceilings *team)
     return true;
 }
 
+size_t roofline_rows_shown(const struct roofline *roofline, size_t limit)
+{
+    enum { USUAL_ROWS = 10, MINOR = 20 };
+    const struct roofline_row *rows = roofline->rows;
+    size_t count = limit ? limit : USUAL_ROWS;
+    count = count < roofline->row_count ? count : roofline->row_count;
+    /* A tail of minor rows without a verdict says nothing. */
+    while (!limit && count && rows[count - 1].doubt &&
+           MINOR * rows[count - 1].cpu_ns < rows->cpu_ns)
+        count--;
+    return count;
+}
+
 int roofline_team_size(double threads)
 {
     /* A helper thread that wakes now and then is no reason to measure with one more. */

@@ -66,6 +66,9 @@ const char *roofline_keep(struct roofline *roofline, const char *text);
 /** Puts a copy in its place, if there is room and no team of its size. */
 bool roofline_add_team(struct roofline *roofline, const struct ceilings *team);
 
+/** How many rows to show for a @p limit, which is 0 for the usual number. */
+size_t roofline_rows_shown(const struct roofline *roofline, size_t limit);
+
 /** The threads of the team for a row that has this many on average. */
 int roofline_team_size(double threads);
 

@@ -37,6 +37,11 @@ static void drop_brackets(char *text, const char *pair)
 char *wording_name(const char *name, size_t width)
 {
     char *safe = cli_terminal_text(name);
+    static const char outlined[] = "clone ._omp_fn.";
+    char *mark = strstr(safe, outlined);
+    if (mark && cli_text_width(safe) > width)
+        memmove(mempcpy(mark, "omp ", 4), mark + strlen(outlined),
+                strlen(mark + strlen(outlined)) + 1);
     if (cli_text_width(safe) > width)
         drop_brackets(safe, "()");
     if (cli_text_width(safe) > width)

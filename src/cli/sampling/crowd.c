@@ -9,8 +9,10 @@ void crowd_add(struct crowd *crowd, uint32_t site, uint32_t thread, uint64_t tim
 {
     double gap = time > crowd->latest ? (double)(time - crowd->latest) : 0;
     crowd->latest = time;
-    /* A thread that runs all the time makes this settle at exactly 1. */
-    crowd->running = crowd->running * exp(-gap / memory_ns) - expm1(-(double)ns / memory_ns);
+    double own = (double)ns / memory_ns;
+    crowd->running = crowd->running * exp(-gap / memory_ns) + own;
+    /* The sampled thread is seen at the top of its sawtooth, and counts as one. */
+    double running = crowd->running + own / expm1(-own) + 1;
 
     size_t count = crowd->stays.count;
     uint32_t number = numbering_add(&crowd->stays, (struct pair){site, thread});
@@ -19,7 +21,7 @@ void crowd_add(struct crowd *crowd, uint32_t site, uint32_t thread, uint64_t tim
         crowd->times[number] = (struct stay){0, 0};
     }
     crowd->times[number].ns += (double)ns;
-    crowd->times[number].ns_times_running += (double)ns * crowd->running;
+    crowd->times[number].ns_times_running += (double)ns * running;
 }
 
 /*
