@@ -113,32 +113,26 @@ int PAPI_remove_events(int set, int *codes, int count)
 
 static int which_fit(int set, const int *codes, int count, int *verdicts)
 {
-    static const struct ppl_set fresh;
     if (count < 0)
         return refuse_count(count);
-    return set == PAPI_NULL
-               ? ppl_set_which_fit(&fresh, codes, count, verdicts)
-               : PPL_SET_ACT(set, PPL_TO_LOOK, ppl_set_which_fit, codes, count, verdicts);
+    return count ? PPL_GIVEN(codes, ppl_set_which_fit(set, codes, count, verdicts))
+                 : ppl_set_which_fit(set, NULL, 0, NULL);
 }
 
 int papillon_which_fit(int set, const int *codes, int count, int *verdicts)
 {
-    static const int none;
-    codes = count ? codes : &none;
-    return PPL_QUESTION(PPL_GIVEN(codes, PPL_LOCKED(which_fit(set, codes, count, verdicts))),
-                        "set %d, %d events", set, count);
+    return PPL_QUESTION(which_fit(set, codes, count, verdicts), "set %d, %d events", set, count);
 }
 
 static int keep_together(int set, const int *codes, int count)
 {
-    return count > 0 ? PPL_SET_CHANGE(set, ppl_set_keep_together, codes, count)
+    return count > 0 ? PPL_GIVEN(codes, ppl_set_keep_together(set, codes, count))
                      : refuse_count(count);
 }
 
 int papillon_keep_together(int set, const int *codes, int count)
 {
-    return PPL_CALL(PPL_GIVEN(codes, keep_together(set, codes, count)), "set %d, %d events", set,
-                    count);
+    return PPL_CALL(keep_together(set, codes, count), "set %d, %d events", set, count);
 }
 
 int PAPI_num_events(int set)

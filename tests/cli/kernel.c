@@ -71,6 +71,33 @@ static void counters_that_are_taken_during_the_run_give_an_estimate(void **state
     assert_at("exact", "events/1/quality");
 }
 
+#define SPELLINGS "$(seq 12 | sed 's/^/-e instructions:u:period=/') "
+#define SPELLING(number) value_of("instructions:u:period=" #number)
+
+/* Faults take the kernel's time, so this phase has few instructions of the user's. */
+static void events_in_braces_see_the_same_phases(void **state)
+{
+    need_own_pmu();
+    assert_runs("papillon stat --format json " SPELLINGS
+                "-e '{instructions:u:period=1,instructions:u:period=7}' "
+                "sh -c 'workload spin 20; workload faults 3000; workload spin 20'");
+    assert_at("scaled", "events/0/quality");
+    assert_near(SPELLING(7), SPELLING(1), 1e-6);
+    assert_true(fabs(SPELLING(8) / SPELLING(2) - 1) > 1e-4);
+}
+
+static void passes_make_every_count_exact(void **state)
+{
+    need_own_pmu();
+    assert_runs("papillon stat --format json --passes " SPELLINGS "workload faults 3000");
+    assert_in_range(json_integer_value(at("passes")), 2, 3);
+    for (int i = 0; i < 12; i++) {
+        assert_at("exact", "events/%d/quality", i);
+        assert_near(json_number_value(at("events/%d/value", i)), SPELLING(1), 0.01);
+    }
+    assert_lacks(last.err, "different work");
+}
+
 static const char *error_of(const char *event)
 {
     assert_true(json_is_null(json_object_get(named("events", event), "value")));
@@ -167,6 +194,8 @@ int main(void)
         cmocka_unit_test(native_avail_marks_exactly_what_cannot_be_added),
         cmocka_unit_test(events_are_multiplexed_exactly_when_they_do_not_fit),
         cmocka_unit_test(counters_that_are_taken_during_the_run_give_an_estimate),
+        cmocka_unit_test(events_in_braces_see_the_same_phases),
+        cmocka_unit_test(passes_make_every_count_exact),
         cmocka_unit_test_teardown(a_child_left_running_gets_a_note_and_goes_on, empty_the_folder),
         cmocka_unit_test_teardown(an_orphan_that_ends_is_reaped_and_missed_only_by_the_accounts,
                                   empty_the_folder),

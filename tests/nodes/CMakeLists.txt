@@ -9,6 +9,9 @@ if(TARGET papillon)
         papillon_test(${name} SOURCES ${name}.c LIBRARIES cli_shell)
         add_dependencies(test_nodes_${name} papillon)
     endforeach()
+    # It starts some thousands of processes, so an instrumented build takes a tenth of the cases.
+    target_compile_definitions(test_nodes_fewest_passes PRIVATE
+                               IS_SLOW_BUILD=$<OR:$<CONFIG:Debug>,$<BOOL:${PAPILLON_SANITIZE}>>)
 else()
     papillon_skipped_test(commands "this build has no papillon command")
     papillon_skipped_test(fewest_passes "this build has no papillon command")

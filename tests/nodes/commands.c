@@ -37,6 +37,13 @@ static void passes_are_announced_before_the_first_of_them(void **state)
     assert_contains(last.err, "In 3 passes; the times are those of the first");
 }
 
+static void a_preset_that_never_fits_is_announced_as_its_natives(void **state)
+{
+    assert_runs(PASSES "-e PAPI_FP_OPS,FP_ARITH_INST_RETIRED:0x03 true");
+    assert_at("2", "passes");
+    assert_int_equal(occurrences(last.err, "FP_ARITH_INST_RETIRED:"), 5);
+}
+
 static void events_that_fit_take_one_silent_pass(void **state)
 {
     assert_runs(PASSES "-e '{PAPI_TOT_INS,PAPI_TOT_CYC},rusage:::cpu_time' sh -c 'echo working'");
@@ -80,6 +87,7 @@ int main(void)
         on("zen4"),
         on("grace"),
         cmocka_unit_test(passes_are_announced_before_the_first_of_them),
+        cmocka_unit_test(a_preset_that_never_fits_is_announced_as_its_natives),
         cmocka_unit_test(events_that_fit_take_one_silent_pass),
         cmocka_unit_test(another_status_is_other_work),
         cmocka_unit_test(an_interruption_leaves_the_later_passes_absent),

@@ -6,7 +6,7 @@
 
 #include <stdbool.h>
 
-enum { CASES = 200, MOST_UNITS = 9, MOST_NATIVES = 32, MOST_PASSES = MOST_UNITS };
+enum { ALL_CASES = 200, MOST_UNITS = 9, MOST_NATIVES = 32, MOST_PASSES = MOST_UNITS };
 
 /* Counters, as bits. An efficiency core has its own. */
 #define GENERAL(count) ((1U << (count)) - 1)
@@ -257,8 +257,8 @@ static void the_passes_are_the_fewest_that_brute_force_finds(void **state)
 {
     cpu = *state;
     uint64_t seed = 2031;
-    int most = 0, hard = 0;
-    for (int round = 0; round < CASES; round++) {
+    int most = 0, hard = 0, cases = IS_SLOW_BUILD ? ALL_CASES / 10 : ALL_CASES;
+    for (int round = 0; round < cases; round++) {
         unsigned units[MOST_UNITS];
         char list[2048];
         int count = draw(&seed, units, list), fewest = fewest_passes(units, count);
@@ -274,9 +274,9 @@ static void the_passes_are_the_fewest_that_brute_force_finds(void **state)
         most = passes > most ? passes : most;
         hard += passes_in_order(units, count) > fewest;
     }
-    print_message("%s: up to %d passes; taking the list in order is worse in %d cases\n", cpu->name,
-                  most, hard);
-    assert_true(most >= 3 && hard > 0);
+    print_message("%s: %d cases of up to %d passes; taking the list in order is worse in %d\n",
+                  cpu->name, cases, most, hard);
+    assert_true(most >= 3 && (hard > 0 || cases < ALL_CASES));
 }
 
 #define on(row)                                                                 \

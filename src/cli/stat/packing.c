@@ -1,6 +1,6 @@
 /*
- * This is bin packing, with bins that only the kernel can judge. Repacking finds a good answer
- * quickly, and an exhaustive search then looks for a better one.
+ * This is bin packing, with bins that only the kernel can judge. An exhaustive search settles
+ * most cases. Where it would take too long, repacking in random orders looks for a better answer.
  */
 #include "cli/stat/packing.h"
 
@@ -13,7 +13,7 @@
 #include <stdlib.h>
 
 /* A trial takes some dozens of system calls. */
-enum { MOST_TRIALS = 1 << 12, MOST_STEPS = 1 << 23, REPACKINGS = 64 };
+enum { MOST_TRIALS = 1 << 12, MOST_STEPS = 1 << 19, REPACKINGS = 64 };
 
 struct packing {
     struct stat_load *loads; /* with the best answer so far */
@@ -21,9 +21,25 @@ struct packing {
     size_t *order, *pass_of; /* of the attempt; the passes are by place in the order */
     int *codes;              /* of the pass that is being tried */
     void *verdicts;          /* a tree of those that have been tried */
-    size_t trials, steps;
+    size_t trials, most_trials, steps;
     unsigned short seed[3];
 };
+
+static bool has(const struct stat_load *load, int code)
+{
+    for (size_t i = 0; i < load->count; i++)
+        if (load->codes[i] == code)
+            return true;
+    return false;
+}
+
+void stat_load_add(struct stat_load *load, int code)
+{
+    if (has(load, code))
+        return;
+    load->codes = cli_grow(load->codes, load->count, sizeof *load->codes);
+    load->codes[load->count++] = code;
+}
 
 struct verdict {
     uint64_t key;
@@ -45,27 +61,39 @@ static uint64_t scatter(int code)
     return bits ^ bits >> 31;
 }
 
-/* Whether the load at this place in the order fits beside the earlier ones in its pass. */
+static bool holds(const struct stat_load *whole, const struct stat_load *part)
+{
+    for (size_t i = 0; i < part->count; i++)
+        if (!has(whole, part->codes[i]))
+            return false;
+    return true;
+}
+
+/* The events in a pass, from the loads before this place in the order. */
+static struct stat_load gather(const struct packing *packing, size_t pass, size_t place)
+{
+    struct stat_load all = {.codes = packing->codes};
+    for (size_t i = 0; i < place; i++) {
+        const struct stat_load *load = &packing->loads[packing->order[i]];
+        for (size_t j = 0; packing->pass_of[i] == pass && j < load->count; j++)
+            if (!has(&all, load->codes[j]))
+                all.codes[all.count++] = load->codes[j];
+    }
+    return all;
+}
+
+/* Whether the load at this place fits beside the earlier ones in its pass. */
 static bool fits(struct packing *packing, size_t place)
 {
+    struct stat_load all = gather(packing, packing->pass_of[place], place + 1);
     struct verdict verdict = {0};
-    size_t count = 0;
-    for (size_t i = 0; i <= place; i++) {
-        const struct stat_load *load = &packing->loads[packing->order[i]];
-        for (size_t j = 0; packing->pass_of[i] == packing->pass_of[place] && j < load->count; j++) {
-            size_t at = 0;
-            packing->codes[count] = load->codes[j];
-            while (packing->codes[at] != load->codes[j])
-                at++;
-            if (at == count)
-                verdict.key += scatter(packing->codes[count++]);
-        }
-    }
+    for (size_t i = 0; i < all.count; i++)
+        verdict.key += scatter(all.codes[i]);
     struct verdict **known = tfind(&verdict, &packing->verdicts, compare_verdicts);
     if (known)
         return (*known)->fits;
     packing->trials++;
-    verdict.fits = papillon_which_fit(PAPI_NULL, packing->codes, (int)count, NULL) == PAPI_OK;
+    verdict.fits = papillon_which_fit(PAPI_NULL, all.codes, (int)all.count, NULL) == PAPI_OK;
     struct verdict *kept = cli_allocate(1, sizeof *kept);
     *kept = verdict;
     cli_need(tsearch(kept, &packing->verdicts, compare_verdicts));
@@ -127,6 +155,15 @@ static void reorder(struct packing *packing)
     free(passes);
 }
 
+/* The largest have the fewest places, which ends a hopeless attempt soonest. */
+static int compare_sizes(const void *one, const void *two, void *loads)
+{
+    size_t a = *(const size_t *)one, b = *(const size_t *)two;
+    const struct stat_load *all = loads;
+    return all[a].count != all[b].count ? (all[a].count < all[b].count ? 1 : -1)
+                                        : (a > b) - (a < b);
+}
+
 /* Tries every way to place the loads from @p place on. False if it gave up. */
 static bool search(struct packing *packing, size_t place, size_t passes)
 {
@@ -134,8 +171,15 @@ static bool search(struct packing *packing, size_t place, size_t passes)
         keep(packing, passes);
         return true;
     }
+    /* Where it adds nothing is as good as any other place. */
+    for (size_t pass = 0; pass < passes; pass++) {
+        struct stat_load all = gather(packing, pass, place);
+        packing->pass_of[place] = pass;
+        if (holds(&all, &packing->loads[packing->order[place]]))
+            return search(packing, place + 1, passes);
+    }
     for (size_t pass = 0; pass <= passes && passes + (pass == passes) < packing->best; pass++) {
-        if (packing->trials >= MOST_TRIALS || packing->steps++ >= MOST_STEPS)
+        if (packing->trials >= packing->most_trials || packing->steps++ >= MOST_STEPS)
             return false;
         packing->pass_of[place] = pass;
         if ((pass == passes || fits(packing, place)) &&
@@ -143,6 +187,16 @@ static bool search(struct packing *packing, size_t place, size_t passes)
             return false;
     }
     return true;
+}
+
+static bool prove(struct packing *packing, size_t most_trials)
+{
+    packing->most_trials = most_trials;
+    packing->steps = 0;
+    qsort_r(packing->order, packing->count, sizeof *packing->order, compare_sizes, packing->loads);
+    pack_in_order(packing);
+    /* If one pass would do, that has found it. */
+    return packing->best <= 2 || search(packing, 0, 0);
 }
 
 size_t stat_pack(struct stat_load *loads, size_t count, bool *is_proven)
@@ -156,13 +210,12 @@ size_t stat_pack(struct stat_load *loads, size_t count, bool *is_proven)
         codes += loads[i].count;
     }
     packing.codes = cli_allocate(codes, sizeof *packing.codes);
-    pack_in_order(&packing);
-    /* If one pass would do, that has found it. */
-    for (int i = 0; i < REPACKINGS && packing.best > 2 && packing.trials < MOST_TRIALS; i++) {
+    *is_proven = prove(&packing, MOST_TRIALS / 4);
+    for (int i = 0; !*is_proven && i < REPACKINGS && packing.trials < MOST_TRIALS / 2; i++) {
         reorder(&packing);
         pack_in_order(&packing);
     }
-    *is_proven = packing.best <= 2 || search(&packing, 0, 0);
+    *is_proven = *is_proven || prove(&packing, MOST_TRIALS);
     renumber(loads, count);
     tdestroy(packing.verdicts, free);
     free(packing.codes);

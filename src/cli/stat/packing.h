@@ -12,9 +12,12 @@ struct stat_load {
     size_t pass; /* the answer, from 0 */
 };
 
+/** Adds an event unless it is there. The codes are for free(). */
+void stat_load_add(struct stat_load *load, int code);
+
 /**
- * Gives each load a pass, and returns how many there are. The search has a limit, which 12 loads
- * never reach; @p is_proven says whether it has shown that no fewer will do.
+ * Gives each load a pass, and returns how many there are. The search has a limit;
+ * @p is_proven says whether it has shown that no fewer will do.
  */
 size_t stat_pack(struct stat_load *loads, size_t count, bool *is_proven);
 

@@ -1,6 +1,7 @@
 #include "cli/stat/passes.h"
 
 #include "cli/stat/packing.h"
+#include "cli/support/events.h"
 #include "cli/support/units.h"
 
 #include <linux/perf_event.h>
@@ -28,13 +29,25 @@ static bool takes_counter(const struct stat_event *event)
            (attr.type != PERF_TYPE_SOFTWARE && attr.type != PERF_TYPE_TRACEPOINT);
 }
 
+/* Presets may share natives, and it is those that take the counters. */
+static void add_natives(struct stat_load *load, int code)
+{
+    PAPI_event_info_t info = {.count = 0};
+    if (!IS_NATIVE(code))
+        cli_describe_event(code, &info);
+    for (size_t i = 0; i < info.count; i++)
+        stat_load_add(load, (int)info.code[i]);
+    if (!info.count)
+        stat_load_add(load, code);
+}
+
 /* False if the counters cannot hold the items at once. A single one is placed all the same. */
 static bool place(struct planning *planning, const struct stat_bundle *bundle)
 {
-    struct stat_load load = {.codes = cli_allocate(bundle->count, sizeof *load.codes)};
+    struct stat_load load = {0};
     for (size_t i = 0; i < bundle->count; i++)
         if (takes_counter(&planning->events->items[bundle->items[i]]))
-            load.codes[load.count++] = planning->events->items[bundle->items[i]].code;
+            add_natives(&load, planning->events->items[bundle->items[i]].code);
     bool fits = bundle->count == 1 ||
                 papillon_which_fit(PAPI_NULL, load.codes, (int)load.count, NULL) == PAPI_OK;
     if (!fits || !load.count) {
@@ -101,6 +114,17 @@ void stat_passes_free(struct stat_passes *passes)
     free(passes->work);
 }
 
+/* An operand may also be an event of the list, or another's operand. */
+static bool repeats_another(const struct stat_passes *passes, size_t pass, size_t item)
+{
+    const struct stat_event *items = passes->events->items;
+    for (size_t i = 0; items[item].quantity->role == ROLE_OPERAND && i < passes->events->count; i++)
+        if (*counts(passes, pass, i) && items[i].code == items[item].code &&
+            (i < item || items[i].quantity->role != ROLE_OPERAND))
+            return true;
+    return false;
+}
+
 void stat_passes_announce(const struct stat_passes *passes, long repeats)
 {
     const struct stat_events *events = passes->events;
@@ -112,7 +136,8 @@ void stat_passes_announce(const struct stat_passes *passes, long repeats)
     for (size_t pass = 0; pass < passes->count; pass++) {
         struct stat_bundle own = {0};
         for (size_t i = 0; i < events->count; i++)
-            if (*counts(passes, pass, i) && stat_event_is_counted(&events->items[i]))
+            if (*counts(passes, pass, i) && stat_event_is_counted(&events->items[i]) &&
+                !repeats_another(passes, pass, i))
                 stat_bundle_add(&own, i);
         char *names = stat_bundle_names(events, &own, true);
         cli_warn("pass %zu: %s", pass + 1, names);

@@ -2,6 +2,7 @@
 #include "core/sets/fitting.h"
 
 #include "common/error.h"
+#include "core/runtime/state.h"
 #include "core/sets/members.h"
 #include "core/sets/planner.h"
 #include "hal/task.h"
@@ -36,7 +37,7 @@ static int take(struct ppl_set *scratch, int code)
     return ppl_set_member(scratch, code) ? PAPI_OK : ppl_set_append(scratch, code);
 }
 
-int ppl_set_which_fit(const struct ppl_set *set, const int *codes, int count, int *verdicts)
+static int which_fit(const struct ppl_set *set, const int *codes, int count, int *verdicts)
 {
     struct ppl_set scratch = scratch_like(set);
     int base = try_all(&scratch, set, false, codes, verdicts ? 0 : count), first = base;
@@ -48,6 +49,14 @@ int ppl_set_which_fit(const struct ppl_set *set, const int *codes, int count, in
     }
     ppl_plan_free(scratch.plan);
     return first;
+}
+
+int ppl_set_which_fit(int handle, const int *codes, int count, int *verdicts)
+{
+    static const struct ppl_set fresh;
+    return PPL_LOCKED(handle == PAPI_NULL
+                          ? which_fit(&fresh, codes, count, verdicts)
+                          : PPL_SET_ACT(handle, PPL_TO_LOOK, which_fit, codes, count, verdicts));
 }
 
 /* Members that need the same native share its counter, and a counter is in one bundle at most. */
@@ -89,7 +98,7 @@ static int try_chosen(const struct ppl_set *set)
                                   "are kept with any of them; keep fewer together");
 }
 
-int ppl_set_keep_together(struct ppl_set *set, const int *codes, int count)
+static int keep_together(struct ppl_set *set, const int *codes, int count)
 {
     unsigned highest = 0;
     EACH_MEMBER (member, set) {
@@ -110,4 +119,9 @@ int ppl_set_keep_together(struct ppl_set *set, const int *codes, int count)
     /* The start opens the counters again, once for all bundles. */
     set->needs_plan = true;
     return PAPI_OK;
+}
+
+int ppl_set_keep_together(int handle, const int *codes, int count)
+{
+    return PPL_SET_CHANGE(handle, keep_together, codes, count);
 }
