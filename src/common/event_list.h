@@ -19,6 +19,9 @@ struct ppl_braced_list {
     const char *fault; /* the first that the braces have; the names are read all the same */
 };
 
+/** An event in so many pairs would make one of them all, so the other pairs are served first. */
+enum { PPL_MANY_PAIRS = 3 };
+
 /** The next name, without the blanks around it; NULL after the last. */
 char *ppl_braced_list_next(struct ppl_braced_list *list);
 

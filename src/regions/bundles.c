@@ -1,6 +1,7 @@
 #include "regions/bundles.h"
 
 #include "common/error.h"
+#include "common/event_list.h"
 #include "regions/events.h"
 #include "regions/notes.h"
 
@@ -9,6 +10,7 @@ struct bundle {
     const int *position;
     int in_set[PPL_MAX_REGION_EVENTS], codes[PPL_MAX_REGION_EVENTS];
     int count;
+    bool has_noted;
 };
 
 /* With its operands. */
@@ -29,22 +31,34 @@ static int keep(struct bundle *bundle)
     return count ? papillon_keep_together(bundle->set, bundle->codes, count) : PAPI_OK;
 }
 
-static void keep_braced(struct bundle *bundle)
+static bool is_common(unsigned metric)
 {
-    const struct ppl_braced *first = ppl_metrics.braced, *end = first + ppl_metrics.braced_count;
-    bool has_noted = false;
-    for (const struct ppl_braced *name = first; name < end; name++) {
-        add_metric(bundle, name->metric);
-        if (name + 1 < end && name[1].pair == name->pair)
-            continue;
-        if (keep(bundle) != PAPI_OK && !has_noted) {
-            has_noted = true;
+    unsigned pairs = 0;
+    for (unsigned i = 0; i < ppl_metrics.braced_count; i++)
+        pairs += ppl_metrics.braced[i].metric == metric;
+    return pairs >= PPL_MANY_PAIRS;
+}
+
+/* The pairs that have an event which many have, or else the others. */
+static void keep_braced(struct bundle *bundle, bool with_common_event)
+{
+    const struct ppl_braced *name = ppl_metrics.braced, *end = name + ppl_metrics.braced_count;
+    while (name < end) {
+        const struct ppl_braced *first = name;
+        bool has_common_event = false;
+        for (; name < end && name->pair == first->pair; name++) {
+            add_metric(bundle, name->metric);
+            has_common_event |= is_common(name->metric);
+        }
+        if (has_common_event != with_common_event)
+            bundle->count = 0;
+        if (keep(bundle) != PAPI_OK && !bundle->has_noted) {
+            bundle->has_noted = true;
             ppl_note(PPL_NOTE_BOTH,
                      "PAPI_EVENTS: the events in braces with '%.100s' take separate turns on the "
                      "counters, so their ratios are rough; count fewer events",
                      ppl_metrics.items[first->metric].name);
         }
-        first = name + 1;
     }
 }
 
@@ -62,7 +76,8 @@ void ppl_bundles_keep(int set, const int *position)
     ppl_trial_begin();
     if (has_any() && papillon_which_fit(set, NULL, 0, NULL) != PAPI_OK &&
         PAPI_list_events(set, bundle.in_set, &(int){PPL_MAX_REGION_EVENTS}) == PAPI_OK) {
-        keep_braced(&bundle);
+        keep_braced(&bundle, false);
+        keep_braced(&bundle, true);
         for (unsigned metric = PPL_FIRST_EVENT; metric < ppl_metrics.count; metric++) {
             if (ppl_metrics.items[metric].operand_count > 1)
                 add_metric(&bundle, metric);

@@ -21,6 +21,13 @@ static void stat_counts_its_default_events(void **state)
     assert_string_equal(text_of(named("events", "PAPI_TOT_INS"), "quality"), "simulated");
 }
 
+static void braces_with_a_common_event_give_way(void **state)
+{
+    assert_runs("papillon --sim skylake-sp stat -e '{r00c4,r02c4},{r00c4,r08c4},{r00c4,r10c4},"
+                "{r02c4,r00c5}' true");
+    assert_contains(last.err, "the parts of {r00c4, r10c4} took separate turns");
+}
+
 #define PASSES "papillon --sim skylake-sp stat --passes --format json "
 #define THREE_PASSES "-e PAPI_DP_OPS,r02c4,r08c4,r10c4,r00c5,PAPI_BR_INS,perf::PAGE-FAULTS "
 
@@ -86,6 +93,7 @@ int main(void)
         on("alder-lake"),
         on("zen4"),
         on("grace"),
+        cmocka_unit_test(braces_with_a_common_event_give_way),
         cmocka_unit_test(passes_are_announced_before_the_first_of_them),
         cmocka_unit_test(a_preset_that_never_fits_is_announced_as_its_natives),
         cmocka_unit_test(events_that_fit_take_one_silent_pass),

@@ -47,6 +47,17 @@ static void events_in_braces_take_the_same_turns(void **state)
     assert_lacks(last.err, "separate turns");
 }
 
+/* In the order of the list, the instructions would take the loads into a bundle that is full. */
+static void braces_with_a_common_event_give_way(void **state)
+{
+    assert_runs(
+        "PAPI_MULTIPLEX=1 PAPI_EVENTS='{PAPI_TOT_INS,PAPI_LD_INS},{PAPI_TOT_INS,PAPI_TOT_CYC},"
+        "{PAPI_TOT_INS,PAPI_FP_INS,PAPI_BR_INS,PAPI_L1_DCM},PAPI_TLB_DM,"
+        "{PAPI_LD_INS,PAPI_SR_INS}'," MORE PHASES);
+    assert_near(in_all("PAPI_LD_INS") / in_all("PAPI_SR_INS"), 3, 1e-6);
+    assert_contains(last.err, "in braces with 'PAPI_TOT_INS' take separate turns");
+}
+
 static void the_operands_of_a_ratio_take_the_same_turns(void **state)
 {
     assert_runs(
@@ -105,6 +116,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         region_test(a_region_that_begins_before_an_events_turn_gets_its_share_by_time),
         region_test(events_in_braces_take_the_same_turns),
+        region_test(braces_with_a_common_event_give_way),
         region_test(the_operands_of_a_ratio_take_the_same_turns),
         region_test(braces_that_are_too_full_are_counted_with_a_warning),
         region_test(top_down_events_take_their_turns_with_their_slots),

@@ -1,6 +1,7 @@
 #include "cli/stat/counters.h"
 
 #include "cli/support/events.h"
+#include "common/event_list.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -159,16 +160,34 @@ static void keep_bundle(struct stat_events *events, const struct group *group,
     free(codes);
 }
 
+static bool can_wait(const struct stat_bundle *bundle, const size_t *pairs_of_item)
+{
+    bool has_common_event = false;
+    for (size_t i = 0; i < bundle->count; i++)
+        has_common_event |= pairs_of_item[bundle->items[i]] >= PPL_MANY_PAIRS;
+    return has_common_event || !bundle->is_braced;
+}
+
+static void keep_bundles(struct stat_events *events, const struct group *group)
+{
+    const struct stat_bundle *bundle, *end = events->bundles + events->bundle_count;
+    size_t *pairs_of_item = cli_allocate(events->count, sizeof *pairs_of_item);
+    for (bundle = events->bundles; bundle < end; bundle++)
+        for (size_t i = 0; i < bundle->count; i++)
+            pairs_of_item[bundle->items[i]] += bundle->is_braced;
+    for (int round = 0; round < 2; round++)
+        for (bundle = events->bundles; bundle < end; bundle++)
+            if (can_wait(bundle, pairs_of_item) == (round == 1))
+                keep_bundle(events, group, bundle);
+    free(pairs_of_item);
+}
+
 void stat_counters_keep_together(struct stat_counters *counters)
 {
-    struct stat_events *events = counters->events;
-    for (const struct group *group = counters->groups; group < counters->groups + 2; group++) {
-        if (!group->count || !events->bundle_count ||
-            papillon_which_fit(group->set, NULL, 0, NULL) == PAPI_OK)
-            continue;
-        for (size_t i = 0; i < events->bundle_count; i++)
-            keep_bundle(events, group, &events->bundles[i]);
-    }
+    for (const struct group *group = counters->groups; group < counters->groups + 2; group++)
+        if (group->count && counters->events->bundle_count &&
+            papillon_which_fit(group->set, NULL, 0, NULL) != PAPI_OK)
+            keep_bundles(counters->events, group);
 }
 
 void stat_counters_add_yardstick(struct stat_counters *counters, const char *name, double *amount)
