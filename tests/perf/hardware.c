@@ -90,6 +90,8 @@ static void as_many_events_fit_as_a_set_takes(void **state)
 /* Those that are kept together see the very same instructions, but for the switches of turns. */
 static void events_that_are_kept_together_have_the_same_turns(void **state)
 {
+    /* QEMU's POWER9 stops counting for good after about two seconds of any multiplexing. */
+    enum { SPINS = 8 };
     int codes[SPELLINGS], counters = fill(bound_set());
     spell_instructions(codes);
     for (int inherits = 0; inherits < 2; inherits++) {
@@ -99,12 +101,12 @@ static void events_that_are_kept_together_have_the_same_turns(void **state)
         assert_ok(papillon_keep_together(set, LIST(int, codes[0], codes[ALL_COUNTERS])));
         assert_ok(papillon_keep_together(set, &codes[1], counters));
         assert_ok(PAPI_start(set));
-        for (int i = 0; i < 40; i++)
+        for (int i = 0; i < SPINS; i++)
             spin();
         assert_ok(PAPI_stop(set, NULL));
         struct set_reading got = read_set(set);
         assert_int_equal(got.quality[0].status, PAPILLON_SCALED);
-        assert_in_range(got.raw[0], 40 * LEAST_WORK, 160 * LEAST_WORK);
+        assert_in_range(got.raw[0], SPINS * LEAST_WORK, 4 * SPINS * LEAST_WORK);
         assert_near(got.value[ALL_COUNTERS], got.value[0], 1e-6);
         assert_near(got.quality[ALL_COUNTERS].share, got.quality[0].share, 1e-6);
         assert_near(got.quality[counters].share, got.quality[1].share, 1e-6);
