@@ -123,11 +123,11 @@ static void step_to(struct ppl_sim_task *task, struct stretch *stretch, uint64_t
         if ((*part)->count)
             (*part)->count(task, &step);
     ppl_sim_add_totals(&task->totals, &step);
-    if (task->is_family)
-        return;
     struct ppl_sim_node *node = ppl_sim_node();
-    ppl_sim_add_totals(&node->cores[ppl_sim_core_of(&node->machine, task->cpu)], &step);
-    ppl_sim_move_clock(task, ppl_sim_both_modes(&step, PAPILLON_SIM_NANOSECONDS));
+    if (ppl_sim_counts_for_node(task))
+        ppl_sim_add_totals(&node->cores[ppl_sim_core_of(&node->machine, task->cpu)], &step);
+    if (!task->is_family)
+        ppl_sim_move_clock(task, ppl_sim_both_modes(&step, PAPILLON_SIM_NANOSECONDS));
 }
 
 static bool deliver_all(struct ppl_sim_task *self)

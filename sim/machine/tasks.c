@@ -121,6 +121,23 @@ struct ppl_sim_task *ppl_sim_family_of(struct ppl_sim_task *task)
     return family;
 }
 
+/* A command that is counted from outside: only its family has the work of all its threads. */
+static bool is_known_by_family(const struct ppl_sim_task *task)
+{
+    return task->family && !task->family->ended && !task->lineage[0].when &&
+           !ppl_sim_source()->latest_birth;
+}
+
+bool ppl_sim_counts_for_node(const struct ppl_sim_task *task)
+{
+    if (!task->is_family)
+        return !is_known_by_family(task);
+    PPL_SIM_EACH_TASK (head)
+        if (!head->is_family && head->family == task)
+            return is_known_by_family(head);
+    return false;
+}
+
 static struct ppl_sim_task *register_self(void)
 {
     struct ppl_sim_node *node = ppl_sim_node();

@@ -58,4 +58,7 @@ uint64_t ppl_sim_serial(void);
 /** Makes tasks for the threads that this process has now. Takes the lock, and uses the heap. */
 void ppl_sim_meet_threads(void);
 
+/** Whether the node and its CPUs get this task's work, so that they get each piece once. */
+bool ppl_sim_counts_for_node(const struct ppl_sim_task *task);
+
 #endif

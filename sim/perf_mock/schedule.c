@@ -20,7 +20,8 @@ bool ppl_sim_event_follows(const struct ppl_sim_event *event, const struct ppl_s
     if (event->state != PPL_SIM_ON || event->leader->state != PPL_SIM_ON)
         return false;
     if (!event->task)
-        return !task->is_family && ppl_sim_unit_sees(&event->unit, event->cpu, task->cpu);
+        return ppl_sim_counts_for_node(task) &&
+               ppl_sim_unit_sees(&event->unit, event->cpu, task->cpu);
     return ppl_sim_source()->lumps_families ? event->task_id == task->id : belongs_to(event, task);
 }
 
