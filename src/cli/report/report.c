@@ -64,6 +64,8 @@ struct settings {
 static int print_regions(struct sources *sources, const struct settings *settings, FILE *out)
 {
     const struct way *way = settings->way;
+    if (sources->failed && !sources->count)
+        return CLI_FAILURE;
     if (settings->view.by)
         return cli_usage_error("--by is for a profile");
     if (!way->format && !way->print_regions)

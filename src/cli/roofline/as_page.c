@@ -38,11 +38,10 @@ static void put_cells(FILE *out, const char *tag, char **cells, size_t count, ch
     }
 }
 
-static void put_table(FILE *out, const struct roofline *roofline, bool is_of_teams)
+static void put_table(FILE *out, const struct roofline *roofline, bool is_of_teams, size_t count)
 {
     char *first[TEAM_CELLS + ROW_CELLS], *cells[TEAM_CELLS + ROW_CELLS];
     size_t width = is_of_teams ? TEAM_CELLS : ROW_CELLS;
-    size_t count = is_of_teams ? roofline->team_count : roofline->row_count;
     if (is_of_teams)
         wording_team(roofline->teams, first);
     else
@@ -71,12 +70,16 @@ void roofline_as_page(FILE *out, const struct roofline *roofline, size_t limit)
     fputs("<div class=\"scroller\">\n", out);
     roofline_as_svg(out, roofline, limit);
     fputs("</div>\n", out);
-    if (roofline->row_count)
-        put_table(out, roofline, false);
+    /* Beyond the chart's rows, only those with a verdict say anything. */
+    size_t rows = roofline->row_count;
+    while (rows > roofline_rows_shown(roofline, limit) && roofline->rows[rows - 1].doubt)
+        rows--;
+    if (rows)
+        put_table(out, roofline, false, rows);
     fputs("<ul id=\"notes\">\n", out);
     wording_notes(roofline, roofline->row_count, put_note, out);
     fputs("</ul>\n", out);
     put_element(out, "h2", wording_teams_title(roofline));
-    put_table(out, roofline, true);
+    put_table(out, roofline, true, roofline->team_count);
     fputs(page_rest(page), out);
 }

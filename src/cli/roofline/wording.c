@@ -160,7 +160,7 @@ void wording_row(const struct roofline *roofline, const struct roofline_row *row
     *cells++ = time_cell(roofline, row->cpu_ns);
     *cells++ = has_threads(roofline) ? cli_print("%.1f", row->threads) : cli_copy("");
     if (!verdict.bound) {
-        copy_all(cells, (const char *[]){"-", "-", row->doubt ? row->doubt : "no flops", "-", "-"},
+        copy_all(cells, (const char *[]){"-", "-", "-", row->doubt ? row->doubt : "no flops", "-"},
                  5);
         return;
     }
