@@ -29,7 +29,7 @@ static void a_formula_takes_events_metrics_time_and_numbers(void **state)
     write_own("[_accesses]\nformula = PAPI_LD_INS + {sim::STORES}\n"
               "[minimal]\nformula = min(_accesses, 1e12, 5e8) * 2.5e-3\n"
               "[per_flop]\nformula = minimal / flops\n"
-              "[rate]\nformula = branch-misses * line_size / seconds - 1\n"
+              "[rate]\nformula = branch-misses * line_size / seconds + 2 * -0.5\n"
               "[chosen]\nformula on skx, zen? = 1\nformula = NO_SUCH_EVENT\n"
               "formula on other SI* = 2 * PAPI_TOT_INS\nformula = 3\n");
     assert_runs(RUN "own" STEADY " && rm own" REPORT);
@@ -71,6 +71,8 @@ static void a_bad_line_is_named_and_nothing_runs(void **state)
         {"[a]\nformula = flops-ipc\n", "a minus needs blanks"},
         {"[a]\nlabel = x\n[b]\nformula = 1\n", "own:1: [a] has no line 'formula"},
         {"[a]\nformula = 1\n[a]\n", "own:3: [a] is already on line 1"},
+        {"[a]\nformula = cpu/event=1,umask=2/\n", "an event with slashes goes in braces"},
+        {"[PAPI_TOT_INS]\nformula = PAPI_TOT_INS\n", "own:1: an event is named PAPI_TOT_INS too"},
         {"[a b]\n", "own:1: a metric's name"},
         {"[seconds]\n", "own:1: the name 'seconds' is taken"},
         {"[a\n", "own:1: a metric begins"},
@@ -145,6 +147,49 @@ static void the_ranks_of_a_job_merge_with_their_metrics(void **state)
                       2);
 }
 
+static void a_saved_result_of_stat_keeps_its_metrics(void **state)
+{
+    write_own("[half]\nformula = rusage:::page_faults / 2\n");
+    assert_runs("papillon stat -g own --format json -o saved true; rm own; papillon report saved");
+    assert_contains(last.out, "half");
+}
+
+static void single_metrics_can_be_named(void **state)
+{
+    assert_runs(RUN "vector_share,ipc" STEADY REPORT);
+    assert_metric("vector_share", 100 * 160 / 220.0);
+    assert_null(at("runs/0/regions/0/derived/cpi"));
+}
+
+static void regions_refuse_a_level(void **state)
+{
+    write_own("[peak]\nformula = rusage:::peak_memory / 1024\n");
+    assert_runs(RUN "own" STEADY REPORT);
+    assert_contains(last.out, "no peak: rusage:::peak_memory is a level");
+}
+
+static void diff_does_not_compare_an_estimate_with_a_measurement(void **state)
+{
+    assert_runs("for level in 0 1; do PAPILLON_SIM_PARANOID=$level papillon --sim zen4 stat -g "
+                "memory --format json -o $level workload faults 2000; done; papillon diff 0 1 | "
+                "grep memory_bytes");
+    assert_contains(last.out, "not comparable");
+    assert_runs("papillon diff 0 0");
+    assert_null(strstr(last.out, "not comparable"));
+    assert_status(1, "papillon diff -e memory_bytes --fail-above 5 0 0");
+    assert_contains(last.err, "no metric");
+}
+
+static void simulated_controllers_see_a_commands_traffic(void **state)
+{
+    assert_runs("papillon --sim sapphire-rapids stat -g memory_bytes -e PAPI_L3_TCM --format json "
+                "workload faults 50000");
+    assert_true(value_of("uncore_imc/cas_count_read/") > 0.99 * 64 * value_of("PAPI_L3_TCM"));
+    assert_runs(
+        "papillon --sim sapphire-rapids stat -g memory --format csv true | grep ^memory_by");
+    assert_contains(last.out, ",node");
+}
+
 static void damaged_definitions_leave_the_counts(void **state)
 {
     static const char *const cases[][2] = {{"s/\\[{/[[/", "metrics are damaged"},
@@ -191,6 +236,12 @@ int main(void)
         cmocka_unit_test_setup(stat_gives_the_other_metrics_and_the_reason_for_the_rest,
                                empty_the_folder),
         cmocka_unit_test_setup(the_ranks_of_a_job_merge_with_their_metrics, empty_the_folder),
+        cmocka_unit_test_setup(a_saved_result_of_stat_keeps_its_metrics, empty_the_folder),
+        cmocka_unit_test_setup(single_metrics_can_be_named, empty_the_folder),
+        cmocka_unit_test_setup(regions_refuse_a_level, empty_the_folder),
+        cmocka_unit_test_setup(diff_does_not_compare_an_estimate_with_a_measurement,
+                               empty_the_folder),
+        cmocka_unit_test_setup(simulated_controllers_see_a_commands_traffic, empty_the_folder),
         cmocka_unit_test_setup(damaged_definitions_leave_the_counts, empty_the_folder),
         cmocka_unit_test_setup(list_and_explain_say_what_this_machine_gives, empty_the_folder),
     };

@@ -147,8 +147,8 @@ static void a_hybrid_cpu_adds_the_slots_of_both_kinds_of_core(void **state)
 
 static void flops_on_efficiency_cores_are_never_exact(void **state)
 {
-    run_steady("", "alder-lake", "memory", "3 15");
-    assert_string_not_equal(text_of(derived("arithmetic_intensity"), "status"), "exact");
+    run_steady("", "alder-lake", "flops", "3 15");
+    assert_string_not_equal(text_of(derived("flop_rate"), "status"), "exact");
 }
 
 static void without_the_controllers_memory_is_a_labelled_estimate(void **state)
@@ -160,6 +160,24 @@ static void without_the_controllers_memory_is_a_labelled_estimate(void **state)
     assert_true(json_is_true(json_object_get(derived("arithmetic_intensity"), "estimate")));
     assert_null(json_object_get(derived("memory_bytes"), "covers"));
     assert_true(has_note("memory traffic is estimated"));
+}
+
+static void a_regions_intensity_is_exact_only_if_it_counts_all_threads(void **state)
+{
+    run_steady("", "grace", "memory", "");
+    assert_string_equal(text_of(derived("memory_bytes"), "status"), "exact");
+    assert_string_equal(text_of(derived("arithmetic_intensity"), "status"), "scaled");
+    assert_true(has_note("use --all-threads"));
+    run_steady("", "grace", "memory --all-threads", "");
+    assert_string_equal(text_of(derived("arithmetic_intensity"), "status"), "exact");
+}
+
+static void flops_fit_the_counters_of_golden_cove(void **state)
+{
+    run_steady("", "sapphire-rapids", "flops", "");
+    assert_string_equal(text_of(derived("vector_share"), "status"), "exact");
+    run_steady("", "alder-lake", "flops", "3");
+    assert_string_equal(text_of(derived("vector_share"), "status"), "exact");
 }
 
 static void blue_gene_gives_what_its_events_allow(void **state)
@@ -201,6 +219,8 @@ int main(void)
         on_each_node(without_the_controllers_memory_is_a_labelled_estimate),
         cmocka_unit_test(a_hybrid_cpu_adds_the_slots_of_both_kinds_of_core),
         cmocka_unit_test(flops_on_efficiency_cores_are_never_exact),
+        cmocka_unit_test(a_regions_intensity_is_exact_only_if_it_counts_all_threads),
+        cmocka_unit_test(flops_fit_the_counters_of_golden_cove),
         cmocka_unit_test(blue_gene_gives_what_its_events_allow),
         cmocka_unit_test(energy_comes_from_the_meter_that_a_machine_has),
     };

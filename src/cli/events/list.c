@@ -293,7 +293,8 @@ static void print_listing(struct listing *listing)
     }
     if (listing->sde_library)
         list_component(listing, PAPI_get_component_index("sde"));
-    else
+    else if (!*listing->filters || strcasecmp(*listing->filters, "groups") != 0 ||
+             listing->format != TABLE)
         list_everything(listing);
     if (!listing->sde_library && listing->format != CSV)
         list_groups(listing);

@@ -47,6 +47,12 @@ static const char *read_number(const char *at, struct ppl_formula *formula)
 
 static const char *read_value(void *context, const char *at, struct ppl_formula *formula)
 {
+    if (at[0] == '-' && at[1] != '-') {
+        ppl_formula_append(formula, (struct ppl_term){.kind = PPL_TERM_NUMBER});
+        const char *end = read_value(context, at + 1, formula);
+        ppl_formula_append(formula, (struct ppl_term){.kind = '-'});
+        return end;
+    }
     if (isdigit((unsigned char)*at) || *at == '.')
         return read_number(at, formula);
     bool is_in_braces = *at == '{';

@@ -147,8 +147,27 @@ static void add_metric(struct plan *plan, const struct group_metric *metric)
     recipe_free(recipe);
 }
 
+/* Results would have two rows of one name. */
+static void check_namesakes(struct plan *plan)
+{
+    char *names = cli_copy(*plan->events ? *plan->events : ""), label[PPL_LABEL_SIZE];
+    struct ppl_braced_list reader = {.rest = names};
+    for (const char *name; !plan->has_failed && (name = ppl_braced_list_next(&reader));) {
+        for (size_t i = 0; i < plan->count; i++) {
+            const struct group_metric *metric = plan->metrics[i];
+            if (strcmp(metric->name, ppl_event_label(name, label)) != 0)
+                continue;
+            cli_warn("%s:%u: an event is named %s too; rename one", metric->group->name,
+                     metric->line, metric->name);
+            plan->has_failed = true;
+        }
+    }
+    free(names);
+}
+
 static char *conclude(struct plan *plan)
 {
+    check_namesakes(plan);
     char *text = plan->has_failed ? NULL : cli_need(json_dumps(plan->definitions, JSON_COMPACT));
     json_decref(plan->definitions);
     return text;
@@ -160,8 +179,11 @@ char *groups_plan(const char *groups, const struct recipe_limits *limits, char *
     char *names = cli_copy(groups);
     for (char *rest = names; rest && !plan.has_failed;) {
         const char *name = cli_trim(strsep(&rest, ","));
-        const struct group *group = *name ? catalog_open(name) : NULL;
-        plan.has_failed = *name && !group;
+        const struct group_metric *metric = catalog_group(name) ? NULL : catalog_metric(name, NULL);
+        const struct group *group = *name && !metric ? catalog_open(name) : NULL;
+        plan.has_failed = *name && !metric && !group;
+        if (metric)
+            add_metric(&plan, metric);
         for (size_t i = 0; group && i < group->metric_count; i++)
             add_metric(&plan, &group->metrics[i]);
     }

@@ -11,8 +11,8 @@
 enum { LONGEST_NAME = 63 };
 
 /* Formulas or results have another use for them. */
-static const char *const reserved[] = {"seconds", "line_size",    "min",           "max",
-                                       "cycles",  "elapsed_time", "real_time_nsec"};
+static const char *const reserved[] = {"seconds", "line_size",    "min",        "max",
+                                       "cycles",  "elapsed_time", "elapsed_ns", "real_time_nsec"};
 
 struct reader {
     struct group *group;
@@ -95,7 +95,10 @@ static void add_formula(struct reader *reader, char *condition, const char *text
     if (*condition && !has_cpus)
         fail(reader, "write 'formula = ...' or 'formula on CPU, CPU = ...'");
     if (!expression_compile(&formula, text, stand_in, NULL, &flaw))
-        fail(reader, "%s", flaw.text);
+        fail(reader, "%s%s", flaw.text,
+             strchr(text, '/') && strchr(text, '=') && !strchr(text, '{')
+                 ? "; an event with slashes goes in braces"
+                 : "");
     metric->formulas = cli_grow(metric->formulas, metric->formula_count, sizeof *metric->formulas);
     metric->formulas[metric->formula_count++] = (struct group_formula){
         text, has_cpus ? cli_trim(condition + 2) : NULL, .line = reader->line};

@@ -122,6 +122,9 @@ static int conclude(const struct comparison *comparison, const struct format *fo
     if (comparison->failures)
         return cli_fail("%zu of %zu values rose by more than %g %% or cannot be checked",
                         comparison->failures, comparison->checked, comparison->limit);
+    if (comparison->compared && is_gate && !comparison->checked && comparison->wanted)
+        return cli_fail("the gate checks events and the time, but no metric; name the events that "
+                        "'papillon explain METRIC' gives");
     if (comparison->compared == 0 || (is_gate && comparison->checked == 0))
         return cli_fail("%s and %s have no count in common", paths[OLD], paths[NEW]);
     if (comparison->checked && !comparison->excused && format == &table_format)

@@ -4,6 +4,7 @@
 #include "cli/report/runs.h"
 #include "cli/report/view.h"
 #include "cli/support/child.h"
+#include "cli/support/events.h"
 #include "cli/support/machine.h"
 #include "cli/support/options.h"
 #include "common/event_list.h"
@@ -97,6 +98,7 @@ static bool read_options(int argc, char **argv, struct view *view, bool *quiet, 
                                             ? cli_print("%s,%s", getenv("PAPI_EVENTS"), optarg)
                                             : cli_copy(optarg));
             has_events = true;
+            unsetenv("PAPILLON_METRIC_DEFINITIONS"); /* they were of other events */
             break;
         case 'g':
             if (!groups_parse_option(optarg, groups))
@@ -148,6 +150,15 @@ static bool events_fit(const char *list)
     return fit;
 }
 
+static char *refuse_level(const char *name, int code)
+{
+    PAPI_event_info_t info;
+    cli_describe_event(code, &info);
+    return IS_NATIVE(code) && info.value_type == PAPI_VALUETYPE_ABSOLUTE
+               ? cli_print("%s is a level, and a region would give its change", name)
+               : NULL;
+}
+
 /* The program's library copies the definitions into its report. */
 static bool add_groups(const char *groups)
 {
@@ -155,7 +166,8 @@ static bool add_groups(const char *groups)
         return false;
     const char *listed = getenv("PAPI_EVENTS");
     char *events = listed && *listed ? cli_copy(listed) : NULL;
-    char *definitions = groups_plan(groups, &(struct recipe_limits){0}, &events);
+    char *definitions =
+        groups_plan(groups, &(struct recipe_limits){.refusal = refuse_level}, &events);
     if (!definitions) {
         free(events);
         return false;

@@ -33,6 +33,12 @@ static void read_quantities(struct reader *reader, const char *at, enum role rol
     struct scanner *scanner = &reader->scanner;
     for (bool found = scanner_list_at(scanner, at); found && scanner_item(scanner);) {
         struct stated stated = {.value = NAN};
+        const char *start = scanner->at, *estimate = NULL;
+        if (role == ROLE_METRIC) {
+            SCANNER_READ(scanner, {"estimate", MEMBER_LATER, &estimate, 0},
+                         {"covers", MEMBER_TEXT, stated.scope, sizeof stated.scope});
+            scanner_seek(scanner, start);
+        }
         stated_read(scanner, &stated);
         bool is_clock = strcmp(stated.type, "clock") == 0;
         /* Only its quality shows a report's origin, unless it states that itself. */
@@ -40,6 +46,7 @@ static void read_quantities(struct reader *reader, const char *at, enum role rol
             PPL_SET_TEXT(reader->origin, stated.quality);
         struct quantity *quantity = stated_add(reader->result, is_clock ? ROLE_CLOCK : role,
                                                &stated, reader->origin, PAPI_MAX_INFO_TERMS);
+        quantity->is_estimate = estimate;
         const struct quantity *first = result_find(reader->result, quantity->role, quantity->name);
         /* stat repeats a name that it could not look up, with no value. */
         bool is_uncounted =

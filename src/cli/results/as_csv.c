@@ -27,7 +27,9 @@ static void print_command(struct printer *printer, const struct result *result)
                    NUMBER(spread.deviation), NUMBER(spread.least), NUMBER(spread.most),
                    is_event ? "event" : "metric", ppl_origin_names[quantity->quality.origin],
                    quantity->error ? quantity->error : "", ppl_status_names[value->status],
-                   is_event ? ppl_scope_names[quantity->scope.kind] : "");
+                   is_event || quantity_is_shared_metric(quantity)
+                       ? ppl_scope_names[quantity->scope.kind]
+                       : "");
     }
 }
 
@@ -50,7 +52,9 @@ static void print_path_record(FILE *out, const struct result *result, const stru
            NUMBER(ranks.least), NUMBER(ranks.mean), NUMBER(ranks.most), NUMBER(ranks.imbalance),
            quantity->is_unstated ? "" : ppl_status_names[value->status],
            quantity->is_unstated ? "" : ppl_origin_names[quantity->quality.origin],
-           is_metric ? "" : ppl_scope_names[quantity->scope.kind]);
+           is_metric && !quantity_is_shared_metric(quantity)
+               ? ""
+               : ppl_scope_names[quantity->scope.kind]);
 }
 
 static void print_paths(struct printer *printer, const struct result *result)

@@ -54,8 +54,7 @@ void as_json_quantity(struct cli_json *json, const struct quantity *quantity)
     }
     if (quantity->role == ROLE_METRIC && quantity->is_estimate)
         cli_json_truth(json, "estimate", true);
-    if (quantity->role == ROLE_METRIC && quantity->is_asked_for &&
-        quantity->scope.kind > PAPILLON_PROCESS)
+    if (quantity_is_shared_metric(quantity))
         cli_json_text(json, "covers", ppl_scope_names[quantity->scope.kind]);
     if (quantity->role == ROLE_METRIC)
         return;
@@ -122,7 +121,6 @@ void as_json_job(struct cli_json *json, const struct result *result, struct time
 static void put_rank(struct cli_json *json, const struct result *result)
 {
     as_json_job(json, result, result->places[0]->time);
-    metrics_put_definitions(json, result);
     cli_json_list(json, "operands");
     EACH_QUANTITY (event, result) {
         for (size_t i = 0; event->role == ROLE_EVENT && i < event->operand_count; i++) {
@@ -156,6 +154,7 @@ static void put_command(struct printer *printer, const struct result *result)
     put_totals(json, "events", result, ROLE_EVENT);
     put_totals(json, "metrics", result, ROLE_METRIC);
     as_json_texts(json, "notes", result->notes, result->note_count);
+    metrics_put_definitions(json, result);
     if (result->job.is_parallel)
         put_rank(json, result);
 }

@@ -178,6 +178,15 @@ bool comparison_is_noise(const struct comparison *comparison, const struct pair 
     return period > 0 && fabs(after - before) <= 3 * sqrt((before + after) * period);
 }
 
+/* A metric may be made in other ways, as from the memory controllers or from misses. */
+static bool are_unlike_metrics(const struct quantity *old, const struct quantity *new)
+{
+    return old->role == ROLE_METRIC && (old->is_asked_for || !old->formula) &&
+           (new->is_asked_for || !new->formula) &&
+           (old->is_estimate != new->is_estimate || strcmp(old->unit, new->unit) != 0 ||
+            (old->scope.kind > PAPILLON_PROCESS) != (new->scope.kind > PAPILLON_PROCESS));
+}
+
 /* NULL if nothing keeps two values from being compared. */
 static const char *why_incomparable(const struct comparison *comparison, const struct pair *pair,
                                     const struct value *before, const struct value *after)
@@ -187,6 +196,7 @@ static const char *why_incomparable(const struct comparison *comparison, const s
     bool differ = pair->of[OLD]->quality.origin != pair->of[NEW]->quality.origin ||
                   (pair->of[OLD]->formula && pair->of[OLD]->role == ROLE_EVENT &&
                    !quantity_is_like(pair->of[OLD], pair->of[NEW]));
+    differ |= are_unlike_metrics(pair->of[OLD], pair->of[NEW]);
     return differ || comparison->obstacle_count ? "not comparable" : NULL;
 }
 

@@ -143,6 +143,19 @@ static char *take_operands(const struct result *result, struct quantity *metric,
     return NULL;
 }
 
+/* A region has the events of some threads, but a shared counter has the activity of all. */
+static bool mixes_scopes(const struct result *result, const struct quantity *metric)
+{
+    bool has_own = false;
+    for (size_t i = 0; i < metric->operand_count; i++)
+        has_own |= metric->operands[i]->role == ROLE_EVENT &&
+                   metric->operands[i]->scope.kind == PAPILLON_THREAD;
+    bool counts_all = result->is_of_commands ||
+                      (*result->conditions.threads_counted && result->threads == result->processes);
+    return result->kind == RESULT_OF_PATHS && !counts_all && has_own &&
+           metric->scope.kind > PAPILLON_PROCESS;
+}
+
 /* Why the metric is missing, for free(); or NULL. */
 static char *derive_defined(struct result *result, const json_t *item)
 {
@@ -153,6 +166,14 @@ static char *derive_defined(struct result *result, const json_t *item)
     metric->is_asked_for = true;
     metric->is_estimate = json_is_true(json_object_get(item, "estimate"));
     char *why = take_operands(result, metric, json_object_get(item, "events"));
+    if (!why && mixes_scopes(result, metric)) {
+        metric->is_estimate = true;
+        result_note(result,
+                    cli_print("%s sets a region's own threads against whole sockets, and is "
+                              "wrong if other threads worked meanwhile; mark the initial "
+                              "thread alone, and use --all-threads",
+                              metric->name));
+    }
     if (!why && !compute(result, metric, item, PPL_POSTFIX, metrics_text(item, "postfix")))
         why = cli_copy("its definition is damaged");
     if (why) {
@@ -170,7 +191,7 @@ static void note_shared(struct result *result)
 {
     char *names = NULL;
     EACH_QUANTITY (metric, result) {
-        if (!metric->is_asked_for || metric->scope.kind <= PAPILLON_PROCESS)
+        if (!quantity_is_shared_metric(metric))
             continue;
         if (names)
             cli_append(&names, ", %s", metric->name);

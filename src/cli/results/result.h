@@ -270,6 +270,12 @@ static inline bool quantity_repeats_event(const struct quantity *quantity)
     return quantity->is_asked_for && quantity->operand_count && quantity->formula->length == 1;
 }
 
+/** Whether it is a group's metric that rests on an event of a socket or wider. */
+static inline bool quantity_is_shared_metric(const struct quantity *quantity)
+{
+    return quantity->is_asked_for && quantity->scope.kind > PAPILLON_PROCESS;
+}
+
 /** Whether its values over several times or threads add up. */
 bool quantity_adds_up(const struct quantity *quantity);
 
