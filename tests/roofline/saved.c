@@ -90,8 +90,8 @@ static void a_long_name_of_cpp_keeps_its_class_and_method(void **state)
                                                    1e9, 1)));
     assert_runs("COLUMNS=66 papillon report r.json");
     assert_contains(last.out, "\nGrid::relax ");
-    assert_runs("sed -i 's/long)/& [clone ._omp_fn.2]/' r.json; COLUMNS=74 papillon report r.json");
-    assert_contains(last.out, "\nGrid::relax [omp 2] ");
+    assert_runs("sed -i 's/long)/& [clone ._omp_fn.2]/' r.json; COLUMNS=68 papillon report r.json");
+    assert_contains(last.out, "\nGrid::relax#2 ");
 }
 
 static void shares_that_mislead_get_a_note(void **state)

@@ -34,14 +34,25 @@ static void drop_brackets(char *text, const char *pair)
     *to = '\0';
 }
 
+/* "solve() [clone ._omp_fn.2]" becomes "solve()#2". */
+static void number_outlined_loop(char *name)
+{
+    static const char clone[] = " [clone ._omp_fn.";
+    char *to = strstr(name, clone);
+    if (!to)
+        return;
+    const char *number = to + strlen(clone);
+    size_t length = strspn(number, "0123456789");
+    *to++ = '#';
+    memmove(to, number, length);
+    to[length] = '\0';
+}
+
 char *wording_name(const char *name, size_t width)
 {
     char *safe = cli_terminal_text(name);
-    static const char outlined[] = "clone ._omp_fn.";
-    char *mark = strstr(safe, outlined);
-    if (mark && cli_text_width(safe) > width)
-        memmove(mempcpy(mark, "omp ", 4), mark + strlen(outlined),
-                strlen(mark + strlen(outlined)) + 1);
+    if (cli_text_width(safe) > width)
+        number_outlined_loop(safe);
     if (cli_text_width(safe) > width)
         drop_brackets(safe, "()");
     if (cli_text_width(safe) > width)
@@ -131,10 +142,15 @@ static bool has_threads(const struct roofline *roofline)
     return false;
 }
 
+static char *percent_cell(double percent)
+{
+    return cli_print(percent < 0.95 ? "%.1f%%" : "%.0f%%", percent);
+}
+
 static char *time_cell(const struct roofline *roofline, double cpu_ns)
 {
     return isnan(roofline->cpu_ns) ? cli_print("%s s", wording_figure(cpu_ns / 1e9).text)
-                                   : cli_print("%.0f%%", 100 * cpu_ns / roofline->cpu_ns);
+                                   : percent_cell(100 * cpu_ns / roofline->cpu_ns);
 }
 
 /* Beside a level as the bound, it goes without saying whose bytes are meant. */
@@ -168,7 +184,7 @@ void wording_row(const struct roofline *roofline, const struct roofline_row *row
     *cells++ = roofline->lacks_widths ? cli_copy("-") : cli_print("%.0f%%", verdict.vector_share);
     *cells++ = intensity_cell(verdict);
     *cells++ = cli_copy(verdict.bound);
-    *cells = cli_print(verdict.share < 0.95 ? "%.1f%%" : "%.0f%%", verdict.share);
+    *cells = percent_cell(verdict.share);
 }
 
 void wording_team(const struct ceilings *team, char *cells[TEAM_CELLS])
