@@ -121,6 +121,9 @@ int papillon_start_on_exec(int set);
  * PAPI_NULL, or else with the events and options of @p set, which may be running and is not
  * changed. Each is tried beside the earlier ones that fit, and a repeat fits. @p verdicts is NULL,
  * or gets for each PAPI_OK, PAPI_ECNFLCT if there is no room, or another error of PAPI_add_event().
+ * While a set that is not multiplexed is counting hardware events of the calling thread, Linux
+ * cannot tell what the NMI watchdog or another program holds. The answer, like an add then, is for
+ * empty counters: a refusal stands, but events that fit may be refused by a later add or start.
  * @return PAPI_OK if all fit, the set's own too; otherwise a refusal, the first of any verdicts.
  */
 int papillon_which_fit(int set, const int *codes, int count, int *verdicts);

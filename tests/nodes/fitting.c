@@ -141,6 +141,16 @@ static void a_bundle_leaves_room_for_the_watchdog(void **state)
     assert_near(got.value[0] / got.value[4], 0.6, 1e-6);
 }
 
+static void beside_a_running_set_the_answer_is_for_empty_counters(void **state)
+{
+    int set = empty_set(), cycles = PAPI_TOT_CYC, branches = PAPI_BR_INS;
+    assert_ok(PAPI_add_event(set, PAPI_DP_OPS));
+    assert_int_equal(papillon_which_fit(set, &cycles, 1, NULL), PAPI_ECNFLCT);
+    started(set);
+    assert_ok(papillon_which_fit(set, &cycles, 1, NULL));
+    assert_int_equal(papillon_which_fit(set, &branches, 1, NULL), PAPI_ECNFLCT);
+}
+
 static void presets_that_share_a_counter_are_kept_together(void **state)
 {
     int set = multiplexed_set_named("PAPI_LST_INS", "PAPI_LD_INS", "r02c4", "r08c4", "r10c4");
@@ -167,6 +177,7 @@ int main(void)
         scripted_test_on("alder-lake",
                          presets_that_take_turns_on_one_kind_of_core_are_scaled_to_the_whole_time),
         scripted_test_on("skylake-sp", a_bundle_leaves_room_for_the_watchdog),
+        scripted_test_on("skylake-sp", beside_a_running_set_the_answer_is_for_empty_counters),
         scripted_test_on("skylake-sp", presets_that_share_a_counter_are_kept_together),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
