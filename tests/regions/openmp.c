@@ -46,6 +46,18 @@ static void the_timed_source_counts_each_thread_once(void **state)
     assert_in_range(total(1, "perf::PAGE-FAULTS"), 40000, 40400);
 }
 
+static void a_group_that_does_not_fit_twice_takes_turns(void **state)
+{
+#define GROUP "OMP_NUM_THREADS=2 papillon --sim sapphire-rapids run -q %s -g %s "
+    assert_runs(GROUP "%s early-faults && " REPORT, "--all-threads", "memory", program);
+    assert_lacks(last.out, "lack their counts");
+    assert_true(json_is_number(at(PATH(3) "derived/memory_bytes")));
+    assert_runs(GROUP "sh -c 'echo ${PAPI_MULTIPLEX-no}'", "", "memory");
+    assert_string_equal(last.out, "no\n");
+    assert_runs(GROUP "sh -c 'echo ${PAPI_MULTIPLEX-no}'", "--all-threads", "branch");
+    assert_string_equal(last.out, "no\n");
+}
+
 static void page_faults_agree_with_stat(void **state)
 {
     static const char *const events[] = {"rusage:::page_faults", "perf::PAGE-FAULTS"};
@@ -73,6 +85,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         region_test(traced_flops_are_exact_on_any_number_of_threads),
         region_test(the_timed_source_counts_each_thread_once),
+        region_test(a_group_that_does_not_fit_twice_takes_turns),
         region_test(page_faults_agree_with_stat),
     };
     return run_region_tests(tests);

@@ -134,6 +134,31 @@ static bool read_options(int argc, char **argv, struct view *view, bool *quiet, 
     return true;
 }
 
+/* Then a thread has the counters that it inherits from the initial one, and its own. */
+static bool counts_all_threads(void)
+{
+    const char *choice = getenv("PAPILLON_ALL_THREADS");
+    return choice && *choice && strcmp(choice, "0") != 0;
+}
+
+/* A set has an event only once, so it takes two sets to find out. */
+static bool fit_twice(const int *codes, size_t count)
+{
+    int sets[] = {PAPI_NULL, PAPI_NULL}, result = PAPI_OK;
+    for (size_t i = 0; i < CLI_COUNT_OF(sets); i++) {
+        PAPI_create_eventset(&sets[i]);
+        for (size_t k = 0; k < count; k++)
+            PAPI_add_event(sets[i], codes[k]);
+        result = PAPI_start(sets[i]);
+    }
+    for (size_t i = 0; i < CLI_COUNT_OF(sets); i++) {
+        PAPI_stop(sets[i], NULL);
+        PAPI_cleanup_eventset(sets[i]);
+        PAPI_destroy_eventset(&sets[i]);
+    }
+    return result != PAPI_ECNFLCT;
+}
+
 static bool events_fit(const char *list)
 {
     char *names = cli_copy(list);
@@ -144,7 +169,8 @@ static bool events_fit(const char *list)
         codes = cli_grow(codes, count, sizeof *codes);
         count += PAPI_event_name_to_code(name, &codes[count]) == PAPI_OK;
     }
-    bool fit = papillon_which_fit(PAPI_NULL, codes, (int)count, NULL) == PAPI_OK;
+    bool fit = papillon_which_fit(PAPI_NULL, codes, (int)count, NULL) == PAPI_OK &&
+               (!counts_all_threads() || fit_twice(codes, count));
     free(codes);
     free(names);
     return fit;
