@@ -113,6 +113,7 @@ char *command_file_read(struct region_file *file, const struct mapping *mapping)
     file->width = file->metric_count;
     read_metrics(&scanner, found.operands, file);
     read_notes(&scanner, found.notes, file);
+    file->is_of_passes = found.passes > 1;
     add_region(file, scanner_seek(&scanner, found.runs) ? scanner_whole(&scanner) : 1,
                found.passes);
     return scanner_end(&scanner);

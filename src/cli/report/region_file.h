@@ -57,6 +57,7 @@ struct region_file {
     struct conditions conditions;
     char command[1024], origin[16];
     char *metric_definitions; /* or NULL */
+    bool is_of_passes;        /* its events were counted in different runs of a command */
     bool has_thread_clocks;   /* so the times of two threads do not tell which came first */
     char *warnings[REGION_MAX_WARNINGS];
     size_t warning_count;

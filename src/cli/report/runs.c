@@ -33,6 +33,7 @@ static bool add_file(struct merge *merge, const struct source *source, const str
         merge_end_host(merge);
     run_notes_of_file(merge->result, source, before, visits->file);
     metrics_define(merge->result, visits->file->metric_definitions);
+    merge->result->mixes_passes |= visits->file->is_of_passes;
     set_offset(merge->result, visits, source, before);
     source_label(source, merge->worker.process, sizeof merge->worker.process);
     visits_merge(visits, merge, source->place);
@@ -46,6 +47,20 @@ static void forget_threads(struct result *result)
     EACH_QUANTITY (quantity, result)
         if (place_value(result->places[0], quantity)->parts)
             place_value(result->places[0], quantity)->parts->threads = (struct series){0};
+}
+
+/* A file has each event's first pass, so two operands may be of different runs. */
+static void doubt_formulas(struct result *result)
+{
+    EACH_QUANTITY (quantity, result) {
+        if (!quantity->formula)
+            continue;
+        quantity->is_estimate |= quantity->operand_count > 1;
+        merge_apply_formula(result, quantity);
+        if (quantity->operand_count > 1)
+            result_note(result, cli_copy("what is computed here from the totals of several passes "
+                                         "is an estimate; each file has its own metrics"));
+    }
 }
 
 static void finish(struct merge *merge, const struct source *latest, const char *missing)
@@ -63,6 +78,8 @@ static void finish(struct merge *merge, const struct source *latest, const char 
     if (result->is_of_commands && result->origin == PAPILLON_TRACED)
         result->busy = result->busy_on_hosts = NULL;
     metrics_derive(result);
+    if (result->mixes_passes)
+        doubt_formulas(result);
     result->busy = busy;
     if (result->is_of_commands)
         forget_threads(result);

@@ -158,6 +158,7 @@ struct result {
     bool is_saved;       /* its totals were read, not merged */
     bool is_flat;        /* a place is a name, whatever its call path */
     bool is_of_commands; /* its one place is each rank's whole command; threads are not known */
+    bool mixes_passes;   /* it is merged from results of stat that took several passes */
     papillon_job_t job;  /* of a counted command */
     size_t passes;       /* the same: the runs that one value of each event took */
     struct conditions conditions;

@@ -7,6 +7,6 @@ target_link_libraries(cli_roofline PUBLIC cli_report)
 embed_page(roofline_page page.html)
 target_include_directories(cli_roofline PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 
-target_sources(cli_commands PRIVATE command.c counters.c input.c joining.c progress.c roofs.c runs.c
+target_sources(cli_commands PRIVATE command.c counters.c joining.c progress.c roofs.c runs.c
                                     taking.c work.c)
 target_link_libraries(cli_commands PUBLIC cli_roofline)

@@ -1,10 +1,10 @@
 #include "cli/roofline/taking.h"
 
 #include "cli/roofline/counters.h"
-#include "cli/roofline/input.h"
 #include "cli/roofline/joining.h"
 #include "cli/roofline/progress.h"
 #include "cli/roofline/work.h"
+#include "cli/support/input.h"
 #include "cli/support/tracing.h"
 
 #include <errno.h>
@@ -54,17 +54,15 @@ static int run_twice(const struct taking *taking, struct roofline *roofline,
     cli_warn("the command will run twice, so its side effects will too%s",
              isatty(STDIN_FILENO) ? "; only the first run can read the terminal" : "");
     progress_step("run 1 of 2: as it is, for the time");
-    struct input input;
+    struct cli_input input;
     struct run first = {0};
-    char *copy = cli_print("%s/input", request.folder);
     request.sampled = taking->by != ROWS_BY_REGION ? "perf::TASK-CLOCK" : NULL;
     request.in_regions = taking->by != ROWS_BY_FUNCTION ? cpu_time_event() : NULL;
-    int status = input_keep(&input, copy) ? run_first(roofline, &request, &first) : CLI_FAILURE;
+    int status = cli_input_keep(&input) ? run_first(roofline, &request, &first) : CLI_FAILURE;
     if (status == CLI_OK)
-        status = input_rewind(&input) ? run_second(roofline, request, &first) : CLI_FAILURE;
-    input_end(&input);
+        status = cli_input_rewind(&input) ? run_second(roofline, request, &first) : CLI_FAILURE;
+    cli_input_end(&input);
     run_clear(&first);
-    free(copy);
     return status;
 }
 

@@ -132,17 +132,23 @@ static void conclude(struct stat_events *events)
     struct result *result = events->result;
     /* Backwards, since operands follow their event. */
     for (size_t i = events->count; i-- > 0;) {
-        if (events->items[i].quantity->formula && !events->items[i].quantity->error)
-            merge_apply_formula(result, events->items[i].quantity);
+        struct quantity *event = events->items[i].quantity;
+        if (event->formula && !event->error) {
+            merge_apply_formula(result, event);
+            pass_values_apply(&events->by_pass, result, event);
+        }
         conclude_event(result->places[0], &events->items[i]);
     }
     /* A traced command's elapsed time is Valgrind's. */
     if (result->origin != PAPILLON_TRACED)
         result->busy = result->busy_on_hosts = result->quantities[0];
     metrics_derive(result);
-    EACH_QUANTITY (metric, result)
-        if (metric->role == ROLE_METRIC && metric->formula)
+    EACH_QUANTITY (metric, result) {
+        if (metric->role == ROLE_METRIC && metric->formula) {
+            pass_values_apply(&events->by_pass, result, metric);
             conclude_metric(result->places[0], metric);
+        }
+    }
 
     const char *source = cli_simulated_machine() ? getenv("PAPILLON_SIM_SOURCE") : NULL;
     if (source && !strcmp(source, "scripted"))

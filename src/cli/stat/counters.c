@@ -265,9 +265,12 @@ void stat_counters_start(struct stat_counters *counters)
     }
 }
 
-static void record_event(struct stat_event *event, long long value, papillon_quality_t quality)
+static void record_event(struct stat_events *events, size_t pass, struct stat_event *event,
+                         long long value, papillon_quality_t quality)
 {
     long double amount = cli_amount(value, &quality, event->is_unsigned);
+    quality.origin = event->quantity->quality.origin;
+    pass_values_put(&events->by_pass, pass, event->quantity, (double)amount, quality);
     if (event->has_latest) {
         bool are_exact =
             quality.status == PAPILLON_EXACT && event->latest_quality.status == PAPILLON_EXACT;
@@ -277,10 +280,9 @@ static void record_event(struct stat_event *event, long long value, papillon_qua
     event->has_latest = true;
     event->latest = amount;
     event->latest_quality = quality;
-    event->latest_quality.origin = event->quantity->quality.origin;
 }
 
-static void record_group(struct stat_counters *counters, struct group *group)
+static void record_group(struct stat_counters *counters, struct group *group, size_t pass)
 {
     long long *values = cli_allocate(group->positions, sizeof *values);
     papillon_quality_t *qualities = cli_allocate(group->positions, sizeof *qualities);
@@ -292,7 +294,7 @@ static void record_group(struct stat_counters *counters, struct group *group)
     for (size_t i = 0; is_read && i < group->count; i++) {
         struct stat_event *event = event_of(counters, group, i);
         size_t position = group->members[i].position;
-        record_event(event, values[position], qualities[position]);
+        record_event(counters->events, pass, event, values[position], qualities[position]);
         if (!event->why_absent)
             event->why_absent = why_absent(group);
     }
@@ -303,9 +305,9 @@ static void record_group(struct stat_counters *counters, struct group *group)
     free(values);
 }
 
-void stat_counters_record(struct stat_counters *counters)
+void stat_counters_record(struct stat_counters *counters, size_t pass)
 {
     for (int i = 0; i < counters->group_count; i++)
         if (counters->groups[i].running)
-            record_group(counters, &counters->groups[i]);
+            record_group(counters, &counters->groups[i], pass);
 }

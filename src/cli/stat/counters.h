@@ -41,7 +41,7 @@ bool stat_counters_miss_kernel(const struct stat_counters *counters);
 /** The process's counters start at its exec, and those of a wider scope at once. */
 void stat_counters_start(struct stat_counters *counters);
 
-/** Stops them and gives their events the latest values. */
-void stat_counters_record(struct stat_counters *counters);
+/** Stops them and gives their events the values of this pass. */
+void stat_counters_record(struct stat_counters *counters, size_t pass);
 
 #endif

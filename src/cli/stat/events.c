@@ -38,5 +38,6 @@ void stat_events_free(struct stat_events *events)
         free(events->bundles[i].items);
     free(events->bundles);
     free(events->items);
+    free(events->by_pass.cells);
     result_free(events->result);
 }

@@ -2,7 +2,7 @@
 #ifndef CLI_STAT_EVENTS_H
 #define CLI_STAT_EVENTS_H
 
-#include "cli/results/result.h"
+#include "cli/stat/pass_values.h"
 
 struct stat_event {
     struct quantity *quantity;
@@ -34,6 +34,7 @@ struct stat_events {
     size_t bundle_count;
     const struct stat_bundle *split_bundle; /* the first braced one that had no turns as a whole */
     bool in_passes;                         /* events that do not fit get runs of their own */
+    struct pass_values by_pass;
 };
 
 /** With the result. */

@@ -174,25 +174,50 @@ void stat_passes_fill(struct stat_passes *passes, size_t pass, struct stat_count
 /* Takes over @p evidence. */
 static void warn(struct stat_passes *passes, char *evidence)
 {
-    if (!passes->has_warned)
+    if (!passes->events->by_pass.work_differs)
         result_note(passes->events->result,
                     cli_print("the passes did different work (%s), so their counts do not belong "
                               "together; give each run the same input, or leave out --passes",
                               evidence));
-    passes->has_warned = true;
+    passes->events->by_pass.work_differs = true;
     free(evidence);
+}
+
+/* In words, for free(); or NULL if they are alike. */
+static char *difference(const struct yardstick *yardstick, size_t earlier, double then, size_t pass,
+                        double now)
+{
+    if (!(fabs(now - then) > fmax(yardstick->amount, yardstick->share * fmax(then, now))))
+        return NULL;
+    struct cli_number old = cli_quantity(then, yardstick->unit);
+    struct cli_number new = cli_quantity(now, yardstick->unit);
+    return cli_print("%s: %s%s%s in pass %zu, %s%s%s in pass %zu", yardstick->what, old.text,
+                     *old.unit ? " " : "", old.unit, earlier + 1, new.text, *new.unit ? " " : "",
+                     new.unit, pass + 1);
 }
 
 static void compare(struct stat_passes *passes, const struct yardstick *yardstick, size_t earlier,
                     double then, size_t pass, double now)
 {
-    if (!(fabs(now - then) > fmax(yardstick->amount, yardstick->share * fmax(then, now))))
-        return;
-    struct cli_number old = cli_quantity(then, yardstick->unit);
-    struct cli_number new = cli_quantity(now, yardstick->unit);
-    warn(passes, cli_print("%s: %s%s%s in pass %zu, %s%s%s in pass %zu", yardstick->what, old.text,
-                           *old.unit ? " " : "", old.unit, earlier + 1, new.text,
-                           *new.unit ? " " : "", new.unit, pass + 1));
+    char *evidence = difference(yardstick, earlier, then, pass, now);
+    if (evidence)
+        warn(passes, evidence);
+}
+
+/* The same work may wait longer, as for a cold disk. */
+static void compare_times(struct stat_passes *passes, size_t pass)
+{
+    static const struct yardstick time = {NULL, "elapsed", "ns", 0.25, 2e7};
+    bool *differs = &passes->events->by_pass.time_differs;
+    char *evidence = difference(&time, 0, (double)passes->work[0].elapsed, pass,
+                                (double)passes->work[pass].elapsed);
+    if (evidence && !*differs)
+        result_note(passes->events->result,
+                    cli_print("the passes took different times (%s); a rate is over the time of "
+                              "the pass that counted its events",
+                              evidence));
+    *differs |= evidence != NULL;
+    free(evidence);
 }
 
 static void compare_yardsticks(struct stat_passes *passes, size_t pass)
@@ -216,6 +241,7 @@ void stat_passes_compare(struct stat_passes *passes, size_t pass, int status)
         warn(passes, cli_print("exit status: %d in pass 1, %d in pass %zu", passes->work[0].status,
                                status, pass + 1));
     compare_yardsticks(passes, pass);
+    compare_times(passes, pass);
     for (size_t i = 0; i < passes->events->count; i++) {
         const struct stat_event *event = &passes->events->items[i];
         size_t first = 0;

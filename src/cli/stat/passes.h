@@ -13,9 +13,9 @@ struct stat_passes {
     /* Of the passes of the latest repeat. */
     struct stat_work {
         double yardsticks[STAT_YARDSTICKS]; /* NAN if it was not counted */
+        long long elapsed;
         int status;
     } * work;
-    bool has_warned;
 };
 
 /** One pass for everything, unless the events are to be counted in passes. */
@@ -28,7 +28,8 @@ void stat_passes_announce(const struct stat_passes *passes, long repeats);
 /** Adds the events of a pass. */
 void stat_passes_fill(struct stat_passes *passes, size_t pass, struct stat_counters *counters);
 
-/** After a pass whose command gave @p status: notes it if its work was not that of the others. */
+/** After a pass whose command gave @p status: notes it if its work or time was not that of the
+ * others. */
 void stat_passes_compare(struct stat_passes *passes, size_t pass, int status);
 
 #endif

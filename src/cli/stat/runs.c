@@ -5,6 +5,7 @@
 #include "cli/stat/orphans.h"
 #include "cli/stat/passes.h"
 #include "cli/stat/peak.h"
+#include "cli/support/input.h"
 #include "cli/support/tracing.h"
 
 #include <math.h>
@@ -17,8 +18,12 @@ struct runs {
     struct cli_child child;
     struct stat_orphans orphans;
     struct cli_gaps gaps;
-    long long elapsed; /* in the first pass of the latest repeat */
+    bool replays_input, has_run;
+    struct cli_input input;
 };
+
+/* The host's, whatever machine is simulated. */
+static const papillon_quality_t of_clock = {.share = 1};
 
 /* False if it gave no values. */
 static bool count_child(struct runs *runs, size_t pass)
@@ -34,14 +39,16 @@ static bool count_child(struct runs *runs, size_t pass)
     long long start = cli_steady_ns();
     bool started = cli_child_release(child);
     stat_orphans_wait(&runs->orphans, child);
-    if (pass == 0)
-        runs->elapsed = cli_steady_ns() - start;
+    long long elapsed = cli_steady_ns() - start;
     cli_tracing_await_rest(cli_interruption);
     /* A run that was cut short does not go with whole ones. */
     bool is_first = pass == 0 && runs->whole->visits == 0;
     bool counts = started && !cli_tracing_missed(child->pid) && (is_first || !cli_interruption());
     if (counts) {
-        stat_counters_record(counters);
+        runs->passes.work[pass].elapsed = elapsed;
+        pass_values_put(&runs->events->by_pass, pass, runs->events->result->quantities[0],
+                        (double)elapsed, of_clock);
+        stat_counters_record(counters, pass);
         stat_audit_check(audit, runs->events);
         stat_orphans_collect(&runs->orphans);
     }
@@ -55,6 +62,9 @@ static bool run_pass(struct runs *runs, size_t pass)
     struct conditions *conditions = &runs->events->result->conditions;
     int status = CLI_FAILURE;
     bool is_counted = false;
+    if (runs->replays_input && runs->has_run && !cli_input_rewind(&runs->input))
+        return false;
+    runs->has_run = true;
     if (cli_child_spawn(&runs->child)) {
         is_counted = count_child(runs, pass);
         status = cli_child_reap(&runs->child);
@@ -75,9 +85,9 @@ static void record_repeat(struct runs *runs)
 {
     const struct stat_events *events = runs->events;
     struct place *whole = runs->whole;
-    /* The host's clock, whatever machine is simulated. */
-    merge_repeat(whole, events->result->quantities[0], (long)++whole->visits, runs->elapsed,
-                 (papillon_quality_t){.share = 1});
+    merge_repeat(whole, events->result->quantities[0], (long)++whole->visits,
+                 runs->passes.work[0].elapsed, of_clock);
+    pass_values_end_repeat(&runs->events->by_pass, (long)whole->visits);
     for (const struct stat_event *event = events->items; event < events->items + events->count;
          event++)
         if (event->has_latest)
@@ -115,6 +125,19 @@ static bool repeat(struct runs *runs)
     return is_whole && !cli_interruption();
 }
 
+static void run_repeats(struct runs *runs, long repeats)
+{
+    runs->replays_input = runs->events->in_passes && (runs->passes.count > 1 || repeats > 1);
+    if (runs->replays_input && !cli_input_keep(&runs->input)) {
+        runs->events->result->conditions.exit_status = CLI_FAILURE;
+        repeats = 0;
+    }
+    for (long i = 0; i < repeats && repeat(runs);)
+        i++;
+    if (runs->replays_input)
+        cli_input_end(&runs->input);
+}
+
 static void note_split(struct stat_events *events)
 {
     char *names = stat_bundle_names(events, events->split_bundle, false);
@@ -133,9 +156,9 @@ void stat_run_all(struct stat_events *events, long repeats, bool stdout_to_stder
                                   .stdout_to_stderr = stdout_to_stderr,
                                   .prepare = stat_shrink}};
     result->passes = runs.passes.count;
+    events->by_pass = pass_values_new(result);
     stat_passes_announce(&runs.passes, repeats);
-    for (long i = 0; i < repeats && repeat(&runs);)
-        i++;
+    run_repeats(&runs, repeats);
     stat_passes_free(&runs.passes);
 
     stat_orphans_conclude(&runs.orphans, events);

@@ -1,4 +1,4 @@
-#include "cli/roofline/input.h"
+#include "cli/support/input.h"
 
 #include "cli/support/base.h"
 
@@ -6,6 +6,7 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/stat.h>
@@ -43,16 +44,29 @@ static _Noreturn void copy_input(int copy, int onward)
     _exit(0);
 }
 
-bool input_keep(struct input *input, const char *path)
+static int open_nameless(void)
+{
+    const char *folder = getenv("TMPDIR");
+    char *path = cli_print("%s/papillon-XXXXXX", folder && *folder ? folder : P_tmpdir);
+    int file = mkostemp(path, O_CLOEXEC);
+    if (file >= 0)
+        unlink(path);
+    free(path);
+    return file;
+}
+
+bool cli_input_keep(struct cli_input *input)
 {
     struct stat status;
-    *input = (struct input){lseek(STDIN_FILENO, 0, SEEK_CUR), -1, 0};
+    *input = (struct cli_input){lseek(STDIN_FILENO, 0, SEEK_CUR), -1, 0};
     if (fstat(STDIN_FILENO, &status) < 0 || !(S_ISFIFO(status.st_mode) || S_ISSOCK(status.st_mode)))
         return true;
     int ends[2];
-    input->copy = open(path, O_RDWR | O_CREAT | O_CLOEXEC, S_IRUSR);
+    input->copy = open_nameless();
     if (input->copy < 0 || pipe(ends) < 0 || (input->copier = fork()) < 0) {
-        cli_warn("cannot keep the standard input for the second run: %s", strerror(errno));
+        cli_warn("cannot keep the standard input for the second run: %s; take it from a file with "
+                 "'<', or set TMPDIR",
+                 strerror(errno));
         return false;
     }
     if (!input->copier) {
@@ -65,16 +79,17 @@ bool input_keep(struct input *input, const char *path)
     return true;
 }
 
-static void stop_copier(struct input *input)
+static void stop_copier(struct cli_input *input)
 {
-    if (input->copier > 0) {
+    /* A wait for any child may have taken it already. */
+    if (input->copier > 0 && waitpid(input->copier, NULL, WNOHANG) == 0) {
         kill(input->copier, SIGKILL);
         TEMP_FAILURE_RETRY(waitpid(input->copier, NULL, 0));
     }
     input->copier = 0;
 }
 
-bool input_rewind(struct input *input)
+bool cli_input_rewind(struct cli_input *input)
 {
     struct stat status;
     stop_copier(input);
@@ -94,7 +109,7 @@ bool input_rewind(struct input *input)
     return true;
 }
 
-void input_end(struct input *input)
+void cli_input_end(struct cli_input *input)
 {
     stop_copier(input);
     if (input->copy >= 0)
