@@ -10,8 +10,11 @@ if(TARGET papillon)
         add_dependencies(test_nodes_${name} papillon)
     endforeach()
     # It starts some thousands of processes, so an instrumented build takes a tenth of the cases.
-    target_compile_definitions(test_nodes_fewest_passes PRIVATE
-                               IS_SLOW_BUILD=$<OR:$<CONFIG:Debug>,$<BOOL:${PAPILLON_SANITIZE}>>)
+    set(is_slow $<CONFIG:Debug>)
+    if(PAPILLON_SANITIZE)
+        set(is_slow 1)
+    endif()
+    target_compile_definitions(test_nodes_fewest_passes PRIVATE IS_SLOW_BUILD=${is_slow})
 else()
     papillon_skipped_test(commands "this build has no papillon command")
     papillon_skipped_test(fewest_passes "this build has no papillon command")
