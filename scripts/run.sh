@@ -3,5 +3,5 @@
 source "$(dirname "$0")/common.bash"
 
 need "${BUILD_PACKAGES[@]}"
-build release papillon papi_shared papi_sim matmul heat
+build release papillon papi_shared papi_sim matmul
 exec "$root/build/release/bin/papillon" "$@"
