@@ -67,7 +67,8 @@ check_ranks() {
 }
 
 check_profiles() {
-    "${mpirun[@]}" -n 2 papillon profile -q -e page-faults:u:period=500 -- ./imbalance >output 2>log
+    PAPI_OUTPUT_DIRECTORY=profiled \
+        "${mpirun[@]}" -n 2 papillon profile -q -e page-faults:u:period=500 -- ./imbalance >output 2>log
     [[ $(<output) == "filled 15000 pages" ]] || fail "the profiled ranks printed: $(<output)"
     papillon report --format json papillon-profile.{0,1}.json >merged.json
     expect merged.json "profile" ".ranks == 2 and any(.rows[]; .function == \"fill_pages\") and
