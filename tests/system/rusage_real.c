@@ -3,9 +3,11 @@
 #include "support/tasks.h"
 
 #include <stdbool.h>
+#include <stdio.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 
 enum { FAULTS, CPU_TIME, SWITCHES, PEAK, EVENTS };
 enum { PAGES = 2000, TICK_NS = 10000000 };
@@ -92,6 +94,16 @@ static void touch_pages_alone(void)
     touch_pages(NULL);
 }
 
+/* ThreadSanitizer and qemu-user add one, and then the task's own time is known only in ticks. */
+static bool has_second_thread(pid_t process)
+{
+    char path[64];
+    struct stat tasks;
+    snprintf(path, sizeof path, "/proc/%d/task", process);
+    assert_int_equal(stat(path, &tasks), 0);
+    return tasks.st_nlink > 3; /* ".", ".." and one for each thread */
+}
+
 static void another_process_is_followed_to_its_end(void **state)
 {
     long long live[EVENTS], ended[EVENTS];
@@ -101,6 +113,7 @@ static void another_process_is_followed_to_its_end(void **state)
     assert_int_equal(PAPI_read(set, live), PAPI_OK);
     assert_in_range(live[FAULTS], PAGES, 2 * PAGES - 1);
     assert_int_equal(live[CPU_TIME] % TICK_NS, 0);
+    bool is_family = has_second_thread(child);
 
     resume_until(child, WEXITED);
     assert_int_equal(PAPI_read(set, ended), PAPI_OK);
@@ -111,9 +124,7 @@ static void another_process_is_followed_to_its_end(void **state)
     struct rusage usage;
     long long total_ns = reap_cpu_ns(child, &usage);
     assert_in_range(ended[CPU_TIME], 0, total_ns);
-#ifndef __SANITIZE_THREAD__ /* whose own thread makes the child a family */
-    assert_true(ended[CPU_TIME] > 0 || total_ns >= TICK_NS);
-#endif
+    assert_true(ended[CPU_TIME] > 0 || total_ns >= TICK_NS || is_family);
 
     assert_int_equal(PAPI_stop(set, ended), PAPI_ESYS);
     assert_contains(papillon_last_error(), "WNOWAIT");
