@@ -74,7 +74,8 @@ static void count_call(int set, void *address, long long vector, void *context)
 static void check_overflow(int sets[2], const struct probe *probe)
 {
     enum { CALLS = 10 };
-    uint64_t between_calls = probe->step / 10;
+    /* An emulator may interrupt only at the next tick, after up to 4 million instructions. */
+    uint64_t between_calls = probe->step / 10 * (probe == &instructions ? 4 : 1);
     int code, threshold = (int)(between_calls * probe->each);
     long long value;
     overflow_calls = 0;
