@@ -161,6 +161,25 @@ static void presets_that_share_a_counter_are_kept_together(void **state)
     assert_near(got.value[0] / got.value[2], 1.5, 1e-6);
 }
 
+/* There are four counters, and the thread may yet move to that CPU. */
+static void events_of_another_cpu_need_room_too(void **state)
+{
+    static const char *const names[] = {"r00c4:cpu=0", "r01c4:cpu=0", "r02c4", "r08c4", "r10c4"};
+    for (int last_is_confined = 0; last_is_confined < 2; last_is_confined++) {
+        assert_ok(papillon_sim_bind(1));
+        int set = set_named(names[0], names[1], names[2], names[3]);
+        assert_int_equal(PAPI_add_named_event(set, last_is_confined ? "r10c4:cpu=0" : names[4]),
+                         PAPI_ECNFLCT);
+        long long values[4];
+        assert_ok(PAPI_start(set));
+        assert_ok(papillon_sim_bind(0));
+        do_the_work();
+        assert_ok(PAPI_stop(set, values));
+        assert_int_equal(values[0], BRANCHES);
+        discard(set);
+    }
+}
+
 int main(void)
 {
 #define AS_ADDS the_verdicts_are_those_of_adds_and_those_that_fit_count_exactly
@@ -176,6 +195,7 @@ int main(void)
         scripted_test_on("alder-lake", a_bundle_holds_on_both_kinds_of_core),
         scripted_test_on("alder-lake",
                          presets_that_take_turns_on_one_kind_of_core_are_scaled_to_the_whole_time),
+        scripted_test_on("skylake-sp", events_of_another_cpu_need_room_too),
         scripted_test_on("skylake-sp", a_bundle_leaves_room_for_the_watchdog),
         scripted_test_on("skylake-sp", beside_a_running_set_the_answer_is_for_empty_counters),
         scripted_test_on("skylake-sp", presets_that_share_a_counter_are_kept_together),

@@ -48,6 +48,21 @@ enum trial {
     ON_PAPER,  /* the kernel's check at the open, against an empty PMU */
 };
 
+/* The CPU to which some of a task's events are confined, if they all name the same; or -1. */
+static int only_cpu(const struct ppl_perf_group *group)
+{
+    int cpu = -1;
+    for (unsigned i = 0; i < group->count; i++) {
+        const struct ppl_perf_request *request = &group->counters[i].request;
+        if (request->task == -1 || request->cpu < 0 || !group->counters[i].is_hardware)
+            continue;
+        if (cpu >= 0 && cpu != request->cpu)
+            return -1;
+        cpu = request->cpu;
+    }
+    return cpu;
+}
+
 /** Opens and enables a copy of one kernel group's hardware events, and notes the descriptors. */
 static int try_copy(const struct ppl_perf_group *group, unsigned leader, enum trial trial, int *fds,
                     unsigned *count)
@@ -64,6 +79,9 @@ static int try_copy(const struct ppl_perf_group *group, unsigned leader, enum tr
         copy.attr.inherit = 0;
         copy.attr.read_format = 0;
         copy.task = trial == IN_PLACE || copy.task == -1 ? copy.task : 0;
+        /* There they meet all the others, wherever the caller is now. */
+        if (trial == ON_CALLER && copy.task != -1 && copy.cpu == only_cpu(group))
+            copy.cpu = -1;
         int fd = ppl_hal_perf_open(&copy.attr, copy.task, copy.cpu, leader_fd);
         if (fd < 0)
             return ppl_perf_explain_refusal(&copy, !leads, -fd);
@@ -116,7 +134,8 @@ int ppl_perf_check_fit(const struct ppl_perf_group *group)
     long caller = ppl_hal_task_id();
     /* Counters that a running set holds will be free again. */
     bool is_busy = __atomic_load_n(holders_of(caller), __ATOMIC_RELAXED) & COUNT_MASK;
-    bool is_plain = group->plan == PPL_PERF_READ_GROUP && group->counters->request.task == caller;
+    bool is_plain = group->plan == PPL_PERF_READ_GROUP && group->counters->request.task == caller &&
+                    group->counters->request.cpu < 0;
     if (is_plain && !is_busy
             ? starts_itself(group)
             : PPL_TRIAL(try_copies(group, is_busy ? ON_PAPER : ON_CALLER)) != PAPI_ECNFLCT)
