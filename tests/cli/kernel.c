@@ -86,10 +86,12 @@ static void events_in_braces_see_the_same_phases(void **state)
     assert_true(fabs(SPELLING(8) / SPELLING(2) - 1) > 1e-4);
 }
 
+/* QEMU's POWER9 counts the kernel's instructions too, which vary, so the work makes no calls. */
 static void passes_make_every_count_exact(void **state)
 {
     need_own_pmu();
-    assert_runs("papillon stat --format json --passes " SPELLINGS "workload faults 3000");
+    assert_runs("papillon stat --format json --passes " SPELLINGS
+                "sh -c 'i=0; while [ $i -lt 6000 ]; do i=$((i + 1)); done'");
     assert_in_range(json_integer_value(at("passes")), 2, 3);
     for (int i = 0; i < 12; i++) {
         assert_at("exact", "events/%d/quality", i);
