@@ -4,10 +4,6 @@
  */
 #include "roofline/made.h"
 
-#include <linux/perf_event.h>
-#include <sys/syscall.h>
-#include <unistd.h>
-
 #define ROOFLINE                                                    \
     "PAPILLON_SIM_CACHES=32K/8,32K/8,512K/8,8M/16 TMPDIR=$PWD/tmp " \
     "papillon roofline --traced --ceilings ceilings.json -o - "
@@ -165,10 +161,7 @@ static void a_program_that_is_short_or_has_no_flops_gets_no_verdict(void **state
 
 int main(void)
 {
-    struct perf_event_attr probe = {
-        .type = PERF_TYPE_SOFTWARE, .size = sizeof probe, .exclude_kernel = 1};
-    if (syscall(SYS_perf_event_open, &probe, 0, -1, -1, PERF_FLAG_FD_CLOEXEC) < 0)
-        skip_program("perf_event_open is forbidden here");
+    skip_without_perf();
     const struct CMUnitTest tests[] = {
         TEST(functions_get_their_own_flops),
         TEST(a_triad_over_24_mib_is_bound_by_memory),
