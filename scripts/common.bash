@@ -30,6 +30,23 @@ need() {
         apt-get install -y --no-install-recommends "${missing[@]}"
 }
 
+# from_conda_forge NAME PACKAGE...: installs what Debian lacks in build/conda/NAME, once, and prints
+# that folder. It needs no root. Without micromamba it says so and fails.
+from_conda_forge() {
+    local folder=$root/build/conda/$1 packages="${*:2}"
+    if [[ $(cat "$folder/packages" 2>/dev/null) != "$packages" ]]; then
+        if ! command -v micromamba >/dev/null; then
+            echo "dev: micromamba is needed, to install from conda-forge: $packages" >&2
+            return 1
+        fi
+        echo "dev: installing from conda-forge in build/conda/$1: $packages" >&2
+        rm -rf "$folder"
+        quietly micromamba create -y -p "$folder" --override-channels -c conda-forge "${@:2}" || return
+        echo "$packages" >"$folder/packages"
+    fi
+    echo "$folder"
+}
+
 # quietly COMMAND...: shows the command's output only if it fails.
 quietly() {
     local output
