@@ -87,8 +87,11 @@ enum ppl_listing { PPL_NEXT_EVENT, PPL_NEXT_QUALIFIER };
 
 struct ppl_backend_ops {
     const char *name, *short_name, *description;
-    const void *variant;  /* for components that share their code: tells them apart */
-    bool needs_prefix;    /* its events are found only as "component:::event" */
+    const void *variant; /* for components that share their code: tells them apart */
+    bool needs_prefix;   /* its events are found only as "component:::event" */
+    /** Optional, with needs_prefix: the shapes of name that it is asked about even without it, as
+     * patterns for fnmatch() separated by spaces. Other names never start it. */
+    const char *bare_names;
     bool scarce_counters; /* groups can conflict, so multiplexing is of use */
     bool takes_bundles;   /* its multiplexing heeds them; each one fits on the counters */
     bool inherits_all;    /* with inheritance, it also counts the threads that exist already */

@@ -6,6 +6,7 @@
 #include "common/trace.h"
 #include "hal/memory.h"
 
+#include <fnmatch.h>
 #include <stdlib.h>
 
 #define XXH_INLINE_ALL
@@ -105,21 +106,46 @@ int ppl_native_find_in(struct ppl_component *component, const char *event, int *
     return enter(native, code);
 }
 
-static int find_with_prefix(const char *name, const char *separator, int *code,
-                            struct ppl_component **asked)
+static int find_in_used(struct ppl_component *component, const char *event, int *code)
 {
-    *asked = ppl_component_by_prefix(name, (size_t)(separator - name));
-    int result = *asked ? ppl_component_use(*asked) : PAPI_EATTR;
+    int result = ppl_component_use(component);
     if (result == PAPI_OK)
-        return ppl_native_find_in(*asked, separator + SEPARATOR_LENGTH, code);
+        return ppl_native_find_in(component, event, code);
     return result == PAPI_ECMP_DISABLED ? PAPI_EATTR : result;
+}
+
+static bool has_shape(const char *name, const char *patterns)
+{
+    for (size_t length; patterns && *patterns; patterns += length + (patterns[length] == ' ')) {
+        length = strcspn(patterns, " ");
+        char pattern[PAPI_MIN_STR_LEN] = "";
+        strncat(pattern, patterns, length < sizeof pattern ? length : sizeof pattern - 1);
+        if (fnmatch(pattern, name, 0) == 0)
+            return true;
+    }
+    return false;
+}
+
+/* If no component of that shape knows it, the last one's account of it is the one that helps. */
+static int find_by_shape(const char *name, int *code, struct ppl_component **asked, int result)
+{
+    for (int i = 0; i < ppl_component_count() && result != PAPI_OK && result != PAPI_ENOMEM; i++) {
+        struct ppl_component *component = ppl_component_at(i);
+        if (!has_shape(name, component->ops->bare_names))
+            continue;
+        *asked = component;
+        result = find_in_used(component, name, code);
+    }
+    return result;
 }
 
 int ppl_native_find(const char *name, int *code, struct ppl_component **asked)
 {
     const char *separator = strstr(name, SEPARATOR);
-    if (separator)
-        return find_with_prefix(name, separator, code, asked);
+    if (separator) {
+        *asked = ppl_component_by_prefix(name, (size_t)(separator - name));
+        return *asked ? find_in_used(*asked, separator + SEPARATOR_LENGTH, code) : PAPI_EATTR;
+    }
 
     /* If nobody knows the name, the CPU's account of it is the one that helps. */
     char why[PAPI_HUGE_STR_LEN / 2] = "";
@@ -136,7 +162,9 @@ int ppl_native_find(const char *name, int *code, struct ppl_component **asked)
         if (i == 0)
             PPL_SET_TEXT(why, ppl_error_message());
     }
-    return result == PAPI_ENOEVNT ? ppl_fail(result, "%s", why) : result;
+    if (result == PAPI_ENOEVNT)
+        ppl_record_failure(result, "%s", why);
+    return find_by_shape(name, code, asked, result);
 }
 
 int ppl_native_next(struct ppl_component *component, const struct ppl_native *after,

@@ -126,7 +126,7 @@ bool ppl_suggest(const char *typed, struct ppl_component *only, char *nearest, s
         struct ppl_component *component = ppl_component_at(i);
         if (only ? component == only : component->is_probed && !component->ops->needs_prefix)
             consider_natives(&search, component);
-        else if (!only && component->ops->needs_prefix)
+        else if (!only && component->ops->needs_prefix && !component->ops->bare_names)
             try_with_prefix(&search, component);
     }
     ppl_trial_end();
