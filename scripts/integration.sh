@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Check reports with MPICH, Open MPI, Chromium, PAPI's own reader, and 10,000 ranks
+# Check reports with MPICH, Open MPI, Chromium, PAPI's reader and 10,000 ranks; and NVML's header
 source "$(dirname "$0")/common.bash"
 
 need "${TEST_PACKAGES[@]}" mpich libmpich-dev openmpi-bin libopenmpi-dev chromium jq python3 time
@@ -186,9 +186,17 @@ check_scale() {
     done
 }
 
+check_nvml_header() {
+    local folder
+    folder=$(from_conda_forge nvml cuda-nvml-dev)
+    PAPILLON_NVML_INCLUDE=$(dirname "$folder"/targets/*/include/nvml.h) \
+        bash "$root/tests/devices/declarations.sh"
+}
+
 ulimit -c 0 # SIGXCPU would leave cores
 check_mpi openmpi
 check_mpi mpich
 check_pages
 check_papi_reader
 check_scale
+check_nvml_header

@@ -12,6 +12,7 @@
     EACH(ppl_powercap_backend) \
     EACH(ppl_sde_backend) \
     EACH(ppl_sysdetect_backend) \
+    EACH(ppl_nvml_backend) \
     /* the end */
 
 #define PPL_BGQ_BACKENDS(EACH) \

@@ -92,9 +92,10 @@ struct ppl_backend_ops {
     /** Optional, with needs_prefix: the shapes of name that it is asked about even without it, as
      * patterns for fnmatch() separated by spaces. Other names never start it. */
     const char *bare_names;
-    bool scarce_counters; /* groups can conflict, so multiplexing is of use */
-    bool takes_bundles;   /* its multiplexing heeds them; each one fits on the counters */
-    bool inherits_all;    /* with inheritance, it also counts the threads that exist already */
+    bool scarce_counters;  /* groups can conflict, so multiplexing is of use */
+    bool takes_bundles;    /* its multiplexing heeds them; each one fits on the counters */
+    bool inherits_all;     /* with inheritance, it also counts the threads that exist already */
+    bool is_signal_unsafe; /* it reads through another's library, so no timer may read it */
 
     /* ---- Under the library's lock: one call at a time, and never during a fork. ---- */
 

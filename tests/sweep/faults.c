@@ -47,6 +47,14 @@ static const struct scenario {
      PLAIN,
      {{"sensors_ppc:::PWRSYS:occ=0:energy", ANYTHING}, {"sensors_ppc:::TEMPNEST:occ=1", ANYTHING}}},
     {"power cap", "power9", WRITTEN, {{"powercap_ppc:::CURRENT_POWER", 1500}}},
+    /* 100 ms at 500 W and at 300 W. */
+    {"nvml",
+     "grace",
+     PLAIN,
+     {{"nvml:::device_0:energy", 50000},
+      {"nvml:::NVIDIA_GH200_480GB:device_1:energy", 30000},
+      {"nvml:::device_1:gpu_inst_power", 300000}}},
+    {"nvml, limit", "grace", WRITTEN, {{"nvml:::device_1:power_management_limit", 250000}}},
     {"sde", "linux", ARMED, {{"sde:::Swept::created", 50}, {"sde:::Swept::registered", 7}}},
 };
 

@@ -67,6 +67,18 @@ static struct ppl_group *group_of(struct ppl_plan *plan, size_t slot)
     return group;
 }
 
+/* The timer's signal handler reads the whole set. */
+static int check_timed(const struct ppl_plan *plan)
+{
+    for (const struct ppl_group *group = plan->groups; group < ppl_groups_end(plan); group++)
+        if (group->ops->is_signal_unsafe)
+            return ppl_fail(PAPI_ENOSUPP,
+                            "overflow by timer would read the events of %s in a signal handler, "
+                            "which is not safe; keep them in a set that is not armed",
+                            group->ops->name);
+    return PAPI_OK;
+}
+
 /* Gives an armed member's threshold to its counter, or else leaves it to the interval timer. */
 static int place_trigger(struct ppl_plan *plan, struct ppl_member *member,
                          const struct ppl_options *options)
@@ -91,7 +103,7 @@ static int place_trigger(struct ppl_plan *plan, struct ppl_member *member,
     member->is_timed = (trigger->is_forced && !trigger->profile.count) || !can_interrupt ||
                        ppl_is_derived(member->definition) || group->ops == &ppl_rotation_ops;
     if (member->is_timed)
-        return PAPI_OK;
+        return check_timed(plan);
     if (counter->period && counter->period != (uint64_t)trigger->threshold)
         return ppl_fail(PAPI_ECNFLCT, "another event of the set has the same counter and another "
                                       "threshold; arm just one of them");

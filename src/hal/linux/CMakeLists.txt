@@ -3,6 +3,7 @@
 foreach(part memory environment files clock task signals timer symbols lines usage process hardware)
     papillon_objects(hal_linux_${part} LAYER SUBSTRATE LINKS shared static SOURCES ${part}.c)
 endforeach()
+papillon_objects(hal_linux_nvml LINKS shared static SOURCES nvml.c)
 target_sources(hal_linux_usage PRIVATE peak.c)
 target_sources(hal_linux_process PRIVATE footprint.c)
 target_sources(hal_linux_hardware PRIVATE cpuinfo.c cpuid.c origin.c)

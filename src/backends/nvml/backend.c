@@ -1,0 +1,146 @@
+/* The nvml component: the energy, power and state of NVIDIA's GPUs. */
+#include "backends/nvml/names.h"
+#include "backends/nvml/readings.h"
+#include "common/error.h"
+#include "hal/memory.h"
+
+#include <stdlib.h>
+
+struct group {
+    size_t count;
+    struct member {
+        const struct ppl_gpu *gpu;
+        const struct ppl_gpu_reading *reading;
+        bool has_restarted; /* its energy counter, since the start */
+    } members[];
+};
+
+/* The library is left to the first name or question that needs it: it can take seconds to start. */
+static int probe(const struct ppl_backend_ops *self, PAPI_component_info_t *info)
+{
+    (void)self;
+    info->default_domain = info->available_domains = PAPI_DOM_ALL;
+    info->default_granularity = info->available_granularities = PAPI_GRN_SYS;
+    return PAPI_OK;
+}
+
+static int configure(void **handle, const struct ppl_group_config *config,
+                     const struct ppl_counter *counters, size_t count)
+{
+    (void)config;
+    struct group *group = ppl_hal_alloc(1, sizeof *group + count * sizeof *group->members);
+    if (!group)
+        return ppl_out_of_memory();
+    group->count = count;
+    for (size_t i = 0; i < count; i++)
+        group->members[i] = (struct member){.gpu = counters[i].event->data,
+                                            .reading = ppl_gpu_reading_at(counters[i].event->id)};
+    free(*handle);
+    *handle = group;
+    return PAPI_OK;
+}
+
+static int start(void *handle, struct ppl_sample *samples)
+{
+    struct group *group = handle;
+    int result = PAPI_OK;
+    for (size_t i = 0; i < group->count && result == PAPI_OK; i++) {
+        struct member *member = &group->members[i];
+        member->has_restarted = false;
+        if (member->reading->query == PPL_GPU_ENERGY)
+            result = ppl_gpu_read(member->gpu, member->reading, &samples[i]);
+    }
+    return result;
+}
+
+static int read_member(struct member *member, struct ppl_sample *sample)
+{
+    uint64_t before = sample->value;
+    int result = ppl_gpu_read(member->gpu, member->reading, sample);
+    member->has_restarted |= member->reading->query == PPL_GPU_ENERGY && sample->value < before;
+    if (result == PAPI_OK && member->has_restarted)
+        return ppl_fail(PAPI_ESYS,
+                        "the energy counter of GPU %u began again, as after a reset of the GPU; "
+                        "stop the set and start it again",
+                        member->gpu->index);
+    return result;
+}
+
+static int read_group(void *handle, struct ppl_sample *samples, unsigned reasons)
+{
+    (void)reasons;
+    struct group *group = handle;
+    int result = PAPI_OK;
+    for (size_t i = 0; i < group->count && result == PAPI_OK; i++)
+        result = read_member(&group->members[i], &samples[i]);
+    return result;
+}
+
+static int check_limit(const struct ppl_gpu *gpu, long long milliwatts)
+{
+    unsigned lowest = 0, highest = 0;
+    int result = ppl_gpu_check(PPL_NVML_CALL(&ppl_nvml, DeviceGetPowerManagementLimitConstraints,
+                                             gpu->device, &lowest, &highest),
+                               gpu, "read", "the range of power limits");
+    if (result == PAPI_OK && (milliwatts < lowest || milliwatts > highest))
+        return ppl_fail(PAPI_EINVAL,
+                        "a limit of %lld mW is out of range for GPU %u; write %u to %u", milliwatts,
+                        gpu->index, lowest, highest);
+    return result;
+}
+
+static int set_limit(const struct ppl_gpu *gpu, long long milliwatts)
+{
+    return ppl_gpu_check(
+        PPL_NVML_CALL(&ppl_nvml, DeviceSetPowerManagementLimit, gpu->device, (unsigned)milliwatts),
+        gpu, "set", "the power limit");
+}
+
+/** @return how many limits the group has, or the first failure of @p action. */
+static int for_each_limit(const struct group *group, const long long *values,
+                          int (*action)(const struct ppl_gpu *, long long))
+{
+    int limits = 0;
+    for (size_t i = 0; i < group->count; i++) {
+        if (group->members[i].reading->query != PPL_GPU_LIMIT)
+            continue;
+        int result = action(group->members[i].gpu, values[i]);
+        if (result != PAPI_OK)
+            return result;
+        limits++;
+    }
+    return limits;
+}
+
+/* A write gives a value for every event of the set, so those that are no limits are ignored. */
+static int write_group(void *handle, const long long *values)
+{
+    int limits = for_each_limit(handle, values, check_limit);
+    if (limits > 0)
+        limits = for_each_limit(handle, values, set_limit);
+    if (limits == 0)
+        return ppl_fail(PAPI_ENOSUPP, "of a GPU's events, only power_management_limit can be "
+                                      "written; add that, or use PAPI_reset");
+    return limits < 0 ? limits : PAPI_OK;
+}
+
+const struct ppl_backend_ops ppl_nvml_backend = {
+    .name = "nvml",
+    .short_name = "nvml",
+    .description = "Energy, power and state of NVIDIA GPUs, through NVML",
+    .needs_prefix = true,
+    .bare_names = "device_[0-9]*:* *:device_[0-9]*:*",
+    .is_signal_unsafe = true,
+    .probe = probe,
+    .inspect = ppl_nvml_inspect,
+    .shutdown = ppl_gpus_forget,
+    .resolve = ppl_nvml_resolve,
+    .describe = ppl_nvml_describe,
+    .next = ppl_nvml_next,
+    .configure = configure,
+    .close = free,
+    .start = start,
+    .read = read_group,
+    .stop = read_group,
+    .write = write_group,
+};
