@@ -106,13 +106,13 @@ int nvmlDeviceSetPowerManagementLimit(const unsigned *gpu, unsigned limit)
 
 int nvmlDeviceGetTotalEccErrors(const unsigned *gpu, int kind, int since, wide *out)
 {
-    GIVE(*out = BASE + 80 + kind + 500 * since);
+    GIVE(*out = BASE + 80 + kind + 500ULL * since);
 }
 
 int nvmlDeviceGetDetailedEccErrors(const unsigned *gpu, int kind, int since, wide out[4])
 {
     for (int i = 0; i < 4; i++)
-        out[i] = BASE + 100 + 10 * kind + i + 500 * since;
+        out[i] = BASE + 100 + 10ULL * kind + i + 500ULL * since;
     return 0;
 }
 
