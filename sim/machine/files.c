@@ -71,6 +71,18 @@ int __wrap_ppl_hal_file_open(const char *path, bool writable)
     return fd;
 }
 
+/* The machine knows its descriptors by their numbers. */
+int __wrap_ppl_hal_file_keep(int fd)
+{
+    return fd;
+}
+
+bool __wrap_ppl_hal_file_is_replayed(const char *path)
+{
+    (void)path;
+    return false;
+}
+
 /* The entry of a simulated file, with the lock held; or NULL, without it. */
 static const struct ppl_sim_descriptor *lock_file(int fd)
 {

@@ -6,6 +6,7 @@
 #ifndef PPL_SIM_WRAP_H
 #define PPL_SIM_WRAP_H
 
+#include "hal/background.h"
 #include "hal/clock.h"
 #include "hal/environment.h"
 #include "hal/files.h"
@@ -26,11 +27,14 @@ PPL_SIM_WRAP(ppl_hal_env_set);
 PPL_SIM_WRAP(ppl_hal_file_text);
 PPL_SIM_WRAP(ppl_hal_folder_list);
 PPL_SIM_WRAP(ppl_hal_file_open);
+PPL_SIM_WRAP(ppl_hal_file_keep);
+PPL_SIM_WRAP(ppl_hal_file_is_replayed);
 PPL_SIM_WRAP(ppl_hal_file_read);
 PPL_SIM_WRAP(ppl_hal_file_write);
 PPL_SIM_WRAP(ppl_hal_file_size);
 PPL_SIM_WRAP(ppl_hal_file_close);
 PPL_SIM_WRAP(ppl_hal_file_load);
+PPL_SIM_WRAP(ppl_hal_background_start);
 PPL_SIM_WRAP(ppl_hal_real_ns);
 PPL_SIM_WRAP(ppl_hal_steady_ns);
 PPL_SIM_WRAP(ppl_hal_cycles);

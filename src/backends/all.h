@@ -13,6 +13,16 @@
     EACH(ppl_sde_backend) \
     EACH(ppl_sysdetect_backend) \
     EACH(ppl_nvml_backend) \
+    EACH(ppl_rapl_backend) \
+    EACH(ppl_zones_backend) \
+    EACH(ppl_hwmon_backend) \
+    EACH(ppl_net_backend) \
+    EACH(ppl_io_backend) \
+    EACH(ppl_infiniband_backend) \
+    EACH(ppl_lustre_backend) \
+    EACH(ppl_stealtime_backend) \
+    EACH(ppl_amdgpu_backend) \
+    EACH(ppl_cray_backend) \
     /* the end */
 
 #define PPL_BGQ_BACKENDS(EACH) \

@@ -27,6 +27,12 @@ int ppl_hal_folder_list(const char *path, ppl_hal_entry_fn visit, void *argument
 /** Gives a descriptor, for a file that is read again and again, or written. */
 int ppl_hal_file_open(const char *path, bool writable);
 
+/** As ppl_hal_perf_keep(), for a file. */
+int ppl_hal_file_keep(int fd);
+
+/** Whether PAPILLON_SYSROOT answers for @p path. */
+bool ppl_hal_file_is_replayed(const char *path);
+
 /** One pread(): it may give fewer bytes than asked, and sysfs gives at most a page. */
 long ppl_hal_file_read(int fd, void *bytes, size_t size, uint64_t offset);
 

@@ -281,8 +281,9 @@ void ppl_saving_add_thread(struct ppl_region_thread *thread)
     bool is_first = !document->first;
     if (is_first)
         ppl_unseen_begin();
-    int status =
-        is_first && interval_ns ? ppl_hal_background_start(interval_ns, save_meanwhile) : 0;
+    int status = is_first && interval_ns
+                     ? ppl_hal_background_start(PPL_HAL_SAVING, interval_ns, save_meanwhile)
+                     : 0;
     if (status < 0)
         ppl_note(PPL_NOTE_BOTH,
                  "the report is saved only at the end, since no thread can be started (errno %d); "

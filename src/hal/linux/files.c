@@ -12,15 +12,40 @@
 #include <sys/stat.h>
 #include <sys/syscall.h>
 
-/* PAPILLON_SYSROOT replays this folder alone, so that the CPUs remain the host's. */
-static const char replayed[] = "/sys/firmware";
+/* PAPILLON_SYSROOT replays these alone, so that the CPUs and their PMUs remain the host's. */
+static const char replayed[][sizeof "/sys/devices/system/cpu/modalias"] = {
+    "/sys/firmware",
+    "/sys/class/powercap",
+    "/sys/class/hwmon",
+    "/sys/class/infiniband",
+    "/sys/class/drm",
+    "/sys/cray",
+    "/sys/fs/lustre",
+    "/sys/kernel/debug/lustre",
+    "/sys/devices/system/cpu/modalias",
+    "/proc/fs/lustre",
+    "/proc/net/dev",
+    "/proc/stat",
+    "/proc/self/io"};
+
+static const char *root_of(const char *path)
+{
+    for (size_t i = 0; i < sizeof replayed / sizeof replayed[0]; i++) {
+        size_t length = strlen(replayed[i]);
+        if (strncmp(path, replayed[i], length) == 0 && (!path[length] || path[length] == '/'))
+            return ppl_hal_env_path("PAPILLON_SYSROOT");
+    }
+    return NULL;
+}
+
+bool ppl_hal_file_is_replayed(const char *path)
+{
+    return root_of(path) != NULL;
+}
 
 static int open_located(const char *path, int flags)
 {
-    size_t length = strlen(replayed);
-    bool is_replayed =
-        strncmp(path, replayed, length) == 0 && (!path[length] || path[length] == '/');
-    const char *root = is_replayed ? ppl_hal_env_path("PAPILLON_SYSROOT") : NULL;
+    const char *root = root_of(path);
     if (!root)
         return ppl_open(path, flags | O_NONBLOCK);
     if (strlen(root) + strlen(path) >= PATH_MAX)
@@ -59,7 +84,19 @@ int ppl_hal_folder_list(const char *path, ppl_hal_entry_fn visit, void *argument
 
 int ppl_hal_file_open(const char *path, bool writable)
 {
-    return open_located(path, writable ? O_RDWR : O_RDONLY);
+    int cancel_state = ppl_forbid_cancel();
+    int fd = open_located(path, writable ? O_RDWR : O_RDONLY);
+    ppl_restore_cancel(cancel_state);
+    return fd;
+}
+
+int ppl_hal_file_keep(int fd)
+{
+    int copy = ppl_copy_high(fd);
+    if (copy < 0)
+        return fd;
+    ppl_hal_file_close(fd);
+    return copy;
 }
 
 long ppl_hal_file_read(int fd, void *bytes, size_t size, uint64_t offset)
@@ -86,7 +123,9 @@ int64_t ppl_hal_file_size(int fd)
 
 void ppl_hal_file_close(int fd)
 {
+    int cancel_state = ppl_forbid_cancel();
     close(fd);
+    ppl_restore_cancel(cancel_state);
 }
 
 struct ppl_hal_file_id ppl_hal_file_identify(int fd)
