@@ -123,7 +123,7 @@ int nvmlDeviceGetTotalEnergyConsumption(const unsigned *gpu, wide *out)
 
 int nvmlDeviceGetFieldValues(const unsigned *gpu, int count, unsigned *record)
 {
-    unsigned value = BASE + record[0] + 100 * record[1];
+    unsigned value = BASE + record[0] + 100ULL * record[1];
     record[6] = fake_field_type;
     record[7] = fake_field_status;
     union {
