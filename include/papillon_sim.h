@@ -297,6 +297,48 @@ void papillon_sim_throttle(unsigned overflows);
  */
 int papillon_sim_take_counters(unsigned count);
 
+/* ---- The node's files under /sys and /proc. Forked children share what is done to them. ---- */
+
+typedef enum {
+    PAPILLON_SIM_LOOPBACK,   /**< lo, in packets of up to 65536 bytes */
+    PAPILLON_SIM_ETHERNET,   /**< eth0, in packets of up to 1500 bytes */
+    PAPILLON_SIM_INFINIBAND, /**< in packets of up to 4096 bytes */
+    PAPILLON_SIM_LUSTRE,     /**< one read and one write */
+    PAPILLON_SIM_DISK,       /**< the same, by the calling process alone */
+    PAPILLON_SIM_LINKS
+} papillon_sim_link_t;
+
+/** Moves bytes in and out, in no time. -ENODEV if the machine has no such link. */
+int papillon_sim_transfer(papillon_sim_link_t link, uint64_t bytes_in, uint64_t bytes_out);
+
+/** Adds to the time that a hypervisor has kept from @p cpu. -EINVAL if there is no such CPU. */
+int papillon_sim_steal(unsigned cpu, uint64_t nanoseconds);
+
+/**
+ * Gives the file of one number at @p path this value, from which it goes on: so a counter is
+ * brought close to its wrap or its ceiling, or cleared. energy_uj rounds down to its step.
+ * @return -ENOENT if there is no such file.
+ */
+int papillon_sim_set_number(const char *path, uint64_t number);
+
+typedef enum {
+    PAPILLON_SIM_SOUND,     /**< as at first */
+    PAPILLON_SIM_READ_ONLY, /**< opening to write gives EACCES */
+    PAPILLON_SIM_FORBIDDEN, /**< any opening does; as in Linux, what is open goes on working */
+    PAPILLON_SIM_FAILING,   /**< it opens, but reads and writes give ENODATA */
+    PAPILLON_SIM_GONE       /**< ENOENT, and ENODEV for what is open */
+} papillon_sim_file_state_t;
+
+/**
+ * Changes each file whose path holds @p path_part, such as "energy_uj" or "/intel-rapl:1". Of this
+ * call and the next, the latest that names a file holds.
+ * @return -ENOENT if no path holds it; -ENOSPC after 32 different ones.
+ */
+int papillon_sim_set_files(const char *path_part, papillon_sim_file_state_t state);
+
+/** Makes those files hold just @p text, of up to 4095 bytes; or with NULL, their own again. */
+int papillon_sim_set_text(const char *path_part, const char *text);
+
 /* ---- Faults. They belong to the process, and a forked child starts with a copy. ---- */
 
 /** The library's requests to the system that can fail. */

@@ -1,6 +1,7 @@
 papillon_objects(sim_machine LINKS sim SOURCES
-    activity.c alarm.c caches.c clock.c descriptors.c engine.c fallible.c faults.c files.c
-    hardware.c host.c node.c scripted.c signals.c tasks.c timed.c timers.c totals.c usage.c)
+    activity.c alarm.c caches.c clock.c descriptors.c engine.c fallible.c faults.c file_faults.c
+    files.c hardware.c host.c node.c power.c scripted.c signals.c tasks.c timed.c timers.c totals.c
+    usage.c)
 # Apart, because it needs the real thread, which tests of the HAL alone do not link.
 papillon_objects(sim_background LINKS sim SOURCES background.c)
 target_include_directories(sim_background PRIVATE ${PROJECT_SOURCE_DIR}/sim)

@@ -1,6 +1,8 @@
-/* The machine's files. Parts serve them; /sys holds no others, and the rest are the host's. */
+/* The machine's files. Parts serve them; /sys holds no others, nor do the
+ * statistics in /proc, and the rest are the host's. */
 #include "machine/descriptors.h"
 #include "machine/faults.h"
+#include "machine/file_faults.h"
 #include "machine/machine.h"
 #include "machine/wrap.h"
 
@@ -29,13 +31,28 @@ static bool is_the_machines(const char *path)
     return below("/sys", path) || below("/proc", path);
 }
 
+static bool is_never_the_hosts(const char *path)
+{
+    static const char *const own[] = {"/sys",       "/proc/fs",      "/proc/net",
+                                      "/proc/stat", "/proc/self/io", "/proc/self/net"};
+    for (size_t i = 0; i < PPL_COUNT_OF(own); i++)
+        if (below(own[i], path))
+            return true;
+    return false;
+}
+
+static bool is_gone(const struct ppl_sim_file *file)
+{
+    return ppl_sim_file_fault(file)->state == PAPILLON_SIM_GONE;
+}
+
 static const struct ppl_sim_file *find_file(const char *path)
 {
     const struct ppl_sim_file *file;
     EACH_FILE(file)
     {
         if (strcmp(file->path, path) == 0)
-            return file;
+            return is_gone(file) ? NULL : file;
     }
     return NULL;
 }
@@ -48,7 +65,9 @@ static int open_simulated(const char *path, bool writable)
     int refusal = file->open ? file->open(writable) : 0;
     if (refusal)
         return refusal;
-    if (writable && !file->write)
+    papillon_sim_file_state_t state = ppl_sim_file_fault(file)->state;
+    if (state == PAPILLON_SIM_FORBIDDEN ||
+        (writable && (!file->write || state == PAPILLON_SIM_READ_ONLY)))
         return -EACCES;
     return ppl_sim_descriptor_open((struct ppl_sim_descriptor){.file = file, .writable = writable});
 }
@@ -61,7 +80,7 @@ int __wrap_ppl_hal_file_open(const char *path, bool writable)
     ppl_sim_lock();
     fd = open_simulated(path, writable);
     ppl_sim_unlock();
-    if (fd != -ENOENT || below("/sys", path))
+    if (fd != -ENOENT || is_never_the_hosts(path))
         return fd;
     fd = __real_ppl_hal_file_open(path, writable);
     ppl_sim_lock();
@@ -94,6 +113,24 @@ static const struct ppl_sim_descriptor *lock_file(int fd)
     return NULL;
 }
 
+/* What a file that is open gives instead of being read or written; or 0. */
+static int failure_of(const struct ppl_sim_file *file)
+{
+    return is_gone(file)                                             ? -ENODEV
+           : ppl_sim_file_fault(file)->state == PAPILLON_SIM_FAILING ? -ENODATA
+                                                                     : 0;
+}
+
+static long read_simulated(const struct ppl_sim_file *file, void *bytes, size_t size,
+                           uint64_t offset)
+{
+    const struct ppl_sim_file_fault *fault = ppl_sim_file_fault(file);
+    if (fault->has_text)
+        return ppl_sim_copy_out(bytes, size, offset, fault->text, strlen(fault->text));
+    int failure = failure_of(file);
+    return failure ? failure : file->read(file, bytes, size, offset);
+}
+
 long __wrap_ppl_hal_file_read(int fd, void *bytes, size_t size, uint64_t offset)
 {
     long result = ppl_sim_fault(PAPILLON_SIM_FILE_READ);
@@ -103,7 +140,7 @@ long __wrap_ppl_hal_file_read(int fd, void *bytes, size_t size, uint64_t offset)
     const struct ppl_sim_descriptor *open = lock_file(fd);
     if (!open)
         return __real_ppl_hal_file_read(fd, bytes, size, offset);
-    result = open->file->read(open->file, bytes, size, offset);
+    result = read_simulated(open->file, bytes, size, offset);
     ppl_sim_unlock();
     return result;
 }
@@ -116,7 +153,9 @@ long __wrap_ppl_hal_file_write(int fd, const void *bytes, size_t size, uint64_t 
     const struct ppl_sim_descriptor *open = lock_file(fd);
     if (!open)
         return __real_ppl_hal_file_write(fd, bytes, size, offset);
-    result = open->writable ? open->file->write(open->file, bytes, size, offset) : -EBADF;
+    result = open->writable ? failure_of(open->file) : -EBADF;
+    if (!result)
+        result = open->file->write(open->file, bytes, size, offset);
     ppl_sim_unlock();
     return result;
 }
@@ -167,7 +206,7 @@ static int next_entry(const char *folder, char name[NAME_MAX + 1])
     EACH_FILE(file)
     {
         const char *rest = below(folder, file->path);
-        PPL_SET_TEXT(entry, rest ? rest : "");
+        PPL_SET_TEXT(entry, rest && !is_gone(file) ? rest : "");
         entry[strcspn(entry, "/")] = '\0';
         if (strcmp(entry, name) > 0 && (!least[0] || strcmp(entry, least) < 0))
             PPL_SET_TEXT(least, entry);
@@ -177,7 +216,7 @@ static int next_entry(const char *folder, char name[NAME_MAX + 1])
     return least[0] ? 0 : none;
 }
 
-/* To the faults it is an open and a read. Outside /sys, the host's folder comes first. */
+/* To the faults it is an open and a read. The host's folder comes first, if it may. */
 int __wrap_ppl_hal_folder_list(const char *path, ppl_hal_entry_fn visit, void *argument)
 {
     if (!is_the_machines(path))
@@ -187,7 +226,7 @@ int __wrap_ppl_hal_folder_list(const char *path, ppl_hal_entry_fn visit, void *a
         result = ppl_sim_fault(PAPILLON_SIM_FILE_READ);
     if (result)
         return result;
-    result = below("/sys", path) ? -ENOENT : __real_ppl_hal_folder_list(path, visit, argument);
+    result = is_never_the_hosts(path) ? -ENOENT : __real_ppl_hal_folder_list(path, visit, argument);
     if (result != -ENOENT)
         return result;
 
@@ -197,4 +236,28 @@ int __wrap_ppl_hal_folder_list(const char *path, ppl_hal_entry_fn visit, void *a
         if (visit(name, argument))
             return 1;
     return result;
+}
+
+static int befall(const char *path_part, papillon_sim_file_state_t state, const char *text)
+{
+    const struct ppl_sim_file *file;
+    bool matches = false;
+    ppl_sim_lock();
+    EACH_FILE(file)
+    {
+        matches = matches || strstr(file->path, path_part);
+    }
+    int result = matches ? ppl_sim_add_file_fault(path_part, state, text) : -ENOENT;
+    ppl_sim_unlock();
+    return result;
+}
+
+int papillon_sim_set_files(const char *path_part, papillon_sim_file_state_t state)
+{
+    return (unsigned)state <= PAPILLON_SIM_GONE ? befall(path_part, state, NULL) : -EINVAL;
+}
+
+int papillon_sim_set_text(const char *path_part, const char *text)
+{
+    return befall(path_part, PAPILLON_SIM_SOUND, text);
 }

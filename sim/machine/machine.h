@@ -39,6 +39,7 @@ struct ppl_sim_machine {
     enum ppl_sim_machine_kind kind;
     unsigned sockets, cores_per_socket, threads_per_core;
     unsigned efficiency_cores; /* of a hybrid: further cores, of one thread each, numbered last */
+    unsigned dies_per_socket;  /* 1, unless PAPILLON_SIM_DIES says 2 */
     unsigned mhz;
     struct ppl_sim_cache caches[PPL_SIM_CACHES];
     char other_caches[64]; /* as PAPILLON_SIM_CACHES would list them; "" if they are its own */

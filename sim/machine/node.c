@@ -126,6 +126,11 @@ static void set_up(const struct ppl_sim_machine *machine, const struct ppl_sim_s
         *paranoid >= '0' && *paranoid <= '4' && !paranoid[1] ? *paranoid - '0' : -1;
     if (fresh->first_paranoid < 0 && strcmp(paranoid, "-1") != 0)
         problem = "PAPILLON_SIM_PARANOID must be a whole number from -1 to 4";
+    const char *dies = setting(NULL, "PAPILLON_SIM_DIES", "1");
+    bool is_split = strcmp(dies, "2") == 0 && !machine->efficiency_cores;
+    fresh->machine.dies_per_socket = is_split ? 2 : 1;
+    if (!is_split && strcmp(dies, "1") != 0)
+        problem = "PAPILLON_SIM_DIES must be 1 or, on a machine with one kind of core, 2";
     fresh->source = source;
     fresh->generation = ++generation;
     fresh->start_ns = __real_ppl_hal_steady_ns();

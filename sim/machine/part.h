@@ -20,6 +20,17 @@ struct ppl_sim_file {
     int (*open)(bool writable);
 };
 
+/** For a `read`: gives the bytes of @p content, which has @p length, that are asked for. */
+static inline long ppl_sim_copy_out(void *bytes, size_t size, uint64_t offset, const void *content,
+                                    uint64_t length)
+{
+    if (offset >= length)
+        return 0;
+    size_t given = length - offset < size ? (size_t)(length - offset) : size;
+    memcpy(bytes, (const char *)content + offset, given);
+    return (long)given;
+}
+
 /** Every slot is optional, and runs under the machine's lock. */
 struct ppl_sim_part {
     /** A new machine has been set up, the first included: forget everything. */

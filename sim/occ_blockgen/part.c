@@ -69,18 +69,6 @@ static void count(struct ppl_sim_task *task, const struct ppl_sim_totals *work)
 
 /* ---- Files ---- */
 
-static long copy_out(void *bytes, size_t size, uint64_t offset, const void *content,
-                     uint64_t length)
-{
-    uint64_t left = offset < length ? length - offset : 0;
-    size_t given = size < PAGE_BYTES ? size : PAGE_BYTES;
-    if (left < given)
-        given = (size_t)left;
-    if (given > 0)
-        memcpy(bytes, (const char *)content + offset, given);
-    return (long)given;
-}
-
 static long read_sensors(const struct ppl_sim_file *file, void *bytes, size_t size, uint64_t offset)
 {
     (void)file;
@@ -88,7 +76,8 @@ static long read_sensors(const struct ppl_sim_file *file, void *bytes, size_t si
     if (ppl_sim_source()->virtual_time ||
         ppl_blockgen_writes_within(&occs.node, ppl_sim_now_ns() - occs.now_ns))
         catch_up();
-    return copy_out(bytes, size, offset, occs.node.image, occs.file_size);
+    return ppl_sim_copy_out(bytes, size < PAGE_BYTES ? size : PAGE_BYTES, offset, occs.node.image,
+                            occs.file_size);
 }
 
 static int64_t size_of_sensors(const struct ppl_sim_file *file)
@@ -118,7 +107,7 @@ static long read_cap(const struct ppl_sim_file *file, void *bytes, size_t size, 
     unsigned fixed = ((const struct occ_file *)file)->watts;
     char text[16];
     char *end = stpcpy(ppl_put_decimal(text, fixed ? fixed : occs.node.cap), "\n");
-    return copy_out(bytes, size, offset, text, (size_t)(end - text));
+    return ppl_sim_copy_out(bytes, size, offset, text, (size_t)(end - text));
 }
 
 /* As the kernel does, this takes a leading 0 to mean octal. */

@@ -87,7 +87,7 @@ static void count(struct ppl_sim_task *task, const struct ppl_sim_totals *work)
     uint64_t start_ns = ppl_sim_both_modes(&task->totals, PAPILLON_SIM_NANOSECONDS);
     ppl_sim_schedule(task, task->cpu);
     PPL_SIM_EACH_EVENT (event) {
-        if (!ppl_sim_event_follows(event, task))
+        if (event->unit.energy || !ppl_sim_event_follows(event, task))
             continue;
         event->enabled_ns += ns;
         if (!event->is_placed)
@@ -190,13 +190,41 @@ void ppl_sim_catch_up_for(const struct ppl_sim_event *event)
         ppl_sim_catch_up_with(task);
 }
 
+/* Energy flows while nobody works, so it is taken from the model before each use of the event. */
+static void follow_rail(struct ppl_sim_event *event)
+{
+    enum { COUNT_BITS = 32 };
+    const struct ppl_sim_code *code = event->unit.energy;
+    struct ppl_sim_draw draw = ppl_sim_rail_draw(code->rail, (unsigned)event->cpu);
+    uint64_t now_ns = ppl_sim_meter_ns();
+    uint64_t steps =
+        ppl_sim_scale(ppl_sim_energy_nj(&draw), UINT64_C(1) << code->rail_bits, PPL_NS_PER_SECOND);
+    if (event->serial && event->state == PPL_SIM_ON && event->leader->state == PPL_SIM_ON) {
+        event->count += (steps - event->measured) << (COUNT_BITS - code->rail_bits);
+        event->running_ns = event->enabled_ns += now_ns - event->measured_ns;
+    }
+    event->measured = steps;
+    event->measured_ns = now_ns;
+}
+
+void ppl_sim_follow_rails(struct ppl_sim_event *event)
+{
+    if (event->unit.energy)
+        follow_rail(event);
+    PPL_SIM_EACH_MEMBER (member, event)
+        if (member != event && member->unit.energy)
+            follow_rail(member);
+}
+
 struct ppl_sim_event *ppl_sim_lock_event(int fd)
 {
     ppl_sim_lock();
     ppl_sim_catch_up();
     struct ppl_sim_event *event = ppl_sim_event_of(fd);
-    if (event)
+    if (event) {
         ppl_sim_catch_up_for(event);
+        ppl_sim_follow_rails(event);
+    }
     return event;
 }
 

@@ -21,11 +21,7 @@ static long read_paranoid(const struct ppl_sim_file *file, void *bytes, size_t s
     (void)file;
     static const char *const levels[] = {"-1\n", "0\n", "1\n", "2\n", "3\n", "4\n"};
     const char *text = levels[ppl_sim_kernel->paranoid + 1];
-    if (offset >= strlen(text))
-        return 0;
-    size = strnlen(text + offset, size);
-    memcpy(bytes, text + offset, size);
-    return (long)size;
+    return ppl_sim_copy_out(bytes, size, offset, text, strlen(text));
 }
 
 static const struct ppl_sim_file *file_at(size_t index)

@@ -38,9 +38,10 @@ struct ppl_sim_event {
 
     enum ppl_sim_event_state state;
     uint64_t count, enabled_ns, running_ns;
-    uint64_t measured;   /* of which a box of an uncore PMU counts its part */
-    uint64_t owed;       /* of what `less` measured, the part that is yet to be taken off */
-    uint64_t lost_child; /* the id of the latest descendant whose copy of this leader stopped */
+    uint64_t measured;    /* of which a box of an uncore PMU counts its part */
+    uint64_t measured_ns; /* when an event of energy last took `measured` from its rail */
+    uint64_t owed;        /* of what `less` measured, the part that is yet to be taken off */
+    uint64_t lost_child;  /* the id of the latest descendant whose copy of this leader stopped */
 
     /* Set by ppl_sim_schedule(). */
     bool is_placed;
@@ -133,6 +134,9 @@ bool ppl_sim_event_follows(const struct ppl_sim_event *event, const struct ppl_s
 
 /** Does the work that the source has seen of the other threads that @p event counts. */
 void ppl_sim_catch_up_for(const struct ppl_sim_event *event);
+
+/** Brings the energy in the group of @p event up to date. One that is not yet open starts here. */
+void ppl_sim_follow_rails(struct ppl_sim_event *event);
 
 /** Takes the lock, and brings the counts of the event of @p fd up to date. NULL for no event. */
 struct ppl_sim_event *ppl_sim_lock_event(int fd);

@@ -1,7 +1,9 @@
-/* What sysfs says on the nodes with real processors, and what their memory controllers count. */
+/* What sysfs says on the nodes with real processors, and what their uncore PMUs count. */
 #include "cpus/cpu.h"
 #include "cpus/words.h"
 #include "perf_mock/pmus.h"
+
+enum { POWER_TYPE = 60 };
 
 // clang-format off
 #define FORMATS(...) .formats = PPL_SIM_LIST(format, __VA_ARGS__)
@@ -42,6 +44,12 @@
 
 #define MSR {"msr", 9, PPL_SIM_REGISTER_PMU, FORMATS({"event", "config:0-63"}), \
     ALIASES(ALIAS("tsc", "event=0x00")), COUNTED(COUNTS("tsc", 0, ONE(CYCLES)))}
+#define JOULES(name, code) {"energy-" name, "event=0x0" #code, "2.3283064365386962890625e-10", "Joules"}
+#define RAIL(name, code, bits) {#name, code, .rail = PPL_SIM_##name, .rail_bits = (bits)}
+#define POWER "power", POWER_TYPE, PPL_SIM_UNCORE_PMU, .is_per_die = true, \
+    FORMATS({"event", "config:0-7"})
+#define SERVER_POWER(memory_bits) {POWER, ALIASES(JOULES("pkg", 2), JOULES("ram", 3)), \
+    COUNTED(RAIL(PACKAGE, 2, 14), RAIL(MEMORY, 3, memory_bits))}
 #define MEMORY(name, count) name, PPL_SIM_FIRST_MEMORY_TYPE, PPL_SIM_UNCORE_PMU, .boxes = (count)
 
 const struct ppl_sim_pmus ppl_sim_skylake_pmus = {"skylake-sp", .pmus = PPL_SIM_LIST(pmu,
@@ -51,6 +59,7 @@ const struct ppl_sim_pmus ppl_sim_skylake_pmus = {"skylake-sp", .pmus = PPL_SIM_
         ALIAS("topdown-slots-retired", "event=0xc2,umask=0x2"),
         ALIAS("topdown-fetch-bubbles", "event=0x9c,umask=0x1"))},
     MSR,
+    SERVER_POWER(16),
     {MEMORY("uncore_imc", 6), FORMATS(EVENT_AND_MASK), LINES(0x0304, 0x0c04, 0x0f04), ALIASES(
         IN_LINES("cas_count_read", "event=0x04,umask=0x03"),
         IN_LINES("cas_count_write", "event=0x04,umask=0x0c"))})};
@@ -59,6 +68,7 @@ const struct ppl_sim_pmus ppl_sim_sapphire_rapids_pmus = {"sapphire-rapids",
     .pmus = PPL_SIM_LIST(pmu,
     {"cpu", PERF_TYPE_RAW, GOLDEN_COVE},
     MSR,
+    SERVER_POWER(14),
     {MEMORY("uncore_imc", 8), FORMATS(EVENT_AND_MASK), LINES(0xcf05, 0xf005, 0xff05), ALIASES(
         IN_LINES("cas_count_read", "event=0x05,umask=0xcf"),
         IN_LINES("cas_count_write", "event=0x05,umask=0xf0"))})};
@@ -72,6 +82,8 @@ const struct ppl_sim_pmus ppl_sim_alder_lake_pmus = {"alder-lake", .pmus = PPL_S
         ALIAS("topdown-fe-bound", "event=0x71,umask=0x0"),
         ALIAS("topdown-be-bound", "event=0x74,umask=0x0"))},
     MSR,
+    {POWER, ALIASES(JOULES("cores", 1), JOULES("pkg", 2), JOULES("gpu", 4), JOULES("psys", 5)),
+     COUNTED(RAIL(CORES, 1, 14), RAIL(PACKAGE, 2, 14), RAIL(GRAPHICS, 4, 14), RAIL(PLATFORM, 5, 14))},
     {MEMORY("uncore_imc_free_running", 2), FORMATS(EVENT_AND_MASK), LINES(0x20ff, 0x30ff, 0x10ff),
      ALIASES(
         IN_LINES("data_read", "event=0xff,umask=0x20"),
@@ -90,6 +102,7 @@ const struct ppl_sim_pmus ppl_sim_zen4_pmus = {"zen4", .pmus = PPL_SIM_LIST(pmu,
         ALIAS("stalled-cycles-frontend", "event=0xa9"),
         ALIAS("ref-cycles", "event=0x120,umask=0x01"))},
     MSR,
+    {POWER, ALIASES(JOULES("pkg", 2)), COUNTED(RAIL(PACKAGE, 2, 16))},
     {MEMORY("amd_umc", 12), FORMATS({"event", "config:0-7"}, {"rdwrmask", "config:8-9"}),
      LINES(0x010a, 0x020a, 0x000a)})};
 

@@ -132,6 +132,7 @@ int ppl_hal_perf_open(const struct perf_event_attr *attr, long task, int cpu, in
         !(result = choose_target(&draft, task)) && !(result = ask_source(&draft)) &&
         !(result = choose_leader(&draft, group_fd))) {
         ppl_sim_catch_up_for(&draft);
+        ppl_sim_follow_rails(&draft);
         result = install(&draft);
     }
     ppl_sim_unlock_events();

@@ -54,9 +54,10 @@ static void add_cpumask(const struct ppl_sim_pmu *pmu, const char *folder)
 {
     const struct ppl_sim_machine *machine = ppl_sim_machine();
     char *to = add_file(pmu->cpus, "%s/cpumask", folder)->numbers;
-    for (unsigned socket = 0; socket < machine->sockets; socket++)
-        to = ppl_put_decimal(stpcpy(to, socket ? "," : ""),
-                             socket * ppl_sim_cpu_count(machine) / machine->sockets);
+    unsigned step =
+        pmu->is_per_die ? ppl_sim_cpus_per_die(machine) : ppl_sim_cpus_per_socket(machine);
+    for (unsigned cpu = 0; cpu < ppl_sim_cpu_count(machine); cpu += step)
+        to = ppl_put_decimal(stpcpy(to, cpu ? "," : ""), cpu);
 }
 
 static void add_box(const struct ppl_sim_pmu *pmu, unsigned box)
@@ -95,6 +96,16 @@ static void add_tracepoints(const struct ppl_sim_pmus *table)
         add_file("0", "%s/events/enable", root);
 }
 
+static void add_topology(unsigned cpu)
+{
+    const struct ppl_sim_machine *machine = ppl_sim_machine();
+    ppl_put_decimal(
+        add_file(NULL, "/sys/devices/system/cpu/cpu%u/topology/physical_package_id", cpu)->numbers,
+        ppl_sim_socket_of(cpu));
+    ppl_put_decimal(add_file(NULL, "/sys/devices/system/cpu/cpu%u/topology/die_id", cpu)->numbers,
+                    cpu / ppl_sim_cpus_per_die(machine) % machine->dies_per_socket);
+}
+
 void ppl_sim_use_pmus(const struct ppl_sim_pmus *table)
 {
     current = table;
@@ -104,10 +115,7 @@ void ppl_sim_use_pmus(const struct ppl_sim_pmus *table)
             add_box(pmu, box);
     add_tracepoints(table);
     for (unsigned cpu = 0; table->pmus && cpu < ppl_sim_cpu_count(ppl_sim_machine()); cpu++)
-        ppl_put_decimal(
-            add_file(NULL, "/sys/devices/system/cpu/cpu%u/topology/physical_package_id", cpu)
-                ->numbers,
-            ppl_sim_socket_of(cpu));
+        add_topology(cpu);
     add_file(ppl_sim_cpu()->has_watchdog ? "1" : "0", "/proc/sys/kernel/nmi_watchdog");
     if (table->release)
         add_file(table->release, "/proc/sys/kernel/osrelease");

@@ -14,19 +14,20 @@ bool ppl_sim_find_unit(uint32_t type, struct ppl_sim_unit *unit)
         /* The first core PMU also takes what names no PMU. */
         bool is_default = type == PERF_TYPE_RAW && pmu->role == PPL_SIM_CORE_PMU;
         if (is_default || type == pmu->type || type - pmu->type < pmu->boxes) {
-            *unit = (struct ppl_sim_unit){pmu, is_default ? 0 : type - pmu->type};
+            *unit = (struct ppl_sim_unit){pmu, .box = is_default ? 0 : type - pmu->type};
             return true;
         }
     }
     return false;
 }
 
-static int find_code(const struct ppl_sim_pmu *pmu, const struct perf_event_attr *attr,
+static int find_code(struct ppl_sim_unit *unit, const struct perf_event_attr *attr,
                      struct ppl_sim_meter *meter)
 {
-    for (const struct ppl_sim_code *code = pmu->codes; code && code->name; code++) {
+    for (const struct ppl_sim_code *code = unit->pmu->codes; code && code->name; code++) {
         if (code->config == attr->config && code->config1 == attr->config1 &&
             code->config2 == attr->config2) {
+            unit->energy = code->rail ? code : NULL;
             *meter = code->meter;
             meter->excludes[PPL_SIM_USER] |= attr->exclude_user;
             meter->excludes[PPL_SIM_KERNEL] |= attr->exclude_kernel;
@@ -78,14 +79,13 @@ int ppl_sim_find_event(const struct perf_event_attr *attr, long task, struct ppl
     if (unit->pmu->role == PPL_SIM_CORE_PMU) {
         struct perf_event_attr raw = *attr;
         raw.type = PERF_TYPE_RAW;
-        return unit->pmu->codes ? find_code(unit->pmu, attr, meter)
-                                : ppl_sim_event_meter(&raw, meter);
+        return unit->pmu->codes ? find_code(unit, attr, meter) : ppl_sim_event_meter(&raw, meter);
     }
     bool leaves_out = attr->exclude_user || attr->exclude_kernel || attr->exclude_hv ||
                       attr->exclude_idle || attr->exclude_host || attr->exclude_guest;
     if (leaves_out || attr->sample_period || (unit->pmu->role == PPL_SIM_UNCORE_PMU && task != -1))
         return -EINVAL;
-    return find_code(unit->pmu, attr, meter);
+    return find_code(unit, attr, meter);
 }
 
 bool ppl_sim_unit_sees(const struct ppl_sim_unit *unit, int opened_on, unsigned cpu)

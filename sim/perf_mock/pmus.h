@@ -5,7 +5,7 @@
 #ifndef PPL_SIM_PMUS_H
 #define PPL_SIM_PMUS_H
 
-#include "machine/machine.h"
+#include "machine/power.h"
 
 #include <linux/perf_event.h>
 
@@ -34,6 +34,8 @@ struct ppl_sim_code {
     uint64_t config;
     struct ppl_sim_meter meter;
     uint64_t config1, config2;
+    enum ppl_sim_rail rail; /* if it has one, it counts that energy in 2^-32 J, and no meter */
+    unsigned rail_bits;     /* in steps of 2^-bits J */
 };
 
 enum ppl_sim_pmu_role {
@@ -55,6 +57,7 @@ struct ppl_sim_pmu {
     const struct ppl_sim_format *formats;
     const struct ppl_sim_alias *aliases;
     const struct ppl_sim_code *codes; /* NULL for a core PMU that has those of natives.c */
+    bool is_per_die;        /* an uncore PMU that has a unit on each die, rather than each socket */
     unsigned lacks_generic; /* a core PMU refuses the PERF_COUNT_HW_ events of these bits */
 };
 
@@ -90,6 +93,7 @@ void ppl_sim_use_pmus(const struct ppl_sim_pmus *table);
 struct ppl_sim_unit {
     const struct ppl_sim_pmu *pmu;
     unsigned box;
+    const struct ppl_sim_code *energy; /* the event's code, if that has a rail */
 };
 
 /** False if no PMU has that type. */

@@ -1,4 +1,4 @@
 # The simulator's own tests go through the HAL, as a backend does.
-foreach(name machine events overflow processes timed)
+foreach(name machine events overflow processes timed node_files)
     papillon_test(${name} SOURCES ${name}.c LIBRARIES sim_hal)
 endforeach()
