@@ -1,6 +1,7 @@
 # The three links of libpapi. Each part adds its objects with papillon_objects().
 
 set(PAPI_ABI_VERSION 7.2)
+set(PAPI_OLDER_VERSIONS 5 5.7 6.0 7.0 7.1) # of the sonames that src/bindings/releases serves
 
 function(papillon_library target type)
     add_library(${target} ${type})

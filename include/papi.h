@@ -141,7 +141,7 @@ typedef void *vptr_t;
  * Prepares the library. Repeating it changes nothing, except in a forked child, which starts
  * afresh. A component that cannot work does not make it fail: see PAPI_get_component_info().
  * @param version PAPI_VER_CURRENT
- * @return PAPI_VER_CURRENT, not PAPI_OK; PAPI_EINVAL for the version of another release.
+ * @return PAPI_VER_CURRENT, not PAPI_OK; PAPI_EINVAL for a release before 5.7 or after this.
  */
 int PAPI_library_init(int version);
 

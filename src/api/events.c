@@ -1,6 +1,7 @@
 /* Names, codes, descriptions and listings of events. */
 #include "api/entry.h"
 
+#include "api/calls.h"
 #include "core/events/names.h"
 #include "core/sets/catalog.h"
 
@@ -38,10 +39,9 @@ const char *papillon_event_name(int code)
     return whole;
 }
 
-int PAPI_get_event_info(int code, PAPI_event_info_t *info)
+int ppl_api_get_event_info(int code, PAPI_event_info_t *info)
 {
-    return PPL_QUESTION(PPL_GIVEN(info, PPL_LOCKED(ppl_event_describe(code, info))), "code %#x",
-                        (unsigned)code);
+    return PPL_GIVEN(info, PPL_LOCKED(ppl_event_describe(code, info)));
 }
 
 int PAPI_get_event_component(int code)
@@ -82,14 +82,7 @@ static int next_event(int *code, int modifier, int component)
     return result;
 }
 
-int PAPI_enum_cmp_event(int *code, int modifier, int component)
+int ppl_api_enum_event(int *code, int modifier, int component)
 {
-    return PPL_QUESTION(PPL_GIVEN(code, PPL_LOCKED(next_event(code, modifier, component))),
-                        "code %#x, modifier %d, component %d", code ? (unsigned)*code : 0, modifier,
-                        component);
-}
-
-int PAPI_enum_event(int *code, int modifier)
-{
-    return PAPI_enum_cmp_event(code, modifier, 0);
+    return PPL_GIVEN(code, PPL_LOCKED(next_event(code, modifier, component)));
 }

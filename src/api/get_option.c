@@ -1,6 +1,7 @@
 /* Reading options. Some answer in the return value, and the rest in the union. */
 #include "api/entry.h"
 
+#include "api/calls.h"
 #include "core/library.h"
 #include "core/runtime/machine.h"
 #include "core/sets/catalog.h"
@@ -92,11 +93,9 @@ static int get_of_set(const struct ppl_set *set, int option, PAPI_option_t *valu
 
 static int get(int option, PAPI_option_t *value, int component)
 {
-    if (option != PAPI_LIB_VERSION && option != PAPI_DEBUG && ppl_library_require() != PAPI_OK)
+    if (option != PAPI_DEBUG && ppl_library_require() != PAPI_OK)
         return PAPI_ENOINIT;
     switch (option) {
-    case PAPI_LIB_VERSION:
-        return PAPI_VERSION;
     case PAPI_HWINFO:
     case PAPI_EXEINFO:
     case PAPI_SHLIBINFO:
@@ -135,15 +134,9 @@ static int get(int option, PAPI_option_t *value, int component)
     }
 }
 
-int PAPI_get_cmp_opt(int option, PAPI_option_t *value, int component)
+int ppl_api_get_option(int option, PAPI_option_t *value, int component)
 {
-    return PPL_CALL(PPL_LOCKED_ANY_TIME(get(option, value, component)), "option %d, component %d",
-                    option, component);
-}
-
-int PAPI_get_opt(int option, PAPI_option_t *value)
-{
-    return PAPI_get_cmp_opt(option, value, 0);
+    return PPL_LOCKED_ANY_TIME(get(option, value, component));
 }
 
 int PAPI_get_multiplex(int set)

@@ -1,32 +1,10 @@
-/* Init and shutdown. */
+/* The library's state, and shutdown. */
 #include "api/entry.h"
 
 #include "core/events/warning.h"
 #include "core/library.h"
 #include "core/runtime/thread.h"
 #include "hal/system.h"
-
-static int init(int version)
-{
-    unsigned given = (unsigned)version;
-    if (given != PAPI_VER_CURRENT)
-        return ppl_fail(PAPI_EINVAL,
-                        "the program asks for PAPI %u.%u.%u (%#x), and this library is "
-                        "PAPI %d.%d; recompile it with this library's papi.h, and pass "
-                        "PAPI_VER_CURRENT",
-                        PAPI_VERSION_MAJOR(given), PAPI_VERSION_MINOR(given),
-                        PAPI_VERSION_REVISION(given), given, PAPI_VERSION_MAJOR(PAPI_VERSION),
-                        PAPI_VERSION_MINOR(PAPI_VERSION));
-    int result = ppl_library_init();
-    return result == PAPI_OK ? version : result;
-}
-
-int PAPI_library_init(int version)
-{
-    ppl_notice_fork();
-    ppl_library_read_debug_variables(); /* here, so that this call is traced too */
-    return PPL_CALL(init(version), "version %#x", (unsigned)version);
-}
 
 int PAPI_is_initialized(void)
 {

@@ -1,6 +1,7 @@
 /* Rates since the previous call, with no event set for the program to manage. */
 #include "api/entry.h"
 
+#include "api/calls.h"
 #include "core/library.h"
 #include "core/sets/counting.h"
 #include "core/sets/lifetime.h"
@@ -12,13 +13,6 @@ enum { EVENT, CORE_CYCLES, REFERENCE_CYCLES, ROLES };
 struct request {
     enum call { FLOPS, FLIPS, IPC, EPC } call;
     int events[ROLES]; /* 0 for none */
-};
-
-struct outputs {
-    float *real_time, *cpu_time;
-    long long *count;
-    float *rate;
-    long long *core, *reference;
 };
 
 struct interval {
@@ -93,7 +87,7 @@ static int take_interval(const struct request *request, struct interval *interva
     return PAPI_OK;
 }
 
-static int measure(struct request request, struct outputs out)
+static int measure(struct request request, struct ppl_rate_outputs out)
 {
     if (!out.real_time || !out.cpu_time || !out.count || !out.rate ||
         (request.call == EPC && (!out.core || !out.reference)))
@@ -125,7 +119,7 @@ static int measure(struct request request, struct outputs out)
     return PAPI_OK;
 }
 
-static int measure_floating_point(enum call call, int code, struct outputs out)
+static int measure_floating_point(enum call call, int code, struct ppl_rate_outputs out)
 {
     static const struct choice {
         int codes[3];
@@ -145,29 +139,25 @@ static int measure_floating_point(enum call call, int code, struct outputs out)
 
 int PAPI_flops_rate(int code, float *real_time, float *cpu_time, long long *count, float *rate)
 {
-    struct outputs out = {real_time, cpu_time, count, rate, NULL, NULL};
+    struct ppl_rate_outputs out = {real_time, cpu_time, count, rate, NULL, NULL};
     return PPL_CALL(measure_floating_point(FLOPS, code, out), "code %#x", (unsigned)code);
 }
 
 int PAPI_flips_rate(int code, float *real_time, float *cpu_time, long long *count, float *rate)
 {
-    struct outputs out = {real_time, cpu_time, count, rate, NULL, NULL};
+    struct ppl_rate_outputs out = {real_time, cpu_time, count, rate, NULL, NULL};
     return PPL_CALL(measure_floating_point(FLIPS, code, out), "code %#x", (unsigned)code);
 }
 
-int PAPI_ipc(float *real_time, float *cpu_time, long long *count, float *rate)
+int ppl_api_ipc(struct ppl_rate_outputs out)
 {
-    struct request request = {IPC, {PAPI_TOT_INS, PAPI_TOT_CYC}};
-    struct outputs out = {real_time, cpu_time, count, rate, NULL, NULL};
-    return PPL_CALL(measure(request, out), "");
+    return measure((struct request){IPC, {PAPI_TOT_INS, PAPI_TOT_CYC}}, out);
 }
 
-int PAPI_epc(int code, float *real_time, float *cpu_time, long long *reference, long long *core,
-             long long *count, float *rate)
+int ppl_api_epc(int code, struct ppl_rate_outputs out)
 {
     struct request request = {EPC, {code ? code : PAPI_TOT_INS, PAPI_TOT_CYC, PAPI_REF_CYC}};
-    struct outputs out = {real_time, cpu_time, count, rate, core, reference};
-    return PPL_CALL(measure(request, out), "code %#x", (unsigned)code);
+    return measure(request, out);
 }
 
 static int stop(void)

@@ -1,11 +1,14 @@
 # What papillon shares with the papi_* utilities, which do without jansson.
 add_library(cli_support STATIC
     support/base.c support/child.c support/events.c support/json.c support/machine.c
-    support/memory.c support/options.c support/output.c support/sde_library.c support/table.c
+    support/memory.c support/options.c support/output.c support/program.c
+    support/sde_library.c support/table.c
     support/terminal.c support/text.c support/tracing.c support/witness.c support/units.c
     ../common/event_list.c)
 set_target_properties(cli_support PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-target_compile_definitions(cli_support PRIVATE PAPI_SONAME="libpapi.so.${PAPI_ABI_VERSION}")
+list(JOIN PAPI_OLDER_VERSIONS "\",\"" older_versions)
+target_compile_definitions(cli_support PRIVATE PAPI_SONAME="libpapi.so.${PAPI_ABI_VERSION}"
+                           PAPI_OLDER_VERSIONS="${older_versions}")
 target_link_libraries(cli_support PUBLIC papillon_source m ${CMAKE_DL_LIBS}
                       $<IF:$<TARGET_EXISTS:sde_shared>,sde_shared,sde_static>)
 
@@ -71,7 +74,7 @@ target_link_libraries(cli_preloaded PRIVATE papillon_source papi_shared)
 install(TARGETS cli_preloaded LIBRARY DESTINATION lib/papillon)
 
 cli_program(papillon cli_commands)
-add_dependencies(papillon cli_preloaded)
+add_dependencies(papillon cli_preloaded papi_older_sonames)
 target_link_options(papillon PRIVATE LINKER:--disable-new-dtags)
 install(FILES papillon.1 DESTINATION share/man/man1)
 install(FILES papillon.bash DESTINATION share/bash-completion/completions RENAME papillon)

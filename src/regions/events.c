@@ -1,5 +1,6 @@
 #include "regions/events.h"
 
+#include "api/calls.h"
 #include "common/error.h"
 #include "common/event_list.h"
 #include "common/quality.h"
@@ -132,7 +133,7 @@ static int add_event(const char *name, bool instant)
                                   .instant = instant};
     int code, status = PAPI_event_name_to_code(name, &code);
     if (status == PAPI_OK)
-        status = PAPI_get_event_info(code, &choice.info);
+        status = ppl_api_get_event_info(code, &choice.info);
     if (status == PAPI_OK)
         status = check_event(metric->name, &choice.info);
     if (status == PAPI_OK)
@@ -152,7 +153,7 @@ static int add_event(const char *name, bool instant)
     metric->component = ppl_component_at(choice.info.component_index)->ops->name;
     PPL_SET_TEXT(metric->unit, choice.info.units);
     if (choice.info.component_index == 0)
-        ppl_metrics.domain = ppl_domain_name(PAPI_get_cmp_opt(PAPI_DEFDOM, NULL, 0));
+        ppl_metrics.domain = ppl_domain_name(ppl_api_get_option(PAPI_DEFDOM, NULL, 0));
     return PAPI_OK;
 }
 

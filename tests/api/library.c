@@ -4,14 +4,25 @@
 #include <errno.h>
 #include <linux/perf_event.h>
 
-static void only_the_current_version_is_accepted(void **state)
+static void only_known_versions_are_accepted(void **state)
 {
-    assert_refused(PAPI_library_init(0x07010000), PAPI_EINVAL, "7.1.0");
-    assert_contains(papillon_last_error(), "PAPI 7.2; recompile");
+    assert_refused(PAPI_library_init(0x07030000), PAPI_EINVAL, "7.3.0");
+    assert_contains(papillon_last_error(), "this library is PAPI 7.2");
     assert_int_equal(PAPI_library_init(0x07020100), PAPI_EINVAL);
     assert_int_equal(PAPI_is_initialized(), PAPI_NOT_INITED);
     assert_int_equal(PAPI_library_init(0x07020000), 0x07020000);
     assert_int_equal(PAPI_is_initialized(), PAPI_LOW_LEVEL_INITED);
+}
+
+static void the_version_given_outranks_the_soname(void **state)
+{
+    assert_int_equal(PAPI_library_init(0x07010000), 0x07010000);
+    PAPI_event_info_t info = {.num_quals = -1};
+    assert_ok(PAPI_get_event_info(PAPI_BR_CN, &info));
+    assert_true(info.event_type == 0xc0 && info.num_quals == -1);
+    init_library();
+    assert_ok(PAPI_get_event_info(PAPI_BR_CN, &info));
+    assert_true(info.event_type == 0x180 && info.num_quals == 0);
 }
 
 static void a_second_init_changes_nothing_unless_it_may_steal(void **state)
@@ -258,7 +269,8 @@ static void a_simulated_value_is_never_called_exact(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        test_before_init(only_the_current_version_is_accepted),
+        test_before_init(only_known_versions_are_accepted),
+        test_before_init(the_version_given_outranks_the_soname),
         scripted_test(a_second_init_changes_nothing_unless_it_may_steal),
         test_before_init(calls_before_init_and_after_shutdown_are_refused),
         test_before_init(some_calls_work_before_init),

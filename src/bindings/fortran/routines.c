@@ -1,5 +1,6 @@
 /* Expands routines.def, after the conversions that its rows use. */
-#include "common/error.h"
+#include "api/entry.h"
+#include "bindings/releases/calls.h"
 
 #include <papi.h>
 #include <papillon.h>
@@ -49,11 +50,11 @@ static int code_to_name(int code, struct field name)
     return whole ? PAPI_OK : PAPI_event_code_to_name(code, cut); /* which says what is wrong */
 }
 
-static int event_info(int code, struct field symbol, struct field detail, struct field summary,
-                      int *count, struct field note, int *flags)
+static int event_info(const void *caller, int code, struct field symbol, struct field detail,
+                      struct field summary, int *count, struct field note, int *flags)
 {
-    PAPI_event_info_t info;
-    int result = PAPI_get_event_info(code, &info);
+    PAPI_event_info_t info; /* these fields are in the same places in every release */
+    int result = ppl_event_info_for(caller, code, &info);
     if (result != PAPI_OK)
         return result;
     fill(symbol, info.symbol);
@@ -214,6 +215,7 @@ static int device_attribute(int type, int id, int attribute, int *value, struct 
     void papif_##name parameters                                             \
     {                                                                        \
         struct c_string input __attribute__((unused));                       \
+        const void *caller __attribute__((unused)) = PPL_CALLER;             \
         __VA_ARGS__;                                                         \
     }                                                                        \
     void papif_##name##_ parameters __attribute__((alias("papif_" #name)));  \

@@ -1,4 +1,6 @@
 /* PAPI 5's counter calls, over one hidden event set for each thread. */
+#include "bindings/papi5/counters.h"
+
 #include "common/error.h"
 #include "core/library.h"
 #include "core/sets/lifetime.h"
@@ -7,13 +9,17 @@
 
 #define NO_COUNTERS "this thread has no counters; call PAPI_start_counters()"
 
-enum use { COUNTERS, FLOPS, FLIPS };
+enum use { COUNTERS, FLOPS, FLIPS, IPC, EPC };
+
+/* The counts behind a rate. */
+enum { EVENT, CORE_CYCLES, REFERENCE_CYCLES, ROLES };
 
 static PPL_THREAD_LOCAL struct {
     struct ppl_hidden_set set;
     enum use use;
     long long first_real_ns, first_cpu_ns; /* of a rate measurement */
-    long long last_cpu_ns, last_count;
+    long long last_cpu_ns, last_count, last_cycles;
+    unsigned char position[ROLES]; /* in the set; ROLES for an event that is not counted */
 } hidden;
 
 static bool is_counting(enum use use)
@@ -89,7 +95,7 @@ int PAPI_stop_counters(long long *values, int count)
     int result = ppl_library_auto_init();
     if (result != PAPI_OK)
         return result;
-    /* In PAPI 5 this was also how PAPI_ipc() and PAPI_epc() were ended. */
+    /* Old source that was compiled again ends this release's PAPI_ipc() in this way. */
     if (!ppl_hidden_set_exists(&hidden.set))
         return PPL_TRIAL(PAPI_rate_stop()) == PAPI_OK ? PAPI_OK
                                                       : ppl_fail(PAPI_ENOTRUN, NO_COUNTERS);
@@ -107,42 +113,81 @@ static float seconds(long long nanoseconds)
     return (float)((double)nanoseconds / 1e9);
 }
 
-static int measure_rate(enum use use, float *real_time, float *cpu_time, long long *count,
-                        float *rate)
+/* PAPI_epc() may be given either kind of cycles as its event, and does without the second. */
+static int start_rate(enum use use, int code)
 {
-    if (!real_time || !cpu_time || !count || !rate)
-        return ppl_fail(PAPI_EINVAL, "an output is NULL; pass the address of all four");
+    const int wanted[ROLES] = {
+        code, use >= IPC ? PAPI_TOT_CYC : 0,
+        use == EPC && PAPI_query_event(PAPI_REF_CYC) == PAPI_OK ? PAPI_REF_CYC : 0};
+    int codes[ROLES], count = 0;
+    unsigned char position[ROLES];
+    for (size_t role = 0; role < ROLES; role++) {
+        bool is_new = wanted[role] && (role == EVENT || wanted[role] != code);
+        position[role] = is_new ? (unsigned char)count : wanted[role] ? EVENT : ROLES;
+        if (is_new)
+            codes[count++] = wanted[role];
+    }
+    int result = start_set(use, codes, count);
+    if (result == PAPI_OK)
+        memcpy(hidden.position, position, sizeof position);
+    return result;
+}
+
+static int measure_rate(enum use use, int code, struct ppl_rate_outputs out)
+{
+    if (!out.real_time || !out.cpu_time || !out.count || !out.rate ||
+        (use == EPC && (!out.core || !out.reference)))
+        return ppl_fail(PAPI_EINVAL, "an output is NULL; pass an address for each result");
     int result = ppl_library_auto_init();
     if (result != PAPI_OK)
         return result;
 
     bool is_first = !is_counting(use);
-    long long total = 0;
-    result = is_first ? start_set(use, &(int){use == FLOPS ? PAPI_FP_OPS : PAPI_FP_INS}, 1)
-                      : PAPI_read(hidden.set.handle, &total);
+    long long totals[ROLES + 1] = {0};
+    result = is_first ? start_rate(use, code) : PAPI_read(hidden.set.handle, totals);
     if (result != PAPI_OK)
         return result;
     long long real_ns = PAPI_get_real_nsec(), cpu_ns = PAPI_get_virt_nsec();
     if (is_first) {
         hidden.first_real_ns = real_ns;
         hidden.first_cpu_ns = hidden.last_cpu_ns = cpu_ns;
+        hidden.last_cycles = 0;
     }
 
-    double microseconds = (double)(cpu_ns - hidden.last_cpu_ns) / 1e3;
-    *rate = microseconds > 0 ? (float)((double)(total - hidden.last_count) / microseconds) : 0;
-    *real_time = seconds(real_ns - hidden.first_real_ns);
-    *cpu_time = seconds(cpu_ns - hidden.first_cpu_ns);
-    *count = hidden.last_count = total;
+    long long cycles = totals[hidden.position[CORE_CYCLES]];
+    double per = use >= IPC ? (double)(cycles - hidden.last_cycles)
+                            : (double)(cpu_ns - hidden.last_cpu_ns) / 1e3;
+    *out.rate = per > 0 ? (float)((double)(totals[EVENT] - hidden.last_count) / per) : 0;
+    *out.real_time = seconds(real_ns - hidden.first_real_ns);
+    *out.cpu_time = seconds(cpu_ns - hidden.first_cpu_ns);
+    *out.count = hidden.last_count = totals[EVENT];
+    if (use == EPC) {
+        *out.core = cycles;
+        *out.reference = totals[hidden.position[REFERENCE_CYCLES]];
+    }
     hidden.last_cpu_ns = cpu_ns;
+    hidden.last_cycles = cycles;
     return PAPI_OK;
 }
 
 int PAPI_flops(float *real_time, float *cpu_time, long long *count, float *rate)
 {
-    return measure_rate(FLOPS, real_time, cpu_time, count, rate);
+    struct ppl_rate_outputs out = {real_time, cpu_time, count, rate, NULL, NULL};
+    return measure_rate(FLOPS, PAPI_FP_OPS, out);
 }
 
 int PAPI_flips(float *real_time, float *cpu_time, long long *count, float *rate)
 {
-    return measure_rate(FLIPS, real_time, cpu_time, count, rate);
+    struct ppl_rate_outputs out = {real_time, cpu_time, count, rate, NULL, NULL};
+    return measure_rate(FLIPS, PAPI_FP_INS, out);
+}
+
+int ppl_papi5_ipc(struct ppl_rate_outputs out)
+{
+    return measure_rate(IPC, PAPI_TOT_INS, out);
+}
+
+int ppl_papi5_epc(int code, struct ppl_rate_outputs out)
+{
+    return measure_rate(EPC, code ? code : PAPI_TOT_INS, out);
 }

@@ -239,7 +239,7 @@ static int run(int argc, char **argv)
     ending_prepare(&ending, directory ? directory : ".", start.tv_sec);
 
     struct cli_child child = {.argv = argv + optind};
-    if (cli_preload_library() && cli_child_spawn(&child)) {
+    if (cli_preload_library(child.argv[0]) && cli_child_spawn(&child)) {
         ending.has_started = cli_child_release(&child);
         ending.status = cli_child_reap(&child);
         cli_tracing_find_gaps(&ending.gaps, true);

@@ -79,7 +79,8 @@ static int status_of(struct cli_child *child)
 static bool spawn(struct cli_child *child, bool with_library)
 {
     char *before = cli_copy(getenv("LD_PRELOAD") ? getenv("LD_PRELOAD") : "");
-    bool is_spawned = (!with_library || cli_preload_library()) && cli_child_spawn(child);
+    bool is_spawned =
+        (!with_library || cli_preload_library(child->argv[0])) && cli_child_spawn(child);
     if (*before)
         setenv("LD_PRELOAD", before, 1);
     else

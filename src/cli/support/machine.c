@@ -2,6 +2,7 @@
 
 #include "cli/support/base.h"
 #include "cli/support/options.h"
+#include "cli/support/program.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -132,7 +133,20 @@ static bool preload(const char *library)
     return done;
 }
 
-bool cli_preload_library(void)
+/* The loader wants a library of the very soname, even where another has all the symbols. */
+static bool preload_older_sonames(void)
+{
+    static const char *const versions[] = {PAPI_OLDER_VERSIONS};
+    bool done = true;
+    for (size_t i = 0; done && i < CLI_COUNT_OF(versions); i++) {
+        char *library = cli_print("lib/libpapi.so.%s", versions[i]);
+        done = preload(library);
+        free(library);
+    }
+    return done;
+}
+
+bool cli_preload_library(const char *command)
 {
     /* For a program that has default options of its own; see preloaded.c. */
     const char *options = setting("ASAN_OPTIONS");
@@ -140,6 +154,9 @@ bool cli_preload_library(void)
         cli_print("verify_asan_link_order=0%s%s", options ? ":" : "", options ? options : "");
     setenv("ASAN_OPTIONS", all, 1);
     free(all);
+    /* Any other command may be an older program, or start one. */
+    if (!cli_program_names(command, PAPI_SONAME) && !preload_older_sonames())
+        return false;
     /* The libsde of another PAPI would not work with this libpapi. */
     return preload("lib/papillon/libpapillon-run.so") && preload("lib/libsde.so.1") &&
            preload(cli_simulated_machine() ? "lib/papillon/sim/" PAPI_SONAME : "lib/" PAPI_SONAME);

@@ -27,9 +27,8 @@ const char *cli_machine_model(void);
 /** A line for reports that says what the values are, if they are not measured; otherwise NULL. */
 const char *cli_origin_notice(void);
 
-/** Makes the programs that this process starts load this machine's libpapi, whichever they ask for.
- */
-bool cli_preload_library(void);
+/** Makes @p command, and what it starts, load this machine's libpapi, whichever they ask for. */
+bool cli_preload_library(const char *command);
 
 /** Initialises PAPI until the process exits, and prints its warnings. False, with a message. */
 bool cli_start_library(void);

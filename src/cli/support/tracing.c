@@ -3,17 +3,14 @@
 #include "cli/support/base.h"
 #include "cli/support/machine.h"
 #include "cli/support/options.h"
+#include "cli/support/program.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <papi.h>
 #include <papillon.h>
 #include <papillon_sim.h>
-#include <paths.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 /* Only a simulated library that was built with Valgrind has them. */
@@ -76,49 +73,9 @@ unsigned cli_tracing_needs(int code)
     return papillon_sim_take_needs();
 }
 
-static bool can_run(const char *path)
-{
-    struct stat file;
-    if (stat(path, &file) || access(path, X_OK))
-        return false;
-    errno = EACCES;
-    return S_ISREG(file.st_mode);
-}
-
-/* The file that execvp() would run; or NULL, with its errno. Use free(). */
-static char *find_program(const char *command)
-{
-    if (strchr(command, '/'))
-        return can_run(command) ? cli_copy(command) : NULL;
-    const char *folder = getenv("PATH");
-    for (folder = folder ? folder : _PATH_DEFPATH; folder;) {
-        int length = (int)strcspn(folder, ":");
-        char *path = cli_print("%.*s%s%s", length, folder, length ? "/" : "", command);
-        if (can_run(path))
-            return path;
-        free(path);
-        folder = folder[length] ? folder + length + 1 : NULL;
-    }
-    errno = ENOENT;
-    return NULL;
-}
-
 bool cli_finds_papi_in(const char *command)
 {
-    static const char name[] = "libpapi.so";
-    char *path = find_program(command);
-    int fd = path ? open(path, O_RDONLY | O_CLOEXEC) : -1;
-    free(path);
-    if (fd < 0)
-        return false;
-    size_t size = (size_t)lseek(fd, 0, SEEK_END);
-    void *bytes = mmap(NULL, size, PROT_READ, MAP_PRIVATE, fd, 0);
-    close(fd);
-    if (bytes == MAP_FAILED)
-        return false;
-    bool found = memmem(bytes, size, name, sizeof name - 1);
-    munmap(bytes, size);
-    return found;
+    return cli_program_names(command, "libpapi.so");
 }
 
 bool cli_tracing_prepare(const char *command, unsigned needs, char *models, size_t size)
@@ -128,7 +85,7 @@ bool cli_tracing_prepare(const char *command, unsigned needs, char *models, size
         papillon_sim_set_models(uses_papi || has_costs ? PAPILLON_SIM_ALL_MODELS : needs);
     if (models_are_chosen || has_costs)
         snprintf(models, size, "%s", papillon_models());
-    return !uses_papi || cli_preload_library();
+    return !uses_papi || cli_preload_library(command);
 }
 
 void cli_tracing_exec(char *const *argv)
@@ -138,7 +95,7 @@ void cli_tracing_exec(char *const *argv)
         return;
     }
     /* Valgrind would report these failures in its own way. */
-    char *program = find_program(argv[0]);
+    char *program = cli_find_program(argv[0]);
     if (!program)
         return;
 
