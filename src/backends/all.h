@@ -23,6 +23,8 @@
     EACH(ppl_stealtime_backend) \
     EACH(ppl_amdgpu_backend) \
     EACH(ppl_cray_backend) \
+    EACH(ppl_uncore_backend) \
+    EACH(ppl_topdown_backend) \
     /* the end */
 
 #define PPL_BGQ_BACKENDS(EACH) \

@@ -1,4 +1,6 @@
-papillon_test(nvml SOURCES nvml.c LIBRARIES papi_sim)
+foreach(name nvml topdown uncore)
+    papillon_test(${name} SOURCES ${name}.c LIBRARIES papi_sim)
+endforeach()
 
 # The production library finds this in place of NVIDIA's.
 add_library(fake_nvml SHARED fake_nvml.c)

@@ -17,7 +17,7 @@ struct pretended_event {
 extern struct pretence {
     PAPI_hw_info_t hardware;
     int hardware_error, file_error; /* errnos */
-    const char *files[8];           /* "path=text", under the kernel's folder of PMUs */
+    const char *files[10];          /* "path=text", under the kernel's folder of PMUs */
     const char *libpfm_pmu;         /* the one that it finds; "" for none; NULL without libpfm4 */
     struct pretended_event libpfm_events[4];
     int hardware_calls, libpfm_calls;

@@ -159,9 +159,31 @@ static void a_passing_failure_settles_nothing(void **state)
     assert_int_equal(define_preset(PAPI_BR_INS), PAPI_ECOUNT);
 }
 
+static void ice_lake_has_the_first_level_of_top_down_shares(void **state)
+{
+    static const char *const files[] = {"cpu/type=4",
+                                        "cpu/format/event=config:0-7",
+                                        "cpu/format/umask=config:8-15",
+                                        "cpu/events/topdown-retiring=event=0x00,umask=0x80",
+                                        "cpu/events/topdown-bad-spec=event=0x00,umask=0x81",
+                                        "cpu/events/topdown-fe-bound=event=0x00,umask=0x82",
+                                        "cpu/events/topdown-be-bound=event=0x00,umask=0x83",
+                                        "cpu/events/slots=event=0x00,umask=0x4"};
+    pretend_cpu(PAPI_VENDOR_INTEL, 6, 0x6a, 6);
+    memcpy(pretence.files, files, sizeof files);
+    assert_ok(resolve("TOPDOWN_BE_BOUND_PERC"));
+    assert_refused(resolve("TOPDOWN_MEM_BOUND_PERC"), PAPI_ENOEVNT, "second level");
+
+    /* Without slots they are plain events, as on a processor of efficiency cores. */
+    pretend_cpu(PAPI_VENDOR_INTEL, 6, 0xbe, 0);
+    memcpy(pretence.files, files, sizeof files - sizeof *files);
+    assert_refused(resolve("TOPDOWN_BE_BOUND_PERC"), PAPI_ENOEVNT, "no top-down metrics");
+}
+
 int test_recognition(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(ice_lake_has_the_first_level_of_top_down_shares),
         cmocka_unit_test(products_are_known_by_what_cpuinfo_shows),
         cmocka_unit_test(a_hybrid_cpu_has_the_kinds_that_its_kernel_shows),
         cmocka_unit_test(power_goes_by_its_driver_and_not_its_mode),

@@ -55,6 +55,14 @@ static const struct scenario {
       {"nvml:::NVIDIA_GH200_480GB:device_1:energy", 30000},
       {"nvml:::device_1:gpu_inst_power", 300000}}},
     {"nvml, limit", "grace", WRITTEN, {{"nvml:::device_1:power_management_limit", 250000}}},
+    {"uncore",
+     "skylake-sp",
+     PLAIN,
+     {{"peu:::skx_unc_imc0::UNC_M_CAS_COUNT:RD:cpu=0", 0}, {"PAPI_SR_INS", 2000}}},
+    {"topdown",
+     "alder-lake",
+     PLAIN,
+     {{"topdown:::TOPDOWN_RETIRING_PERC", ANYTHING}, {"topdown:::TOPDOWN_HEAVY_OPS_PERC", 0}}},
     {"sde", "linux", ARMED, {{"sde:::Swept::created", 50}, {"sde:::Swept::registered", 7}}},
 };
 

@@ -1,5 +1,5 @@
 papillon_objects(backend_perf LAYER SUBSTRATE LINKS shared static sim SOURCES
-    backend.c
+    backend.c topdown.c uncore.c
     names/codes.c names/generic.c names/listing.c names/measure.c names/names.c names/pmus.c
     names/qualifiers.c names/sockets.c names/sysfs.c names/terms.c names/tracepoints.c
     cpus/arm_common.c cpus/built_in.c cpus/built_in_amd.c cpus/built_in_arm.c cpus/built_in_intel.c

@@ -1,4 +1,6 @@
 /* The CPU component of Linux, and its capabilities. */
+#include "backends/perf/backend.h"
+
 #include "backends/perf/counting/group.h"
 #include "backends/perf/cpus/built_in.h"
 #include "backends/perf/cpus/presets.h"
@@ -83,7 +85,7 @@ static int inspect_names(PAPI_component_info_t *info, int *known_counters)
     for (size_t i = 0; (result = ppl_hal_encoding_pmu(i, &pmu)) == 0; i++) {
         if (i == 0 && pmu.is_core)
             *known_counters = pmu.counters;
-        events += (size_t)pmu.events;
+        events += pmu.is_core ? (size_t)pmu.events : 0;
         if (names < most_pmus)
             info->pmu_names[names++] = (char *)pmu.name;
     }
@@ -95,7 +97,7 @@ static int inspect_names(PAPI_component_info_t *info, int *known_counters)
     return status == PAPI_OK ? ppl_perf_check_encoding(result) : status;
 }
 
-static int inspect_domains(PAPI_component_info_t *info)
+int ppl_perf_inspect_domains(PAPI_component_info_t *info)
 {
     struct ppl_perf_request clock =
         ppl_perf_plain_request(PERF_TYPE_SOFTWARE, PERF_COUNT_SW_TASK_CLOCK);
@@ -117,7 +119,7 @@ static int inspect(const struct ppl_backend_ops *self, PAPI_component_info_t *in
     (void)self;
     int known_counters = 0, status = inspect_names(info, &known_counters);
     if (status == PAPI_OK)
-        status = inspect_domains(info);
+        status = ppl_perf_inspect_domains(info);
     return status == PAPI_OK ? inspect_counters(info, known_counters) : status;
 }
 
@@ -140,7 +142,7 @@ static int probe(const struct ppl_backend_ops *self, PAPI_component_info_t *info
     return PAPI_OK;
 }
 
-static void shut_down(void)
+void ppl_perf_shut_down(void)
 {
     ppl_perf_shutdown();
     ppl_perf_forget_names();
@@ -154,7 +156,7 @@ const struct ppl_backend_ops ppl_perf_backend = {
     .takes_bundles = true,
     .probe = probe,
     .inspect = inspect,
-    .shutdown = shut_down,
+    .shutdown = ppl_perf_shut_down,
     .resolve = ppl_perf_resolve,
     .describe = ppl_perf_describe,
     .next = ppl_perf_next,

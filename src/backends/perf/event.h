@@ -105,6 +105,12 @@ struct ppl_perf_event {
 
 struct ppl_perf_code ppl_perf_code_at(const struct ppl_perf_event *event, size_t index);
 
+/** Whether it is one of those that perf_event_uncore lists, in place of perf_event. */
+static inline bool ppl_perf_is_encoded_uncore(const struct ppl_perf_event *event)
+{
+    return event->source == PPL_PERF_ENCODED && event->unit == PPL_PERF_IN_UNCORE;
+}
+
 /** Adds to the event's list, which lasts until another event gets one; resolving copies it. */
 int ppl_perf_add_code(struct ppl_perf_event *event, struct ppl_perf_code code);
 
@@ -137,5 +143,7 @@ int ppl_perf_resolve(const char *name, struct ppl_event *event);
 int ppl_perf_describe(const struct ppl_event *event, PAPI_event_info_t *info);
 bool ppl_perf_next(const struct ppl_backend_ops *self, const struct ppl_event *after,
                    enum ppl_listing step, char *name, size_t size);
+bool ppl_perf_next_uncore(const struct ppl_backend_ops *self, const struct ppl_event *after,
+                          enum ppl_listing step, char *name, size_t size);
 
 #endif

@@ -125,9 +125,11 @@ static bool tracepoint_after(const char *previous, char *name, size_t size)
     return tracepoint && snprintf(name, size, "%s", tracepoint) > 0;
 }
 
-static bool encoded_event_from(size_t pmu, size_t index, char *name, size_t size)
+static bool encoded_event_from(bool of_core, size_t pmu, size_t index, char *name, size_t size)
 {
     for (struct ppl_hal_pmu info; ppl_hal_encoding_pmu(pmu, &info) == 0; pmu++, index = 0) {
+        if (info.is_core != of_core)
+            continue;
         for (struct ppl_hal_event entry; ppl_hal_encoding_event(pmu, index, &entry) == 0; index++) {
             struct ppl_perf_event event;
             snprintf(name, size, "%s::%s", info.name, entry.name);
@@ -136,13 +138,14 @@ static bool encoded_event_from(size_t pmu, size_t index, char *name, size_t size
                 return true;
         }
     }
-    return alias_after("", name, size);
+    return of_core && alias_after("", name, size);
 }
 
 static bool built_in_after(const struct ppl_perf_row *previous, char *name, size_t size)
 {
     const struct ppl_perf_row *row = ppl_perf_built_in_after(previous);
-    return row ? snprintf(name, size, "%s", row->name) > 0 : encoded_event_from(0, 0, name, size);
+    return row ? snprintf(name, size, "%s", row->name) > 0
+               : encoded_event_from(true, 0, 0, name, size);
 }
 
 static bool generic_event_from(size_t index, char *name, size_t size)
@@ -168,7 +171,8 @@ bool ppl_perf_next(const struct ppl_backend_ops *self, const struct ppl_event *a
     case PPL_PERF_GENERIC:
         return generic_event_from(event->entry.index + 1, name, size);
     case PPL_PERF_ENCODED:
-        return encoded_event_from(event->entry.pmu, event->entry.index + 1, name, size);
+        return encoded_event_from(!ppl_perf_is_encoded_uncore(event), event->entry.pmu,
+                                  event->entry.index + 1, name, size);
     case PPL_PERF_SYSFS:
         return alias_after(after->name, name, size);
     case PPL_PERF_TRACEPOINT_HEAD:
@@ -178,4 +182,11 @@ bool ppl_perf_next(const struct ppl_backend_ops *self, const struct ppl_event *a
     default:
         return false;
     }
+}
+
+bool ppl_perf_next_uncore(const struct ppl_backend_ops *self, const struct ppl_event *after,
+                          enum ppl_listing step, char *name, size_t size)
+{
+    return after ? ppl_perf_next(self, after, step, name, size)
+                 : encoded_event_from(false, 0, 0, name, size);
 }
