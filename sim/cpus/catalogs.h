@@ -12,4 +12,8 @@ extern const struct ppl_sim_catalog ppl_sim_skylake_catalog, ppl_sim_sapphire_ra
 extern const struct ppl_sim_catalog ppl_sim_architectural_catalog, ppl_sim_skylake_memory_catalog,
     ppl_sim_sapphire_rapids_memory_catalog;
 
+/* The same for the kernel's "power" PMU. */
+extern const struct ppl_sim_catalog ppl_sim_server_rapl_catalog, ppl_sim_client_rapl_catalog,
+    ppl_sim_amd_rapl_catalog;
+
 #endif

@@ -129,6 +129,7 @@ static const struct ppl_sim_core_pmu
 #define ARCHITECTURAL(counters) CORE("ix86arch", ppl_sim_architectural_catalog, counters)
 #define CHANNEL(name, catalog, number) \
     {name, &(catalog), PPL_SIM_FIRST_MEMORY_TYPE + (number), 5, false}
+#define RAPL(name, kind) {name, &ppl_sim_##kind##_rapl_catalog, PPL_SIM_POWER_TYPE, 3, false}
 #define SKX_CHANNEL(number) CHANNEL("skx_unc_imc" #number, ppl_sim_skylake_memory_catalog, number)
 #define SPR_CHANNEL(number) \
     CHANNEL("spr_unc_imc" #number, ppl_sim_sapphire_rapids_memory_catalog, number)
@@ -140,15 +141,17 @@ static const struct ppl_sim_cpu cpus[PPL_SIM_MACHINE_KINDS] = {
     [PPL_SIM_SKYLAKE_SP] = {&skylake, .has_watchdog = true, LIBPFM(
         CORE("skx", ppl_sim_skylake_catalog, 7), ARCHITECTURAL(7),
         SKX_CHANNEL(0), SKX_CHANNEL(1), SKX_CHANNEL(2), SKX_CHANNEL(3), SKX_CHANNEL(4),
-        SKX_CHANNEL(5))},
+        SKX_CHANNEL(5), RAPL("rapl", server))},
     [PPL_SIM_SAPPHIRE_RAPIDS] = {&sapphire_rapids, LIBPFM(
         CORE("spr", ppl_sim_sapphire_rapids_catalog, 12), ARCHITECTURAL(12),
         SPR_CHANNEL(0), SPR_CHANNEL(1), SPR_CHANNEL(2), SPR_CHANNEL(3), SPR_CHANNEL(4),
-        SPR_CHANNEL(5), SPR_CHANNEL(6), SPR_CHANNEL(7))},
+        SPR_CHANNEL(5), SPR_CHANNEL(6), SPR_CHANNEL(7), RAPL("rapl", server))},
     [PPL_SIM_ALDER_LAKE] = {&golden_cove, &gracemont, LIBPFM(
         CORE("adl_glc", ppl_sim_golden_cove_catalog, 12),
-        {"adl_grt", &ppl_sim_gracemont_catalog, PPL_SIM_ATOM_TYPE, 9, true}, ARCHITECTURAL(9))},
-    [PPL_SIM_ZEN4] = {&zen4, LIBPFM(CORE("amd64_fam19h_zen4", ppl_sim_zen4_catalog, 6))},
+        {"adl_grt", &ppl_sim_gracemont_catalog, PPL_SIM_ATOM_TYPE, 9, true}, ARCHITECTURAL(9),
+        RAPL("rapl", client))},
+    [PPL_SIM_ZEN4] = {&zen4, LIBPFM(
+        CORE("amd64_fam19h_zen4", ppl_sim_zen4_catalog, 6), RAPL("amd64_rapl", amd))},
     [PPL_SIM_GRACE] = {&neoverse_v2, LIBPFM(CORE("arm_v2", ppl_sim_neoverse_v2_catalog, 6))},
 };
 // clang-format on

@@ -10,7 +10,12 @@
 enum { PPL_SIM_FIRST_FIXED = 32, PPL_SIM_FIRST_METRIC = 48 };
 
 /** The types that the kernel has given to PMUs as they came. */
-enum { PPL_SIM_ARM_TYPE = 8, PPL_SIM_ATOM_TYPE = 10, PPL_SIM_FIRST_MEMORY_TYPE = 20 };
+enum {
+    PPL_SIM_ARM_TYPE = 8,
+    PPL_SIM_ATOM_TYPE = 10,
+    PPL_SIM_FIRST_MEMORY_TYPE = 20,
+    PPL_SIM_POWER_TYPE = 60
+};
 
 /** The counters that can take an event whose config, in the bits of `field`, is in a range. */
 struct ppl_sim_constraint {

@@ -3,8 +3,6 @@
 #include "cpus/words.h"
 #include "perf_mock/pmus.h"
 
-enum { POWER_TYPE = 60 };
-
 // clang-format off
 #define FORMATS(...) .formats = PPL_SIM_LIST(format, __VA_ARGS__)
 #define ALIASES(...) .aliases = PPL_SIM_LIST(alias, __VA_ARGS__)
@@ -46,7 +44,7 @@ enum { POWER_TYPE = 60 };
     ALIASES(ALIAS("tsc", "event=0x00")), COUNTED(COUNTS("tsc", 0, ONE(CYCLES)))}
 #define JOULES(name, code) {"energy-" name, "event=0x0" #code, "2.3283064365386962890625e-10", "Joules"}
 #define RAIL(name, code, bits) {#name, code, .rail = PPL_SIM_##name, .rail_bits = (bits)}
-#define POWER "power", POWER_TYPE, PPL_SIM_UNCORE_PMU, .is_per_die = true, \
+#define POWER "power", PPL_SIM_POWER_TYPE, PPL_SIM_UNCORE_PMU, .is_per_die = true, \
     FORMATS({"event", "config:0-7"})
 #define SERVER_POWER(memory_bits) {POWER, ALIASES(JOULES("pkg", 2), JOULES("ram", 3)), \
     COUNTED(RAIL(PACKAGE, 2, 14), RAIL(MEMORY, 3, memory_bits))}

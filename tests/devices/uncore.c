@@ -64,6 +64,30 @@ static void it_can_be_multiplexed(void **state)
     assert_stops(set, 100, 2100);
 }
 
+/* The watts are the idle ones of docs/simulation.md. */
+static void rapl_counts_joules_in_steps_of_32_bits(void **state)
+{
+    static const struct {
+        const char *machine, *name;
+        double watts;
+    } cases[] = {{"skylake-sp", "rapl::RAPL_ENERGY_PKG:cpu=33", 40},
+                 {"skylake-sp", "peu:::rapl::RAPL_ENERGY_DRAM:cpu=0", 8},
+                 {"sapphire-rapids", "peu:::rapl::RAPL_ENERGY_PKG:cpu=0", 110},
+                 {"alder-lake", "peu:::rapl::RAPL_ENERGY_CORES:cpu=15", 1},
+                 {"alder-lake", "peu:::rapl::RAPL_ENERGY_GPU:cpu=0", 0.5},
+                 {"alder-lake", "peu:::rapl::RAPL_ENERGY_PSYS:cpu=0", 12},
+                 {"zen4", "peu:::amd64_rapl::RAPL_ENERGY_PKG:cpu=0", 88}};
+    for (size_t i = 0; i < LENGTH(cases); i++) {
+        use_machine(cases[i].machine);
+        init_library();
+        assert_int_equal(PAPI_get_component_info(uncore())->disabled, PAPI_OK);
+        int set = running_set_named(cases[i].name);
+        idle(10 * SECOND);
+        assert_near(read_one(set) * 0x1p-32, 10 * cases[i].watts, 1e-3);
+        shut_down(NULL);
+    }
+}
+
 static int count_listed(int component, const char *part)
 {
     int code = PAPI_NATIVE_MASK, count = 0;
@@ -119,6 +143,7 @@ int main(void)
         on_skylake(a_name_counts_the_same_with_either_prefix_or_none),
         on_skylake(a_set_of_the_component_can_be_attached_to_a_cpu),
         on_skylake(it_can_be_multiplexed),
+        cmocka_unit_test(rapl_counts_joules_in_steps_of_32_bits),
         on_skylake(the_events_are_listed_there_and_only_there),
         on_skylake(events_of_a_core_are_not_its_own),
         on_skylake(a_user_without_permission_is_told_what_to_ask_for),
