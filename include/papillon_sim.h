@@ -366,6 +366,7 @@ typedef enum {
     PAPILLON_SIM_SYSTEM_INFO, /**< on the hardware, the executable, its libraries or its memory */
     PAPILLON_SIM_BGPM,        /**< a call of Blue Gene/Q's counter library */
     PAPILLON_SIM_NVML,        /**< one of NVIDIA's: ENODEV is a lost GPU, EACCES a refusal */
+    PAPILLON_SIM_EMON,        /**< a question to Blue Gene/Q's power monitor */
     PAPILLON_SIM_CALL_KINDS
 } papillon_sim_call_t;
 

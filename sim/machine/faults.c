@@ -30,6 +30,7 @@ static const int usual_errors[PAPILLON_SIM_CALL_KINDS] = {
     [PAPILLON_SIM_SYSTEM_INFO] = EMFILE,
     [PAPILLON_SIM_BGPM] = ENOMEM,
     [PAPILLON_SIM_NVML] = EIO,
+    [PAPILLON_SIM_EMON] = EIO,
 };
 
 /* What is planned for one kind of call. */

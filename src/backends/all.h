@@ -35,6 +35,7 @@
     EACH(ppl_bgq_cnk_backend) \
     EACH(ppl_sde_backend) \
     EACH(ppl_sysdetect_backend) \
+    EACH(ppl_bgq_emon_backend) \
     /* the end */
 /* clang-format on */
 

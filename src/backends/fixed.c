@@ -29,6 +29,7 @@ int ppl_fixed_describe(const struct ppl_event *event, PAPI_event_info_t *info)
     info->value_type = row->is_gauge ? PAPI_VALUETYPE_ABSOLUTE : PAPI_VALUETYPE_RUNNING_SUM;
     info->timescope = row->is_gauge ? PAPI_TIMESCOPE_POINT : PAPI_TIMESCOPE_SINCE_START;
     info->update_type = table->update_type;
+    info->data_type = table->data_type;
     return PAPI_OK;
 }
 

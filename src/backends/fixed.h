@@ -17,7 +17,7 @@ struct ppl_fixed_table {
     const struct ppl_fixed_event *events;
     size_t count;
     const char *advice; /* for a name that it lacks */
-    int update_type;
+    int update_type, data_type;
 };
 
 int ppl_fixed_resolve(const char *name, struct ppl_event *event);

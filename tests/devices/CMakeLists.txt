@@ -1,6 +1,7 @@
 foreach(name nvml topdown uncore)
     papillon_test(${name} SOURCES ${name}.c LIBRARIES papi_sim)
 endforeach()
+papillon_test(emon SOURCES emon.c LIBRARIES papi_sim bgpm_headers)
 
 # The production library finds this in place of NVIDIA's.
 add_library(fake_nvml SHARED fake_nvml.c)

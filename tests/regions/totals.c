@@ -151,6 +151,16 @@ static void ranks_of_a_node_add_up_over_separate_times(void **state)
     assert_at("host", "runs/0/metrics/2/scope");
 }
 
+static void ranks_multiply_neither_a_gpu_nor_a_node_board(void **state)
+{
+    assert_runs("for r in 0 1 2; do PAPILLON_SIM=grace PAPI_EVENTS=nvml:::device_1:energy "
+                "PMI_RANK=$r actor +a 2000000000 -a; done; " REPORT);
+    assert_at("600000", PATH(0) "values/nvml:::device_1:energy/inclusive");
+    assert_runs("rm -r papi_hl_output; for r in 0 1 2; do PAPILLON_SIM=bgq PMI_RANK=$r "
+                "PAPI_EVENTS=EMON:::DOMAIN1=instant actor +a 2000000000 -a; done; " REPORT);
+    assert_near(json_number_value(at(PATH(0) "values/EMON:::DOMAIN1/inclusive")), 1440, 1e-9);
+}
+
 static void power_needs_more_than_a_second(void **state)
 {
     assert_runs("PAPILLON_SIM=power9 PAPI_EVENTS=sensors_ppc:::PWRSYS:occ=0:energy "
@@ -268,6 +278,7 @@ int main(void)
         region_test(threads_of_a_core_see_its_events_once),
         region_test(processes_have_counters_of_their_own_but_share_the_time),
         region_test(ranks_of_a_node_add_up_over_separate_times),
+        region_test(ranks_multiply_neither_a_gpu_nor_a_node_board),
         region_test(power_needs_more_than_a_second),
         region_test(several_visits_on_several_hosts_give_an_estimated_rate),
         region_test(a_stale_value_keeps_its_origin),

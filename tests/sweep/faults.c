@@ -63,6 +63,7 @@ static const struct scenario {
      "alder-lake",
      PLAIN,
      {{"topdown:::TOPDOWN_RETIRING_PERC", ANYTHING}, {"topdown:::TOPDOWN_HEAVY_OPS_PERC", 0}}},
+    {"bgq, power", "bgq", PLAIN, {{"PAPI_SR_INS", 2000}, {"EMON:::DOMAIN1", ANYTHING}}},
     {"sde", "linux", ARMED, {{"sde:::Swept::created", 50}, {"sde:::Swept::registered", 7}}},
 };
 

@@ -5,6 +5,6 @@ else()
     set(link sim)
 endif()
 papillon_objects(backend_bgq LAYER SUBSTRATE LINKS ${link}
-                 SOURCES components.c events.c groups.c library.c network.c node_units.c presets.c
-                         punit.c sets.c threads.c)
+                 SOURCES components.c emon.c events.c groups.c library.c network.c node_units.c
+                         presets.c punit.c sets.c threads.c)
 target_link_libraries(backend_bgq PRIVATE bgpm_headers)

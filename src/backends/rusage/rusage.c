@@ -165,7 +165,7 @@ const struct ppl_backend_ops ppl_rusage_backend = {
     .inherits_all = true,
     .probe = probe,
     PPL_FIXED_EVENTS(events, PPL_COUNT_OF(events), "see 'papillon list rusage'",
-                     PAPI_UPDATETYPE_PULL),
+                     .update_type = PAPI_UPDATETYPE_PULL),
     .configure = configure,
     .close = free,
     .start = start,

@@ -14,6 +14,10 @@ int papillon_sim_cnk_memory_size(int kind, uint64_t *bytes);
 uint32_t papillon_sim_cnk_process_count(void);
 uint32_t papillon_sim_cnk_processor_id(void);
 uint64_t papillon_sim_cnk_timebase(void);
+int papillon_sim_cnk_power(int mode, uint8_t *version, uint64_t *millivolts, uint64_t *milliamps);
+
+/** For tests: until the next reset, the node board has an FPGA that lacks the seventh domain. */
+void papillon_sim_cnk_use_old_fpga(void);
 
 #ifdef __cplusplus
 }
