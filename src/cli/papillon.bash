@@ -39,6 +39,10 @@ _papillon_offer_value() {
     --sort) _papillon_offer 'time self inclusive' ;;
     --by) _papillon_offer "function ${rows[${command:-report}]-}" ;;
     -e | --events) _papillon_offer_events ;;
+    -c | --components)
+        mapfile -t COMPREPLY < <(compgen -P "${current%"${current##*,}"}" -W 'rapl powercap coretemp
+            net infiniband lustre stealtime nvml rocm_smi cray_pm sensors_ppc' -- "${current##*,}")
+        ;;
     -g | --groups)
         mapfile -t COMPREPLY < <(compgen -P "${current%"${current##*,}"}" \
             -W 'cpi flops memory cache branch tlb topdown energy' -- "${current##*,}")
@@ -65,9 +69,10 @@ _papillon() {
         [run]='--events --groups --directory --aggregate --multiplex --all-threads --save-interval --quiet --limit --sort --flat --full'
         [report]='--by --format --output --limit --sort --flat --full'
         [diff]='--fail-above --events --format --limit'
-        [sensors]='--all --watch --count --format --output'
+        [sensors]='--components --all --watch --count --format --output'
+        [capture]='--all'
     )
-    local with_value='^(-[deFgornw]|--(by|ceilings|frequency|sim|source|models|events|groups|repeat|output|format|sde|directory|save-interval|fail-above|watch|count|limit|sort))$'
+    local with_value='^(-[cdeFgornw]|--(by|ceilings|components|frequency|sim|source|models|events|groups|repeat|output|format|sde|directory|save-interval|fail-above|watch|count|limit|sort))$'
     local words=() machine=() command='' pending='' word current
     _papillon_join_words
     current=${words[-1]}

@@ -36,7 +36,7 @@ if(HAS_ADDRESS_SANITIZER AND NOT PAPILLON_SANITIZE)
     add_dependencies(opener sanitized_opener)
 endif()
 
-foreach(name events kernel pmus pmus_kernel preloading signals stat terminal utilities)
+foreach(name events kernel pmus pmus_kernel preloading sensors signals stat terminal utilities)
     papillon_test(${name} SOURCES ${name}.c LIBRARIES cli_shell)
     add_dependencies(test_cli_${name} actor papillon papi_utility workload cli_queue opener)
 endforeach()

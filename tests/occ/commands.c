@@ -207,12 +207,13 @@ static void mistakes_get_a_message_and_a_status(void **state)
         const char *command, *message;
         int status;
     } cases[] = {
-        {PAPILLON "sensors", "open node/sys/firmware/", 1},
+        {PAPILLON "sensors", "node holds no sensors", 1},
         {"PAPILLON_SYSROOT=/dev/null " PAPILLON "sensors", "point PAPILLON_SYSROOT at a capture",
          1},
-        {PAPILLON "capture copy; s=$?; test ! -e copy && exit $s", "no such file", 1},
+        {PAPILLON "capture copy; s=$?; test ! -e copy && exit $s", "nothing was saved", 1},
         {PAPILLON "capture", "name one folder", 2},
-        {PAPILLON "--sim bgq sensors", "--sim power9", 1},
+        {PAPILLON "sensors -c sensors_ppc", "open node/sys/firmware/", 1},
+        {PAPILLON "--sim bgq sensors -c sensors_ppc", "--sim power9", 1},
         {SIMULATED "capture /dev/null/x", "cannot make the folder", 1},
         {SIMULATED "sensors nonsense", "no sensor matches 'nonsense'", 1},
         {SIMULATED "sensors -o no/such/folder", "cannot write", 1},

@@ -145,13 +145,20 @@ struct ppl_entry *ppl_entry_drop(struct ppl_entry *entry)
     return next;
 }
 
+static long read_text(struct ppl_catalog *catalog, const char *path, char *text, size_t size)
+{
+    if (catalog->on_read)
+        catalog->on_read(path, catalog->argument);
+    return ppl_hal_file_text(path, text, size);
+}
+
 bool ppl_catalog_text(struct ppl_catalog *catalog, const char *folder, const char *file, char *text,
                       size_t size)
 {
     char path[PPL_METER_PATH];
     *text = '\0';
     if (join(path, folder, file))
-        check(catalog, path, ppl_hal_file_text(path, text, size));
+        check(catalog, path, read_text(catalog, path, text, size));
     text[strcspn(text, "\r\n")] = '\0';
     return *text != '\0';
 }
@@ -165,7 +172,7 @@ char *ppl_catalog_load(struct ppl_catalog *catalog, const char *path)
         char *text = allocate(catalog, size);
         if (!text)
             return NULL;
-        length = ppl_hal_file_text(path, text, size);
+        length = read_text(catalog, path, text, size);
         if (length >= 0 && (size_t)length < size - 1)
             return text;
         free(text);

@@ -48,6 +48,10 @@ struct ppl_catalog {
     int status;                   /* the first failure; later additions then do nothing */
     struct ppl_catalog *next;     /* of those that are filled */
     char refused[PPL_METER_PATH]; /* a folder that this user may not list */
+
+    /** Optional: told of each file that the search reads. */
+    void (*on_read)(const char *path, void *argument);
+    void *argument;
 };
 
 /** Adds a meter without sources, of the whole node. NULL after a failure, or for too long a name.

@@ -12,8 +12,8 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS metrics.json ${mo
 add_library(cli_results STATIC
     as_csv.c as_json.c as_prometheus.c as_table.c comparison.c formats.c merge.c metrics.c overlap.c
     result.c rows.c table_in_brief.c table_in_full.c table_of_changes.c
-    table_of_code.c table_of_command.c
-    table_of_paths.c table_of_ranks.c table_of_sensors.c
+    table_of_code.c table_of_command.c table_of_meters.c
+    table_of_paths.c table_of_ranks.c table_of_sensors.c trend.c
     ../../common/formula.c ../../common/quality.c)
 set_target_properties(cli_results PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 target_include_directories(cli_results PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

@@ -104,19 +104,39 @@ static void print_code(struct printer *printer, const struct result *result)
     format_warn(result);
 }
 
+/* The last columns are for meters alone, so that POWER9's records stay as they were. */
 static void print_sensors(struct printer *printer, const struct result *result)
 {
+    enum { FIELDS_OF_ALL = 9 };
     const struct place *moment = format_latest(result);
+    bool has_meters = format_has_meters(result);
     if (!printer->printed)
-        fputs("time,origin,occ,sensor,value,unit,quality,energy_joules,energy_quality\n",
-              printer->out);
+        fprintf(printer->out,
+                "time,origin,occ,sensor,value,unit,quality,energy_joules,energy_quality%s\n",
+                has_meters ? ",component,total,total_unit,part_of,description" : "");
+    const struct cli_number time = cli_timestamp(moment->time);
     EACH_QUANTITY (sensor, result) {
+        if (!format_shows_sensor(printer, result, sensor))
+            continue;
         const struct value *value = place_value(moment, sensor);
-        if (format_shows_sensor(printer, result, sensor))
-            RECORD(printer->out, cli_timestamp(moment->time).text, ppl_origin_names[result->origin],
-                   NUMBER(sensor->occ), sensor->name, NUMBER(value->amount), sensor->unit,
-                   quality_word(value, sensor), NUMBER(format_energy(result, sensor)),
-                   format_energy_quality(result, sensor));
+        const struct cli_number numbers[] = {
+            cli_plain(has_meters ? NAN : (long double)sensor->occ), cli_plain(value->amount),
+            cli_plain(format_energy(result, sensor)), cli_plain(format_total(result, sensor))};
+        const char *const fields[] = {time.text,
+                                      ppl_origin_names[result->origin],
+                                      numbers[0].text,
+                                      sensor->name,
+                                      numbers[1].text,
+                                      sensor->unit,
+                                      quality_word(value, sensor),
+                                      numbers[2].text,
+                                      format_energy_quality(result, sensor),
+                                      sensor->component,
+                                      numbers[3].text,
+                                      sensor->total ? sensor->total->unit : "",
+                                      sensor->part_of ? sensor->part_of : "",
+                                      sensor->description};
+        cli_csv_row(printer->out, fields, has_meters ? CLI_COUNT_OF(fields) : FIELDS_OF_ALL);
     }
 }
 

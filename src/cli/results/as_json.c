@@ -338,7 +338,10 @@ static void put_sensors(struct printer *printer, const struct result *result)
         if (!format_shows_sensor(printer, result, sensor))
             continue;
         cli_json_object(json, NULL);
-        cli_json_number(json, "occ", sensor->occ);
+        if (sensor->component)
+            cli_json_text(json, "component", sensor->component);
+        else
+            cli_json_number(json, "occ", sensor->occ);
         cli_json_text(json, "name", sensor->name);
         cli_json_number(json, "value", place_value(moment, sensor)->amount);
         cli_json_text(json, "unit", sensor->unit);
@@ -348,6 +351,12 @@ static void put_sensors(struct printer *printer, const struct result *result)
             cli_json_number(json, "energy_joules", format_energy(result, sensor));
             cli_json_text(json, "energy_quality", format_energy_quality(result, sensor));
         }
+        if (sensor->total) {
+            cli_json_number(json, "total", format_total(result, sensor));
+            cli_json_text(json, "total_unit", sensor->total->unit);
+        }
+        if (sensor->part_of)
+            cli_json_text(json, "part_of", sensor->part_of);
         cli_json_close(json);
     }
 }

@@ -131,7 +131,13 @@ bool format_shows_sensor(const struct printer *printer, const struct result *res
                          const struct quantity *sensor)
 {
     return sensor->role == ROLE_EVENT && !sensor->error &&
-           (printer->with_absent || !isnan(place_value(format_latest(result), sensor)->amount));
+           (printer->with_absent || sensor->component ||
+            !isnan(place_value(format_latest(result), sensor)->amount));
+}
+
+long double format_total(const struct result *result, const struct quantity *sensor)
+{
+    return sensor->total ? place_value(format_latest(result), sensor->total)->amount : NAN;
 }
 
 long double format_energy(const struct result *result, const struct quantity *sensor)

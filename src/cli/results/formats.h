@@ -21,6 +21,7 @@ struct printer {
     size_t printed;
     bool is_series;   /* a sensor's latest moment is one of many */
     bool with_absent; /* show sensors that were never sampled */
+    bool is_brief;    /* of a node's meters, show the main ones */
     bool is_overview; /* several short views of one profile */
     struct view view;
     bool failed; /* the view could not be had, which has been said */
@@ -90,8 +91,17 @@ const struct site *format_site(const struct place *place);
 /** The name of its file or, failing that, its module, without the folder. */
 const char *format_site_file(const struct site *site);
 
+/** Whether a result of sensors is of any node's meters, rather than of POWER9's OCCs. */
+static inline bool format_has_meters(const struct result *result)
+{
+    return result->quantities[0]->component != NULL;
+}
+
 bool format_shows_sensor(const struct printer *printer, const struct result *result,
                          const struct quantity *sensor);
+
+/** In its own unit; NAN if the sensor is no counter. */
+long double format_total(const struct result *result, const struct quantity *sensor);
 
 /** In joules; NAN if the sensor has none. */
 long double format_energy(const struct result *result, const struct quantity *sensor);

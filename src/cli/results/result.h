@@ -53,7 +53,12 @@ struct quantity {
     /* Of a sensor. */
     char *description;
     int occ;
-    const struct quantity *energy; /* or NULL */
+    const struct quantity *energy; /* since the first reading; or NULL */
+    const char *component;         /* a lasting text; NULL for a sensor of an OCC */
+    const struct quantity *total;  /* of a counter, since the device's or its own start; or NULL */
+    const char *part_of;           /* a lasting word for the meter that includes it; or NULL */
+    bool is_detail;                /* a brief table leaves it out */
+    bool is_setting;               /* a limit or a rating */
 };
 
 /** A summary of numbers, one from each visit, thread or process. */

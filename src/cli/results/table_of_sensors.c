@@ -1,39 +1,11 @@
 #include "cli/results/tables.h"
+#include "cli/results/trend.h"
 #include "cli/support/terminal.h"
 #include "cli/support/text.h"
 #include "cli/support/units.h"
 
 #include <math.h>
 #include <stdlib.h>
-
-static double value_at(const struct result *result, size_t moment, const struct quantity *sensor)
-{
-    return moment < result->place_count
-               ? (double)place_value(result->places[moment], sensor)->amount
-               : NAN;
-}
-
-static void add_sparkline(struct cli_table *table, const struct result *result,
-                          const struct quantity *sensor)
-{
-    static const char *const bars[] = {"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
-    const int tallest = CLI_COUNT_OF(bars) - 1;
-    double lowest = INFINITY, highest = -INFINITY;
-    for (size_t i = 0; i < result->place_count; i++) {
-        lowest = fmin(lowest, value_at(result, i, sensor));
-        highest = fmax(highest, value_at(result, i, sensor));
-    }
-    /* A change of one count should not look like a swing from idle to full load. */
-    double range = fmax(highest - lowest, 0.05 * highest);
-    /* Of constant width, so that the columns after it stay put. */
-    char line[RESULT_MAX_MOMENTS * sizeof "█"], *end = line;
-    for (size_t i = 0; i < RESULT_MAX_MOMENTS; i++) {
-        double value = value_at(result, i, sensor);
-        double height = range > 0 ? (value - lowest) / range : 0;
-        end = stpcpy(end, isnan(value) ? " " : bars[lround(height * tallest)]);
-    }
-    cli_table_cell(table, "%s", line);
-}
 
 static void add_row(struct cli_table *table, const struct printer *printer,
                     const struct result *result, const struct quantity *sensor)
@@ -43,10 +15,7 @@ static void add_row(struct cli_table *table, const struct printer *printer,
     cli_table_cell(table, "%s", cli_grouped(now->amount).text);
     cli_table_cell(table, "%s", sensor->unit);
     cli_table_cell(table, "%s", quality_word(now, sensor));
-    if (printer->is_series)
-        add_sparkline(table, result, sensor);
-    else
-        cli_table_cell(table, "%s", "");
+    table_add_trend(table, printer, result, sensor);
     long double joules = format_energy(result, sensor);
     struct cli_number energy = cli_quantity(roundl(joules * 1e6L), "uJ");
     const char *mark = strcmp(format_energy_quality(result, sensor), "scaled") != 0 ? "" : "~";
@@ -83,6 +52,10 @@ static size_t print_socket(const struct printer *printer, const struct result *r
 
 static void print_node(const struct printer *printer, const struct result *result, FILE *out)
 {
+    if (format_has_meters(result)) {
+        table_of_meters(printer, result, out);
+        return;
+    }
     if (result->notice)
         cli_put_line(out, cli_copy(result->notice));
     for (size_t next = 0; next < result->quantity_count;) {

@@ -11,6 +11,9 @@ void table_of_sensors(struct printer *printer, const struct result *result);
 void table_of_code(struct printer *printer, const struct result *result);
 void table_of_changes(FILE *out, const struct comparison *comparison);
 
+/** What table_of_sensors() shows of a node that is no POWER9. */
+void table_of_meters(const struct printer *printer, const struct result *result, FILE *out);
+
 /** The command, the method, the totals and the notes of a profile. */
 void table_heading_of_code(FILE *out, const struct result *result, size_t width);
 

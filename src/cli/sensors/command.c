@@ -1,23 +1,32 @@
 /* papillon sensors */
 #include "cli/results/formats.h"
-#include "cli/sensors/node.h"
+#include "cli/sensors/meters.h"
+#include "cli/sensors/occ.h"
+#include "cli/support/machine.h"
+#include "cli/support/manifest.h"
 #include "cli/support/options.h"
 #include "cli/support/output.h"
 
 #include <errno.h>
 #include <limits.h>
+#include <papillon_sim.h>
 #include <signal.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
+#pragma weak papillon_sim_sleep
+
 static const char help[] =
     "Usage: papillon sensors [OPTION...] [PATTERN...]\n"
     "\n"
-    "Shows the power, temperatures and clocks of a POWER9 node, socket by socket. With PATTERN,\n"
-    "only the sensors whose name contains one, or matches it if it has * ? or [ ], in any case.\n"
+    "Shows the node's power, temperatures, GPUs and traffic, or on POWER9 the sensors of each\n"
+    "socket. A counter is shown as its rate, and energy as watts. With PATTERN, only the sensors\n"
+    "whose name or description contains one, or matches it if it has * ? or [ ], in any case.\n"
     "\n"
-    "  -a, --all             also show sensors that were never sampled, as of absent cores\n"
+    "  -c, --components LIST only these, such as rapl,net; on POWER9, these instead of the OCCs\n"
+    "  -a, --all             also show idle and minor sensors in the table, and on POWER9 those\n"
+    "                        that were never sampled\n"
     "  -w, --watch INTERVAL  repeat every INTERVAL, such as 500ms, 2s or 1m, and add the energy\n"
     "                        so far; without PATTERN the table shows the main sensors\n"
     "  -n, --count N         stop watching after N reports\n"
@@ -40,6 +49,15 @@ struct request {
     int64_t interval_ns; /* 0 for one report */
     long count;          /* 0 for no end */
     bool with_absent;
+    bool is_brief;
+    const char **components; /* ending in NULL */
+    size_t component_count;
+};
+
+/* The one of these that is in use has a result. */
+struct node {
+    struct occ_sensors occs;
+    struct node_meters meters;
 };
 
 static volatile sig_atomic_t is_interrupted;
@@ -64,12 +82,30 @@ static bool parse_interval(const char *text, int64_t *nanoseconds)
     return false;
 }
 
+static bool parse_components(char *list, struct request *request)
+{
+    size_t before = request->component_count;
+    for (char *name; (name = strsep(&list, ", "));) {
+        if (!*name)
+            continue;
+        request->components =
+            cli_resize(request->components, request->component_count + 2, sizeof(char *));
+        request->components[request->component_count++] = name;
+        request->components[request->component_count] = NULL;
+    }
+    if (request->component_count == before)
+        cli_usage_error("--components takes a list such as rapl,net");
+    return request->component_count > before;
+}
+
 static bool parse_option(int option, struct request *request)
 {
     switch (option) {
     case 'a':
         request->with_absent = true;
         return true;
+    case 'c':
+        return parse_components(optarg, request);
     case 'w':
         return parse_interval(optarg, &request->interval_ns);
     case 'n':
@@ -91,7 +127,7 @@ static void print(const struct request *request, const struct result *result, FI
                   bool is_first)
 {
     struct printer printer = {out, !is_first, request->interval_ns > 0,
-                              .with_absent = request->with_absent};
+                              .with_absent = request->with_absent, .is_brief = request->is_brief};
     format_print(request->format, &printer, result);
     format_end(request->format, &printer);
 }
@@ -137,9 +173,18 @@ static bool sleep_until(int64_t nanoseconds)
     return !is_interrupted;
 }
 
-static int report(const struct request *request, struct sensor_node *node)
+/* On a scripted machine time passes only when it is told to, and then takes none. */
+static bool wait_for(const struct node *node, int64_t due_ns, int64_t interval_ns)
 {
-    /* Only after this long without an update does the library call an OCC stopped. */
+    if (node->meters.result && papillon_sim_sleep && papillon_sim_sleep((uint64_t)interval_ns) == 0)
+        return !is_interrupted;
+    return sleep_until(due_ns);
+}
+
+static int report(const struct request *request, struct node *node, const struct result *result)
+{
+    /* Only after this long without an update does the library call an OCC stopped. Rates, too,
+     * need some time. */
     const int64_t settling_ns = 260000000;
     /* A watch ends between two reports, so that none is cut short. A second signal ends it now. */
     struct sigaction action = {.sa_handler = interrupt,
@@ -150,51 +195,99 @@ static int report(const struct request *request, struct sensor_node *node)
     }
     bool is_whole = true;
     int64_t due_ns = cli_steady_ns() + settling_ns;
-    for (long done = 0; (request->count == 0 || done < request->count) && sleep_until(due_ns);
+    for (long done = 0; (request->count == 0 || done < request->count) &&
+                        wait_for(node, due_ns, done ? request->interval_ns : settling_ns);
          done++) {
-        is_whole = sensor_node_read(node);
-        if (!publish(request, node->result, done == 0))
+        is_whole =
+            node->occs.result ? occ_sensors_read(&node->occs) : node_meters_read(&node->meters);
+        if (!publish(request, result, done == 0))
             return CLI_FAILURE;
         /* Reports that were missed, as while the command was suspended, are not made up for. */
         due_ns += request->interval_ns;
         if (due_ns < cli_steady_ns())
             due_ns = cli_steady_ns() + request->interval_ns;
     }
-    return is_whole && !node->is_partial ? CLI_OK : CLI_FAILURE;
+    return is_whole && !node->occs.is_partial && !node->meters.is_partial ? CLI_OK : CLI_FAILURE;
+}
+
+static bool open_node(struct request *request, const char *const *patterns, struct node *node,
+                      struct result *result)
+{
+    bool is_watching = request->interval_ns > 0;
+    request->is_brief = !*patterns && !request->component_count && !request->with_absent &&
+                        request->format == &table_format;
+    if (request->component_count ? strcmp(request->components[0], OCC_COMPONENT) == 0
+                                 : occ_is_present()) {
+        node->occs.result = result;
+        return occ_sensors_open(
+            &node->occs, request->is_brief && is_watching ? main_sensors : patterns, is_watching);
+    }
+    node->meters.result = result;
+    struct sensor_filter filter = {patterns, request->components};
+    if (!node_meters_open(&node->meters, &filter, request->is_brief))
+        return false;
+    for (size_t i = 0; i < result->note_count && request->format != &table_format; i++)
+        cli_warn("%s", result->notes[i]);
+    return true;
+}
+
+static int show(struct request *request, const char *const *patterns)
+{
+    if (!cli_output_check(request->path) || !cli_start_library())
+        return CLI_FAILURE;
+    struct result *result = result_new(RESULT_OF_SENSORS);
+    result->origin = manifest_origin();
+    result->notice = cli_origin_notice() ? cli_copy(cli_origin_notice()) : manifest_replay_notice();
+    struct node node = {0};
+    int status =
+        open_node(request, patterns, &node, result) ? report(request, &node, result) : CLI_FAILURE;
+    node_meters_close(&node.meters);
+    result_free(result);
+    return status;
+}
+
+static bool parse(int argc, char **argv, struct request *request)
+{
+    static const struct option options[] = {
+        {"all", no_argument, NULL, 'a'},
+        {"watch", required_argument, NULL, 'w'},
+        {"count", required_argument, NULL, 'n'},
+        {"format", required_argument, NULL, 'f'},
+        {"output", required_argument, NULL, 'o'},
+        {"components", required_argument, NULL, 'c'},
+        {0},
+    };
+    for (int option; (option = cli_next_option(argc, argv, "ac:w:n:o:", options)) != -1;) {
+        if (!parse_option(option, request))
+            return false;
+    }
+    if (request->count > 0 && request->interval_ns == 0) {
+        cli_usage_error("--count needs --watch");
+        return false;
+    }
+    request->count = request->interval_ns > 0 ? request->count : 1;
+    for (size_t i = 0; i < request->component_count && request->component_count > 1; i++) {
+        if (strcmp(request->components[i], OCC_COMPONENT) == 0) {
+            cli_usage_error(OCC_COMPONENT " has a layout of its own; ask for it alone");
+            return false;
+        }
+    }
+    return true;
 }
 
 static int sensors(int argc, char **argv)
 {
-    static const struct option options[] = {
-        {"all", no_argument, NULL, 'a'},          {"watch", required_argument, NULL, 'w'},
-        {"count", required_argument, NULL, 'n'},  {"format", required_argument, NULL, 'f'},
-        {"output", required_argument, NULL, 'o'}, {0},
-    };
-    struct request request = {.format = &table_format};
-    for (int option; (option = cli_next_option(argc, argv, "aw:n:o:", options)) != -1;) {
-        if (!parse_option(option, &request))
-            return CLI_USAGE;
-    }
-    bool is_watching = request.interval_ns > 0;
-    if (request.count > 0 && !is_watching)
-        return cli_usage_error("--count needs --watch");
-    request.count = is_watching ? request.count : 1;
-    if (!cli_output_check(request.path))
-        return CLI_FAILURE;
-
-    const char *const *patterns = (const char *const *)argv + optind;
-    if (!*patterns && is_watching && request.format == &table_format && !request.with_absent)
-        patterns = main_sensors;
-    struct sensor_node node = {0};
-    int status =
-        sensor_node_open(&node, patterns, is_watching) ? report(&request, &node) : CLI_FAILURE;
-    result_free(node.result);
+    struct request request = {.format = &table_format,
+                              .components = cli_allocate(1, sizeof(char *))};
+    int status = parse(argc, argv, &request) ? show(&request, (const char *const *)argv + optind)
+                                             : CLI_USAGE;
+    free(request.components);
     return status;
 }
 
 const struct cli_command cli_sensors_command = {
     .name = "sensors",
-    .summary = "show a POWER9 node's power, temperatures and clocks",
+    .summary = "show the node's power, temperatures, GPUs and traffic",
     .help = help,
     .run = sensors,
 };

@@ -4,9 +4,11 @@
 #include "cli/support/units.h"
 #include "common/quality.h"
 
+#include <fcntl.h>
 #include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 char *manifest_text(void)
 {
@@ -29,7 +31,10 @@ papillon_origin_t manifest_origin(void)
         return papillon_origin() == PAPILLON_MEASURED ? PAPILLON_MEASURED : PAPILLON_SIMULATED;
     /* A tree that was copied by other means has no manifest. */
     char *path = cli_print("%s/" MANIFEST_NAME, folder);
-    json_t *manifest = json_load_file(path, 0, NULL);
+    int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC); /* never waiting for a FIFO */
+    json_t *manifest = fd < 0 ? NULL : json_loadfd(fd, 0, NULL);
+    if (fd >= 0)
+        close(fd);
     const char *origin = json_string_value(json_object_get(manifest, "origin"));
     bool is_simulated = origin && strcmp(origin, ppl_origin_names[PAPILLON_SIMULATED]) == 0;
     json_decref(manifest);

@@ -1,35 +1,28 @@
-#include "cli/sensors/node.h"
+#include "cli/sensors/occ.h"
 
+#include "cli/sensors/choice.h"
 #include "cli/support/events.h"
-#include "cli/support/machine.h"
-#include "cli/support/manifest.h"
 
-#include <fnmatch.h>
+#include <papillon_occ.h>
 #include <stdlib.h>
 
-#define COMPONENT "sensors_ppc"
-
-static bool matches(const char *const *patterns, const char *name)
+bool occ_is_present(void)
 {
-    for (const char *const *pattern = patterns; *pattern; pattern++) {
-        if (strpbrk(*pattern, "*?[") ? fnmatch(*pattern, name, FNM_CASEFOLD) == 0
-                                     : strcasestr(name, *pattern) != NULL)
-            return true;
-    }
-    return !*patterns;
+    char first;
+    return papillon_read_opal_file(OCC_IMAGE, &first, 1) != PAPI_ENOSUPP;
 }
 
 /* 0 if the sensor lacks the qualifier. */
 static int code_of(const char *name, int occ, const char *qualifier)
 {
-    char *event = cli_print(COMPONENT ":::%s:occ=%d:%s", name, occ, qualifier);
+    char *event = cli_print(OCC_COMPONENT ":::%s:occ=%d:%s", name, occ, qualifier);
     int code;
     int status = PAPI_event_name_to_code(event, &code);
     free(event);
     return status == PAPI_OK ? code : 0;
 }
 
-static struct sensor_socket *socket_of(struct sensor_node *node, int occ)
+static struct sensor_socket *socket_of(struct occ_sensors *node, int occ)
 {
     if (node->socket_count > 0 && node->sockets[node->socket_count - 1].occ == occ)
         return &node->sockets[node->socket_count - 1];
@@ -39,7 +32,7 @@ static struct sensor_socket *socket_of(struct sensor_node *node, int occ)
 }
 
 /* NULL, with a message. */
-static struct quantity *add_event(struct sensor_node *node, enum role role, const char *name,
+static struct quantity *add_event(struct occ_sensors *node, enum role role, const char *name,
                                   int occ, int code)
 {
     struct sensor_socket *socket = socket_of(node, occ);
@@ -58,7 +51,7 @@ static struct quantity *add_event(struct sensor_node *node, enum role role, cons
     return quantity;
 }
 
-static bool add_sensor(struct sensor_node *node, const char *name, int occ, bool with_energy)
+static bool add_sensor(struct occ_sensors *node, const char *name, int occ, bool with_energy)
 {
     struct quantity *sensor = add_event(node, ROLE_EVENT, name, occ, code_of(name, occ, "value"));
     int energy = with_energy ? code_of(name, occ, "energy") : 0;
@@ -67,25 +60,25 @@ static bool add_sensor(struct sensor_node *node, const char *name, int occ, bool
 }
 
 /* Every sensor has exactly one event that ends in :accumulator. */
-static bool add_sensors(struct sensor_node *node, int component, const char *const *patterns,
+static bool add_sensors(struct occ_sensors *node, int component, const char *const *patterns,
                         bool with_energy)
 {
     bool is_added = true;
     for (int code = cli_first_native(component); code && is_added; code = cli_next_event(code)) {
-        const char *event = papillon_event_name(code) + strlen(COMPONENT ":::");
+        const char *event = papillon_event_name(code) + strlen(OCC_COMPONENT ":::");
         if (strcmp(strrchr(event, ':'), ":accumulator") != 0)
             continue;
         char *name = cli_need(strndup(event, strcspn(event, ":")));
         int occ = event[strlen(name) + strlen(":occ=")] - '0';
-        is_added = !matches(patterns, name) || add_sensor(node, name, occ, with_energy);
+        is_added = !sensor_matches(patterns, name) || add_sensor(node, name, occ, with_energy);
         free(name);
     }
     return is_added;
 }
 
-static int find_component(struct sensor_node *node)
+static int find_component(struct occ_sensors *node)
 {
-    int index = PAPI_get_component_index(COMPONENT);
+    int index = PAPI_get_component_index(OCC_COMPONENT);
     const PAPI_component_info_t *info = index >= 0 ? PAPI_get_component_info(index) : NULL;
     if (!info)
         cli_warn("this machine has no OCC sensors; try 'papillon --sim power9 sensors'");
@@ -97,13 +90,9 @@ static int find_component(struct sensor_node *node)
     return info && !info->disabled ? index : -1;
 }
 
-bool sensor_node_open(struct sensor_node *node, const char *const *patterns, bool with_energy)
+bool occ_sensors_open(struct occ_sensors *node, const char *const *patterns, bool with_energy)
 {
-    node->result = result_new(RESULT_OF_SENSORS);
-    node->result->origin = manifest_origin();
-    node->result->notice =
-        cli_origin_notice() ? cli_copy(cli_origin_notice()) : manifest_replay_notice();
-    int component = cli_start_library() ? find_component(node) : -1;
+    int component = find_component(node);
     if (component < 0 || !add_sensors(node, component, patterns, with_energy))
         return false;
     if (node->socket_count == 0) {
@@ -138,7 +127,7 @@ static bool read_socket(struct result *result, struct place *moment, struct sens
     return is_read;
 }
 
-bool sensor_node_read(struct sensor_node *node)
+bool occ_sensors_read(struct occ_sensors *node)
 {
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);
