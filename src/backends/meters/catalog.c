@@ -56,6 +56,18 @@ struct ppl_source *ppl_catalog_add_source(struct ppl_catalog *catalog, struct pp
     return meter->sources = source;
 }
 
+void ppl_catalog_add_sources_of(struct ppl_catalog *catalog, struct ppl_meter *meter,
+                                const struct ppl_meter *part)
+{
+    struct ppl_source *copy;
+    for (const struct ppl_source *source = part->sources;
+         source && (copy = allocate(catalog, sizeof *copy)); source = source->next) {
+        *copy = *source;
+        copy->next = meter->sources;
+        meter->sources = copy;
+    }
+}
+
 static struct ppl_meter *find_between(struct ppl_meter *meter, const struct ppl_meter *end,
                                       const char *name)
 {

@@ -63,6 +63,10 @@ struct ppl_meter *ppl_catalog_add(struct ppl_catalog *catalog, const struct ppl_
 struct ppl_source *ppl_catalog_add_source(struct ppl_catalog *catalog, struct ppl_meter *meter,
                                           const char *folder, const char *file);
 
+/** Adds the sources of @p part to @p meter's sum. */
+void ppl_catalog_add_sources_of(struct ppl_catalog *catalog, struct ppl_meter *meter,
+                                const struct ppl_meter *part);
+
 /** By its name or alias; or NULL. */
 struct ppl_meter *ppl_catalog_find(struct ppl_catalog *catalog, const char *name);
 

@@ -119,36 +119,39 @@ static void add_pmu(struct ppl_catalog *catalog)
             add_events(catalog, domain, cpumask, (uint32_t)type);
 }
 
+static bool is_pmus(const struct ppl_meter *meter)
+{
+    return meter->per == PMU_STEPS_PER_JOULE;
+}
+
+static bool pmu_has(const struct ppl_catalog *catalog, enum domain domain)
+{
+    const struct ppl_meter *meter = catalog->first;
+    while (meter && meter->row != &domains[domain].energy)
+        meter = meter->next;
+    return meter && is_pmus(meter);
+}
+
 /* ---- The zones ---- */
 
 /* A zone's range is 2^32 - 1 steps of its register. */
 static void add_steps(struct ppl_catalog *catalog, const struct ppl_zone *zone,
-                      const struct ppl_meter_row *row, const struct ppl_meter *of_pmu)
+                      const struct ppl_meter_row *row, const struct ppl_meter *energy)
 {
     char name[PPL_METER_NAME];
-    name_of(name, row, zone->package);
     struct ppl_meter *meter = NULL;
-    if (!of_pmu) {
-        if ((meter = ppl_zone_add_energy(catalog, zone, row, name))) {
-            meter->times = UINT32_MAX;
-            meter->per = zone->range;
-        }
-        return;
+    name_of(name, row, zone->package);
+    if (!is_pmus(energy) && (meter = ppl_zone_add_energy(catalog, zone, row, name))) {
+        meter->times = UINT32_MAX;
+        meter->per = zone->range;
+    } else if (!ppl_catalog_find(catalog, name) &&
+               (meter = ppl_catalog_add(catalog, row, "%s", name))) {
+        ppl_catalog_add_sources_of(catalog, meter, energy);
+        meter->scope = energy->scope;
+        /* One step is as many of the PMU's as the range has joules: the nearest power of 2. */
+        while (meter->per + meter->per / 2 < zone->range / UJ_PER_JOULE)
+            meter->per *= 2;
     }
-    if (ppl_catalog_find(catalog, name) || !(meter = ppl_catalog_add(catalog, row, "%s", name)))
-        return;
-    for (const struct ppl_source *event = of_pmu->sources; event; event = event->next) {
-        struct ppl_source *copy = ppl_catalog_add_source(catalog, meter, "", "");
-        if (!copy)
-            return;
-        struct ppl_source *next = copy->next;
-        *copy = *event;
-        copy->next = next;
-    }
-    /* One step is as many of the PMU's as the range has joules: the nearest power of 2. */
-    meter->scope = of_pmu->scope;
-    while (meter->per + meter->per / 2 < zone->range / UJ_PER_JOULE)
-        meter->per *= 2;
 }
 
 static void add_ratings(struct ppl_catalog *catalog, const struct ppl_zone *zone)
@@ -177,13 +180,29 @@ static void add_zone(struct ppl_catalog *catalog, const struct ppl_zone *zone)
     char name[PPL_METER_NAME];
     struct ppl_meter *meter =
         ppl_catalog_find(catalog, name_of(name, &domains[domain].energy, zone->package));
-    bool is_pmus = meter && meter->sources && meter->sources->pmu_type;
-    if (!is_pmus && (meter = ppl_zone_add_energy(catalog, zone, &domains[domain].energy, name)))
+    if (!pmu_has(catalog, domain) &&
+        (meter = ppl_zone_add_energy(catalog, zone, &domains[domain].energy, name)))
         meter->times = NJ_PER_UJ;
-    if (zone->range)
-        add_steps(catalog, zone, &domains[domain].steps, is_pmus ? meter : NULL);
+    if (meter && zone->range)
+        add_steps(catalog, zone, &domains[domain].steps, meter);
     if (domain == PACKAGE && !zone->is_amd)
         add_ratings(catalog, zone);
+}
+
+/* Unlisted, so that whoever adds up a listing does not count it twice. */
+static void add_total(struct ppl_catalog *catalog, const struct ppl_meter_row *row)
+{
+    struct ppl_meter *total = NULL;
+    for (struct ppl_meter *meter = catalog->first; meter && meter != total; meter = meter->next) {
+        if (meter->row != row ||
+            !(total = total ? total : ppl_catalog_add(catalog, row, "%s", row->name)))
+            continue;
+        ppl_catalog_add_sources_of(catalog, total, meter);
+        total->times = meter->times;
+        total->per = meter->per;
+        total->is_unlisted = true;
+        PPL_SET_TEXT(total->device, "all of the node's");
+    }
 }
 
 static void find(struct ppl_catalog *catalog)
@@ -192,6 +211,8 @@ static void find(struct ppl_catalog *catalog)
     if (!ppl_hal_file_is_replayed("/sys/class/powercap"))
         add_pmu(catalog);
     ppl_zones_visit(catalog, add_zone);
+    for (enum domain domain = 0; domain < DOMAINS; domain++)
+        add_total(catalog, &domains[domain].energy);
 }
 
 const struct ppl_backend_ops ppl_rapl_backend = {

@@ -8,9 +8,12 @@
 
 struct group {
     size_t count;
+    /* One GPU's part of one counter. */
     struct member {
         const struct ppl_gpu *gpu;
         const struct ppl_gpu_reading *reading;
+        size_t counter;
+        uint64_t last;
         bool has_restarted; /* its energy counter, since the start */
     } members[];
 };
@@ -28,15 +31,40 @@ static int configure(void **handle, const struct ppl_group_config *config,
                      const struct ppl_counter *counters, size_t count)
 {
     (void)config;
-    struct group *group = ppl_hal_alloc(1, sizeof *group + count * sizeof *group->members);
+    size_t room = 0;
+    for (size_t i = 0; i < count; i++)
+        room += ((const struct ppl_gpu_list *)counters[i].event->data)->count;
+    struct group *group = ppl_hal_alloc(1, sizeof *group + room * sizeof *group->members);
     if (!group)
         return ppl_out_of_memory();
-    group->count = count;
-    for (size_t i = 0; i < count; i++)
-        group->members[i] = (struct member){.gpu = counters[i].event->data,
-                                            .reading = ppl_gpu_reading_at(counters[i].event->id)};
+    for (size_t i = 0; i < count; i++) {
+        const struct ppl_gpu_list *list = counters[i].event->data;
+        for (size_t k = 0; k < list->count; k++)
+            group->members[group->count++] =
+                (struct member){.gpu = &list->gpus[k],
+                                .reading = ppl_gpu_reading_at(counters[i].event->id),
+                                .counter = i};
+    }
     free(*handle);
     *handle = group;
+    return PAPI_OK;
+}
+
+static int read_member(struct member *member, struct ppl_sample *sample)
+{
+    struct ppl_sample own;
+    int result = ppl_gpu_read(member->gpu, member->reading, &own);
+    if (result != PAPI_OK)
+        return result;
+    member->has_restarted |= member->reading->query == PPL_GPU_ENERGY && own.value < member->last;
+    if (member->has_restarted)
+        return ppl_fail(PAPI_ESYS,
+                        "the energy counter of GPU %u began again, as after a reset of the GPU; "
+                        "stop the set and start it again",
+                        member->gpu->index);
+    sample->value += own.value - member->last;
+    sample->status = own.status;
+    member->last = own.value;
     return PAPI_OK;
 }
 
@@ -44,25 +72,13 @@ static int start(void *handle, struct ppl_sample *samples)
 {
     struct group *group = handle;
     int result = PAPI_OK;
-    for (size_t i = 0; i < group->count && result == PAPI_OK; i++) {
-        struct member *member = &group->members[i];
+    for (struct member *member = group->members; member < group->members + group->count; member++) {
         member->has_restarted = false;
-        if (member->reading->query == PPL_GPU_ENERGY)
-            result = ppl_gpu_read(member->gpu, member->reading, &samples[i]);
+        member->last = samples[member->counter].value = 0;
     }
-    return result;
-}
-
-static int read_member(struct member *member, struct ppl_sample *sample)
-{
-    uint64_t before = sample->value;
-    int result = ppl_gpu_read(member->gpu, member->reading, sample);
-    member->has_restarted |= member->reading->query == PPL_GPU_ENERGY && sample->value < before;
-    if (result == PAPI_OK && member->has_restarted)
-        return ppl_fail(PAPI_ESYS,
-                        "the energy counter of GPU %u began again, as after a reset of the GPU; "
-                        "stop the set and start it again",
-                        member->gpu->index);
+    for (size_t i = 0; i < group->count && result == PAPI_OK; i++)
+        if (group->members[i].reading->query == PPL_GPU_ENERGY)
+            result = read_member(&group->members[i], &samples[group->members[i].counter]);
     return result;
 }
 
@@ -72,7 +88,7 @@ static int read_group(void *handle, struct ppl_sample *samples, unsigned reasons
     struct group *group = handle;
     int result = PAPI_OK;
     for (size_t i = 0; i < group->count && result == PAPI_OK; i++)
-        result = read_member(&group->members[i], &samples[i]);
+        result = read_member(&group->members[i], &samples[group->members[i].counter]);
     return result;
 }
 
@@ -104,7 +120,7 @@ static int for_each_limit(const struct group *group, const long long *values,
     for (size_t i = 0; i < group->count; i++) {
         if (group->members[i].reading->query != PPL_GPU_LIMIT)
             continue;
-        int result = action(group->members[i].gpu, values[i]);
+        int result = action(group->members[i].gpu, values[group->members[i].counter]);
         if (result != PAPI_OK)
             return result;
         limits++;

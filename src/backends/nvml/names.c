@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <strings.h>
 
-static const char DEVICE[] = "device_";
+static const char DEVICE[] = "device_", ALL_ENERGY[] = "energy";
 enum { MOST_DIGITS = 4 };
 
 static const struct {
@@ -71,9 +71,43 @@ static int find_gpu(const char *name, const struct parsed_name *parsed, struct p
     return result;
 }
 
+static struct ppl_gpu_list *new_list(size_t room)
+{
+    return ppl_hal_alloc(1, sizeof(struct ppl_gpu_list) + room * sizeof(struct ppl_gpu));
+}
+
+/* Of all GPUs but other jobs' and those without a meter. One that is lost would leave it short. */
+static int resolve_all_energy(struct ppl_event *event)
+{
+    int count = ppl_gpus_count(), result = count < 0 ? count : PAPI_OK;
+    struct ppl_gpu_list *list = count < 0 ? NULL : new_list((size_t)count);
+    if (count >= 0 && !list)
+        return ppl_out_of_memory();
+    size_t reading;
+    find_reading(ALL_ENERGY, &reading);
+    bool is_whole = count >= 0;
+    for (int i = 0; i < count && is_whole; i++) {
+        result = ppl_gpu_find((unsigned)i, &list->gpus[list->count]);
+        if (result == PAPI_OK)
+            result = try_reading(&list->gpus[list->count], reading);
+        list->count += result == PAPI_OK;
+        is_whole = result == PAPI_OK || result == PAPI_EPERM || result == PAPI_ENOSUPP;
+    }
+    if (!is_whole || !list->count) {
+        free(list);
+        return result == PAPI_ENOSUPP ? PAPI_EATTR : result;
+    }
+    event->data = list;
+    event->id = reading;
+    event->scope.kind = PAPILLON_NODE;
+    return PAPI_OK;
+}
+
 /* The name's form is checked first, so that a slip in another's name does not load the library. */
 int ppl_nvml_resolve(const char *name, struct ppl_event *event)
 {
+    if (strcasecmp(name, ALL_ENERGY) == 0)
+        return resolve_all_energy(event);
     struct parsed_name parsed;
     if (!parse(name, &parsed))
         return ppl_fail(PAPI_ENOEVNT,
@@ -86,10 +120,10 @@ int ppl_nvml_resolve(const char *name, struct ppl_event *event)
         result = try_reading(&gpu, parsed.reading);
     if (result != PAPI_OK)
         return result == PAPI_ENOSUPP ? PAPI_EATTR : result;
-    event->data = ppl_hal_alloc(1, sizeof gpu);
-    if (!event->data)
+    struct ppl_gpu_list *list = event->data = new_list(1);
+    if (!list)
         return ppl_out_of_memory();
-    memcpy(event->data, &gpu, sizeof gpu);
+    list->gpus[list->count++] = gpu;
     event->id = parsed.reading;
     event->is_gauge = ppl_gpu_reading_at(parsed.reading)->query != PPL_GPU_ENERGY;
     event->scope = (papillon_scope_t){PAPILLON_DEVICE, (int)gpu.index};
@@ -99,7 +133,9 @@ int ppl_nvml_resolve(const char *name, struct ppl_event *event)
 int ppl_nvml_describe(const struct ppl_event *event, PAPI_event_info_t *info)
 {
     const struct ppl_gpu_reading *reading = ppl_gpu_reading_at(event->id);
-    stpcpy(info->long_descr, reading->description);
+    stpcpy(stpcpy(info->long_descr, reading->description),
+           event->scope.kind == PAPILLON_NODE ? ", added up over all that this process may read"
+                                              : "");
     stpcpy(info->units, reading->units);
     info->value_type = event->is_gauge ? PAPI_VALUETYPE_ABSOLUTE : PAPI_VALUETYPE_RUNNING_SUM;
     info->timescope = event->is_gauge ? PAPI_TIMESCOPE_POINT : PAPI_TIMESCOPE_SINCE_START;
