@@ -1,7 +1,7 @@
 option(PAPILLON_STATIC "Link papillon-validate statically, to copy it to a node" OFF)
 
 add_library(validate_checks OBJECT
-    command.c counts.c loop.c power.c sets.c software_defined.c subject.c tap.c work.c)
+    command.c counts.c loop.c node.c power.c sets.c software_defined.c subject.c tap.c work.c)
 target_link_libraries(validate_checks PRIVATE papillon_source)
 add_library(validate_main OBJECT main.c)
 target_link_libraries(validate_main PRIVATE papillon_source)

@@ -17,5 +17,6 @@ void check_sets(void);
 void check_software_defined(void);
 void check_sensors(void);
 void check_power_cap(void);
+void check_node_meters(void);
 
 #endif

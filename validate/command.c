@@ -47,6 +47,7 @@ static int check_node(const char *const *skipped)
     check_software_defined();
     check_sensors();
     check_power_cap();
+    check_node_meters();
     PAPI_shutdown();
     if (!hardware_counts)
         tap_comment("no hardware counter was checked");

@@ -101,22 +101,6 @@ static void report(const struct watch *watch)
                   1.1 * mean * watch->seconds, " J");
 }
 
-/** Begins a check of a component. NULL, with its result, if it cannot be used. */
-static const PAPI_component_info_t *usable(const char *component, const char *claim)
-{
-    if (!tap_check("%s %s", component, claim))
-        return NULL;
-    int index = PAPI_get_component_index(component);
-    const PAPI_component_info_t *info = index < 0 ? NULL : PAPI_get_component_info(index);
-    if (!info)
-        tap_skip("this machine has no such component");
-    else if (info->disabled == PAPI_ENOSUPP || info->disabled == PAPI_EPERM)
-        tap_skip("%s", info->disabled_reason);
-    else if (info->disabled)
-        tap_result(false, "%s", info->disabled_reason);
-    return info && !info->disabled ? info : NULL;
-}
-
 void check_sensors(void)
 {
     const PAPI_component_info_t *info = usable("sensors_ppc", "reads every OCC");

@@ -79,3 +79,18 @@ bool within(double value, struct bounds bounds)
 {
     return value >= bounds.least && value <= bounds.most;
 }
+
+const PAPI_component_info_t *usable(const char *component, const char *claim)
+{
+    if (!tap_check("%s %s", component, claim))
+        return NULL;
+    int index = PAPI_get_component_index(component);
+    const PAPI_component_info_t *info = index < 0 ? NULL : PAPI_get_component_info(index);
+    if (!info)
+        tap_skip("this machine has no such component");
+    else if (info->disabled == PAPI_ENOSUPP || info->disabled == PAPI_EPERM)
+        tap_skip("%s", info->disabled_reason);
+    else if (info->disabled)
+        tap_result(false, "%s", info->disabled_reason);
+    return info && !info->disabled ? info : NULL;
+}

@@ -19,6 +19,9 @@ bool granted(int status);
 /** Whether the machine's clocks follow those of the workloads. */
 bool keeps_time(void);
 
+/** Begins a check of a component. NULL, with its result, if it cannot be used. */
+const PAPI_component_info_t *usable(const char *component, const char *claim);
+
 /** Adds @p event to *set, which is made first if it is PAPI_NULL. Gives a PAPI code. */
 int subject_add(int *set, const char *event);
 

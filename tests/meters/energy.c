@@ -114,6 +114,7 @@ static void the_platform_and_other_views_are_not_packages(void **state)
     put_zone("1", "psys", 0);
     put_zone("2", "package-1", 0);
     put_zone("3", "psys-1", 0);
+    put_zone("4", "package-1", 0);
     put("sys/class/powercap/intel-rapl-mmio:0/name", "package-0\n");
     put("sys/class/powercap/intel-rapl-mmio:0/energy_uj", "0\n");
     int set = running_set_named("PACKAGE_ENERGY:PACKAGE0", "PACKAGE_ENERGY:PACKAGE1",
@@ -123,6 +124,7 @@ static void the_platform_and_other_views_are_not_packages(void **state)
     put_zone("2", "package-1", 2);
     put_zone("1", "psys", 8);
     put_zone("3", "psys-1", 8);
+    put_zone("4", "package-1", 2);
     assert_stops(set, 1000, 2000, 8000, 8);
 }
 

@@ -64,6 +64,22 @@ static const struct scenario {
      PLAIN,
      {{"topdown:::TOPDOWN_RETIRING_PERC", ANYTHING}, {"topdown:::TOPDOWN_HEAVY_OPS_PERC", 0}}},
     {"bgq, power", "bgq", PLAIN, {{"PAPI_SR_INS", 2000}, {"EMON:::DOMAIN1", ANYTHING}}},
+    /* Whole steps of RAPL's registers are checked elsewhere. */
+    {"rapl",
+     "alder-lake",
+     PLAIN,
+     {{"rapl:::PACKAGE_ENERGY", ANYTHING}, {"rapl:::THERMAL_SPEC:PACKAGE0", ANYTHING}}},
+    {"powercap", "zen4", PLAIN, {{"powercap:::ENERGY_UJ:ZONE0", ANYTHING}}},
+    {"powercap, limit", "alder-lake", WRITTEN, {{"powercap:::POWER_LIMIT_A_UW:ZONE0", 45000000}}},
+    {"tables",
+     "linux",
+     PLAIN,
+     {{"net:::lo:rx:bytes", 0}, {"io:::wchar", 0}, {"stealtime:::CPU2", 0}}},
+    {"infiniband", "skylake-sp", PLAIN, {{"infiniband:::mlx4_0_1:port_xmit_data", 0}}},
+    {"lustre", "skylake-sp", PLAIN, {{"lustre:::scratch/stats_llwrite", 0}}},
+    {"hwmon", "zen4", PLAIN, {{"coretemp:::hwmon0:temp1_input", ANYTHING}}},
+    {"amdgpu", "zen4", PLAIN, {{"rocm_smi:::power_average:device=0:sensor=0", 42000000}}},
+    {"cray", "zen4", PLAIN, {{"cray_pm:::PM_ENERGY:NODE", ANYTHING}}},
     {"sde", "linux", ARMED, {{"sde:::Swept::created", 50}, {"sde:::Swept::registered", 7}}},
 };
 

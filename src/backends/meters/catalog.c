@@ -9,6 +9,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
 static void *allocate(struct ppl_catalog *catalog, size_t size)
 {
     void *block = catalog->status == PAPI_OK ? ppl_hal_alloc(1, size) : NULL;
@@ -23,6 +26,20 @@ static bool join(char path[PPL_METER_PATH], const char *folder, const char *file
            PPL_METER_PATH;
 }
 
+/* The link to the meter of that name, or the empty one where it belongs. */
+static struct ppl_meter **link_of(struct ppl_catalog *catalog, const char *name)
+{
+    struct ppl_meter **link = &catalog->by_hash[XXH32(name, strlen(name), 0) % PPL_METER_BUCKETS];
+    while (*link && strcmp((*link)->name, name) != 0)
+        link = &(*link)->next_of_hash;
+    return link;
+}
+
+struct ppl_meter *ppl_catalog_find(struct ppl_catalog *catalog, const char *name)
+{
+    return *link_of(catalog, name);
+}
+
 struct ppl_meter *ppl_catalog_add(struct ppl_catalog *catalog, const struct ppl_meter_row *row,
                                   const char *name_format, ...)
 {
@@ -33,10 +50,12 @@ struct ppl_meter *ppl_catalog_add(struct ppl_catalog *catalog, const struct ppl_
     va_start(arguments, name_format);
     int length = vsnprintf(meter->name, sizeof meter->name, name_format, arguments);
     va_end(arguments);
-    if (length >= PPL_METER_NAME) {
+    struct ppl_meter **link = link_of(catalog, meter->name);
+    if (length >= PPL_METER_NAME || *link) {
         free(meter);
         return NULL;
     }
+    *link = meter;
     meter->row = row;
     meter->scope.kind = PAPILLON_NODE;
     meter->times = meter->per = 1;
@@ -66,25 +85,6 @@ void ppl_catalog_add_sources_of(struct ppl_catalog *catalog, struct ppl_meter *m
         copy->next = meter->sources;
         meter->sources = copy;
     }
-}
-
-static struct ppl_meter *find_between(struct ppl_meter *meter, const struct ppl_meter *end,
-                                      const char *name)
-{
-    for (; meter != end; meter = meter->next)
-        if (strcmp(meter->name, name) == 0 || (*name && strcmp(meter->alias, name) == 0))
-            return meter;
-    return NULL;
-}
-
-struct ppl_meter *ppl_catalog_find(struct ppl_catalog *catalog, const char *name)
-{
-    struct ppl_meter *found = find_between(catalog->latest, NULL, name);
-    if (!found)
-        found = find_between(catalog->first, catalog->latest, name);
-    if (found)
-        catalog->latest = found;
-    return found;
 }
 
 void ppl_catalog_clear(struct ppl_catalog *catalog)

@@ -26,10 +26,10 @@ struct ppl_meter_row {
     const char *units, *summary;
 };
 
-enum { PPL_METER_NAME = 160 };
+enum { PPL_METER_NAME = 160, PPL_METER_BUCKETS = 256 };
 
 struct ppl_meter {
-    struct ppl_meter *next;
+    struct ppl_meter *next, *next_of_hash;
     const struct ppl_meter_row *row;
     struct ppl_source *sources;
     papillon_scope_t scope;
@@ -44,7 +44,7 @@ struct ppl_meter {
 
 struct ppl_catalog {
     struct ppl_meter *first, *last;
-    struct ppl_meter *latest;     /* that was found; a listing asks for them in order */
+    struct ppl_meter *by_hash[PPL_METER_BUCKETS];
     int status;                   /* the first failure; later additions then do nothing */
     struct ppl_catalog *next;     /* of those that are filled */
     char refused[PPL_METER_PATH]; /* a folder that this user may not list */
@@ -54,8 +54,7 @@ struct ppl_catalog {
     void *argument;
 };
 
-/** Adds a meter without sources, of the whole node. NULL after a failure, or for too long a name.
- */
+/** Adds a meter of the whole node, without sources. NULL if the name is taken or too long. */
 struct ppl_meter *ppl_catalog_add(struct ppl_catalog *catalog, const struct ppl_meter_row *row,
                                   const char *name_format, ...) PPL_PRINTF(3);
 
@@ -67,7 +66,7 @@ struct ppl_source *ppl_catalog_add_source(struct ppl_catalog *catalog, struct pp
 void ppl_catalog_add_sources_of(struct ppl_catalog *catalog, struct ppl_meter *meter,
                                 const struct ppl_meter *part);
 
-/** By its name or alias; or NULL. */
+/** By its name; or NULL. */
 struct ppl_meter *ppl_catalog_find(struct ppl_catalog *catalog, const char *name);
 
 void ppl_catalog_clear(struct ppl_catalog *catalog);

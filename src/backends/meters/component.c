@@ -89,6 +89,14 @@ static bool has_total(const struct ppl_meter *meter)
     return meter->row->kind >= PPL_COUNTER && !meter->sources->range && !meter->sources->pmu_type;
 }
 
+static struct ppl_meter *find(struct ppl_catalog *catalog, const char *name)
+{
+    struct ppl_meter *found = ppl_catalog_find(catalog, name);
+    for (struct ppl_meter *meter = catalog->first; meter && !found && *name; meter = meter->next)
+        found = strcmp(meter->alias, name) == 0 ? meter : NULL;
+    return found;
+}
+
 static struct ppl_meter *find_total(struct ppl_catalog *catalog, const char *name)
 {
     size_t length = strlen(name) - strlen(TOTAL);
@@ -96,14 +104,14 @@ static struct ppl_meter *find_total(struct ppl_catalog *catalog, const char *nam
         return NULL;
     char bare[PPL_METER_NAME];
     ppl_copy_text(bare, length + 1, name);
-    struct ppl_meter *meter = ppl_catalog_find(catalog, bare);
+    struct ppl_meter *meter = find(catalog, bare);
     return meter && has_total(meter) ? meter : NULL;
 }
 
 int ppl_meters_resolve(const char *name, struct ppl_event *event)
 {
     const struct ppl_backend_ops *self = event->backend;
-    struct ppl_meter *plain = ppl_catalog_find(meters_of(self)->catalog, name);
+    struct ppl_meter *plain = find(meters_of(self)->catalog, name);
     struct ppl_meter *meter = plain ? plain : find_total(meters_of(self)->catalog, name);
     if (!meter)
         return ppl_fail(PAPI_ENOEVNT, "%s has no event '%.200s' here; see 'papillon list %s'",

@@ -23,15 +23,14 @@ static void add_figure(struct ppl_catalog *catalog, const struct ppl_meter_row *
     if (length > strlen(file) || strcmp(file + length, row->file) != 0 ||
         (length && file[length - 1] != '_'))
         return;
-    char part[PPL_METER_PATH] = "node";
+    char part[PPL_METER_PATH] = "node", capitals[PPL_METER_PATH] = "";
     if (length)
         ppl_copy_text(part, length, file);
-    struct ppl_meter *meter = ppl_catalog_add(catalog, row, "%s:%s", row->name, part);
+    for (size_t i = 0; part[i]; i++)
+        capitals[i] = (char)(part[i] >= 'a' && part[i] <= 'z' ? part[i] - 'a' + 'A' : part[i]);
+    struct ppl_meter *meter = ppl_catalog_add(catalog, row, "%s:%s", row->name, capitals);
     if (!ppl_catalog_add_source(catalog, meter, FOLDER, file))
         return;
-    for (char *letter = meter->name; *letter; letter++)
-        if (*letter >= 'a' && *letter <= 'z')
-            *letter += 'A' - 'a';
     PPL_SET_TEXT(meter->device, length ? part : "the whole node, with its accelerators");
     if (strncmp(part, "accel", strlen("accel")) == 0)
         meter->scope =

@@ -26,10 +26,8 @@ static bool read_label(struct ppl_catalog *catalog, const char *folder, const ch
 static void add_sensor(struct ppl_catalog *catalog, const struct ppl_meter_row *row,
                        const char *device, const char *driver, const char *folder, const char *file)
 {
-    char name[2 * PPL_METER_PATH], label[PAPI_MIN_STR_LEN];
-    snprintf(name, sizeof name, "%s:%s", device, file);
-    struct ppl_meter *meter =
-        ppl_catalog_find(catalog, name) ? NULL : ppl_catalog_add(catalog, row, "%s", name);
+    char label[PAPI_MIN_STR_LEN];
+    struct ppl_meter *meter = ppl_catalog_add(catalog, row, "%s:%s", device, file);
     if (!ppl_catalog_add_source(catalog, meter, folder, file))
         return;
     if (!read_label(catalog, folder, file, "label", label) && strcmp(row->file, "label") != 0)

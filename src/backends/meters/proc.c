@@ -127,7 +127,7 @@ static void find_cpus(struct ppl_catalog *catalog)
             digits ? ppl_catalog_add(catalog, &row, "CPU%ld", strtol(number, NULL, 10) + 1)
                    : ppl_catalog_add(catalog, &row, "TOTAL");
         if (!meter)
-            break;
+            continue;
         add_cell(catalog, meter, STAT, line, STEAL_COLUMN);
         meter->times = US_PER_TICK;
         ppl_copy_text(meter->device, digits ? strlen(line) : sizeof meter->device,

@@ -112,9 +112,11 @@ static void add_events(struct ppl_catalog *catalog, enum domain domain, const ch
 
 static void add_pmu(struct ppl_catalog *catalog)
 {
+    enum { MOST_CPUS = 8192 }; /* that Linux supports */
     char cpumask[PAPI_HUGE_STR_LEN];
     long type = number_in(catalog, PMU, "type", "");
-    if (type > 0 && ppl_catalog_text(catalog, PMU, "cpumask", cpumask, sizeof cpumask))
+    if (type > 0 && ppl_catalog_text(catalog, PMU, "cpumask", cpumask, sizeof cpumask) &&
+        ppl_cpu_list_after(cpumask, MOST_CPUS) == PPL_NO_CPU)
         for (enum domain domain = 0; domain < DOMAINS; domain++)
             add_events(catalog, domain, cpumask, (uint32_t)type);
 }
@@ -144,8 +146,7 @@ static void add_steps(struct ppl_catalog *catalog, const struct ppl_zone *zone,
     if (!is_pmus(energy) && (meter = ppl_zone_add_energy(catalog, zone, row, name))) {
         meter->times = UINT32_MAX;
         meter->per = zone->range;
-    } else if (!ppl_catalog_find(catalog, name) &&
-               (meter = ppl_catalog_add(catalog, row, "%s", name))) {
+    } else if ((meter = ppl_catalog_add(catalog, row, "%s", name))) {
         ppl_catalog_add_sources_of(catalog, meter, energy);
         meter->scope = energy->scope;
         /* One step is as many of the PMU's as the range has joules: the nearest power of 2. */

@@ -47,10 +47,34 @@ static void visit_subzones(struct ppl_catalog *catalog, struct ppl_zone zone, co
     }
 }
 
+enum { MOST_DIES = 128 };
+
+struct seen {
+    size_t count;
+    struct {
+        int package, die;
+    } dies[MOST_DIES];
+};
+
+/* Each package may show the platform, and each of AMD's dies shows its whole package. */
+static bool is_new(struct seen *seen, const struct ppl_zone *zone)
+{
+    for (size_t i = 0; i < seen->count; i++)
+        if (seen->dies[i].package == zone->package &&
+            (seen->dies[i].die == zone->die || zone->is_amd))
+            return false;
+    if (seen->count < MOST_DIES) {
+        seen->dies[seen->count].package = zone->package;
+        seen->dies[seen->count++].die = zone->die;
+    }
+    return true;
+}
+
 /* The pattern leaves out intel-rapl-mmio, which is another view of the same package. */
 void ppl_zones_visit(struct ppl_catalog *catalog, visitor *visit)
 {
-    bool is_amd = ppl_zones_are_amds(catalog), has_platform = false;
+    bool is_amd = ppl_zones_are_amds(catalog);
+    struct seen seen = {0};
     PPL_EACH_ENTRY (entry, catalog, FOLDER, "", "intel-rapl:*") {
         if (strchr(entry->name, ':') != strrchr(entry->name, ':'))
             continue;
@@ -61,10 +85,9 @@ void ppl_zones_visit(struct ppl_catalog *catalog, visitor *visit)
         if (rest)
             take_number(rest, "-die-", &zone.die);
         bool is_platform = strncmp(zone.label, "psys", strlen("psys")) == 0;
-        /* Each package may show the platform, and each of AMD's dies shows its whole package. */
-        if (rest ? is_amd && zone.die > 0 : !is_platform || has_platform)
+        if (!(rest || is_platform) || !is_new(&seen, &zone))
             continue;
-        has_platform |= is_platform;
+        zone.die = is_amd ? 0 : zone.die;
         visit(catalog, &zone);
         visit_subzones(catalog, zone, entry->name, visit);
     }

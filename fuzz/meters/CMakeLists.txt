@@ -1,0 +1,3 @@
+include(${PROJECT_SOURCE_DIR}/cmake/Fuzzing.cmake)
+
+papillon_fuzzer(SOURCES target.c LIBRARIES papi_sim)
