@@ -104,7 +104,7 @@ static void bad_requests_are_refused_before_the_command_runs(void **state)
         const char *message;
     } cases[] = {
         {"stat -e PAPI_TOT_INZ,rusage:::cpu_time", 1, "PAPI_TOT_INS"},
-        {"stat -e nvml:::power", 1, "component"},
+        {"stat -e cuda:::power", 1, "component"},
         {"stat -e $(printf %010000d 0)", 1, "4095"},
         {"stat -e ,", 2, "-e needs the name of an event"},
         {"stat -e '{}'", 2, "-e needs the name of an event"},

@@ -193,7 +193,7 @@ static void energy_comes_from_the_meter_that_a_machine_has(void **state)
 {
     run_steady("", "linux", "energy", "");
     double nanojoules = json_number_value(json_object_get(
-        json_object_get(at("runs/0/regions/0/values"), "power/energy-pkg/"), "inclusive"));
+        json_object_get(at("runs/0/regions/0/values"), "rapl:::PACKAGE_ENERGY"), "inclusive"));
     assert_true(nanojoules > 0);
     assert_metric("package_energy", nanojoules / 1e9, 1e-6);
     assert_metric("package_power", nanojoules / 1e9, 1e-6);

@@ -77,9 +77,9 @@ static void sound_machines_pass(void **state)
         const char *name, *own_line;
         int skips;
     } machines[] = {
-        {"linux", "ok * - rusage:::minor_faults over 400 new pages: 400,*", 2},
-        {"power9", "ok * - PWRSYS:occ=0 is plausible: 554 W,*", 0},
-        {"bgq", "ok * - L2Unit:::*: 524288,*", 14},
+        {"linux", "ok * - rusage:::minor_faults over 400 new pages: 400,*", 9},
+        {"power9", "ok * - PWRSYS:occ=0 is plausible: 554 W,*", 8},
+        {"bgq", "ok * - L2Unit:::*: 524288,*", 25},
     };
     for (size_t i = 0; i < LENGTH(machines); i++) {
         char line[64];
@@ -151,6 +151,15 @@ static void a_frozen_occ_fails_and_its_neighbour_passes(void **state)
     assert_lines("not ok * - *:occ=1 advances: stale*", 3);
     assert_lines("not ok * - PWRPROC:occ=1 has the energy *: 0 J,*", 1);
     assert_lines("not ok *", 4);
+}
+
+static void an_energy_counter_that_stands_still_fails(void **state)
+{
+    use_sound_machine("zen4");
+    assert_ok(papillon_sim_set_text("/energy_uj", "5\n"));
+    assert_exit(1);
+    assert_lines("not ok * - powercap:::ENERGY_UJ:ZONE0 is a plausible power: 0 W*", 1);
+    assert_lines("ok * - rapl:::PACKAGE_ENERGY is a plausible power: 91 W*", 1);
 }
 
 static void an_impossible_temperature_fails(void **state)
@@ -243,6 +252,7 @@ int main(void)
         cmocka_unit_test(a_slow_cycle_counter_fails),
         cmocka_unit_test(an_estimate_that_departs_from_the_plain_count_fails),
         cmocka_unit_test(a_frozen_occ_fails_and_its_neighbour_passes),
+        cmocka_unit_test(an_energy_counter_that_stands_still_fails),
         cmocka_unit_test(an_impossible_temperature_fails),
         cmocka_unit_test(power10_s_temperature_is_checked_under_its_own_name),
         cmocka_unit_test(a_damaged_sensor_file_is_a_failure_and_no_skip),
