@@ -32,6 +32,14 @@ uint64_t ppl_sim_host_busy_ns(void)
     return ns;
 }
 
+long ppl_sim_host_process_of(long tid)
+{
+    char text[PPL_LINE_SIZE];
+    read_proc(tid, "/status", text);
+    const char *cursor = strstr(text, "\nTgid:");
+    return cursor ? (long)ppl_next_number(&cursor) : tid;
+}
+
 uint64_t ppl_sim_host_thread_ns(long tid)
 {
     char text[PPL_LINE_SIZE];

@@ -7,6 +7,9 @@
 /** The time that the scheduler has given a thread of any process; 0 if it does not say. */
 uint64_t ppl_sim_host_thread_ns(long tid);
 
+/** The process of a thread; the thread itself if it is gone. */
+long ppl_sim_host_process_of(long tid);
+
 /** CPU time of this process and its descendants: reaped, ended or still running. */
 uint64_t ppl_sim_host_busy_ns(void);
 

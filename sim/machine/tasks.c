@@ -1,5 +1,6 @@
 #include "machine/tasks.h"
 
+#include "machine/host.h"
 #include "machine/node.h"
 #include "machine/part.h"
 #include "machine/wrap.h"
@@ -95,7 +96,7 @@ struct ppl_sim_task *ppl_sim_task_of(long tid)
     struct ppl_sim_task *task = exists(tid) ? find_task(tid) : NULL;
     if (task || !exists(tid))
         return task;
-    task = new_task(tid, tid, false);
+    task = new_task(tid, ppl_sim_host_process_of(tid), false);
     if (task && syscall(SYS_tgkill, getpid(), tid, 0) == 0)
         join_this_process(task);
     return task;
@@ -124,8 +125,8 @@ struct ppl_sim_task *ppl_sim_family_of(struct ppl_sim_task *task)
 /* A command that is counted from outside: only its family has the work of all its threads. */
 static bool is_known_by_family(const struct ppl_sim_task *task)
 {
-    return task->family && !task->family->ended && !task->lineage[0].when &&
-           !ppl_sim_source()->latest_birth;
+    return task->family && (!task->family->ended || task->tid != task->pid) &&
+           !task->lineage[0].when && !ppl_sim_source()->latest_birth;
 }
 
 bool ppl_sim_counts_for_node(const struct ppl_sim_task *task)

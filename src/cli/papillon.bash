@@ -43,6 +43,7 @@ _papillon_offer_value() {
         mapfile -t COMPREPLY < <(compgen -P "${current%"${current##*,}"}" -W 'rapl powercap coretemp
             net infiniband lustre stealtime nvml rocm_smi cray_pm sensors_ppc' -- "${current##*,}")
         ;;
+    -p | --pid) _papillon_offer "$(cd /proc && echo [0-9]*)" ;;
     -g | --groups)
         mapfile -t COMPREPLY < <(compgen -P "${current%"${current##*,}"}" \
             -W 'cpi flops memory cache branch tlb topdown energy' -- "${current##*,}")
@@ -62,7 +63,7 @@ _papillon_offer_operand() {
 _papillon() {
     local -A options=(
         [papillon]='--sim --source --models --version'
-        [stat]='--events --groups --repeat --passes --output --format'
+        [stat]='--events --groups --interval --pid --per-thread --all-cpus --cpu --repeat --passes --output --format'
         [profile]='--events --groups --frequency --output --limit --quiet'
         [roofline]='--by --traced --ceilings --measure --output --limit --quiet'
         [list]='--all --format --sde'
@@ -72,7 +73,7 @@ _papillon() {
         [sensors]='--components --all --watch --count --format --output'
         [capture]='--all'
     )
-    local with_value='^(-[cdeFgornw]|--(by|ceilings|components|frequency|sim|source|models|events|groups|repeat|output|format|sde|directory|save-interval|fail-above|watch|count|limit|sort))$'
+    local with_value='^(-[cCdeFgIoprnw]|--(by|ceilings|components|cpu|interval|pid|frequency|sim|source|models|events|groups|repeat|output|format|sde|directory|save-interval|fail-above|watch|count|limit|sort))$'
     local words=() machine=() command='' pending='' word current
     _papillon_join_words
     current=${words[-1]}

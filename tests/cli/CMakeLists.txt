@@ -36,7 +36,13 @@ if(HAS_ADDRESS_SANITIZER AND NOT PAPILLON_SANITIZE)
     add_dependencies(opener sanitized_opener)
 endif()
 
-foreach(name events kernel pmus pmus_kernel preloading sensors signals stat terminal utilities)
+add_executable(crowd crowd.c)
+target_compile_options(crowd PRIVATE -fno-sanitize=all)
+target_link_options(crowd PRIVATE -fno-sanitize=all)
+target_link_libraries(crowd PRIVATE Threads::Threads)
+
+foreach(name events intervals kernel pmus pmus_kernel preloading sensors signals stat targets terminal
+             utilities)
     papillon_test(${name} SOURCES ${name}.c LIBRARIES cli_shell)
-    add_dependencies(test_cli_${name} actor papillon papi_utility workload cli_queue opener)
+    add_dependencies(test_cli_${name} actor papillon papi_utility workload crowd cli_queue opener)
 endforeach()

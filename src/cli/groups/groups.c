@@ -191,6 +191,15 @@ char *groups_plan(const char *groups, const struct recipe_limits *limits, char *
     return conclude(&plan);
 }
 
+bool groups_add(const char *groups, const struct recipe_limits *limits, char **events,
+                struct result *result)
+{
+    char *definitions = groups ? groups_plan(groups, limits, events) : NULL;
+    metrics_define(result, definitions);
+    free(definitions);
+    return !groups || result->definitions;
+}
+
 char *groups_plan_metrics(const char *const *names, const struct recipe_limits *limits,
                           char **events)
 {

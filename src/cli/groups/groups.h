@@ -3,6 +3,7 @@
 #define CLI_GROUPS_GROUPS_H
 
 #include "cli/groups/recipe.h"
+#include "cli/results/result.h"
 
 #define GROUPS_WORD                            \
     {                                          \
@@ -22,7 +23,11 @@ bool groups_parse_option(const char *list, char **all);
  */
 char *groups_plan(const char *groups, const struct recipe_limits *limits, char **events);
 
-/** The same for single built-in metrics, whose names end in NULL. */
+/** The same, and gives the definitions to @p result. @p groups may be NULL for none. */
+bool groups_add(const char *groups, const struct recipe_limits *limits, char **events,
+                struct result *result);
+
+/** As groups_plan(), for single built-in metrics, whose names end in NULL. */
 char *groups_plan_metrics(const char *const *names, const struct recipe_limits *limits,
                           char **events);
 

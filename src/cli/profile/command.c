@@ -183,27 +183,24 @@ static bool report(const struct profile *profile, const struct settings *setting
     return is_saved;
 }
 
-static bool add_groups(struct settings *settings, const struct collector *collector,
-                       struct result *run)
+static bool plan_events(struct settings *settings, const struct collector *collector,
+                        struct result *run)
 {
     const struct recipe_limits limits = {
         .no_time = "a profile has no elapsed time; 'papillon roofline' gives rates",
         .no_node = "an event of a whole socket or node belongs to no function",
         .needs_natives = run->origin != PAPILLON_TRACED,
         .refusal = collector->refusal};
-    if (!settings->groups)
-        return true;
     bool has_own_events = settings->events;
-    char *definitions = groups_plan(settings->groups, &limits, &settings->events);
+    if (!groups_add(settings->groups, &limits, &settings->events, run))
+        return false;
     /* Rows are in the order of the first event, and cycles are the best measure of their cost. */
     if (!has_own_events && settings->events && strstr(settings->events, "PAPI_TOT_CYC")) {
         char *planned = settings->events;
         settings->events = cli_print("PAPI_TOT_CYC,%s", planned);
         free(planned);
     }
-    metrics_define(run, definitions);
-    free(definitions);
-    return run->definitions;
+    return true;
 }
 
 /* Takes over @p run. */
@@ -213,7 +210,7 @@ static int profile_command(struct settings *settings, struct result *run, const 
         run->origin == PAPILLON_TRACED ? &traced_collector : &sampled_collector;
     if (!collector)
         cli_warn("this build cannot take profiles; install libdw-dev and build Papillon again");
-    bool is_planned = collector && add_groups(settings, collector, run);
+    bool is_planned = collector && plan_events(settings, collector, run);
     const struct profile_request request = {run->words, settings->events,
                                             .frequency = settings->frequency};
     void *collection = is_planned ? collector->prepare(&request, run) : NULL;

@@ -4,10 +4,12 @@
 #include "cli/profile/pictures.h"
 #include "cli/profile/views.h"
 #include "cli/report/runs.h"
+#include "cli/report/series.h"
 #include "cli/report/view.h"
 #include "cli/roofline/formats.h"
 #include "cli/support/output.h"
 
+#include <stdlib.h>
 #include <unistd.h>
 
 static const char help[] =
@@ -16,7 +18,8 @@ static const char help[] =
     "Merges the region files of each run into a call tree, and prints it as one table,\n"
     "with the costliest regions first. A PATH is a file or a folder of them, written by\n"
     "Papillon or by PAPI; the default is " SOURCES_FOLDER ". It also merges the ranks'\n"
-    "results of 'stat -o NAME.%r.json'.\n"
+    "results of 'stat -o NAME.%r.json', and shows the intervals of 'stat -I', with\n"
+    "--format html as charts.\n"
     "\n"
     "It shows a profile in the same way, and merges those of the ranks of a job. Without\n"
     "a PATH or a " SOURCES_FOLDER ", it reads " PROFILE_USUAL_FILE ", or else\n" ROOFLINE_USUAL_FILE
@@ -123,6 +126,34 @@ static int print_roofline(struct sources *sources, const struct settings *settin
     return CLI_OK;
 }
 
+/* Several, as of a job's ranks, are merged by their totals like any results of stat. */
+static bool is_one_series(const struct sources *sources)
+{
+    if (sources->count != 1)
+        return false;
+    struct mapping mapping;
+    mapping_open(&mapping, sources->files->path);
+    bool is_series = series_is_saved(&mapping);
+    mapping_close(&mapping);
+    return is_series;
+}
+
+static int print_series(struct sources *sources, const struct settings *settings, FILE *out)
+{
+    const struct view *view = &settings->view;
+    if (!settings->way->format)
+        return cli_usage_error("the format %s is not for a series", settings->way->name);
+    if (view->by || view->sort || view->limit || view->is_flat || view->is_full)
+        return cli_usage_error("--by, --sort, --limit, --flat and --full are not for a series");
+    struct mapping mapping;
+    mapping_open(&mapping, sources->files->path);
+    char *error = series_print(&mapping, settings->way->format, &(struct printer){.out = out});
+    mapping_close(&mapping);
+    int status = error ? cli_fail("%s: %s", sources->files->path, error) : CLI_OK;
+    free(error);
+    return status;
+}
+
 static int print_report(struct sources *sources, const struct settings *settings)
 {
     struct cli_output output;
@@ -130,7 +161,8 @@ static int print_report(struct sources *sources, const struct settings *settings
         return cli_usage_error("%s is one of the files to read; choose another", settings->output);
     if (!cli_output_open(&output, settings->output))
         return CLI_FAILURE;
-    int status = (has_roofline(sources)       ? print_roofline
+    int status = (is_one_series(sources)      ? print_series
+                  : has_roofline(sources)     ? print_roofline
                   : profile_is_among(sources) ? print_profile
                                               : print_regions)(sources, settings, output.stream);
     if (status != CLI_OK) {
@@ -208,4 +240,4 @@ static int report(int argc, char **argv)
 }
 
 const struct cli_command cli_report_command = {
-    "report", "show regions, a profile or a roofline as a table, a page or a trace", help, report};
+    "report", "show regions, a series, a profile or a roofline as a table or a page", help, report};

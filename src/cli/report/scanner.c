@@ -278,15 +278,18 @@ static void read_member(struct scanner *scanner, const struct member_place *plac
     }
 }
 
+void scanner_read_member(struct scanner *scanner, const struct member_place *places)
+{
+    while (places->key && !scanner_key_is(scanner, places->key))
+        places++;
+    if (places->key)
+        read_member(scanner, places);
+    else
+        scanner_skip(scanner);
+}
+
 void scanner_read(struct scanner *scanner, const struct member_place *places)
 {
-    for (scanner_object(scanner); scanner_member(scanner);) {
-        const struct member_place *place = places;
-        while (place->key && !scanner_key_is(scanner, place->key))
-            place++;
-        if (place->key)
-            read_member(scanner, place);
-        else
-            scanner_skip(scanner);
-    }
+    for (scanner_object(scanner); scanner_member(scanner);)
+        scanner_read_member(scanner, places);
 }

@@ -85,4 +85,7 @@ struct member_place {
 void scanner_read(struct scanner *scanner, const struct member_place *places);
 #define SCANNER_READ(scanner, ...) scanner_read(scanner, (struct member_place[]){__VA_ARGS__, {0}})
 
+/** The same for the one member whose key has just been read. */
+void scanner_read_member(struct scanner *scanner, const struct member_place *places);
+
 #endif

@@ -20,7 +20,8 @@ struct stated {
     MEMBER_TEXT_OF(conditions, machine), MEMBER_TEXT_OF(conditions, models),                   \
         MEMBER_TEXT_OF(conditions, domain), MEMBER_TEXT_OF(conditions, ended),                 \
         MEMBER_WHOLE_OF(conditions, exit_status), MEMBER_TEXT_OF(conditions, threads_counted), \
-        MEMBER_WHOLE_OF(conditions, lost_visits), MEMBER_TEXT_OF(conditions, uncounted)
+        MEMBER_TEXT_OF(conditions, counted), MEMBER_WHOLE_OF(conditions, lost_visits),         \
+        MEMBER_TEXT_OF(conditions, uncounted)
 
 /** Reads the members of an object into @p stated, and leaves alone those that it lacks. */
 void stated_read(struct scanner *scanner, struct stated *stated);

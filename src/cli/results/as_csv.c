@@ -1,5 +1,6 @@
 /* Results as CSV: a record for each place and quantity. New columns go at the end. */
 #include "cli/results/formats.h"
+#include "cli/results/intervals.h"
 #include "cli/support/text.h"
 #include "cli/support/units.h"
 
@@ -11,26 +12,67 @@
     cli_csv_row(out, (const char *[]){__VA_ARGS__}, \
                 sizeof((const char *[]){__VA_ARGS__}) / sizeof(char *))
 
+static bool has_parts(const struct result *result)
+{
+    return result->interval_ns || result->place_count > 1;
+}
+
+static void begin_command(struct printer *printer, const struct result *result)
+{
+    fprintf(printer->out,
+            "name,value,unit,quality,share,stddev,min,max,kind,origin,error,status,scope%s\n",
+            has_parts(result) ? ",time,thread" : "");
+}
+
+static void print_count(FILE *out, const struct result *result, const struct place *place,
+                        const struct quantity *quantity)
+{
+    enum { FIELDS_OF_ALL = 13 };
+    const struct value *value = place_value(place, quantity);
+    const struct series *runs = &value_parts(value)->visits;
+    struct summary spread = series_summary(runs->count > 1 ? runs : &(struct series){0});
+    bool is_event = quantity->role == ROLE_EVENT;
+    double own_share = value->status == PAPILLON_EXACT ? 1 : NAN;
+    const struct cli_number numbers[] = {
+        cli_plain(value->amount),    cli_plain(place->parent ? own_share : quantity->quality.share),
+        cli_plain(spread.deviation), cli_plain(spread.least),
+        cli_plain(spread.most),      cli_plain(result->interval_end_ns / 1e9L)};
+    const char *const fields[] = {quantity->name,
+                                  numbers[0].text,
+                                  quantity->unit,
+                                  quality_word(value, quantity),
+                                  numbers[1].text,
+                                  numbers[2].text,
+                                  numbers[3].text,
+                                  numbers[4].text,
+                                  is_event ? "event" : "metric",
+                                  ppl_origin_names[quantity->quality.origin],
+                                  quantity->error ? quantity->error : "",
+                                  ppl_status_names[value->status],
+                                  is_event || quantity_is_shared_metric(quantity)
+                                      ? ppl_scope_names[quantity->scope.kind]
+                                      : "",
+                                  numbers[5].text,
+                                  place->name};
+    cli_csv_row(out, fields, has_parts(result) ? CLI_COUNT_OF(fields) : FIELDS_OF_ALL);
+}
+
+static void print_counts(struct printer *printer, const struct result *result)
+{
+    for (size_t i = 0; i < result->place_count * result->quantity_count; i++) {
+        const struct place *place = format_place_in_turn(result, i / result->quantity_count);
+        if (intervals_have_part(place, format_in_turn(result, i)))
+            print_count(printer->out, result, place, format_in_turn(result, i));
+    }
+}
+
+/* No row is the sum of others, so that a column can be added up. */
 static void print_command(struct printer *printer, const struct result *result)
 {
-    fputs("name,value,unit,quality,share,stddev,min,max,kind,origin,error,status,scope\n",
-          printer->out);
-    for (size_t i = 0; i < result->quantity_count; i++) {
-        const struct quantity *quantity = format_in_turn(result, i);
-        const struct value *value = place_value(result->places[0], quantity);
-        const struct series *runs = &value_parts(value)->visits;
-        struct summary spread = series_summary(runs->count > 1 ? runs : &(struct series){0});
-        bool is_event = quantity->role == ROLE_EVENT;
-        if (quantity->role != ROLE_OPERAND)
-            RECORD(printer->out, quantity->name, NUMBER(value->amount), quantity->unit,
-                   quality_word(value, quantity), NUMBER(quantity->quality.share),
-                   NUMBER(spread.deviation), NUMBER(spread.least), NUMBER(spread.most),
-                   is_event ? "event" : "metric", ppl_origin_names[quantity->quality.origin],
-                   quantity->error ? quantity->error : "", ppl_status_names[value->status],
-                   is_event || quantity_is_shared_metric(quantity)
-                       ? ppl_scope_names[quantity->scope.kind]
-                       : "");
-    }
+    if (result->interval_ns)
+        return;
+    begin_command(printer, result);
+    print_counts(printer, result);
 }
 
 static void print_path_record(FILE *out, const struct result *result, const struct place *place,
@@ -173,4 +215,6 @@ static void print_changes(FILE *out, const struct comparison *comparison)
 }
 
 const struct format csv_format = {.print = {print_command, print_paths, print_sensors, print_code},
-                                  .print_changes = print_changes};
+                                  .print_changes = print_changes,
+                                  .begin_intervals = begin_command,
+                                  .print_interval = print_counts};

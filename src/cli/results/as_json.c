@@ -2,6 +2,7 @@
 #include "cli/results/as_json.h"
 
 #include "cli/results/formats.h"
+#include "cli/results/intervals_as_json.h"
 #include "cli/results/metrics.h"
 #include "cli/results/page.h"
 #include "cli/support/units.h"
@@ -19,21 +20,14 @@ static struct cli_json *document_of(struct printer *printer)
     return &printer->json;
 }
 
-void as_json_texts(struct cli_json *json, const char *key, char *const *texts, size_t count)
-{
-    cli_json_list(json, key);
-    for (size_t i = 0; i < count; i++)
-        cli_json_text(json, NULL, texts[i]);
-    cli_json_close(json);
-}
-
 static void put_conditions(struct cli_json *json, const struct conditions *conditions)
 {
     const char *const texts[][2] = {{"models", conditions->models},
                                     {"domain", conditions->domain},
                                     {"ended", conditions->ended},
                                     {"uncounted", conditions->uncounted},
-                                    {"threads_counted", conditions->threads_counted}};
+                                    {"threads_counted", conditions->threads_counted},
+                                    {"counted", conditions->counted}};
     cli_json_text(json, "machine", conditions->machine);
     for (size_t i = 0; i < CLI_COUNT_OF(texts); i++)
         if (*texts[i][1])
@@ -54,13 +48,9 @@ void as_json_quantity(struct cli_json *json, const struct quantity *quantity)
     }
     if (quantity->role == ROLE_METRIC && quantity->is_estimate)
         cli_json_truth(json, "estimate", true);
-    if (quantity_is_shared_metric(quantity))
-        cli_json_text(json, "covers", ppl_scope_names[quantity->scope.kind]);
+    as_json_scope(json, quantity);
     if (quantity->role == ROLE_METRIC)
         return;
-    cli_json_text(json, "covers", ppl_scope_names[quantity->scope.kind]);
-    if (ppl_scope_states_instance(quantity->scope))
-        cli_json_number(json, "instance", quantity->scope.instance);
     char formula[PPL_MAX_TERMS * sizeof(struct ppl_term_text)];
     if (quantity->formula && ppl_formula_print(quantity->formula, formula, sizeof formula))
         cli_json_text(json, "formula", formula);
@@ -134,17 +124,16 @@ static void put_rank(struct cli_json *json, const struct result *result)
 
 void as_json_command(struct cli_json *json, const struct result *result)
 {
-    size_t words = 0;
-    while (result->words[words])
-        words++;
-    as_json_texts(json, "command", result->words, words);
+    as_json_subject(json, result);
     put_conditions(json, &result->conditions);
     cli_json_text(json, "origin", ppl_origin_names[result->origin]);
 }
 
 static void put_command(struct printer *printer, const struct result *result)
 {
-    struct cli_json *json = document_of(printer);
+    struct cli_json *json = result->interval_ns ? &printer->json : document_of(printer);
+    if (result->interval_ns)
+        intervals_end_json(json);
     as_json_command(json, result);
     cli_json_number(json, "runs", result->places[0]->visits);
     if (result->passes > 1)
@@ -153,6 +142,7 @@ static void put_command(struct printer *printer, const struct result *result)
                     roundl(place_value(result->places[0], result->quantities[0])->amount));
     put_totals(json, "events", result, ROLE_EVENT);
     put_totals(json, "metrics", result, ROLE_METRIC);
+    intervals_put_threads(json, result);
     as_json_texts(json, "notes", result->notes, result->note_count);
     metrics_put_definitions(json, result);
     if (result->job.is_parallel)
@@ -401,7 +391,9 @@ static void print_changes(FILE *out, const struct comparison *comparison)
 
 const struct format json_format = {.print = {put_command, put_paths, put_sensors, put_code},
                                    .end = end,
-                                   .print_changes = print_changes};
+                                   .print_changes = print_changes,
+                                   .begin_intervals = intervals_begin_json,
+                                   .print_interval = interval_as_json};
 
 static void print_page(struct printer *printer, const struct result *result)
 {
@@ -430,8 +422,13 @@ static void print_page(struct printer *printer, const struct result *result)
 
 static void end_page(struct printer *printer)
 {
-    page_end(&printer->json, page);
+    if (printer->json.depth) /* The page of a series has ended with its totals. */
+        page_end(&printer->json, page);
 }
 
 const struct format html_format = {
-    .print[RESULT_OF_PATHS] = print_page, .end = end_page, .wants_bars = true};
+    .print = {[RESULT_OF_COMMAND] = intervals_end_page, [RESULT_OF_PATHS] = print_page},
+    .end = end_page,
+    .begin_intervals = intervals_begin_page,
+    .print_interval = interval_in_page,
+    .wants_bars = true};

@@ -2,10 +2,7 @@
 #ifndef CLI_RESULTS_AS_JSON_H
 #define CLI_RESULTS_AS_JSON_H
 
-#include "cli/results/result.h"
-#include "cli/support/json.h"
-
-void as_json_texts(struct cli_json *json, const char *key, char *const *texts, size_t count);
+#include "cli/results/json_members.h"
 
 /** The command that was run, the conditions and the origin. */
 void as_json_command(struct cli_json *json, const struct result *result);

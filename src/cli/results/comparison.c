@@ -81,6 +81,8 @@ static void check_conditions(struct comparison *comparison)
         {"machine", is_renamed ? new->machine : old->machine, new->machine},
         {"models", old->models, new->models},
         {"modes counted", old->domain, new->domain},
+        {"work counted", *old->counted ? old->counted : "a command",
+         *new->counted ? new->counted : "a command"},
         {"threads that a region counts", *old->threads_counted ? "all (--all-threads)" : "its own",
          *new->threads_counted ? "all (--all-threads)" : "its own"},
     };

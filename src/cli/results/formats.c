@@ -116,6 +116,16 @@ char *format_extent(const struct result *result)
     return text;
 }
 
+char *format_subject(const struct result *result)
+{
+    char *command = cli_shell_text(result->words);
+    if (!result->target)
+        return command;
+    char *text = cli_print("%s%s%s", result->target, *command ? " during " : "", command);
+    free(command);
+    return text;
+}
+
 const struct site *format_site(const struct place *place)
 {
     static const struct site nowhere = {"", "", .file = ""};

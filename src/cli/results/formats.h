@@ -32,6 +32,10 @@ struct format {
     void (*print[RESULT_KINDS])(struct printer *printer, const struct result *result);
     void (*end)(struct printer *printer); /* after the last of one or more; may be NULL */
     void (*print_changes)(FILE *out, const struct comparison *comparison);
+    /* A series takes the first once, the second for each interval, and then print for its totals.
+     */
+    void (*begin_intervals)(struct printer *printer, const struct result *result);
+    void (*print_interval)(struct printer *printer, const struct result *result);
     bool wants_bars;
 };
 
@@ -78,6 +82,15 @@ static inline const struct quantity *format_in_turn(const struct result *result,
 {
     return result->quantities[(turn + 1) % result->quantity_count];
 }
+
+/** The same for its places: the threads, and then the whole. */
+static inline const struct place *format_place_in_turn(const struct result *result, size_t turn)
+{
+    return result->places[(turn + 1) % result->place_count];
+}
+
+/** The command, or else the processes or CPUs, that stat counted. For free(). */
+char *format_subject(const struct result *result);
 
 /** Of a series: the moment that is printed. */
 static inline const struct place *format_latest(const struct result *result)

@@ -111,7 +111,7 @@ bool quantity_is_like(const struct quantity *one, const struct quantity *two)
 
 bool quantity_adds_up(const struct quantity *quantity)
 {
-    return !quantity->is_level &&
+    return !quantity->is_level && !quantity->is_ratio &&
            (!quantity->formula || ppl_formula_shape(quantity->formula) != PPL_NOT_ADDITIVE);
 }
 
@@ -240,9 +240,9 @@ void result_free(struct result *result)
     while (result->note_count)
         free(result->notes[--result->note_count]);
     json_decref(result->definitions);
-    void *blocks[] = {result->places,      result->quantities, result->workers,
-                      result->bar_workers, result->run,        result->command,
-                      result->host,        result->notice,     result};
+    void *blocks[] = {
+        result->places,  result->quantities, result->workers, result->bar_workers, result->run,
+        result->command, result->host,       result->notice,  result->target,      result};
     for (size_t i = 0; i < CLI_COUNT_OF(blocks); i++)
         free(blocks[i]);
 }

@@ -35,6 +35,7 @@ struct quantity {
     char *error;       /* why it has no value, or NULL */
     enum role role;
     bool is_level; /* visits give its mean, not their sum */
+    bool is_ratio; /* it does not add up, and its formula was not saved */
     papillon_scope_t scope;
     papillon_quality_t quality; /* its origin, and the worst status of its values */
     bool is_scope_guessed;      /* its file is PAPI's, or of Papillon 0.1 */
@@ -47,6 +48,7 @@ struct quantity {
     double least_ns;   /* over a time that is no longer, the formula would mislead */
     bool is_estimate;  /* however exact the operands are */
     bool is_asked_for; /* a metric of a group that the user named */
+    bool is_by_thread; /* under stat --per-thread, each thread has a value of it */
 
     struct sampling sampling;
 
@@ -140,12 +142,13 @@ struct conditions {
     char ended[16]; /* "exit", or what cut the run short */
     long long exit_status;
     char threads_counted[8]; /* "all"; here "" means that each region counted its own thread */
+    char counted[16];        /* "processes" or "CPUs"; here "" means a command */
     long long lost_visits;
     char uncounted[400]; /* a part of the run that the values lack, and why */
 };
 
 enum result_kind {
-    RESULT_OF_COMMAND,
+    RESULT_OF_COMMAND, /* or of processes or CPUs; any places after the first are threads */
     RESULT_OF_PATHS,
     RESULT_OF_SENSORS,
     RESULT_OF_CODE, /* a view of a profile; its first place has the totals, and the others a site */
@@ -183,6 +186,11 @@ struct result {
     struct place **places; /* parents before their children */
     size_t place_count;
     void *index; /* of places, by parent and name */
+
+    /* Of stat. See intervals.h. */
+    char *target;              /* the processes or CPUs that were counted; NULL for a command */
+    long long interval_ns;     /* 0 unless it is a series */
+    long long interval_end_ns; /* since the start */
 
     /* Of a profile. */
     enum view_by by;
@@ -274,6 +282,12 @@ bool quantity_is_like(const struct quantity *one, const struct quantity *two);
 static inline bool quantity_repeats_event(const struct quantity *quantity)
 {
     return quantity->is_asked_for && quantity->operand_count && quantity->formula->length == 1;
+}
+
+/** Whether it is a metric that nobody asked for, and only gives an event in another unit. */
+static inline bool quantity_only_converts_event(const struct quantity *metric)
+{
+    return !metric->is_asked_for && metric->operand_count == 1;
 }
 
 /** Whether it is a group's metric that rests on an event of a socket or wider. */

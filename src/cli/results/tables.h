@@ -14,6 +14,12 @@ void table_of_changes(FILE *out, const struct comparison *comparison);
 /** What table_of_sensors() shows of a node that is no POWER9. */
 void table_of_meters(const struct printer *printer, const struct result *result, FILE *out);
 
+void table_begin_intervals(struct printer *printer, const struct result *result);
+void table_of_interval(struct printer *printer, const struct result *result);
+
+/** Such as "scaled from 50.0% of the time", for free(). */
+char *table_quality(const struct place *place, const struct quantity *quantity);
+
 /** The command, the method, the totals and the notes of a profile. */
 void table_heading_of_code(FILE *out, const struct result *result, size_t width);
 

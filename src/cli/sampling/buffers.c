@@ -1,6 +1,7 @@
 #include "cli/sampling/buffers.h"
 
 #include "cli/sampling/budget.h"
+#include "cli/support/machine.h"
 #include "common/cpu_list.h"
 
 #include <errno.h>
@@ -11,17 +12,6 @@
 
 enum { MOST_CPUS = 8192, USUAL_LOCKED_KIB = 516 };
 
-/** The command is forked already, and keeps its own limits. */
-static rlim_t raise_limit(unsigned resource)
-{
-    struct rlimit limit = {0};
-    getrlimit(resource, &limit);
-    limit.rlim_cur = limit.rlim_max;
-    setrlimit(resource, &limit);
-    return limit.rlim_cur;
-}
-
-/* A program can widen its affinity, but not past its control group's CPUs. */
 static void list_cpus(struct buffers *buffers, const char *online, struct budget *budget)
 {
     cpu_set_t home[MOST_CPUS / CPU_SETSIZE], reach[MOST_CPUS / CPU_SETSIZE];
@@ -52,7 +42,7 @@ static struct buffer_sizes plan_buffers(struct buffers *buffers, const char *onl
         .page_size = (size_t)sysconf(_SC_PAGESIZE),
         .user_bytes_per_cpu =
             (size_t)sampling_setting("perf_event_mlock_kb", USUAL_LOCKED_KIB) * 1024,
-        .process_bytes = raise_limit(RLIMIT_MEMLOCK),
+        .process_bytes = cli_raise_limit(RLIMIT_MEMLOCK),
     };
     list_cpus(buffers, online, &budget);
     papillon_job_t job = papillon_job();
@@ -148,7 +138,7 @@ static bool open_samplers(struct cpu_buffer *buffer, struct ring *ring,
 
 bool buffers_open(struct buffers *buffers, const struct sampled_events *events, pid_t task)
 {
-    raise_limit(RLIMIT_NOFILE);
+    cli_raise_limit(RLIMIT_NOFILE);
     struct buffer_sizes sizes = plan_buffers(buffers, events->online);
     buffers->event_count = events->count;
     buffers->rings = cli_allocate(buffers->count, sizeof *buffers->rings);

@@ -2,6 +2,7 @@
 
 #include "cli/sampling/registers.h"
 #include "cli/support/events.h"
+#include "cli/support/machine.h"
 #include "cli/support/text.h"
 #include "common/cpu_list.h"
 #include "common/event_list.h"
@@ -197,9 +198,7 @@ static void begin(struct sampled_events *events, long frequency)
     long most = sampling_setting("perf_event_max_sample_rate", USUAL_FREQUENCY);
     long usual = most < USUAL_FREQUENCY ? most : USUAL_FREQUENCY;
     events->frequency = (uint64_t)(frequency ? frequency : usual);
-    events->online = first_line("/sys/devices/system/cpu/online");
-    if (!events->online)
-        events->online = cli_print("0-%ld", sysconf(_SC_NPROCESSORS_ONLN) - 1);
+    events->online = cli_online_cpus();
     events->domain = widest_domain((int)ppl_cpu_list_after(events->online, PPL_NO_CPU));
 }
 

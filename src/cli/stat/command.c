@@ -1,13 +1,15 @@
 #include "cli/groups/groups.h"
 #include "cli/results/formats.h"
+#include "cli/results/intervals.h"
 #include "cli/results/merge.h"
 #include "cli/results/metrics.h"
 #include "cli/stat/peak.h"
 #include "cli/stat/ranks.h"
+#include "cli/stat/request.h"
 #include "cli/stat/runs.h"
 #include "cli/stat/selection.h"
+#include "cli/stat/watch.h"
 #include "cli/support/machine.h"
-#include "cli/support/options.h"
 #include "cli/support/output.h"
 #include "cli/support/tracing.h"
 
@@ -16,12 +18,21 @@
 
 static const char help[] =
     "Usage: papillon stat [OPTION...] [--] COMMAND [ARGUMENT...]\n"
+    "       papillon stat [OPTION...] -p PIDS | -a | -C CPUS [[--] COMMAND [ARGUMENT...]]\n"
     "\n"
     "Runs a command, counts it with its threads and children, and exits with its status.\n"
+    "With -p, -a or -C it counts those instead: while the command runs or, without one,\n"
+    "until the processes end or Ctrl-C.\n"
     "\n"
     "  -e, --events LIST    events to count, with commas between them; may be repeated\n"
     "                       (default: times, faults, cycles and others that this machine "
     "has)\n" GROUPS_HELP
+    "  -I, --interval MS    also give the counts and metrics of every MS milliseconds, as\n"
+    "                       they come; 'papillon report' draws those of -o NAME.json\n"
+    "  -p, --pid LIST       count running processes, such as 1234,1240\n"
+    "      --per-thread     with -p, give each thread rows of its own\n"
+    "  -a, --all-cpus       count everything that runs on this node\n"
+    "  -C, --cpu LIST       the same on these CPUs, such as 0-3,8\n"
     "  -r, --repeat N       run it N times, and give the mean and the standard deviation\n"
     "      --passes         if the events do not fit the counters, run it once for each part\n"
     "                       of them, so that all values are exact (default: they take turns)\n"
@@ -31,64 +42,6 @@ static const char help[] =
     "\n"
     "Without -o the table goes to stderr. CSV and JSON go to stdout, and the command's own\n"
     "output then goes to stderr, so that a script reads only the report.\n";
-
-enum { MOST_RUNS = 1000000, JSON = 2 };
-
-static const char *const format_names[] = {"table", "csv", "json", NULL};
-static const struct format *const formats[] = {&table_format, &csv_format, &json_format};
-
-struct request {
-    char *events; /* NULL for the usual ones */
-    char *groups; /* or NULL */
-    long runs;
-    bool in_passes;
-    int format; /* 0 for the table */
-    const char *path;
-};
-
-static bool read_option(struct request *request, int option)
-{
-    switch (option) {
-    case 'e':
-        return cli_parse_events(optarg, &request->events);
-    case 'g':
-        return groups_parse_option(optarg, &request->groups);
-    case 'r':
-        return cli_parse_integer("-r", optarg, 1, MOST_RUNS, &request->runs);
-    case 'p':
-        request->in_passes = true;
-        return true;
-    case 'f':
-        request->format = cli_parse_choice("--format", optarg, format_names);
-        return request->format >= 0;
-    case 'o':
-        request->path = optarg;
-        return true;
-    default:
-        return false;
-    }
-}
-
-static bool read_request(struct request *request, int argc, char **argv)
-{
-    static const struct option options[] = {
-        {"events", required_argument, NULL, 'e'},
-        GROUPS_WORD,
-        {"repeat", required_argument, NULL, 'r'},
-        {"passes", no_argument, NULL, 'p'},
-        {"output", required_argument, NULL, 'o'},
-        {"format", required_argument, NULL, 'f'},
-        {0},
-    };
-    for (int option; (option = cli_next_option(argc, argv, "+e:g:r:o:", options)) != -1;)
-        if (!read_option(request, option))
-            return false;
-    if (request->format < 0)
-        request->format = stat_names_ranks(request->path) ? JSON : 0;
-    if (optind == argc)
-        cli_usage_error("name a command to count, as in 'papillon stat -- ls'");
-    return optind < argc;
-}
 
 static void conclude_event(struct place *whole, const struct stat_event *item)
 {
@@ -123,7 +76,7 @@ static void conclude_metric(const struct place *whole, struct quantity *metric)
         free(why);
     }
     /* An event in another unit would only repeat its row. */
-    if (!metric->is_asked_for && (metric->operand_count == 1 || is_absent))
+    if (quantity_only_converts_event(metric) || (!metric->is_asked_for && is_absent))
         metric->role = ROLE_OPERAND;
 }
 
@@ -142,14 +95,20 @@ static void conclude(struct stat_events *events)
     /* A traced command's elapsed time is Valgrind's. */
     if (result->origin != PAPILLON_TRACED)
         result->busy = result->busy_on_hosts = result->quantities[0];
-    metrics_derive(result);
+    if (stat_target_is_watched(events->target))
+        intervals_compute(result);
+    else
+        metrics_derive(result);
     EACH_QUANTITY (metric, result) {
         if (metric->role == ROLE_METRIC && metric->formula) {
             pass_values_apply(&events->by_pass, result, metric);
             conclude_metric(result->places[0], metric);
         }
     }
+}
 
+static void describe_machine(struct result *result)
+{
     const char *source = cli_simulated_machine() ? getenv("PAPILLON_SIM_SOURCE") : NULL;
     if (source && !strcmp(source, "scripted"))
         result_note(result, cli_copy("no script drives a counted command; try --source timed"));
@@ -157,29 +116,58 @@ static void conclude(struct stat_events *events)
     result->notice = cli_origin_notice() ? cli_copy(cli_origin_notice()) : NULL;
 }
 
-static void print(const struct format *format, const struct result *result, FILE *out)
+/* Where the rows go. */
+struct outlet {
+    const struct stat_request *request;
+    struct cli_output output;
+    struct printer printer;
+    bool has_begun;
+};
+
+static bool is_for_stderr(const struct stat_request *request)
 {
-    struct printer printer = {.out = out};
-    format_print(format, &printer, result);
-    format_end(format, &printer);
+    return request->format == &table_format && !request->path;
 }
 
-static bool report(const struct result *result, const struct request *request)
+static bool print_interval(void *context, const struct result *result)
 {
-    if (request->format || request->path) {
+    struct outlet *outlet = context;
+    const struct stat_request *request = outlet->request;
+    struct printer *printer = &outlet->printer;
+    if (outlet->has_begun) {
+        request->format->print_interval(printer, result);
+    } else if (is_for_stderr(request) || cli_output_open_live(&outlet->output, request->path)) {
+        printer->out = is_for_stderr(request) ? stderr : outlet->output.stream;
+        request->format->begin_intervals(printer, result);
+    }
+    outlet->has_begun = true;
+    return printer->out && fflush(printer->out) == 0 && !ferror(printer->out);
+}
+
+static void print(const struct format *format, struct printer *printer, const struct result *result)
+{
+    format_print(format, printer, result);
+    format_end(format, printer);
+}
+
+static bool report(const struct result *result, struct outlet *outlet)
+{
+    const struct stat_request *request = outlet->request;
+    if (!is_for_stderr(request)) {
         /* Most are the same in every rank, and the files have them all. */
         if (result->job.rank <= 0 || cli_output_is_stdout(request->path))
             format_warn(result);
-        struct cli_output output;
-        if (cli_output_open(&output, request->path)) {
-            print(formats[request->format], result, output.stream);
-            if (cli_output_commit(&output))
+        if (!outlet->has_begun && cli_output_open(&outlet->output, request->path))
+            outlet->printer.out = outlet->output.stream;
+        if (outlet->printer.out) {
+            print(request->format, &outlet->printer, result);
+            if (cli_output_commit(&outlet->output))
                 return true;
         }
     }
     /* Also if the file cannot be written, since the run may have taken hours. */
-    print(&table_format, result, stderr);
-    return !request->format && !request->path;
+    print(&table_format, &(struct printer){.out = stderr}, result);
+    return is_for_stderr(request);
 }
 
 static bool prepare_tracing(const struct stat_events *events)
@@ -194,37 +182,46 @@ static bool prepare_tracing(const struct stat_events *events)
                                sizeof result->conditions.models);
 }
 
-static bool add_groups(struct request *request, struct result *result)
+static bool prepare(struct stat_request *request, struct stat_events *events)
 {
     static const struct recipe_limits traced = {
         .no_time = "a traced command's elapsed time is Valgrind's; 'papillon roofline' gives rates",
         .no_node = "a traced command has no events of a whole socket or node"};
-    if (!request->groups)
-        return true;
-    char *definitions = groups_plan(
-        request->groups, result->origin == PAPILLON_TRACED ? &traced : &(struct recipe_limits){0},
-        &request->events);
-    metrics_define(result, definitions);
-    free(definitions);
-    return result->definitions;
-}
-
-static int count_command(struct request *request, struct stat_events *events)
-{
+    static const struct recipe_limits none = {0};
+    static const char *const counted[] = {
+        [STAT_OF_COMMAND] = "", [STAT_OF_PROCESSES] = "processes", [STAT_OF_CPUS] = "CPUs"};
     struct result *result = events->result;
-    if (!cli_output_check(request->path) || !cli_start_library())
-        return CLI_FAILURE;
+    if (!cli_output_check(request->path) || !cli_start_library() ||
+        !stat_target_find(&request->target))
+        return false;
     result_add(result, ROLE_CLOCK, "elapsed_time", "ns")->label = "elapsed time";
     result_place(result, NULL, "");
     result->origin = papillon_origin();
-    if (!add_groups(request, result) || !stat_select_events(events, request->events) ||
-        !prepare_tracing(events))
-        return CLI_FAILURE;
+    result->target = stat_target_name(&request->target);
+    PPL_SET_TEXT(result->conditions.counted, counted[request->target.kind]);
+    if (!groups_add(request->groups, result->origin == PAPILLON_TRACED ? &traced : &none,
+                    &request->events, result) ||
+        !stat_select_events(events, request->events) || !prepare_tracing(events))
+        return false;
     stat_explain_peak(events);
-    stat_run_all(events, request->runs, request->format && cli_output_is_stdout(request->path));
+    describe_machine(result);
+    return true;
+}
+
+static int count(struct stat_request *request, struct stat_events *events)
+{
+    struct result *result = events->result;
+    if (!prepare(request, events))
+        return CLI_FAILURE;
+    struct outlet outlet = {.request = request};
+    bool needs_stdout = request->format != &table_format && cli_output_is_stdout(request->path);
+    if (stat_target_is_watched(&request->target))
+        stat_watch(events, (struct stat_listener){print_interval, &outlet}, needs_stdout);
+    else
+        stat_run_all(events, request->runs, needs_stdout);
     if (result->places[0]->visits > 0) {
         conclude(events);
-        if (!report(result, request))
+        if (!report(result, &outlet))
             return CLI_FAILURE;
     }
     return (int)result->conditions.exit_status;
@@ -232,24 +229,27 @@ static int count_command(struct request *request, struct stat_events *events)
 
 static int stat_main(int argc, char **argv)
 {
-    struct request request = {.runs = 1, .format = -1};
+    struct stat_request request;
     int status = CLI_USAGE;
-    if (read_request(&request, argc, argv)) {
-        struct stat_events events = {.result = result_new(RESULT_OF_COMMAND),
+    if (stat_read_request(&request, argc, argv)) {
+        struct stat_events events = {result_new(RESULT_OF_COMMAND), &request.target,
                                      .in_passes = request.in_passes};
-        events.result->words = argv + optind;
+        events.result->words = request.words;
         char *path = stat_join_job(events.result, request.path);
         request.path = path;
-        status = count_command(&request, &events);
+        /* Nothing tells whether two ranks named the same processes or CPUs. */
+        if (request.target.kind != STAT_OF_COMMAND && !request.target.is_whole_node)
+            events.result->job.is_parallel = false;
+        status = count(&request, &events);
         free(path);
         stat_events_free(&events);
     }
-    free(request.events);
-    free(request.groups);
+    stat_request_free(&request);
     return status;
 }
 
-const struct cli_command cli_stat_command = {.name = "stat",
-                                             .summary = "run a command and count its events",
-                                             .help = help,
-                                             .run = stat_main};
+const struct cli_command cli_stat_command = {
+    .name = "stat",
+    .summary = "count the events of a command, of processes or of CPUs",
+    .help = help,
+    .run = stat_main};

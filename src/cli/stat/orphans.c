@@ -34,12 +34,15 @@ void stat_orphans_expect(struct stat_orphans *orphans)
     orphans->earlier = list_children();
 }
 
-void stat_orphans_wait(struct stat_orphans *orphans, const struct cli_child *command)
+bool stat_orphans_wait(struct stat_orphans *orphans, const struct cli_child *command,
+                       long long deadline)
 {
-    for (pid_t ended; (ended = cli_child_wait_for_any()) > 0 && ended != command->pid;) {
+    pid_t ended;
+    while ((ended = cli_child_wait_for_any(deadline)) > 0 && ended != command->pid) {
         orphans->any |= !is_earlier(orphans, ended);
         waitpid(ended, NULL, 0);
     }
+    return ended || cli_steady_ns() < deadline;
 }
 
 void stat_orphans_collect(struct stat_orphans *orphans)

@@ -19,8 +19,9 @@ struct stat_orphans {
 /** Before each release of a command. */
 void stat_orphans_expect(struct stat_orphans *orphans);
 
-/** In the place of cli_child_wait(). */
-void stat_orphans_wait(struct stat_orphans *orphans, const struct cli_child *command);
+/** In the place of cli_child_wait(). False if @p deadline came first. */
+bool stat_orphans_wait(struct stat_orphans *orphans, const struct cli_child *command,
+                       long long deadline);
 
 /** Once the counters have stopped, and before the command is reaped. */
 void stat_orphans_collect(struct stat_orphans *orphans);

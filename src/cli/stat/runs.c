@@ -38,7 +38,7 @@ static bool count_child(struct runs *runs, size_t pass)
         clock_gettime(CLOCK_REALTIME, &runs->whole->time);
     long long start = cli_steady_ns();
     bool started = cli_child_release(child);
-    stat_orphans_wait(&runs->orphans, child);
+    stat_orphans_wait(&runs->orphans, child, CLI_NEVER);
     long long elapsed = cli_steady_ns() - start;
     cli_tracing_await_rest(cli_interruption);
     /* A run that was cut short does not go with whole ones. */
@@ -59,7 +59,6 @@ static bool count_child(struct runs *runs, size_t pass)
 
 static bool run_pass(struct runs *runs, size_t pass)
 {
-    struct conditions *conditions = &runs->events->result->conditions;
     int status = CLI_FAILURE;
     bool is_counted = false;
     if (runs->replays_input && runs->has_run && !cli_input_rewind(&runs->input))
@@ -72,12 +71,7 @@ static bool run_pass(struct runs *runs, size_t pass)
     }
     if (is_counted)
         stat_passes_compare(&runs->passes, pass, status);
-    if (conditions->exit_status <= 0)
-        conditions->exit_status = status;
-    int signal = cli_ending_signal(status);
-    if (signal || !*conditions->ended)
-        snprintf(conditions->ended, sizeof conditions->ended, signal ? "signal %d" : "exit",
-                 signal);
+    stat_events_end_run(runs->events, status);
     return is_counted;
 }
 
@@ -138,16 +132,6 @@ static void run_repeats(struct runs *runs, long repeats)
         cli_input_end(&runs->input);
 }
 
-static void note_split(struct stat_events *events)
-{
-    char *names = stat_bundle_names(events, events->split_bundle, false);
-    result_note(events->result,
-                cli_print("the parts of {%s} took separate turns on the counters, so their ratios "
-                          "are rough; --passes gives exact values",
-                          names));
-    free(names);
-}
-
 void stat_run_all(struct stat_events *events, long repeats, bool stdout_to_stderr)
 {
     struct result *result = events->result;
@@ -165,12 +149,8 @@ void stat_run_all(struct stat_events *events, long repeats, bool stdout_to_stder
     result_lacks(result, runs.gaps.uncounted);
     for (size_t i = 0; runs.gaps.lacks_work && i < events->count; i++)
         stat_fail(events->items[i].quantity, "Valgrind could not run all of the command");
-    if (events->split_bundle)
-        note_split(events);
     if (runs.whole->visits < (double)repeats)
         result_note(result,
                     cli_print("stopped after %.0f of %ld runs", runs.whole->visits, repeats));
-    if (result->conditions.exit_status)
-        result_note(result, cli_print("the command ended with status %lld",
-                                      result->conditions.exit_status));
+    stat_events_add_notes(events);
 }

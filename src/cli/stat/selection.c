@@ -69,7 +69,10 @@ static struct quantity *add_event(struct selection *selection, enum role role, c
     bool is_derived = hardware && !IS_NATIVE(code);
     bool is_computed = is_derived && (ppl_formula_shape(&formula) != PPL_WHOLE_MULTIPLES ||
                                       event->scope.kind > PAPILLON_PROCESS);
-    bool is_split = is_derived && !is_computed && is_too_large && selection->events->in_passes;
+    /* On a hybrid CPU each kind of core may have only its own parts of a preset. */
+    bool is_split = is_derived && !is_computed &&
+                    ((is_too_large && selection->events->in_passes) ||
+                     stat_cpus_lacking(selection->events->target, code));
     selection->events->items[index].is_split = is_split;
     if (is_computed || is_split) {
         event->formula = memcpy(cli_allocate(1, sizeof formula), &formula, sizeof formula);
@@ -161,6 +164,9 @@ static void select_usual(struct selection *selection)
         /* What happens in kernel mode would read 0 in user mode alone. */
         bool hidden = json_is_true(json_object_get(item, "needs_kernel")) &&
                       stat_counters_miss_kernel(selection->trial);
+        if (json_is_true(json_object_get(item, "needs_exit")) &&
+            stat_target_is_watched(selection->events->target))
+            continue;
         if (json_object_get(item, "component")) {
             offer_optional(selection, item);
         } else if (!offer_any(selection, item, hidden) && !hidden) {
@@ -242,7 +248,7 @@ static bool can_count(const struct selection *selection)
         if (quantity->role == ROLE_EVENT && !quantity->error)
             return true;
     format_warn(result);
-    cli_warn("nothing can be counted, so the command was not run");
+    cli_warn("nothing can be counted%s", *result->words ? ", so the command was not run" : "");
     return false;
 }
 

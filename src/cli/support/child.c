@@ -5,6 +5,7 @@
 #include "cli/support/witness.h"
 
 #include <errno.h>
+#include <poll.h>
 #include <string.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -87,6 +88,13 @@ static void relay_signals(void)
     handle_signals(&action);
 }
 
+void cli_outlive_signals(void)
+{
+    /* A script's background job ignores it, and 'kill -INT' is how scripts end such a one. */
+    signal(SIGINT, SIG_DFL);
+    relay_signals();
+}
+
 static _Noreturn void exec_when_released(const struct cli_child *child, int gate)
 {
     char go;
@@ -166,8 +174,29 @@ static void wake(int number)
     (void)number;
 }
 
+/* Signals are blocked before and after, but not those that @p mask lacks meanwhile. */
+static void suspend(const sigset_t *mask, long long deadline)
+{
+    enum { NS_PER_SECOND = 1000000000 };
+    long long left = deadline - cli_steady_ns();
+    if (deadline == CLI_NEVER)
+        sigsuspend(mask);
+    else if (left > 0)
+        ppoll(NULL, 0, &(struct timespec){left / NS_PER_SECOND, left % NS_PER_SECOND}, mask);
+}
+
+void cli_sleep_until(long long deadline)
+{
+    sigset_t all, usual;
+    sigfillset(&all);
+    sigprocmask(SIG_BLOCK, &all, &usual);
+    if (!interruption)
+        suspend(&usual, deadline);
+    sigprocmask(SIG_SETMASK, &usual, NULL);
+}
+
 /* ThreadSanitizer holds a signal back until a call returns, so none may come just before one. */
-static siginfo_t await_end(idtype_t kind, pid_t process)
+static siginfo_t await_end(idtype_t kind, pid_t process, long long deadline)
 {
     sigset_t all, usual;
     sigfillset(&all);
@@ -176,16 +205,17 @@ static siginfo_t await_end(idtype_t kind, pid_t process)
     sigdelset(&asleep, SIGCHLD);
     signal(SIGCHLD, wake);
     siginfo_t end = {0};
-    while (waitid(kind, (id_t)process, &end, WEXITED | WNOWAIT | WNOHANG) == 0 && !end.si_pid)
-        sigsuspend(&asleep);
+    while (waitid(kind, (id_t)process, &end, WEXITED | WNOWAIT | WNOHANG) == 0 && !end.si_pid &&
+           cli_steady_ns() < deadline)
+        suspend(&asleep, deadline);
     signal(SIGCHLD, SIG_DFL);
     sigprocmask(SIG_SETMASK, &usual, NULL);
     return end;
 }
 
-static pid_t wait_for(idtype_t kind, pid_t process)
+static pid_t wait_for(idtype_t kind, pid_t process, long long deadline)
 {
-    siginfo_t end = await_end(kind, process);
+    siginfo_t end = await_end(kind, process, deadline);
     if (end.si_pid == running_child && end.si_code != CLD_EXITED && received[end.si_status])
         interruption = end.si_status;
     return end.si_pid;
@@ -193,12 +223,12 @@ static pid_t wait_for(idtype_t kind, pid_t process)
 
 void cli_child_wait(const struct cli_child *child)
 {
-    wait_for(P_PID, child->pid);
+    wait_for(P_PID, child->pid, CLI_NEVER);
 }
 
-pid_t cli_child_wait_for_any(void)
+pid_t cli_child_wait_for_any(long long deadline)
 {
-    pid_t ended = wait_for(P_ALL, 0);
+    pid_t ended = wait_for(P_ALL, 0, deadline);
     cli_witness_forget(ended);
     return ended;
 }

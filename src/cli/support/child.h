@@ -7,11 +7,14 @@
 #ifndef CLI_SUPPORT_CHILD_H
 #define CLI_SUPPORT_CHILD_H
 
+#include <limits.h>
 #include <signal.h>
 #include <stdbool.h>
 #include <sys/types.h>
 
 enum { CLI_BY_SIGNAL = 128 }; /* as in the shell */
+
+#define CLI_NEVER LLONG_MAX /* as a deadline, which is a time of cli_steady_ns() */
 
 struct cli_child {
     char *const *argv;     /* the end of main()'s; the program is looked up in PATH */
@@ -31,8 +34,14 @@ bool cli_child_release(struct cli_child *child);
 /** Waits for its end but leaves it unreaped, so that the kernel keeps its accounts. */
 void cli_child_wait(const struct cli_child *child);
 
-/** The same for whichever child of this process ends first. Gives its id, or 0 if there is none. */
-pid_t cli_child_wait_for_any(void);
+/** The same for whichever child ends first. Gives its id, or 0 if none does before the deadline. */
+pid_t cli_child_wait_for_any(long long deadline);
+
+/** In the place of a spawn, where there is no command. SIGINT counts even if it came ignored. */
+void cli_outlive_signals(void);
+
+/** It may return early, and does after an interruption. */
+void cli_sleep_until(long long deadline);
 
 /**
  * Waits for it, and returns its exit status or 128 plus the signal that ended it. A child that was

@@ -11,6 +11,7 @@
 #include <papillon.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 static const char *const machines[] = {
@@ -94,6 +95,28 @@ const char *cli_machine_model(void)
 {
     const PAPI_hw_info_t *hardware = PAPI_get_hardware_info();
     return hardware ? hardware->model_string : "unknown";
+}
+
+char *cli_online_cpus(void)
+{
+    char *list = NULL;
+    FILE *file = cli_simulated_machine() ? NULL : fopen("/sys/devices/system/cpu/online", "re");
+    bool is_read = file && getline(&list, &(size_t){0}, file) > 0;
+    if (file)
+        fclose(file);
+    char *text = is_read ? cli_print("%.*s", (int)strcspn(list, "\n"), list)
+                         : cli_print("0-%d", PAPI_get_opt(PAPI_MAX_CPUS, NULL) - 1);
+    free(list);
+    return text;
+}
+
+unsigned long long cli_raise_limit(unsigned resource)
+{
+    struct rlimit limit = {0};
+    getrlimit(resource, &limit);
+    limit.rlim_cur = limit.rlim_max;
+    setrlimit(resource, &limit);
+    return limit.rlim_cur;
 }
 
 const char *cli_origin_notice(void)

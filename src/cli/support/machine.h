@@ -24,6 +24,12 @@ bool cli_machine_is_named(void);
 /** The CPU's model, which says so if it is simulated. Needs cli_start_library(). */
 const char *cli_machine_model(void);
 
+/** Such as "0-3,8", for free(). Needs cli_start_library(). */
+char *cli_online_cpus(void);
+
+/** Raises a soft RLIMIT_ to the hard one, which it gives. Fork the command first. */
+unsigned long long cli_raise_limit(unsigned resource);
+
 /** A line for reports that says what the values are, if they are not measured; otherwise NULL. */
 const char *cli_origin_notice(void);
 

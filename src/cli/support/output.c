@@ -106,6 +106,14 @@ bool cli_output_open(struct cli_output *output, const char *path)
     return false;
 }
 
+bool cli_output_open_live(struct cli_output *output, const char *path)
+{
+    if (cli_output_is_stdout(path) || is_written_in_place(path))
+        return cli_output_open(output, path);
+    *output = (struct cli_output){fopen(path, "we"), .name = path};
+    return output->stream || cannot_write(path);
+}
+
 bool cli_output_commit(struct cli_output *output)
 {
     /* cli_dispatch() reports what went wrong with stdout. */

@@ -22,6 +22,9 @@ bool cli_output_check(const char *path);
  */
 bool cli_output_open(struct cli_output *output, const char *path);
 
+/** The same for what is read while it grows: a file that exists is emptied at once. */
+bool cli_output_open_live(struct cli_output *output, const char *path);
+
 /** Closes the output and puts the file in place. False if any write failed. */
 bool cli_output_commit(struct cli_output *output);
 

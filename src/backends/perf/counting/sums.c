@@ -125,7 +125,8 @@ static uint64_t time_wanted(const struct ppl_perf_group *group,
     }
     if (!first->core_kind)
         return sum;
-    bool stays_home = first->event->lacks_core_kind && own_cores;
+    /* An event of a whole CPU never leaves its kind of core. */
+    bool stays_home = first->event->lacks_core_kind && own_cores && first->request.task != -1;
     uint64_t wanted = stays_home ? time_on_own_cores(group, first, is_unsure) : least;
     if ((count > 1 || stays_home) && wanted <= running + (running ? SKEW_NS : 0))
         return running;
