@@ -43,6 +43,8 @@ static void energy_is_shown_once_or_as_a_part(void **state)
     assert_string_equal(text_of(sensor("PP0_ENERGY:PACKAGE0"), "part_of"), "package");
     assert_string_equal(text_of(sensor("PACKAGE_ENERGY:PACKAGE0"), "part_of"), "platform");
     assert_null(json_object_get(sensor("PSYS_ENERGY:PACKAGE0"), "part_of"));
+    assert_runs(ON("skylake-sp") "sensors --format json rapl:::PACKAGE_ENERGY");
+    assert_int_equal(occurrences(last.out, "\"energy_joules\""), 2);
     assert_runs(ON("alder-lake") "sensors -c powercap --format json");
     assert_near(number_of("ENERGY_UJ:ZONE0", "value"), 5, 1e-4);
 

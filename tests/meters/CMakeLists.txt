@@ -1,3 +1,4 @@
+papillon_test(faults LIBRARIES papi_sim SOURCES faults.c)
 papillon_test(replayed LIBRARIES papi_shared SOURCES replayed.c tree.c energy.c tables.c)
 papillon_test(saved_nodes LIBRARIES papi_shared SOURCES saved_nodes.c tree.c)
 papillon_test(this_kernel LIBRARIES papi_shared SOURCES this_kernel.c)

@@ -69,6 +69,27 @@ static void a_nodes_energy_is_not_multiplied_by_its_ranks(void **state)
                        energy / 200);
 }
 
+/* By docs/simulation.md, 4 s of work on the first of two packages take 170 J and 160 J. */
+static void rapls_energy_is_multiplied_by_neither_ranks_nor_threads(void **state)
+{
+    static const char *const jobs[] = {
+        JOB "actor +a 4000000000 -a; done",
+        "actor +a repeat 4 [ thread [ +a 1000000000 -a ] ] -a",
+        "actor stuck [ bind 40 +a yield 0 -a ] +a 4000000000 resume 0 -a",
+    };
+    for (size_t i = 0; i < 2 * LENGTH(jobs); i++) {
+        assert_runs(
+            "rm -rf papi_hl_output*; export PAPILLON_SIM=skylake-sp PAPILLON_SIM_PARANOID=%zu "
+            "PAPI_EVENTS=rapl:::PACKAGE_ENERGY:PACKAGE0,powercap:::ENERGY_UJ:ZONE1; %s; " REPORT,
+            i % 2 * 2, jobs[i / 2]);
+        assert_near(
+            json_number_value(at(PATH(0) "values/rapl:::PACKAGE_ENERGY:PACKAGE0/inclusive")), 170e9,
+            1e-5);
+        assert_near(json_number_value(at(PATH(0) "values/powercap:::ENERGY_UJ:ZONE1/inclusive")),
+                    160e6, 1e-5);
+    }
+}
+
 static void a_total_that_lacks_a_rank_is_absent(void **state)
 {
     assert_runs(
@@ -270,6 +291,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         region_test(ranks_and_threads_are_merged),
         region_test(a_nodes_energy_is_not_multiplied_by_its_ranks),
+        region_test(rapls_energy_is_multiplied_by_neither_ranks_nor_threads),
         region_test(a_total_that_lacks_a_rank_is_absent),
         region_test(papis_files_are_read_with_their_defects),
         region_test(a_file_that_a_tool_has_rewritten_reads_the_same),

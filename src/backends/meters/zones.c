@@ -1,5 +1,7 @@
 #include "backends/meters/zones.h"
 
+#include "common/error.h"
+
 #include <stdlib.h>
 
 #define FOLDER "/sys/class/powercap"
@@ -33,6 +35,24 @@ static const char *take_number(const char *text, const char *prefix, int *number
         return NULL;
     *number = (int)strtol(text + length, NULL, 10);
     return text + length + digits;
+}
+
+/* Where packages are sums of dies, a zone without a name could be a part of any. */
+static void check_names(struct ppl_catalog *catalog)
+{
+    char label[PPL_ZONE_LABEL], nameless[PPL_METER_PATH] = "";
+    bool has_dies = false;
+    PPL_EACH_ENTRY (entry, catalog, FOLDER, "", "intel-rapl:*") {
+        if (!ppl_catalog_text(catalog, entry->path, "name", label, sizeof label))
+            PPL_SET_TEXT(nameless, entry->path);
+        has_dies |= strstr(label, "-die-") != NULL;
+    }
+    if (has_dies && *nameless && catalog->status == PAPI_OK)
+        catalog->status =
+            ppl_fail(PAPI_ESYS,
+                     "%s has no name that this user can read, so a package could lack "
+                     "a die; ask the administrator to make it readable",
+                     nameless);
 }
 
 static void visit_subzones(struct ppl_catalog *catalog, struct ppl_zone zone, const char *parent,
@@ -91,6 +111,7 @@ void ppl_zones_visit(struct ppl_catalog *catalog, visitor *visit)
         visit(catalog, &zone);
         visit_subzones(catalog, zone, entry->name, visit);
     }
+    check_names(catalog);
 }
 
 struct ppl_meter *ppl_zone_add_energy(struct ppl_catalog *catalog, const struct ppl_zone *zone,

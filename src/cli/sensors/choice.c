@@ -102,11 +102,20 @@ static void add_component(struct choices *choices, int index, const struct senso
     }
 }
 
-/* A pattern may also be the whole name of an event that is not listed as a meter. */
+static bool has_match(const struct choices *choices, const char *pattern)
+{
+    for (size_t i = 0; i < choices->count; i++)
+        if (sensor_matches((const char *[]){pattern, NULL},
+                           papillon_event_name(choices->each[i].code)))
+            return true;
+    return false;
+}
+
+/* A pattern that finds no meter may be another event's name. Otherwise that could be their sum. */
 static void add_named_events(struct choices *choices, const char *const *patterns)
 {
     for (int code; *patterns; patterns++)
-        if ((strstr(*patterns, "::") || strchr(*patterns, '/')) &&
+        if ((strstr(*patterns, "::") || strchr(*patterns, '/')) && !has_match(choices, *patterns) &&
             PAPI_event_name_to_code(*patterns, &code) == PAPI_OK && !find(choices, code) &&
             is_wider_than(code, PAPILLON_CORE))
             add(choices, code, (const char *[]){NULL});

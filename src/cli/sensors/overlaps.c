@@ -50,9 +50,11 @@ static const char *const details[] = {
     "cray_pm:::PM_@(FRESHNESS|GENERATION)*",
 };
 
+/* In the name of such an event, the one word becomes the other. */
 static const struct {
-    const char *power, *energy;
-} pairs[] = {{"PM_POWER:", "PM_ENERGY:"}, {":power", ":energy"}};
+    const char *event, *power, *energy;
+} pairs[] = {{"cray_pm:::PM_POWER:*", "PM_POWER", "PM_ENERGY"},
+             {"nvml:::*:power", ":power", ":energy"}};
 
 static bool fits(const char *pattern, const char *text)
 {
@@ -100,7 +102,7 @@ bool meter_is_detail(const char *text)
 char *meter_energy_name(const char *power)
 {
     for (size_t i = 0; i < CLI_COUNT_OF(pairs); i++) {
-        const char *at = strstr(power, pairs[i].power);
+        const char *at = fits(pairs[i].event, power) ? strstr(power, pairs[i].power) : NULL;
         if (at)
             return cli_print("%.*s%s%s", (int)(at - power), power, pairs[i].energy,
                              at + strlen(pairs[i].power));
