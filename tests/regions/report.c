@@ -120,6 +120,29 @@ static void papis_files_are_read_with_their_defects(void **state)
     assert_at("1", "traceEvents/2/dur");
 }
 
+#define PAPI_6 "$SOURCE/tests/regions/papi6"
+
+static void the_files_of_papi_6_are_merged(void **state)
+{
+    assert_runs(REPORT " " PAPI_6);
+    assert_at("2", "runs/0/ranks");
+    assert_at("4", "runs/0/threads");
+    assert_at("12", PATH(0) "visits");
+    assert_at("1320", PATH(0) "values/perf::PAGE-FAULTS/inclusive");
+    assert_at("162", PATH(2) "values/perf::PAGE-FAULTS/inclusive");
+    assert_at("null", PATH(0) "values/perf::PAGE-FAULTS/exclusive");
+    assert_contains(last.out, "neither times nor nesting");
+    assert_runs("papillon diff " PAPI_6 " " PAPI_6 " && papillon report --format html " PAPI_6);
+
+    /* A serial run has a random number. */
+    assert_runs("cp " PAPI_6 "/rank_0000 rank_7133; cp " PAPI_6 "/rank_0001 rank_912;" REPORT " .");
+    assert_contains(spelling(at("runs/1/run")), "/rank_912");
+    assert_status(1, "head -c 700 rank_912 >cut; papillon report cut");
+    assert_contains(last.err, "cut: line ");
+    assert_status(1, "sed 's/count\":\"3/count\":\"0/' rank_912 >none; papillon report none");
+    assert_contains(last.err, "region_count is below 1");
+}
+
 static void a_file_that_a_tool_has_rewritten_reads_the_same(void **state)
 {
     assert_runs("actor +a repeat 12 [ +@i 2 -@i ] -a; mv papi_hl_output/* a.json; cat a.json");
@@ -294,6 +317,7 @@ int main(void)
         region_test(rapls_energy_is_multiplied_by_neither_ranks_nor_threads),
         region_test(a_total_that_lacks_a_rank_is_absent),
         region_test(papis_files_are_read_with_their_defects),
+        region_test(the_files_of_papi_6_are_merged),
         region_test(a_file_that_a_tool_has_rewritten_reads_the_same),
         region_test(names_stay_text),
         region_test(trace_has_each_visit_at_its_time),

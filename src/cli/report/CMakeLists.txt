@@ -1,5 +1,6 @@
 # What reads reports stands apart from the commands, for the fuzzer to link.
-add_library(cli_report STATIC command_reader.c mapping.c region_details.c region_file.c
+add_library(cli_report STATIC command_reader.c mapping.c papi6_reader.c
+                              region_details.c region_file.c
                               region_reader.c region_team.c run_notes.c runs.c saved.c scanner.c
                               series.c sources.c stated.c trace.c visits.c)
 set_target_properties(cli_report PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})

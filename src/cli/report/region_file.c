@@ -3,6 +3,9 @@
 #include <math.h>
 #include <stdlib.h>
 
+/* Each value takes several bytes of the file, unless it is absent. This bounds the memory. */
+enum { MOST_VALUES_BEYOND_LENGTH = 1 << 20 };
+
 size_t region_file_find(const struct region_file *file, const char *name, size_t first, size_t end)
 {
     while (first < end && strcmp(file->metrics[first].name, name) != 0)
@@ -18,6 +21,77 @@ struct stated *region_file_add(struct region_file *file, const char *name, size_
         file->metrics[file->metric_count++] = (struct stated){.name = cli_copy(name)};
     }
     return &file->metrics[position];
+}
+
+struct stated *region_file_define(struct scanner *scanner, struct region_file *file,
+                                  const char *name)
+{
+    struct stated *metric = region_file_add(file, name, 0);
+    file->width = file->metric_count;
+    if (file->width > REGION_FIRST_EVENT + REGION_MAX_EVENTS)
+        scanner_fail(scanner, "it has more than %d events", REGION_MAX_EVENTS);
+    if (strlen(metric->name) > REGION_MAX_NAME)
+        scanner_fail(scanner, "an event's name has more than %d bytes", REGION_MAX_NAME);
+    return metric;
+}
+
+size_t region_file_keep_name(struct scanner *scanner, struct region_file *file, const char *name)
+{
+    if (file->names && strcmp(name, file->names + file->latest_name) == 0)
+        return file->latest_name;
+
+    size_t size = strlen(name) + 1;
+    if (size > REGION_MAX_NAME + 1)
+        scanner_fail(scanner, "a region's name has more than %d bytes", REGION_MAX_NAME);
+    if (!file->names || file->names_length + size > file->names_room) {
+        file->names_room = 2 * (file->names_length + size);
+        file->names = cli_resize(file->names, file->names_room, 1);
+    }
+    file->latest_name = file->names_length;
+    file->names_length += size;
+    memcpy(file->names + file->latest_name, name, size);
+    return file->latest_name;
+}
+
+struct region_thread *region_file_add_thread(struct region_file *file, long long id)
+{
+    file->threads = cli_grow(file->threads, file->thread_count, sizeof *file->threads);
+    file->threads[file->thread_count] = (struct region_thread){.id = id};
+    return &file->threads[file->thread_count++];
+}
+
+struct region *region_thread_grow(struct scanner *scanner, struct region_file *file,
+                                  struct region_thread *thread)
+{
+    size_t row = thread->count++, width = file->metric_count;
+    thread->regions = cli_grow(thread->regions, row, sizeof *thread->regions);
+    thread->values = cli_grow(thread->values, row, width * sizeof *thread->values);
+    for (size_t i = 0; i < width; i++)
+        thread->values[row * width + i] = NAN;
+    thread->regions[row] = (struct region){.row = row,
+                                           .start_ns = NAN,
+                                           .first_start_ns = NAN,
+                                           .last_end_ns = NAN,
+                                           .visits = 1,
+                                           .anchor = -1};
+    file->value_count += width;
+    if (file->value_count > (size_t)(scanner->end - scanner->start) + MOST_VALUES_BEYOND_LENGTH)
+        scanner_fail(scanner, "nearly all of its regions lack their values");
+    return &thread->regions[row];
+}
+
+double region_read_value(struct scanner *scanner, const char *whole)
+{
+    if (scanner_peek(scanner) != '{')
+        return scanner_number(scanner);
+    double value = NAN;
+    for (scanner_object(scanner); scanner_member(scanner);) {
+        if (scanner_key_is(scanner, whole))
+            value = scanner_number(scanner);
+        else
+            scanner_skip(scanner);
+    }
+    return value;
 }
 
 size_t region_file_operands(const struct region_file *file, size_t metric,

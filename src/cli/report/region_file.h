@@ -67,7 +67,9 @@ struct region_file {
     size_t thread_count;
     struct region_thread *leader; /* whose regions count all threads; or NULL */
     bool has_overlap;             /* as a region's, anywhere or among the outermost */
+    bool lacks_nesting;           /* so a region's values may be in another's too */
     char *names;
+    size_t names_length, names_room, latest_name, value_count; /* for the readers */
 };
 
 /** The position of a metric from @p first on, or else @p end. */
@@ -75,6 +77,24 @@ size_t region_file_find(const struct region_file *file, const char *name, size_t
 
 /** Appends a metric, unless there is one of that name from @p first on. */
 struct stated *region_file_add(struct region_file *file, const char *name, size_t first);
+
+/* For the readers. What is over a limit fails the scanner. */
+
+/** Appends an event, before any operands, unless there is one of that name. */
+struct stated *region_file_define(struct scanner *scanner, struct region_file *file,
+                                  const char *name);
+
+/** Gives the position of a region's name among the file's names. */
+size_t region_file_keep_name(struct scanner *scanner, struct region_file *file, const char *name);
+
+struct region_thread *region_file_add_thread(struct region_file *file, long long id);
+
+/** Appends a region of one visit, whose values are all lacking. */
+struct region *region_thread_grow(struct scanner *scanner, struct region_file *file,
+                                  struct region_thread *thread);
+
+/** Of a value with PAPI_hl_read()'s readings, only the member @p whole is taken. */
+double region_read_value(struct scanner *scanner, const char *whole);
 
 /** Orders threads and regions by their ids. */
 int region_compare_ids(const void *a, const void *b);

@@ -1,14 +1,12 @@
 #include "cli/report/region_reader.h"
 
 #include "cli/report/command_reader.h"
+#include "cli/report/papi6_reader.h"
 #include "cli/report/region_details.h"
 
 #include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
-
-/* Each value takes several bytes of the file, unless it is absent. This bounds the memory. */
-enum { MOST_VALUES_BEYOND_LENGTH = 1 << 20 };
 
 /* For the event "cycles", PAPI repeats the key of the clock. */
 #define CYCLES_EVENT "perf::cycles"
@@ -17,20 +15,13 @@ struct reader {
     struct scanner scanner;
     struct region_file *file;
     struct region_details details;
-    size_t names_length, names_room, latest_name;
-    size_t value_count;
 };
 
 static void read_definitions(struct scanner *scanner, struct region_file *file)
 {
     for (scanner_object(scanner); scanner_member(scanner);) {
-        struct stated *metric = region_file_add(
-            file, scanner_key_is(scanner, "cycles") ? CYCLES_EVENT : scanner->text, 0);
-        file->width = file->metric_count;
-        if (file->width > REGION_FIRST_EVENT + REGION_MAX_EVENTS)
-            scanner_fail(scanner, "it has more than %d events", REGION_MAX_EVENTS);
-        if (strlen(metric->name) > REGION_MAX_NAME)
-            scanner_fail(scanner, "an event's name has more than %d bytes", REGION_MAX_NAME);
+        struct stated *metric = region_file_define(
+            scanner, file, scanner_key_is(scanner, "cycles") ? CYCLES_EVENT : scanner->text);
         SCANNER_READ(scanner, MEMBER_TEXT_OF(metric, component), MEMBER_TEXT_OF(metric, type));
     }
 }
@@ -74,35 +65,7 @@ static size_t read_name(struct reader *reader)
         scanner_fail(&reader->scanner, "a region's name is not a string");
     if (!name)
         name = scanner_text(&reader->scanner);
-    if (file->names && strcmp(name, file->names + reader->latest_name) == 0)
-        return reader->latest_name;
-
-    size_t size = strlen(name) + 1;
-    if (size > REGION_MAX_NAME + 1)
-        scanner_fail(&reader->scanner, "a region's name has more than %d bytes", REGION_MAX_NAME);
-    if (!file->names || reader->names_length + size > reader->names_room) {
-        reader->names_room = 2 * (reader->names_length + size);
-        file->names = cli_resize(file->names, reader->names_room, 1);
-    }
-    reader->latest_name = reader->names_length;
-    reader->names_length += size;
-    memcpy(file->names + reader->latest_name, name, size);
-    return reader->latest_name;
-}
-
-/* What PAPI_hl_read() recorded on the way is passed over. */
-static double read_value(struct scanner *scanner)
-{
-    if (scanner_peek(scanner) != '{')
-        return scanner_number(scanner);
-    double value = NAN;
-    for (scanner_object(scanner); scanner_member(scanner);) {
-        if (scanner_key_is(scanner, "region_value"))
-            value = scanner_number(scanner);
-        else
-            scanner_skip(scanner);
-    }
-    return value;
+    return region_file_keep_name(&reader->scanner, file, name);
 }
 
 static void read_region(struct reader *reader, struct region *region, double *values)
@@ -111,8 +74,6 @@ static void read_region(struct reader *reader, struct region *region, double *va
     const struct region_file *file = reader->file;
     bool named = false, placed = false;
     size_t guess = 0;
-    for (size_t i = 0; i < file->metric_count; i++)
-        values[i] = NAN;
     for (scanner_object(scanner); scanner_member(scanner);) {
         if (scanner_key_is(scanner, "name")) {
             region->name = read_name(reader);
@@ -127,7 +88,7 @@ static void read_region(struct reader *reader, struct region *region, double *va
             if ((guess = region_file_find(file, name, guess, file->width)) == file->width)
                 guess = region_file_find(file, name, 0, file->width);
             if (guess < file->metric_count)
-                values[guess++] = read_value(scanner);
+                values[guess++] = region_read_value(scanner, "region_value");
             else
                 scanner_fail(scanner, "'%.100s' is not among the event_definitions", scanner->text);
         }
@@ -156,23 +117,11 @@ static void read_regions(struct reader *reader, struct region_thread *thread)
     struct scanner *scanner = &reader->scanner;
     size_t width = reader->file->metric_count, placed = 0;
     for (scanner_object(scanner); scanner_member(scanner);) {
-        size_t row = thread->count++;
-        thread->regions = cli_grow(thread->regions, row, sizeof *thread->regions);
-        thread->values = cli_grow(thread->values, row, width * sizeof *thread->values);
-        thread->regions[row] = (struct region){.id = scanner_whole_key(scanner),
-                                               .row = row,
-                                               .start_ns = NAN,
-                                               .first_start_ns = NAN,
-                                               .last_end_ns = NAN,
-                                               .visits = 1,
-                                               .anchor = -1};
+        size_t row = region_thread_grow(scanner, reader->file, thread)->row;
+        thread->regions[row].id = scanner_whole_key(scanner);
         read_region(reader, &thread->regions[row], &thread->values[row * width]);
         if (placed == row && thread->regions[row].id == (long long)row)
             place_region(scanner, thread, placed++);
-        reader->value_count += width;
-        if (reader->value_count >
-            (size_t)(scanner->end - scanner->start) + MOST_VALUES_BEYOND_LENGTH)
-            scanner_fail(scanner, "nearly all of its regions lack their values");
     }
     /* A tool that sorts keys puts "10" before "2". */
     if (placed < thread->count)
@@ -186,9 +135,7 @@ static void read_threads(struct reader *reader)
     struct scanner *scanner = &reader->scanner;
     struct region_file *file = reader->file;
     for (scanner_object(scanner); scanner_member(scanner);) {
-        file->threads = cli_grow(file->threads, file->thread_count, sizeof *file->threads);
-        struct region_thread *thread = &file->threads[file->thread_count++];
-        *thread = (struct region_thread){.id = scanner_whole_key(scanner)};
+        struct region_thread *thread = region_file_add_thread(file, scanner_whole_key(scanner));
         for (scanner_object(scanner); scanner_member(scanner);) {
             if (scanner_key_is(scanner, "regions") && thread->count == 0)
                 read_regions(reader, thread);
@@ -196,8 +143,6 @@ static void read_threads(struct reader *reader)
                 scanner_fail(scanner, "a thread should have one member, \"regions\"");
         }
     }
-    if (file->threads)
-        qsort(file->threads, file->thread_count, sizeof *file->threads, region_compare_ids);
 }
 
 static void read_members(struct reader *reader)
@@ -213,6 +158,10 @@ static void read_members(struct reader *reader)
         } else if (scanner_key_is(scanner, "event_definitions") && !defined) {
             read_definitions(scanner, reader->file);
             defined = true;
+        } else if (scanner_key_is(scanner, "threads") && !has_threads && !defined &&
+                   !reader->file->header.run[0] && scanner_peek(scanner) == '[') {
+            papi6_read_threads(scanner, reader->file);
+            has_threads = defined = true;
         } else if (scanner_key_is(scanner, "threads") && !has_threads) {
             has_threads = true;
             postponed = defined ? NULL : scanner->at;
@@ -258,6 +207,8 @@ char *region_file_read(struct region_file *file, const struct mapping *mapping)
     PPL_SET_TEXT(region_file_add(file, REGION_TIME_NAME, 0)->unit, "ns");
     file->width = file->metric_count;
     read_members(&reader);
+    if (file->threads)
+        qsort(file->threads, file->thread_count, sizeof *file->threads, region_compare_ids);
     region_details_end(&reader.scanner, file, &reader.details);
     return scanner_end(&reader.scanner);
 }

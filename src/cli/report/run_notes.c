@@ -34,6 +34,9 @@ void run_notes_of_file(struct result *result, const struct source *source,
     if (*own->threads_counted && !file->leader)
         result_note(result, cli_copy("the initial thread opened no region, so in spite of "
                                      "--all-threads each region counts only its own thread"));
+    if (file->lacks_nesting)
+        result_note(result, cli_copy("PAPI 6.0 records neither times nor nesting, so one row may "
+                                     "hold another's counts"));
     if (file->has_overlap)
         result_note(result,
                     cli_copy("a worker's region overlaps one that counts the whole process, "

@@ -62,9 +62,11 @@ static void add_file(struct sources *sources, const char *path, const char *tag)
     sources->files[sources->count++] = source;
 }
 
+/* PAPI 6.0's names have no suffix. */
 static int is_json(const struct dirent *entry)
 {
-    return fnmatch("*.json", entry->d_name, FNM_PERIOD | FNM_CASEFOLD) == 0;
+    return fnmatch("*.json", entry->d_name, FNM_PERIOD | FNM_CASEFOLD) == 0 ||
+           fnmatch("rank_+([0-9])", entry->d_name, FNM_EXTMATCH) == 0;
 }
 
 /* Gives the number of .json files, or -1 with errno. */
@@ -184,7 +186,7 @@ static void name_run(struct source *source)
     char *real = realpath(source->path, NULL);
     source->run = real ? real : cli_copy(source->path);
     char *name = strrchr(source->run, '/');
-    if (name && fnmatch("/rank_+([0-9]).json", name, FNM_EXTMATCH) == 0) {
+    if (name && fnmatch("/rank_+([0-9])?(.json)", name, FNM_EXTMATCH) == 0) {
         source->header.rank = strtoll(name + strlen("/rank_"), NULL, 10);
         *name = '\0';
     }
@@ -199,7 +201,7 @@ static void split_serial_runs(struct sources *sources)
             if (source->header.run[0] || source->header.rank < (long long)length * SPARSEST_RANKS)
                 continue;
             char *folder = source->run;
-            source->run = cli_print("%s/rank_%06lld.json", folder, source->header.rank);
+            source->run = cli_print("%s/%s", folder, strchr(folder, '\0') + 1); /* as it was cut */
             source->header.rank = -1;
             free(folder);
         }

@@ -96,7 +96,7 @@ static double *find_exclusives(const struct region_file *file, const struct regi
         long long parent = thread->regions[i].parent;
         for (size_t k = 0; k < file->metric_count; k++) {
             double value = region_value(file, thread, &thread->regions[i], k);
-            exclusives[owners[i] * file->metric_count + k] += value;
+            exclusives[owners[i] * file->metric_count + k] += file->lacks_nesting ? NAN : value;
             if (parent >= 0)
                 exclusives[owners[parent] * file->metric_count + k] -= value;
         }
