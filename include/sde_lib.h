@@ -103,7 +103,10 @@ int papi_sde_enable(papi_handle_t handle);
 int papi_sde_register_counter(papi_handle_t handle, const char *event_name, int cntr_mode,
                               int cntr_type, void *counter);
 
-/** Exports callback(param), which runs on the reading thread with no lock held. */
+/**
+ * Exports callback(param), which runs on the reading thread with no lock held.
+ * A NULL callback, like a NULL variable, makes a placeholder that can be described and listed.
+ */
 int papi_sde_register_counter_cb(papi_handle_t handle, const char *event_name, int cntr_mode,
                                  int cntr_type, papi_sde_fptr_t callback, void *param);
 

@@ -14,7 +14,8 @@ int PAPI_event_name_to_code(const char *name, int *code)
 /* Overflow handlers ask for names, so this does without the lock. */
 static int find_name(int code, const char **whole, char *copy)
 {
-    int result = ppl_library_pin();
+    bool is_fixed = IS_PRESET(code) && ppl_code_to_name(code); /* and so needs no init */
+    int result = is_fixed ? PAPI_OK : ppl_library_pin();
     if (result != PAPI_OK)
         return result;
     *whole = ppl_code_to_name(code);
@@ -22,7 +23,8 @@ static int find_name(int code, const char **whole, char *copy)
         result = ppl_code_check(code);
     else if (copy)
         ppl_copy_text(copy, PAPI_MAX_STR_LEN, *whole);
-    ppl_library_unpin();
+    if (!is_fixed)
+        ppl_library_unpin();
     return result;
 }
 

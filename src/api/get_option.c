@@ -65,8 +65,13 @@ static int get_of_component(int option, int index)
 static int get_of_set(const struct ppl_set *set, int option, PAPI_option_t *value)
 {
     struct ppl_options options = set->options;
-    if (!options.bound && (option == PAPI_DOMAIN || option == PAPI_GRANUL))
-        return ppl_set_require_bound(set);
+    if (!options.bound && (option == PAPI_DOMAIN || option == PAPI_GRANUL)) {
+        /* What its first event of the CPU would give it. */
+        int setting = get_of_component(option == PAPI_DOMAIN ? PAPI_DEFDOM : PAPI_DEFGRN, 0);
+        if (setting < 0)
+            return setting;
+        options.domain = options.granularity = setting;
+    }
     switch (option) {
     case PAPI_DOMAIN:
         value->domain.domain = options.domain;
@@ -93,7 +98,7 @@ static int get_of_set(const struct ppl_set *set, int option, PAPI_option_t *valu
 
 static int get(int option, PAPI_option_t *value, int component)
 {
-    if (option != PAPI_DEBUG && ppl_library_require() != PAPI_OK)
+    if (option != PAPI_DEBUG && option != PAPI_MAX_HWCTRS && ppl_library_require() != PAPI_OK)
         return PAPI_ENOINIT;
     switch (option) {
     case PAPI_HWINFO:

@@ -44,13 +44,14 @@ static int set_period(int *ns)
 
 static int set_timer(PAPI_itimer_option_t *timer)
 {
-    int signal = timer->itimer_sig;
+    int signal = timer->itimer_sig ? timer->itimer_sig : ppl_interval_timer.itimer_sig;
     if (timer->itimer_num < ITIMER_REAL || timer->itimer_num > ITIMER_PROF || signal <= 0 ||
         signal >= NSIG || signal == SIGKILL || signal == SIGSTOP)
         return ppl_fail(PAPI_EINVAL,
                         "timer %d with signal %d cannot be used; pass an ITIMER_ value "
                         "and a signal that can be caught",
                         timer->itimer_num, signal);
+    timer->itimer_sig = signal;
     int result = set_period(&timer->ns);
     if (result == PAPI_OK)
         ppl_interval_timer = *timer;
@@ -148,7 +149,7 @@ int PAPI_set_granularity(int granularity)
 
 int PAPI_multiplex_init(void)
 {
-    return PPL_CALL(ppl_library_require(), "");
+    return PPL_CALL(PAPI_OK, "");
 }
 
 int PAPI_set_multiplex(int set)

@@ -5,7 +5,7 @@
 
 int PAPI_thread_init(unsigned long (*id_function)(void))
 {
-    return PPL_CALL(PPL_GIVEN(id_function, ppl_threads_identify_by(id_function)), "");
+    return PPL_CALL(id_function ? ppl_threads_identify_by(id_function) : ppl_library_require(), "");
 }
 
 unsigned long PAPI_thread_id(void)

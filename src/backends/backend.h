@@ -112,6 +112,12 @@ struct ppl_backend_ops {
      */
     int (*inspect)(const struct ppl_backend_ops *self, PAPI_component_info_t *info);
 
+    /**
+     * Optional. How many events the listing has now, or an error. For a number that changes or is
+     * costly: only a user who wants the whole of the component's info asks for it.
+     */
+    int (*count_events)(const struct ppl_backend_ops *self);
+
     /** Optional. Undoes a probe that succeeded. Every group has been closed. */
     void (*shutdown)(void);
 

@@ -96,12 +96,6 @@ int papi_sde_enable(papi_handle_t handle)
     return set_disabled(handle, false);
 }
 
-static struct sde_source *source_of(const struct sde_library *library, const char *name)
-{
-    const struct sde_event *event = ppl_sde_event_of(library, name);
-    return event ? event->source : NULL;
-}
-
 static int no_such_event(const struct sde_library *library, const char *name)
 {
     return sde_fail(SDE_EINVAL, "%s::%s is not registered", library->name, name);
@@ -113,7 +107,8 @@ int papi_sde_unregister_counter(void *handle, const char *event_name)
     if (!ppl_sde_admit(handle, event_name, &status))
         return status;
     ppl_sde_lock();
-    struct sde_source *source = source_of(handle, event_name);
+    const struct sde_event *event = ppl_sde_event_of(handle, event_name);
+    struct sde_source *source = !event ? NULL : event->source ? event->source : event->announcement;
     if (!source) {
         ppl_sde_unlock();
         return no_such_event(handle, event_name);
@@ -147,7 +142,8 @@ void *papi_sde_get_counter_handle(papi_handle_t handle, const char *event_name)
     if (!ppl_sde_admit(handle, event_name, &status))
         return NULL;
     ppl_sde_lock();
-    struct sde_source *source = source_of(handle, event_name);
+    const struct sde_event *event = ppl_sde_event_of(handle, event_name);
+    struct sde_source *source = event ? event->source : NULL;
     ppl_sde_unlock();
     return source;
 }

@@ -87,8 +87,9 @@ static int define(papi_handle_t handle, const char *name, int mode, int type,
     status = ppl_sde_check_mode(name, mode);
     if (status != SDE_OK)
         return status;
+    /* Listing hooks register a name in this way, in order to describe it. */
     if (kind == &variable_kind ? !address : !callback)
-        return sde_fail(SDE_EINVAL, "%s: the %s is NULL", name, kind->name);
+        kind = &ppl_sde_announcement_kind;
 
     struct registered *made = ppl_sde_new_source(kind, sizeof *made, mode);
     if (!made)

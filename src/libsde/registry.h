@@ -17,6 +17,7 @@ struct sde_event {
     uint32_t removals;
     int listeners; /* for overflow */
     char *description;
+    struct sde_source *announcement; /* by which its library holds it, until it has a source */
     uint32_t id, holds;
     bool is_held_by_tool;
     bool was_block;        /* its last source gave addresses */
@@ -48,7 +49,8 @@ uint32_t ppl_sde_id_limit(void);
 /** False for NULL and for a removed event. A section will do in place of the lock. */
 static inline bool sde_is_listed(const struct sde_event *event)
 {
-    return event && (SDE_LOAD(event->source) || !SDE_LOAD(event->removals));
+    return event &&
+           (SDE_LOAD(event->source) || !SDE_LOAD(event->removals) || SDE_LOAD(event->announcement));
 }
 
 #endif

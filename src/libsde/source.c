@@ -4,6 +4,7 @@ int _sde_be_verbose;
 int _sde_debug;
 
 const struct sde_kind ppl_sde_library_kind = {.name = "library"};
+const struct sde_kind ppl_sde_announcement_kind = {.name = "placeholder"};
 
 /* False if it is too long. */
 static bool join_name(char full[SDE_LONGEST_NAME + 1], const struct sde_library *library,
@@ -71,6 +72,13 @@ static int hold_event(struct sde_library *library, const char *name, const struc
     return part->source->event ? SDE_OK : sde_out_of_memory();
 }
 
+static void unlink_source(struct sde_source *source)
+{
+    *source->link = source->next;
+    if (source->next)
+        source->next->link = source->link;
+}
+
 static void publish(struct sde_library *library, struct sde_source *source)
 {
     source->removals = source->event->removals;
@@ -80,7 +88,15 @@ static void publish(struct sde_library *library, struct sde_source *source)
     if (source->next)
         source->next->link = &source->next;
     library->sources = source;
-    SDE_STORE(source->event->source, source);
+    bool announces = source->kind == &ppl_sde_announcement_kind;
+    if (!announces)
+        SDE_STORE(source->event->source, source);
+    struct sde_source *earlier = SDE_SWAP(source->event->announcement, announces ? source : NULL);
+    if (earlier) {
+        unlink_source(earlier);
+        ppl_sde_drop_event(earlier->event);
+        free(earlier);
+    }
     SDEDBG("%s is now a %s, with id %u\n", source->event->name, source->kind->name,
            source->event->id);
 }
@@ -158,14 +174,13 @@ void ppl_sde_remove(struct sde_source *source)
 {
     struct sde_event *event = source->event;
     SDEDBG("%s is removed\n", event->name);
-    *source->link = source->next;
-    if (source->next)
-        source->next->link = source->link;
+    unlink_source(source);
     source->is_removed = true;
 
     SDE_STORE(event->was_block, source->kind->copy != NULL);
     SDE_STORE(event->removals, event->removals + 1);
     SDE_STORE(event->source, NULL);
+    SDE_STORE(event->announcement, NULL);
     free(SDE_SWAP(event->description, NULL));
     if (source->kind->detached)
         source->kind->detached(source);

@@ -46,6 +46,9 @@ struct sde_kind {
 
 extern const struct sde_kind ppl_sde_library_kind PPL_HIDDEN;
 
+/** A name with nothing behind it. It keeps a placeholder listed, and gives way to any source. */
+extern const struct sde_kind ppl_sde_announcement_kind PPL_HIDDEN;
+
 struct sde_library {
     const struct sde_kind *kind; /* first, as in a source, so that a wrong handle shows */
     struct sde_garbage garbage;

@@ -1,4 +1,4 @@
-set(traceable library events sets options overflow profile multiplex threads processes rates scopes
+set(traceable leniency library events sets options overflow profile multiplex threads processes rates scopes
     encodings fitting)
 foreach(name IN LISTS traceable ITEMS event_files exhaustion printing)
     papillon_test(${name} SOURCES ${name}.c LIBRARIES papi_sim)

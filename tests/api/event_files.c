@@ -254,6 +254,16 @@ static void only_this_machines_sections_apply(void **state)
     assert_contains(papillon_warning(0), "no section for this machine; add CPU,sim");
 }
 
+static void the_sections_of_gpus_are_passed_over(void **state)
+{
+    load("CPU,sim\nEVENT,A,NOT_DERIVED,LOADS\n"
+         "cuda,GH100\ncuda,GA100\nPRESET,PAPI_CUDA_FP32_FMA,NOT_DERIVED,cuda:::fma:stat=sum\n"
+         "EVENT,A,NOT_DERIVED,STORES\nCPU,sim\nEVENT,B,NOT_DERIVED,STORES\n");
+    assert_null(papillon_warning(0));
+    assert_int_equal(value_of("A"), 101);
+    assert_int_equal(value_of("B"), 7);
+}
+
 static void a_file_that_cannot_be_read_is_only_a_warning(void **state)
 {
     load_bytes("PAPI_USER_EVENTS_FILE",
@@ -322,6 +332,7 @@ int main(void)
         scripted_test(a_bad_line_is_named_and_the_rest_loads),
         scripted_test(input_past_a_limit_is_refused),
         scripted_test(only_this_machines_sections_apply),
+        scripted_test(the_sections_of_gpus_are_passed_over),
         scripted_test(a_file_that_cannot_be_read_is_only_a_warning),
         scripted_test(a_file_may_redefine_presets),
         scripted_test(init_without_memory_fails_and_can_be_repeated),

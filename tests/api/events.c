@@ -213,7 +213,9 @@ static void presets_are_listed_by_each_modifier(void **state)
 
 static void every_listed_native_translates_both_ways(void **state)
 {
-    for (int component = 0; component < 2; component++) {
+    for (int component = 0; component < PAPI_num_components(); component++) {
+        if (PAPI_get_component_info(component)->disabled)
+            continue;
         int code = PAPI_NATIVE_MASK, listed = 0, status;
         for (int modifier = PAPI_ENUM_FIRST;
              (status = PAPI_enum_cmp_event(&code, modifier, component)) == PAPI_OK;

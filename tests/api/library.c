@@ -50,7 +50,7 @@ static void assert_calls_need_init(void)
     int results[] = {
         PAPI_create_eventset(&number),
         PAPI_event_name_to_code("PAPI_TOT_CYC", &number),
-        PAPI_event_code_to_name(PAPI_TOT_CYC, name),
+        PAPI_event_code_to_name(PAPI_NATIVE_MASK, name),
         PAPI_get_event_info(PAPI_TOT_CYC, &info),
         PAPI_query_event(PAPI_TOT_CYC),
         PAPI_enum_event(&number, PAPI_ENUM_FIRST),
@@ -69,7 +69,6 @@ static void assert_calls_need_init(void)
         PAPI_set_thr_specific(0, data),
         PAPI_get_opt(PAPI_CLOCKRATE, NULL),
         PAPI_set_opt(PAPI_DOMAIN, &option),
-        PAPI_multiplex_init(),
         PAPI_destroy_eventset(&(int){0}),
         PAPI_assign_eventset_component(0, 0),
         PAPI_overflow(0, PAPI_TOT_CYC, 0, 0, NULL),

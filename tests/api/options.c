@@ -172,7 +172,7 @@ static void the_interval_timer_can_be_chosen(void **state)
     assert_int_equal(option.itimer.ns, 10 * MILLISECOND);
 
     const PAPI_itimer_option_t refused[] = {{3, SIGALRM, 0},           {-1, SIGALRM, 0},
-                                            {ITIMER_REAL, 0, 0},       {ITIMER_REAL, SIGKILL, 0},
+                                            {ITIMER_REAL, -1, 0},      {ITIMER_REAL, SIGKILL, 0},
                                             {ITIMER_REAL, SIGSTOP, 0}, {ITIMER_REAL, 999, 0},
                                             {ITIMER_REAL, SIGALRM, -1}};
     for (size_t i = 0; i < LENGTH(refused); i++)

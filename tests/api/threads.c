@@ -221,7 +221,6 @@ static void threads_have_ids_and_data(void **state)
     run_threads(THREADS, keep_own_data);
 
     void *data = NULL;
-    assert_int_equal(PAPI_thread_init(NULL), PAPI_EINVAL);
     assert_int_equal(PAPI_list_threads(&id, &(int){0}), PAPI_EINVAL);
     assert_int_equal(PAPI_list_threads(&id, NULL), PAPI_EINVAL);
     assert_int_equal(PAPI_set_thr_specific(-1, NULL), PAPI_EINVAL);

@@ -10,7 +10,14 @@
 #include <papillon_sim.h>
 #include <stdbool.h>
 
-enum { EVENT_INFO_SIZE = 6680, ENUM_AVAIL = 2, ENUM_UMASKS = 15, BIT_BR = 0x40, BIT_CND = 0x80 };
+enum {
+    EVENT_INFO_SIZE = 6680,
+    ENUM_AVAIL = 2,
+    ENUM_CACHE = 9,
+    ENUM_UMASKS = 15,
+    BIT_BR = 0x40,
+    BIT_CND = 0x80
+};
 
 static const struct layout {
     size_t size, reason_size, disabled, initialized, index, counters, natives, signal, pmus,
@@ -168,6 +175,9 @@ static void modifiers_have_the_older_numbers(void **state)
         assert_int_equal(code, tool->next(last, PAPI_PRESET_ENUM_AVAIL));
     }
     assert_true(available > 10);
+    code = PAPI_CA_SNP - 1;
+    assert_ok(PAPI_enum_event(&code, ENUM_CACHE));
+    assert_int_equal(code, PAPI_CA_SNP);
 
     assert_ok(PAPI_event_name_to_code("perf::TASK-CLOCK", &code));
     int qualified = tool->next(code, PAPI_NTV_ENUM_UMASKS);

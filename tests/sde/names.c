@@ -66,6 +66,32 @@ static void the_component_counts_its_events(void **state)
     const PAPI_component_info_t *info = PAPI_get_component_info(PAPI_get_component_index("sde"));
     assert_int_equal(info->disabled, PAPI_OK);
     assert_int_equal(info->num_native_events, 7);
+    new_counter("later", DELTA);
+    assert_int_equal(PAPI_get_component_info(info->CmpIdx)->num_native_events, 8);
+}
+
+static void a_null_callback_or_variable_makes_a_placeholder(void **state)
+{
+    long long value = 5;
+    for (int twice = 0; twice < 2; twice++)
+        assert_ok(papi_sde_register_counter_cb(library, "a", INSTANT, PAPI_SDE_int, NULL, NULL));
+    assert_ok(papi_sde_register_counter(library, "b", INSTANT, PAPI_SDE_int, NULL));
+    assert_ok(papi_sde_describe_counter(library, "a", "To come"));
+    add_to_group("a", "sum", PAPI_SDE_SUM);
+    assert_string_equal(listing(), "a b sum ");
+    assert_int_equal(read_now("a"), -1);
+
+    add_variable("a", INSTANT, &value);
+    assert_ok(papi_sde_register_counter(library, "a", INSTANT, PAPI_SDE_int, NULL));
+    assert_int_equal(read_now("sum"), 5);
+    PAPI_event_info_t info;
+    assert_ok(PAPI_get_event_info(code_of(LIBRARY_PREFIX "a"), &info));
+    assert_string_equal(info.long_descr, "To come");
+
+    assert_ok(papi_sde_unregister_counter(library, "b"));
+    assert_lacks(listing(), "b ");
+    assert_ok(papi_sde_register_counter(library, "b", INSTANT, PAPI_SDE_int, NULL));
+    assert_contains(listing(), "b ");
 }
 
 static void a_description_comes_back_whole(void **state)
@@ -244,8 +270,6 @@ static void bad_arguments_change_nothing_and_leave_no_lock_held(void **state)
     new_counter("r:Q3", DELTA);
     const int results[] = {
         papi_sde_register_counter(library, NULL, DELTA, PAPI_SDE_int, &value),
-        papi_sde_register_counter(library, "a", DELTA, PAPI_SDE_int, NULL),
-        papi_sde_register_counter_cb(library, "a", DELTA, PAPI_SDE_int, NULL, NULL),
         papi_sde_create_counter(library, NULL, DELTA, NULL),
         papi_sde_create_counter(counter, "a", DELTA, NULL),
         papi_sde_create_counting_set(library, NULL, NULL),
@@ -298,6 +322,7 @@ int test_names(void)
         SDE_TEST(the_longest_name_counts_and_a_longer_one_is_refused),
         SDE_TEST(the_listing_follows_creation_and_has_one_code_for_each_event),
         SDE_TEST(the_component_counts_its_events),
+        SDE_TEST(a_null_callback_or_variable_makes_a_placeholder),
         SDE_TEST(a_description_comes_back_whole),
         SDE_TEST(the_first_definition_of_a_name_stays),
         SDE_TEST(a_placeholder_is_absent_until_it_is_registered),

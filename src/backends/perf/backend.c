@@ -70,14 +70,11 @@ static int inspect_names(PAPI_component_info_t *info, int *known_counters)
 {
     /* Programs look for a NULL after the last name. */
     const size_t most_pmus = PPL_COUNT_OF(info->pmu_names) - 3;
-    size_t events = 0, names = 0;
-    while (ppl_perf_generic_name(events))
-        events++;
+    size_t names = 0;
     struct ppl_perf_cpu cpu;
     int result = ppl_perf_recognise(&cpu);
     if (result != PAPI_OK)
         return result;
-    events += ppl_perf_count_only_built_in();
     for (size_t i = 0; i < cpu.count; i++)
         if (!ppl_perf_libpfm_has(cpu.models[i]->pmu))
             info->pmu_names[names++] = (char *)cpu.models[i]->pmu;
@@ -85,16 +82,12 @@ static int inspect_names(PAPI_component_info_t *info, int *known_counters)
     for (size_t i = 0; (result = ppl_hal_encoding_pmu(i, &pmu)) == 0; i++) {
         if (i == 0 && pmu.is_core)
             *known_counters = pmu.counters;
-        events += pmu.is_core ? (size_t)pmu.events : 0;
         if (names < most_pmus)
             info->pmu_names[names++] = (char *)pmu.name;
     }
     info->pmu_names[names++] = "perf";
     info->pmu_names[names] = "perf_raw";
-    const struct ppl_perf_names *aliases;
-    int status = ppl_perf_list_aliases(&aliases);
-    info->num_native_events = (int)(events + aliases->count);
-    return status == PAPI_OK ? ppl_perf_check_encoding(result) : status;
+    return ppl_perf_check_encoding(result);
 }
 
 int ppl_perf_inspect_domains(PAPI_component_info_t *info)
@@ -146,6 +139,7 @@ void ppl_perf_shut_down(void)
 {
     ppl_perf_shutdown();
     ppl_perf_forget_names();
+    ppl_perf_forget_listing();
 }
 
 const struct ppl_backend_ops ppl_perf_backend = {
@@ -156,6 +150,7 @@ const struct ppl_backend_ops ppl_perf_backend = {
     .takes_bundles = true,
     .probe = probe,
     .inspect = inspect,
+    .count_events = ppl_perf_count_events,
     .shutdown = ppl_perf_shut_down,
     .resolve = ppl_perf_resolve,
     .describe = ppl_perf_describe,

@@ -137,10 +137,12 @@ int ppl_perf_parse_name(const char *name, struct ppl_perf_event *event);
 
 /** Forgets what has been read about this machine's events. */
 void ppl_perf_forget_names(void);
+void ppl_perf_forget_listing(void);
 
 /* The backend's operations. */
 int ppl_perf_resolve(const char *name, struct ppl_event *event);
 int ppl_perf_describe(const struct ppl_event *event, PAPI_event_info_t *info);
+int ppl_perf_count_events(const struct ppl_backend_ops *self);
 bool ppl_perf_next(const struct ppl_backend_ops *self, const struct ppl_event *after,
                    enum ppl_listing step, char *name, size_t size);
 bool ppl_perf_next_uncore(const struct ppl_backend_ops *self, const struct ppl_event *after,

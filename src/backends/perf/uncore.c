@@ -35,11 +35,10 @@ static int inspect(const struct ppl_backend_ops *self, PAPI_component_info_t *in
     struct ppl_hal_pmu pmu;
     size_t names = 0;
     int result;
-    info->num_native_events = info->num_cntrs = 0;
+    info->num_cntrs = 0;
     for (size_t i = 0; (result = ppl_hal_encoding_pmu(i, &pmu)) == 0; i++) {
         if (pmu.is_core)
             continue;
-        info->num_native_events += pmu.events;
         info->num_cntrs += pmu.counters;
         /* Programs look for a NULL after the last name. */
         if (names < PPL_COUNT_OF(info->pmu_names) - 1)
@@ -77,6 +76,7 @@ const struct ppl_backend_ops ppl_uncore_backend = {
     .takes_bundles = true,
     .probe = probe,
     .inspect = inspect,
+    .count_events = ppl_perf_count_events,
     .shutdown = ppl_perf_shut_down,
     .resolve = resolve,
     .describe = ppl_perf_describe,

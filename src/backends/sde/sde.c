@@ -74,15 +74,20 @@ static int probe(const struct ppl_backend_ops *self, PAPI_component_info_t *info
     return PAPI_OK;
 }
 
-static int inspect(const struct ppl_backend_ops *self, PAPI_component_info_t *info)
+static int count_events(const struct ppl_backend_ops *self)
 {
     (void)self;
-    int status = find_libsde();
+    int status = find_libsde(), count = 0;
     char name[1];
-    info->num_native_events = 0;
     for (uint32_t id = 0; libsde && libsde->name_from(&id, name, sizeof name); id++)
-        info->num_native_events++;
-    return status;
+        count++;
+    return status == PAPI_OK ? count : status;
+}
+
+static int inspect(const struct ppl_backend_ops *self, PAPI_component_info_t *info)
+{
+    (void)self, (void)info;
+    return find_libsde();
 }
 
 static void shutdown(void)
@@ -261,6 +266,7 @@ const struct ppl_backend_ops ppl_sde_backend = {
     .needs_prefix = true,
     .probe = probe,
     .inspect = inspect,
+    .count_events = count_events,
     .shutdown = shutdown,
     .resolve = resolve,
     .describe = describe,

@@ -39,8 +39,9 @@ int ppl_event_info_for(const void *caller, int code, PAPI_event_info_t *info)
 
 int ppl_enum_event_for(const void *caller, int *code, int modifier, int component)
 {
-    bool is_older = modifier > PAPI_ENUM_FIRST && ppl_release_of(caller) != PAPI_VER_CURRENT;
-    return ppl_api_enum_event(code, is_older ? ppl_modifier_from_older(modifier) : modifier,
+    bool is_older =
+        code && modifier > PAPI_ENUM_FIRST && ppl_release_of(caller) != PAPI_VER_CURRENT;
+    return ppl_api_enum_event(code, is_older ? ppl_modifier_from_older(modifier, *code) : modifier,
                               component);
 }
 

@@ -6,9 +6,13 @@
 #include "hal/memory.h"
 
 /* 7.2 put one modifier before PAPI_PRESET_ENUM_AVAIL, and two more before PAPI_NTV_ENUM_UMASKS. */
-int ppl_modifier_from_older(int modifier)
+int ppl_modifier_from_older(int modifier, int code)
 {
-    if (modifier <= PAPI_ENUM_FIRST || modifier > PAPI_NTV_ENUM_GROUPS)
+    enum { OLDER_AVAIL = PAPI_PRESET_ENUM_AVAIL - 1 };
+    /* Of a preset's modifier, they looked at that one bit. */
+    if (!IS_NATIVE(code))
+        return modifier & OLDER_AVAIL ? PAPI_PRESET_ENUM_AVAIL : PAPI_ENUM_EVENTS;
+    if (modifier > PAPI_NTV_ENUM_GROUPS)
         return modifier;
     return modifier + 1 <= PAPI_PRESET_ENUM_FP ? modifier + 1 : modifier + 3;
 }

@@ -4,8 +4,8 @@
 
 #include <papi.h>
 
-/** This release's number for an older modifier of the enumerations. */
-int ppl_modifier_from_older(int modifier);
+/** This release's number for an older modifier past PAPI_ENUM_FIRST, to move @p code on. */
+int ppl_modifier_from_older(int modifier, int code);
 
 /** Turns @p info into an older description, and stores that at @p older. */
 void ppl_event_info_to_older(PAPI_event_info_t *info, void *older);

@@ -47,6 +47,16 @@ static const char *unwrap(char *text)
     return text;
 }
 
+/* In PAPI's tables, a line such as "cuda,GA100" heads the presets of that GPU. */
+static bool is_gpu_component(const char *keyword)
+{
+    static const char names[][12] = {"cuda", "rocm", "rocp_sdk", "intel_gpu"};
+    for (size_t i = 0; i < PPL_COUNT_OF(names); i++)
+        if (strcasecmp(keyword, names[i]) == 0)
+            return true;
+    return false;
+}
+
 static int read_section(struct reader *reader, struct ppl_fields *fields)
 {
     const char *pmu = ppl_fields_next_filled(fields);
@@ -156,6 +166,11 @@ static int read_line(struct reader *reader, char *line)
         return PAPI_OK;
     if (strcasecmp(keyword, "CPU") == 0)
         return read_section(reader, &fields);
+    if (is_gpu_component(keyword)) {
+        reader->has_section = true;
+        reader->section_applies = false;
+        return ppl_component_inspect(ppl_component_at(0)); /* to say which section is lacking */
+    }
     if (strcasecmp(keyword, "PRESET") == 0 || strcasecmp(keyword, "EVENT") == 0)
         return read_definition(reader, &fields);
     return ppl_fail(PAPI_EINVAL,

@@ -177,7 +177,10 @@ static int next_derived(int *code, int modifier)
 
 static int next_native(int *code, int modifier, struct ppl_component *component)
 {
-    if (modifier == PAPI_ENUM_FIRST) {
+    /* Programs from before PAPI_ENUM_FIRST begin with the bare mask. */
+    bool is_bare =
+        *code == PAPI_NATIVE_MASK && modifier == PAPI_ENUM_EVENTS && !ppl_native_at(*code);
+    if (modifier == PAPI_ENUM_FIRST || is_bare) {
         int result = ppl_component_inspect(component);
         if (result == PAPI_OK && component->info->disabled)
             return ppl_fail(PAPI_ENOCMP, "the %s component is disabled: %s", component->ops->name,
@@ -216,6 +219,14 @@ int ppl_component_describe(int index, int if_unknown, PAPI_component_info_t **in
         return if_unknown;
     int result = ppl_component_inspect(component);
     *info = component->info;
+    int natives = component->is_inspected && component->ops->count_events
+                      ? PPL_TRIAL(component->ops->count_events(component->ops))
+                      : component->info->num_native_events;
+    if (natives == PAPI_ENOMEM)
+        return ppl_out_of_memory();
+    /* Other threads may be reading it. */
+    if (natives >= 0 && natives != component->info->num_native_events)
+        component->info->num_native_events = natives;
     if (component->index == 0 && !component->has_counted_presets && ppl_library_is_up()) {
         int count = 0;
         for (int i = 0; i < PAPI_END_idx; i++) {

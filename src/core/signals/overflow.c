@@ -30,6 +30,14 @@ static int check_arming(const struct ppl_plan *plan, size_t at, const struct ppl
     return PAPI_OK;
 }
 
+static bool is_armed(const struct ppl_plan *plan)
+{
+    for (size_t i = 0; i < plan->member_count; i++)
+        if (plan->members[i].trigger.threshold)
+            return true;
+    return false;
+}
+
 int ppl_overflow_arm(struct ppl_set *set, int code, const struct ppl_trigger *trigger,
                      PAPI_overflow_handler_t handler, bool is_profile)
 {
@@ -51,6 +59,8 @@ int ppl_overflow_arm(struct ppl_set *set, int code, const struct ppl_trigger *tr
     if (threshold == 0 && !member.trigger.threshold)
         return ppl_fail(PAPI_EINVAL,
                         "a threshold of 0 disarms an event, and this one is not armed");
+    if (!handler && is_armed(set->plan))
+        handler = set->handler;
     member.trigger = threshold ? *trigger : (struct ppl_trigger){.threshold = 0};
     result = threshold ? check_arming(set->plan, at, trigger, handler, is_profile) : PAPI_OK;
     if (result == PAPI_OK)

@@ -168,18 +168,6 @@ const struct ppl_perf_row *ppl_perf_built_in_after(const struct ppl_perf_row *pr
                       bits_of(&cpu, (struct ppl_perf_word){"", 0}));
 }
 
-size_t ppl_perf_count_only_built_in(void)
-{
-    size_t count = 0;
-    for (const struct ppl_perf_row *row = NULL; (row = ppl_perf_built_in_after(row));) {
-        struct perf_event_attr attr;
-        struct ppl_hal_event entry;
-        int result = ppl_hal_encode(row->name, &attr, &entry);
-        count += result != 0 && result != -ENODATA;
-    }
-    return count;
-}
-
 /* It gives an x86 CPU that it does not know the few events that all of Intel's have. */
 static bool libpfm_lacks(const struct ppl_perf_cpu *cpu)
 {

@@ -23,9 +23,6 @@ bool ppl_perf_built_in_mask(const struct ppl_perf_event *event, size_t *index,
 /** This CPU's events in turn, from NULL to NULL. */
 const struct ppl_perf_row *ppl_perf_built_in_after(const struct ppl_perf_row *previous);
 
-/** How many of them libpfm4 lacks. */
-size_t ppl_perf_count_only_built_in(void);
-
 /** Gives @p status for a name that libpfm4 refused, and says so if it does not know the CPU. */
 int ppl_perf_explain_old_libpfm(const struct ppl_perf_cpu *cpu, const char *name, int status);
 

@@ -59,12 +59,17 @@ int ppl_perf_describe(const struct ppl_event *event, PAPI_event_info_t *info)
     return PAPI_OK;
 }
 
+static int event_counts[2]; /* of the uncore and the CPU; 0 until known */
+static int shortage;        /* that made a listing pass over a name */
+
 /* libpfm4 lists some names that it then refuses, such as a modifier for which 0 is no value. */
 static bool resolves(const char *name, struct ppl_perf_event *event)
 {
     ppl_trial_begin();
     int status = ppl_perf_parse_name(name, event);
     ppl_trial_end();
+    if (status == PAPI_ENOMEM || status == PAPI_ESYS)
+        shortage = status;
     return status == PAPI_OK;
 }
 
@@ -189,4 +194,31 @@ bool ppl_perf_next_uncore(const struct ppl_backend_ops *self, const struct ppl_e
 {
     return after ? ppl_perf_next(self, after, step, name, size)
                  : encoded_event_from(false, 0, 0, name, size);
+}
+
+/* The tables overlap and hold names that do not resolve, so only a walk gives the number. */
+int ppl_perf_count_events(const struct ppl_backend_ops *self)
+{
+    int *known = &event_counts[self->next == ppl_perf_next];
+    if (*known)
+        return *known;
+    const struct ppl_perf_names *aliases;
+    shortage = ppl_perf_list_aliases(&aliases);
+    char names[2][PAPI_HUGE_STR_LEN];
+    struct ppl_perf_event parsed;
+    struct ppl_event latest = {.data = &parsed};
+    int count = 0;
+    while (shortage == PAPI_OK && self->next(self, count ? &latest : NULL, PPL_NEXT_EVENT,
+                                             names[count % 2], sizeof names[0])) {
+        latest.name = names[count++ % 2];
+        if (!resolves(latest.name, &parsed))
+            break;
+    }
+    *known = shortage == PAPI_OK ? count : 0;
+    return shortage == PAPI_OK ? count : shortage;
+}
+
+void ppl_perf_forget_listing(void)
+{
+    memset(event_counts, 0, sizeof event_counts);
 }
