@@ -26,7 +26,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     static const char *const machines[] = {"linux", "power9", "bgq"};
     if (size == 0)
         return 0;
-    FUZZ_CHECK(papillon_sim_reset(machines[data[0] % 3], "scripted") == 0);
+    /* grace has the GPUs, but an unknown name takes several times as long there. */
+    const char *machine = data[0] == 'g' ? "grace" : machines[data[0] % 3];
+    FUZZ_CHECK(papillon_sim_reset(machine, "scripted") == 0);
     FUZZ_CHECK(PAPI_library_init(PAPI_VER_CURRENT) == PAPI_VER_CURRENT);
 
     char *name = strndup((const char *)data + 1, size - 1);
