@@ -103,7 +103,7 @@ static void another_jobs_gpu_is_left_out_but_a_lost_one_is_not(void **state)
     assert_ok(papillon_sim_set_gpu(0, PAPILLON_SIM_GPU_FORBIDDEN));
     int set = running_set_named("nvml:::energy");
     run(DO(NANOSECONDS) = SECOND);
-    assert_stops(set, 300 * 1000);
+    assert_stops(set, 300000);
 }
 
 static void an_unused_component_costs_no_call(void **state)

@@ -19,11 +19,11 @@ int ppl_meters_probe(const struct ppl_backend_ops *self, PAPI_component_info_t *
     struct ppl_catalog *catalog = meters->catalog;
     meters->find(catalog);
     int status = catalog->status;
-    if (status == PAPI_OK && !catalog->first)
-        status = catalog->refused[0]
-                     ? ppl_source_fail(catalog->refused, -EACCES, meters->if_refused)
-                     : ppl_fail(PAPI_ENOSUPP, "%s", meters->if_none);
-    if (status != PAPI_OK) {
+    if (status != PAPI_OK || !catalog->first) {
+        if (status == PAPI_OK)
+            status = catalog->refused[0]
+                         ? ppl_source_fail(catalog->refused, -EACCES, meters->if_refused)
+                         : ppl_fail(PAPI_ENOSUPP, "%s", meters->if_none);
         ppl_catalog_clear(catalog);
         return status;
     }

@@ -178,9 +178,13 @@ static void list_component(struct listing *listing, int index)
     const PAPI_component_info_t *component = PAPI_get_component_info(index);
     char heading[sizeof component->name + sizeof " event"];
     snprintf(heading, sizeof heading, "%s event", component->name);
+    bool is_named = *listing->filters && strcasecmp(*listing->filters, component->name) == 0;
+    if (is_named && component->partially_disabled && !component->disabled)
+        cli_warn("component %s lacks some events: %s", component->name,
+                 component->partially_disabled_reason);
     if (!component->disabled)
         list_section(listing, heading, cli_first_native(index), component->name);
-    else if (listing->all || index == 0)
+    else if (listing->all || index == 0 || is_named)
         cli_warn("component %s is disabled: %s", component->name, component->disabled_reason);
 }
 
