@@ -117,7 +117,9 @@ static void describe_formula(const PAPI_event_info_t *info)
         PAPI_event_info_t native;
         cli_describe_event((int)info->code[i], &native);
         utility_line(" Native Code[%u]: 0x%08x |%s|", i, info->code[i], info->name[i]);
+        puts(" Number of Register Values: 0");
         utility_line(" Native Event Description: |%s|", native.long_descr);
+        putchar('\n');
     }
 }
 
@@ -127,12 +129,18 @@ static void describe_event(int code)
     cli_describe_event(code, &info);
     utility_line("%-30s%s", "Event name:", info.symbol);
     utility_line("%-30s0x%08x", "Event Code:", info.event_code);
-    if (IS_NATIVE(code))
+    if (IS_NATIVE(code)) {
+        utility_line("%-30s0", "Number of Register Values:");
         utility_line("%-29s|%s|", "Description:", info.long_descr);
-    else
+    } else {
         describe_formula(&info);
-    if (PAPI_query_event(code) != PAPI_OK)
-        utility_line("Event %s is NOT available: %s", info.symbol, papillon_last_error());
+    }
+    if (PAPI_query_event(code) != PAPI_OK) {
+        putchar('\n');
+        utility_line("%s %s is NOT available on this architecture!",
+                     IS_PRESET(code) ? "PRESET event" : "Event", info.symbol);
+        utility_line("because: %s", cli_cause_of(papillon_last_error(), info.symbol));
+    }
     utility_rule('-');
 }
 
@@ -147,12 +155,9 @@ static int avail(int argc, char **argv)
         name = option == 'e' ? optarg : name;
     }
     utility_start_library();
-    int code = 0;
+    utility_banner("Available PAPI preset and user defined events plus hardware information.");
     if (name)
-        utility_check(PAPI_event_name_to_code(name, &code));
-    utility_banner("Preset and user-defined events, and the machine.");
-    if (name)
-        describe_event(code);
+        describe_event(utility_code_of(name));
     else
         list_events(&listing);
     return CLI_OK;

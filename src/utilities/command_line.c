@@ -12,6 +12,8 @@ static const char help[] =
     "  -u  print the values as unsigned\n"
     "  -x  print them in hexadecimal\n";
 
+#define NO_EVENTS "No events specified!"
+
 /* Some tens of milliseconds, on an array that is larger than most caches. */
 enum { ELEMENTS = 1 << 21, PASSES = 16 };
 
@@ -47,7 +49,9 @@ static void print_value(const char *name, long long value, const papillon_qualit
         printf("0X%llX", value);
     else if (quality->is_double)
         printf("%f", ppl_double_from_bits(value));
-    else if (style == 'u' || info.data_type == PAPI_DATATYPE_UINT64)
+    else if (style == 'u')
+        printf("%llu(u)", value);
+    else if (info.data_type == PAPI_DATATYPE_UINT64)
         printf("%llu", value);
     else
         printf("%lld", value);
@@ -79,8 +83,10 @@ static int command_line(int argc, char **argv)
     for (int option; (option = cli_next_option(argc, argv, "ux", NULL)) != -1; style = option)
         if (option == '?')
             return CLI_USAGE;
-    if (optind == argc)
+    if (optind == argc) {
+        puts(NO_EVENTS);
         return cli_usage_error("name the events to count");
+    }
     utility_start_library();
 
     utility_title("Counts over a built-in workload.");
@@ -92,6 +98,8 @@ static int command_line(int argc, char **argv)
             names[added++] = names[i];
     if (added)
         count(set, names, added, style);
+    else
+        puts(NO_EVENTS);
     return added == given ? CLI_OK : CLI_FAILURE;
 }
 

@@ -37,7 +37,8 @@ static void print_active(const PAPI_component_info_t *component, bool detailed)
     if (component->pmu_names[0])
         putchar('\n');
     if (detailed)
-        printf(INDENT "Fast counter read:\t\t%d\n", component->fast_counter_read);
+        printf("\n" INDENT "Version:\t\t\t%s\n" INDENT "Fast counter read:\t\t%d\n",
+               component->version, component->fast_counter_read);
     putchar('\n');
 }
 
@@ -45,7 +46,7 @@ static int component_avail(int argc, char **argv)
 {
     bool detailed = utility_read_flag(argc, argv, "d");
     utility_start_library();
-    utility_banner("Components, and the machine.");
+    utility_banner("Available components and hardware information.");
     puts("Compiled-in components:");
     for (int i = 0; i < PAPI_num_components(); i++)
         print_compiled(PAPI_get_component_info(i), detailed);
@@ -53,6 +54,7 @@ static int component_avail(int argc, char **argv)
     for (int i = 0; i < PAPI_num_components(); i++)
         if (!PAPI_get_component_info(i)->disabled)
             print_active(PAPI_get_component_info(i), detailed);
+    putchar('\n');
     utility_rule('-');
     return CLI_OK;
 }

@@ -1,5 +1,7 @@
+#include "utilities/operations.h"
 #include "utilities/utility.h"
 
+#include <fnmatch.h>
 #include <stdlib.h>
 
 static const char help[] =
@@ -27,41 +29,25 @@ static char *const candidates[][EVENTS + 1] = {
     {"rusage:::cpu_time", "rusage:::page_faults"},
 };
 
-static int do_nothing(int set, long long *values)
-{
-    (void)set, (void)values;
-    return PAPI_OK;
-}
+static const struct names {
+    const char *test, *call;
+} operations[OPERATIONS] = {
+    [DO_NOTHING] = {"loop latency", "loop latency"},
+    [START_AND_STOP] = {"start/stop", "PAPI_start/stop (2 counters)"},
+    [READ] = {"read", "PAPI_read (2 counters)"},
+    [READ_WITH_TIME] = {"read with timestamp", "PAPI_read_ts (2 counters)"},
+    [ACCUMULATE] = {"accum", "PAPI_accum (2 counters)"},
+    [RESET] = {"reset", "PAPI_reset (2 counters)"},
+};
 
-static int start_and_stop(int set, long long *values)
-{
-    int result = PAPI_start(set);
-    return result == PAPI_OK ? PAPI_stop(set, values) : result;
-}
-
-static int read_with_time(int set, long long *values)
-{
-    long long cycles;
-    return PAPI_read_ts(set, values, &cycles);
-}
-
-static int reset(int set, long long *values)
-{
-    (void)values;
-    return PAPI_reset(set);
-}
-
-static const struct operation {
-    const char *name;
-    int (*call)(int set, long long *values);
-    bool while_running;
-} operations[] = {
-    {"loop latency", do_nothing, false},
-    {"PAPI_start/stop (2 counters)", start_and_stop, false},
-    {"PAPI_read (2 counters)", PAPI_read, true},
-    {"PAPI_read_ts (2 counters)", read_with_time, true},
-    {"PAPI_accum (2 counters)", PAPI_accum, true},
-    {"PAPI_reset (2 counters)", reset, true},
+/* Reads of a derived preset, where the machine has one whose type matches the pattern. */
+static const struct derivation {
+    const char *pattern;
+    struct names names;
+} derivations[] = {
+    {"DERIVED_POSTFIX", {"DERIVED_POSTFIX PAPI_read", "PAPI_read (1 derived_postfix counter)"}},
+    {"DERIVED_@(ADD|SUB)",
+     {"DERIVED_[ADD|SUB] PAPI_read", "PAPI_read (1 derived_[add|sub] counter)"}},
 };
 
 /* How many of the samples are from @p low up to, but not including, @p high. */
@@ -78,7 +64,7 @@ static void print_histogram(const long long *sorted, size_t count, long bins)
 {
     long long width = (sorted[count - 1] - sorted[0]) / bins + 1;
     size_t position = 0;
-    puts("Cost distribution:");
+    puts("Cost distribution profile");
     for (long long low = sorted[0]; position < count; low += width) {
         size_t found = count_between(sorted, count, &position, (double)low, (double)(low + width));
         printf("%10lld: %9zu ", low, found);
@@ -91,7 +77,7 @@ static void print_histogram(const long long *sorted, size_t count, long bins)
 static void print_deviations(const long long *sorted, size_t count, struct utility_summary summary)
 {
     size_t position = 0;
-    puts("Calls by standard deviations above the mean:");
+    puts("# Standard Deviations Above the Mean");
     for (int i = 0; i < DEVIATIONS; i++) {
         double low = summary.mean + i * summary.deviation;
         printf("%5d to %2d: %9zu\n", i, i + 1,
@@ -115,19 +101,27 @@ static void print_costs(const struct request *request, const char *name, long lo
         print_histogram(costs, count, request->bins);
 }
 
-static void measure(const struct operation *operation, int set, long long *costs, long count)
+static void measure(const struct request *request, const struct names *names,
+                    enum operation operation, int set)
 {
-    long long values[EVENTS] = {0};
-    if (operation->while_running)
-        utility_check(PAPI_start(set));
-    for (long i = 0; i < count; i++) {
-        long long before = PAPI_get_real_cyc();
-        int result = operation->call(set, values);
-        costs[i] = PAPI_get_real_cyc() - before;
-        utility_check(result);
+    long long *costs = cli_allocate((size_t)request->iterations, sizeof *costs);
+    printf("\nPerforming %s test...\n", names->test);
+    utility_time_calls(operation, set, costs, (size_t)request->iterations);
+    print_costs(request, names->call, costs);
+    free(costs);
+}
+
+static void measure_derived(const struct request *request, const struct derivation *derivation)
+{
+    PAPI_event_info_t info;
+    for (int code = cli_first_preset(); code; code = cli_next_event(code)) {
+        cli_describe_event(code, &info);
+        if (info.count && fnmatch(derivation->pattern, info.derived, FNM_EXTMATCH) == 0) {
+            measure(request, &derivation->names, READ,
+                    utility_set_of((char *[]){info.symbol, NULL}));
+            return;
+        }
     }
-    if (operation->while_running)
-        utility_check(PAPI_stop(set, NULL));
 }
 
 static char *const *choose_events(void)
@@ -153,14 +147,13 @@ static int cost(int argc, char **argv)
     utility_start_library();
     char *const *events = choose_events();
     int set = utility_set_of(events);
-    utility_title("Cost of the counting calls.");
+    utility_title("Cost of execution for PAPI start/stop, read and accum.");
     printf("Events: %s, %s\n", events[0], events[1]);
-    long long *costs = cli_allocate((size_t)request.iterations, sizeof *costs);
-    for (size_t i = 0; i < CLI_COUNT_OF(operations); i++) {
-        measure(&operations[i], set, costs, request.iterations);
-        print_costs(&request, operations[i].name, costs);
-    }
-    free(costs);
+    for (enum operation operation = 0; operation < OPERATIONS; operation++)
+        measure(&request, &operations[operation], operation, set);
+    utility_check(PAPI_cleanup_eventset(set));
+    for (size_t i = 0; i < CLI_COUNT_OF(derivations); i++)
+        measure_derived(&request, &derivations[i]);
     return CLI_OK;
 }
 

@@ -1,6 +1,8 @@
 #include "cli/support/text.h"
 #include "utilities/utility.h"
 
+#include <stdlib.h>
+
 static const char help[] = "Usage: papi_event_chooser NATIVE|PRESET EVENT...\n"
                            "\n"
                            "Lists the native or preset events that can be counted together with\n"
@@ -25,6 +27,19 @@ static void print_event(int code)
     utility_rule('-');
 }
 
+/* Scripts match the first line, and the library's message follows it. */
+static void add(int set, const char *name)
+{
+    int code = 0, result = PAPI_event_name_to_code(name, &code);
+    char *safe = cli_terminal_text(name);
+    if (result != PAPI_OK)
+        fprintf(stderr, "Event %s can't be found\n", safe);
+    else if ((result = PAPI_add_event(set, code)) != PAPI_OK)
+        fprintf(stderr, "Event %s can't be counted with others %d\n", safe, result);
+    free(safe);
+    utility_check(result);
+}
+
 static int event_chooser(int argc, char **argv)
 {
     enum { NATIVE, PRESET };
@@ -38,8 +53,10 @@ static int event_chooser(int argc, char **argv)
         return CLI_USAGE;
     utility_start_library();
 
-    int set = utility_set_of(argv + optind + 1);
-    utility_banner("Events that can be added to the given ones.");
+    utility_banner("Event Chooser: Available events which can be added with given events.");
+    int set = utility_set_of((char *[]){NULL});
+    for (char **name = argv + optind + 1; *name; name++)
+        add(set, *name);
     if (kind == PRESET)
         puts("    Name        Code    Deriv Description (Note)");
     int count = 0;

@@ -5,9 +5,11 @@
 #include <string.h>
 
 static const struct cli_command *const utilities[] = {
-    &utility_avail,    &utility_clockres,     &utility_command_line, &utility_component_avail,
-    &utility_cost,     &utility_decode,       &utility_error_codes,  &utility_event_chooser,
-    &utility_mem_info, &utility_native_avail, &utility_version,      &utility_xml_event_info,
+    &utility_avail,           &utility_clockres,       &utility_command_line,
+    &utility_component_avail, &utility_cost,           &utility_decode,
+    &utility_error_codes,     &utility_event_chooser,  &utility_hardware_avail,
+    &utility_mem_info,        &utility_multiplex_cost, &utility_native_avail,
+    &utility_version,         &utility_xml_event_info,
 };
 
 int main(int argc, char **argv)

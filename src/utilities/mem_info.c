@@ -19,25 +19,25 @@ static const char *kind_of(int type)
 static void print_associativity(int ways)
 {
     if (ways <= 0 || ways == SHRT_MAX)
-        printf("  Associativity:    %8s\n\n", ways <= 0 ? "Unknown" : "Full");
+        printf("  Associativity:    %7s\n\n", ways <= 0 ? "Unknown" : "Full");
     else
-        printf("  Associativity:    %8d\n\n", ways);
+        printf("  Associativity:    %7d\n\n", ways);
 }
 
 static void print_tlb(int level, const PAPI_mh_tlb_info_t *tlb)
 {
     printf("L%d %s TLB:\n", level, kind_of(tlb->type));
-    printf("  Page Size:        %8d KB\n", tlb->page_size / 1024);
-    printf("  Number of Entries:%8d\n", tlb->num_entries);
+    printf("  Page Size:        %7d KB\n", tlb->page_size / 1024);
+    printf("  Number of Entries:%7d\n", tlb->num_entries);
     print_associativity(tlb->associativity);
 }
 
 static void print_cache(int level, const PAPI_mh_cache_info_t *cache)
 {
     printf("L%d %s Cache:\n", level, kind_of(cache->type));
-    printf("  Total size:       %8d KB\n", cache->size / 1024);
-    printf("  Line size:        %8d B\n", cache->line_size);
-    printf("  Number of Lines:  %8d\n", cache->num_lines);
+    printf("  Total size:       %7d KB\n", cache->size / 1024);
+    printf("  Line size:        %7d B\n", cache->line_size);
+    printf("  Number of Lines:  %7d\n", cache->num_lines);
     print_associativity(cache->associativity);
 }
 
@@ -48,11 +48,13 @@ static int mem_info(int argc, char **argv)
     const PAPI_mh_info_t *memory = &utility_hardware()->mem_hierarchy;
     if (memory->levels == 0)
         return cli_fail("this machine does not describe its caches");
-    utility_title("TLBs and caches.");
+    utility_title("Memory Cache and TLB Hierarchy Information.");
+    puts("TLB Information.\n");
     for (int level = 0; level < memory->levels; level++)
         for (int i = 0; i < PAPI_MH_MAX_LEVELS; i++)
             if (memory->level[level].tlb[i].type != PAPI_MH_TYPE_EMPTY)
                 print_tlb(level + 1, &memory->level[level].tlb[i]);
+    puts("\nCache Information.\n");
     for (int level = 0; level < memory->levels; level++)
         for (int i = 0; i < PAPI_MH_MAX_LEVELS; i++)
             if (memory->level[level].cache[i].type != PAPI_MH_TYPE_EMPTY)

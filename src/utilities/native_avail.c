@@ -14,7 +14,8 @@ static const char help[] =
     "  -i TEXT       list only events whose name contains TEXT\n"
     "  -x TEXT       leave out events whose name contains TEXT\n"
     "  --noqual      leave out the qualifiers\n"
-    "  -sde LIBRARY  add the software-defined events of a shared library; this runs its code\n";
+    "  -sde FILE     add the software-defined events of a shared library, or of a program's\n"
+    "                libraries; this runs their code\n";
 
 /* Columns between the bars. */
 enum { ROOM = UTILITY_WIDTH - 2, NAME_INDENT = 1, QUALIFIER_INDENT = 5, TEXT_INDENT = 12 };
@@ -76,7 +77,7 @@ static void list_event(struct listing *listing, int code)
     print_description(info.long_descr);
     if (*info.units) {
         char *units = cli_print("Units: %s", info.units);
-        print_description(units);
+        print_framed(QUALIFIER_INDENT, units, "");
         free(units);
     }
     while (!listing->no_qualifiers && (code = cli_next_qualifier(code))) {
@@ -112,7 +113,7 @@ static void describe_event(int code)
         puts("\nQualifiers:         Name -- Description");
     while ((code = cli_next_qualifier(code))) {
         cli_describe_event(code, &info);
-        utility_line("      Info:%13s -- %s", cli_qualifier_name(code),
+        utility_line("      Info:   %10s -- %s", cli_qualifier_name(code),
                      cli_qualifier_meaning(&info));
     }
 }
@@ -152,12 +153,9 @@ static int native_avail(int argc, char **argv)
     utility_start_library();
     if (listing.sde_library && !cli_load_sde_library(listing.sde_library))
         return CLI_FAILURE;
-    int code = 0;
+    utility_banner("Available native events and hardware information.");
     if (listing.event)
-        utility_check(PAPI_event_name_to_code(listing.event, &code));
-    utility_banner("Native events, and the machine.");
-    if (listing.event)
-        describe_event(code);
+        describe_event(utility_code_of(listing.event));
     else
         list_events(&listing);
     return CLI_OK;

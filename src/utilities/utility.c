@@ -104,6 +104,17 @@ void utility_check(int result)
         exit(cli_fail("%s", papillon_last_error()));
 }
 
+int utility_code_of(const char *name)
+{
+    int code = 0, result = PAPI_event_name_to_code(name, &code);
+    if (result != PAPI_OK) {
+        utility_line("Sorry, an event by the name '%s' could not be found.", name);
+        puts("Is it typed correctly?\n");
+    }
+    utility_check(result);
+    return code;
+}
+
 int utility_set_of(char *const *names)
 {
     int set = PAPI_NULL;

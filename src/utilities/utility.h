@@ -13,8 +13,8 @@ enum { UTILITY_WIDTH = 80 };
 
 extern const struct cli_command utility_avail, utility_clockres, utility_command_line,
     utility_component_avail, utility_cost, utility_decode, utility_error_codes,
-    utility_event_chooser, utility_mem_info, utility_native_avail, utility_version,
-    utility_xml_event_info;
+    utility_event_chooser, utility_hardware_avail, utility_mem_info, utility_multiplex_cost,
+    utility_native_avail, utility_version, utility_xml_event_info;
 
 /** Prints one line to stdout, made safe for a terminal. */
 CLI_PRINTF(1) void utility_line(const char *format, ...);
@@ -38,6 +38,9 @@ const PAPI_hw_info_t *utility_hardware(void);
 
 /** Prints a preset as one row. @p available is its column's text, or NULL for no such column. */
 void utility_preset_row(const PAPI_event_info_t *info, const char *available);
+
+/** The code of an event. For an unknown name, it prints PAPI's lines too, and ends the program. */
+int utility_code_of(const char *name);
 
 /** A new event set with the events of @p names, which end in NULL. A failure ends the program. */
 int utility_set_of(char *const *names);

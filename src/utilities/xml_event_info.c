@@ -119,7 +119,15 @@ static int xml_event_info(int argc, char **argv)
         request.natives |= option == 'n';
     }
     utility_start_library();
-    int set = utility_set_of(argv + optind);
+    int set = utility_set_of((char *[]){NULL});
+    for (char **name = argv + optind; *name; name++) {
+        if (PAPI_add_named_event(set, *name) == PAPI_OK)
+            continue;
+        fputs("Error: unknown event: ", stderr);
+        cli_put_text(stderr, *name);
+        fputc('\n', stderr);
+        return cli_fail("%s", papillon_last_error());
+    }
     puts("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<eventinfo>");
     print_hardware(utility_hardware());
     for (int i = 0; i < PAPI_num_components(); i++)

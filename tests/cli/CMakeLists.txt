@@ -20,10 +20,13 @@ target_compile_options(workload PRIVATE -fno-sanitize=all)
 target_link_options(workload PRIVATE -fno-sanitize=all)
 target_link_libraries(workload PRIVATE Threads::Threads)
 
-add_library(cli_queue MODULE sde_library.c)
+add_library(cli_queue SHARED sde_library.c)
 target_include_directories(cli_queue PRIVATE ${PROJECT_SOURCE_DIR}/include)
 set_target_properties(cli_queue PROPERTIES OUTPUT_NAME queue
                       LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
+add_executable(queue_user opener.c)
+target_link_libraries(queue_user PRIVATE -Wl,--no-as-needed cli_queue ${CMAKE_DL_LIBS})
 
 add_executable(opener opener.c)
 target_link_libraries(opener PRIVATE ${CMAKE_DL_LIBS})
@@ -44,5 +47,5 @@ target_link_libraries(crowd PRIVATE Threads::Threads)
 foreach(name events intervals kernel pmus pmus_kernel preloading sensors signals stat targets terminal
              utilities)
     papillon_test(${name} SOURCES ${name}.c LIBRARIES cli_shell)
-    add_dependencies(test_cli_${name} actor papillon papi_utility workload crowd cli_queue opener)
+    add_dependencies(test_cli_${name} actor papillon papi_utility workload crowd queue_user opener)
 endforeach()

@@ -45,6 +45,8 @@ static void native_avail_frames_and_filters(void **state)
     assert_contains(last.out, "\n      Info:         :u=0 -- ");
     assert_runs("papi_native_avail -i Queue -sde \"$BUILD/tests/cli/libqueue.so\"");
     assert_contains(last.out, "\n| sde:::Queue::jobs  ");
+    assert_runs("papi_native_avail -i Queue -sde \"$BUILD/tests/cli/queue_user\"");
+    assert_contains(last.out, "\n| sde:::Queue::jobs  ");
 }
 
 static void component_avail_gives_the_reason_for_a_disabled_one(void **state)
@@ -102,21 +104,75 @@ static void the_small_ones_describe_the_library_and_the_machine(void **state)
     assert_contains(last.out, "\nError code  -28: ");
     assert_contains(last.out, "\nThere are 29 error codes defined\n");
     assert_runs("PAPILLON_SIM=bgq papi_mem_info");
-    assert_contains(last.out, "L1 Data Cache:\n  Total size:             16 KB\n");
+    assert_contains(last.out, "L1 Data Cache:\n  Total size:            16 KB\n");
 }
 
 static void timings_are_summarised(void **state)
 {
     /* Scripted time stands still. */
     assert_runs(SIM "PAPILLON_SIM_SOURCE=scripted papi_clockres");
-    assert_contains(
-        last.out, "PAPI_get_real_cyc: min 0  max 0  average 0.000  std 0.000  resolution unknown");
+    assert_contains(last.out, "PAPI_get_real_cyc: min 0.000  max 0.000\n");
+    assert_contains(last.out, "\nPAPI_get_real_cyc :   0.000   unknown");
     assert_runs("papi_cost -t 200 -d -b 7 -p -s | tee costs");
     assert_contains(last.out,
                     "Total cost for PAPI_read (2 counters) over 200 iterations\nmin cycles   : ");
-    /* Six operations, and each call in one bin. */
-    assert_runs("awk '/^ *[0-9]+: / { calls += $2 } END { print calls }' costs");
-    assert_string_equal(last.out, "1200\n");
+    /* Each call is in one bin. */
+    assert_runs(
+        "awk '/^ *[0-9]+: / { calls += $2 } /^Total/ { n++ } END { print calls / n }' costs");
+    assert_string_equal(last.out, "200\n");
+    assert_runs(SIM "papi_cost -t 1");
+    assert_int_equal(occurrences(last.out, "\nTotal cost for "), 8);
+    assert_contains(last.out, "PAPI_read (1 derived_[add|sub] counter) over 1 ");
+}
+
+static void hardware_avail_describes_the_cpu(void **state)
+{
+    assert_runs("PAPILLON_SIM=power9 papi_hardware_avail");
+    assert_contains(last.out, "\nIBM                (1)\n \\-> Status: Device Initialized\n");
+    assert_contains(last.out, "\nSockets                               : 2\n");
+    assert_contains(last.out, "\nL2 Cache                              : "
+                              "Size/LineSize/Lines/Assoc 512KB/128B/4096/8\n");
+    assert_contains(last.out, "\nNuma Node 1 Threads                   : 64 65 ");
+}
+
+static void multiplex_cost_writes_a_row_for_each_size(void **state)
+{
+    assert_runs(SIM
+                "papi_multiplex_cost -t 2 -m 7 -x 9 >/dev/null; "
+                "awk '!/^#/ { print $1, NF, ($3 > 0), ($7 > 0) }' papi_read.dat; ls *.dat | wc -l");
+    assert_string_equal(last.out, "7 9 1 1\n8 9 1 1\n5\n");
+    assert_runs(SIM "papi_multiplex_cost -t 2 -x 2 -k >/dev/null; cat papi_reset.dat");
+    assert_contains(last.out, "###Multiplexed PAPI_reset()\n#number of events\tmin cycles\t");
+    assert_contains(last.out, "simulated");
+    assert_contains(last.out, " 1\t         0\t         0\t");
+    assert_status(1, SIM "papi_multiplex_cost -t 1 -m 380 -x 381");
+    assert_contains(last.err, "can be multiplexed");
+}
+
+static void failures_have_the_lines_that_scripts_match(void **state)
+{
+    static const struct {
+        const char *command, *on_out, *on_err;
+    } cases[] = {
+        {"papi_avail -e X", "\nSorry, an event by the name 'X' could not be found.\n", "'X'"},
+        {"papi_native_avail -e X", "\nSorry, an event by the name 'X' could not be found.\n",
+         "'X'"},
+        {"papi_event_chooser PRESET X", "", "Event X can't be found\n"},
+        {"papi_event_chooser NATIVE PAPI_TOT_INS PAPI_TOT_CYC PAPI_BR_TKN PAPI_BR_NTK PAPI_LD_INS "
+         "PAPI_SR_INS PAPI_L1_DCM",
+         "", "Event PAPI_L1_DCM can't be counted with others -8\n"},
+        {"papi_xml_event_info X", "", "Error: unknown event: X\n"},
+        {"papi_command_line X", "\nNo events specified!\n", ""},
+    };
+    for (size_t i = 0; i < LENGTH(cases); i++) {
+        assert_status(1, SIM "%s", cases[i].command);
+        assert_contains(last.out, cases[i].on_out);
+        assert_contains(last.err, cases[i].on_err);
+    }
+    assert_status(2, "papi_command_line");
+    assert_runs(SIM "papi_avail -e PAPI_CA_SNP");
+    assert_contains(last.out,
+                    "\nPRESET event PAPI_CA_SNP is NOT available on this architecture!\n");
 }
 
 static void failures_have_a_status_and_a_message(void **state)
@@ -125,15 +181,13 @@ static void failures_have_a_status_and_a_message(void **state)
         const char *command;
         int status;
     } cases[] = {
-        {"papi_avail -e NO_SUCH_EVENT", 1},
-        {"papi_native_avail -e NO_SUCH_EVENT", 1},
         {"papi_native_avail -sde ./missing.so", 1},
-        {"papi_event_chooser PRESET NO_SUCH_EVENT", 1},
         {"papi_xml_event_info NO_SUCH_EVENT", 1},
         {"papi_version >/dev/full", 1},
         {"papi_avail --l4", 2},
         {"papi_decode extra", 2},
-        {"papi_command_line", 2},
+        {"papi_multiplex_cost -s -k", 2},
+        {"papi_multiplex_cost -m 3 -x 3", 2},
         {"papi_event_chooser ALL PAPI_TOT_CYC", 2},
         {"papi_xml_event_info -c 99", 2},
         {"papi_cost -t 0", 2},
@@ -159,6 +213,9 @@ int main(void)
         cmocka_unit_test(decode_and_xml_describe_the_presets),
         cmocka_unit_test(the_small_ones_describe_the_library_and_the_machine),
         cmocka_unit_test(timings_are_summarised),
+        cmocka_unit_test(hardware_avail_describes_the_cpu),
+        cmocka_unit_test(multiplex_cost_writes_a_row_for_each_size),
+        cmocka_unit_test(failures_have_the_lines_that_scripts_match),
         cmocka_unit_test(failures_have_a_status_and_a_message),
     };
     return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);

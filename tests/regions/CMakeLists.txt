@@ -34,9 +34,10 @@ function(region_test name source)
     add_dependencies(test_regions_${name} actor papillon plugin_host victim workload)
 endfunction()
 
-foreach(name calls endings gate ranks ratios report runs tables threads totals values)
+foreach(name calls endings gate output_writer ranks ratios report runs tables threads totals values)
     region_test(${name} ${name}.c)
 endforeach()
+add_dependencies(test_regions_output_writer papi_hl_output_writer)
 
 # LLVM's runtime also serves the code that GCC makes.
 function(openmp_test runtime library)

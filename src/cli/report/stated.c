@@ -67,7 +67,7 @@ papillon_quality_t stated_quality(const struct stated *stated, const char *origi
         .share = has_share ? stated->share : 1};
 }
 
-static papillon_scope_t scope_of(const struct stated *stated)
+papillon_scope_t stated_scope(const struct stated *stated)
 {
     papillon_scope_kind_t kind = strcmp(stated->scope, "host") ? PAPILLON_THREAD : PAPILLON_NODE;
     for (size_t i = 0; i < CLI_COUNT_OF(guesses); i++)
@@ -83,7 +83,7 @@ struct quantity *stated_add(struct result *result, enum role role, const struct 
     struct quantity *quantity =
         result_add(result, role, stated->name ? stated->name : "", stated->unit);
     quantity->is_level = strcmp(stated->type, "instant") == 0;
-    quantity->scope = scope_of(stated);
+    quantity->scope = stated_scope(stated);
     quantity->is_scope_guessed = !*stated->status;
     quantity->quality = stated_quality(stated, origin);
     quantity->is_unstated = !*stated->quality || strcmp(stated->quality, "unstated") == 0;

@@ -32,6 +32,9 @@ char *stated_command(struct scanner *scanner, const char *at);
 /** @p origin is the file's, which a word such as "stale" hides. */
 papillon_quality_t stated_quality(const struct stated *stated, const char *origin);
 
+/** Guessed from the component, if the file does not say. */
+papillon_scope_t stated_scope(const struct stated *stated);
+
 /** The worse of @p status and the one that @p word may name. */
 papillon_status_t stated_status(const char *word, papillon_status_t status);
 

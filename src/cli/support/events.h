@@ -37,7 +37,7 @@ long double cli_amount(long long bits, const papillon_quality_t *quality, bool i
 bool cli_event_fits(int set, int code);
 
 /**
- * Loads a shared library and has it, and those that it needs, register their software-defined
+ * Loads a shared library or a program's libraries, and has each register its software-defined
  * events. The events are for listing only and must not be read. False, with a message.
  */
 bool cli_load_sde_library(const char *path);
