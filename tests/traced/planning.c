@@ -64,16 +64,16 @@ static void other_work_in_a_later_pass_is_noted(void **state)
 {
     assert_runs("rm -f seen;" STAT(
         "skylake-sp") "--passes -e PAPI_DP_OPS,PAPI_SP_OPS" MORE_THE_SECOND_TIME "900000 1000");
-    assert_contains(spelling(at("notes/0")), "the passes did different work (instructions: ");
+    assert_contains(last.out, "the passes did different work (instructions: ");
 
     /* These passes are full, so that the instructions have no counter. */
 #define FULL       \
     "--passes -e " \
     "'{rc2,rc3,rc4,rc8,PAPI_LD_INS,r76},{PAPI_SR_INS,PAPI_BR_INS,PAPI_BR_CN,PAPI_FP_OPS,r76}'"
     assert_runs("rm seen;" STAT("zen4") FULL MORE_THE_SECOND_TIME "30000000 1000");
-    assert_contains(spelling(at("notes/0")), "different work (CPU time: ");
+    assert_contains(last.out, "different work (CPU time: ");
     assert_runs("rm seen;" STAT("zen4") FULL MORE_THE_SECOND_TIME "900000 1000");
-    assert_contains(spelling(at("notes/0")), "different work (r76: ");
+    assert_contains(last.out, "different work (r76: ");
 }
 
 static void top_down_shares_add_up_in_turns_and_in_passes(void **state)

@@ -7,7 +7,6 @@
 #include "cli/support/events.h"
 #include "cli/support/machine.h"
 #include "cli/support/options.h"
-#include "common/event_list.h"
 #include "common/seconds.h"
 
 #include <stdlib.h>
@@ -141,41 +140,6 @@ static bool counts_all_threads(void)
     return choice && *choice && strcmp(choice, "0") != 0;
 }
 
-/* A set has an event only once, so it takes two sets to find out. */
-static bool fit_twice(const int *codes, size_t count)
-{
-    int sets[] = {PAPI_NULL, PAPI_NULL}, result = PAPI_OK;
-    for (size_t i = 0; i < CLI_COUNT_OF(sets); i++) {
-        PAPI_create_eventset(&sets[i]);
-        for (size_t k = 0; k < count; k++)
-            PAPI_add_event(sets[i], codes[k]);
-        result = PAPI_start(sets[i]);
-    }
-    for (size_t i = 0; i < CLI_COUNT_OF(sets); i++) {
-        PAPI_stop(sets[i], NULL);
-        PAPI_cleanup_eventset(sets[i]);
-        PAPI_destroy_eventset(&sets[i]);
-    }
-    return result != PAPI_ECNFLCT;
-}
-
-static bool events_fit(const char *list)
-{
-    char *names = cli_copy(list);
-    int *codes = NULL;
-    size_t count = 0;
-    struct ppl_braced_list reader = {.rest = names};
-    for (const char *name; (name = ppl_braced_list_next(&reader));) {
-        codes = cli_grow(codes, count, sizeof *codes);
-        count += PAPI_event_name_to_code(name, &codes[count]) == PAPI_OK;
-    }
-    bool fit = papillon_which_fit(PAPI_NULL, codes, (int)count, NULL) == PAPI_OK &&
-               (!counts_all_threads() || fit_twice(codes, count));
-    free(codes);
-    free(names);
-    return fit;
-}
-
 static char *refuse_level(const char *name, int code)
 {
     PAPI_event_info_t info;
@@ -199,7 +163,7 @@ static bool add_groups(const char *groups)
         return false;
     }
     set_variable("PAPILLON_METRIC_DEFINITIONS", definitions);
-    if (events && !events_fit(events))
+    if (events && !cli_events_fit(events, counts_all_threads()))
         set_variable("PAPI_MULTIPLEX", cli_copy("1"));
     if (events)
         set_variable("PAPI_EVENTS", events);

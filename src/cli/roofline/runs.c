@@ -5,6 +5,7 @@
 #include "cli/report/runs.h"
 #include "cli/results/metrics.h"
 #include "cli/roofline/progress.h"
+#include "cli/support/events.h"
 #include "cli/support/machine.h"
 #include "cli/support/text.h"
 
@@ -116,7 +117,8 @@ int run_natively(const struct run_request *request, struct run *run)
     direct_regions(request->folder, "native", request->in_regions);
     if (request->definitions && request->in_regions) {
         setenv("PAPILLON_METRIC_DEFINITIONS", request->definitions, 1);
-        setenv("PAPI_MULTIPLEX", "1", 1);
+        if (!cli_events_fit(request->in_regions, true))
+            setenv("PAPI_MULTIPLEX", "1", 1);
     }
     struct cli_child child = {request->words, .stdout_to_stderr = request->stdout_to_stderr};
     int status = CLI_FAILURE;

@@ -123,8 +123,7 @@ static int remove_entry(const char *path, const struct stat *status, int kind, s
 
 int take_rows(const struct taking *taking, struct roofline *roofline)
 {
-    const char *parent = getenv("TMPDIR");
-    parent = parent && *parent ? parent : P_tmpdir;
+    const char *parent = cli_temporary_folder();
     char *pattern = cli_print("%s/papillon-XXXXXX", parent);
     char *folder = mkdtemp(pattern) ? realpath(pattern, NULL) : NULL;
     if (!folder)

@@ -1,6 +1,7 @@
 #include "cli/support/events.h"
 
 #include "cli/support/base.h"
+#include "common/event_list.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -87,4 +88,39 @@ bool cli_event_fits(int set, int code)
         is_new &= codes[i] != code;
     free(codes);
     return is_new && papillon_which_fit(set, &code, 1, NULL) == PAPI_OK;
+}
+
+/* A set has an event only once, so it takes two sets to find out. */
+static bool fit_twice(const int *codes, size_t count)
+{
+    int sets[] = {PAPI_NULL, PAPI_NULL}, result = PAPI_OK;
+    for (size_t i = 0; i < CLI_COUNT_OF(sets); i++) {
+        PAPI_create_eventset(&sets[i]);
+        for (size_t k = 0; k < count; k++)
+            PAPI_add_event(sets[i], codes[k]);
+        result = PAPI_start(sets[i]);
+    }
+    for (size_t i = 0; i < CLI_COUNT_OF(sets); i++) {
+        PAPI_stop(sets[i], NULL);
+        PAPI_cleanup_eventset(sets[i]);
+        PAPI_destroy_eventset(&sets[i]);
+    }
+    return result != PAPI_ECNFLCT;
+}
+
+bool cli_events_fit(const char *list, bool twice)
+{
+    char *names = cli_copy(list);
+    int *codes = NULL;
+    size_t count = 0;
+    struct ppl_braced_list reader = {.rest = names};
+    for (const char *name; (name = ppl_braced_list_next(&reader));) {
+        codes = cli_grow(codes, count, sizeof *codes);
+        count += PAPI_event_name_to_code(name, &codes[count]) == PAPI_OK;
+    }
+    bool fit = papillon_which_fit(PAPI_NULL, codes, (int)count, NULL) == PAPI_OK &&
+               (!twice || fit_twice(codes, count));
+    free(codes);
+    free(names);
+    return fit;
 }

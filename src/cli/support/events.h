@@ -36,6 +36,9 @@ long double cli_amount(long long bits, const papillon_quality_t *quality, bool i
 /** Whether @p code is not in @p set, and fits beside its events. */
 bool cli_event_fits(int set, int code);
 
+/** Whether the events of a list fit without multiplexing, and @p twice in two sets at once. */
+bool cli_events_fit(const char *list, bool twice);
+
 /**
  * Loads a shared library or a program's libraries, and has each register its software-defined
  * events. The events are for listing only and must not be read. False, with a message.

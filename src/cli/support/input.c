@@ -44,10 +44,15 @@ static _Noreturn void copy_input(int copy, int onward)
     _exit(0);
 }
 
-static int open_nameless(void)
+const char *cli_temporary_folder(void)
 {
     const char *folder = getenv("TMPDIR");
-    char *path = cli_print("%s/papillon-XXXXXX", folder && *folder ? folder : P_tmpdir);
+    return folder && *folder ? folder : P_tmpdir;
+}
+
+static int open_nameless(void)
+{
+    char *path = cli_print("%s/papillon-XXXXXX", cli_temporary_folder());
     int file = mkostemp(path, O_CLOEXEC);
     if (file >= 0)
         unlink(path);

@@ -19,4 +19,6 @@ bool cli_input_rewind(struct cli_input *input);
 
 void cli_input_end(struct cli_input *input);
 
+const char *cli_temporary_folder(void);
+
 #endif
