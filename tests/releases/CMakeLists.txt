@@ -16,8 +16,9 @@ foreach(version IN LISTS PAPI_OLDER_VERSIONS)
     papillon_test(papi_${version} SOURCES $<TARGET_OBJECTS:releases_checks>
                   LIBRARIES foreign_papi_${version} ${CMAKE_DL_LIBS}
                   ENVIRONMENT RELEASE=${version} LD_LIBRARY_PATH=${PROJECT_BINARY_DIR}/lib/papillon/sim)
-    set_target_properties(test_releases_papi_${version} PROPERTIES SKIP_BUILD_RPATH ON
-                          LINKER_LANGUAGE C)
+    set_target_properties(test_releases_papi_${version} PROPERTIES LINKER_LANGUAGE C)
+    # LD_LIBRARY_PATH outranks DT_RUNPATH.
+    target_link_options(test_releases_papi_${version} PRIVATE LINKER:--enable-new-dtags)
     add_dependencies(test_releases_papi_${version} releases_tool papi_older_sonames)
 endforeach()
 

@@ -15,7 +15,7 @@ foreach(version IN LISTS PAPI_OLDER_VERSIONS)
     set_target_properties(${target} PROPERTIES OUTPUT_NAME papi SUFFIX .so.${version}
                           INSTALL_RPATH $ORIGIN BUILD_WITH_INSTALL_RPATH ON)
     # DT_RPATH outranks LD_LIBRARY_PATH, which on a cluster often leads to another PAPI.
-    target_link_options(${target} PRIVATE -nostartfiles LINKER:-soname,${name} LINKER:--no-as-needed
+    target_link_options(${target} PRIVATE LINKER:-soname,${name} LINKER:--no-as-needed
                         LINKER:--disable-new-dtags)
     target_link_libraries(${target} PRIVATE papi_shared)
     add_custom_command(TARGET ${target} POST_BUILD COMMAND ${CMAKE_COMMAND} -E copy
