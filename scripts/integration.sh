@@ -138,6 +138,9 @@ check_pages() {
 
     python3 "$root/tests/roofline/crowded.py" | papillon report --format html -o page.html -
     browse roofline
+
+    python3 "$root/tests/cli/long_series.py" | papillon report --format html -o page.html -
+    browse cli
 }
 
 # Unpacked and never installed, so that nothing links PAPI by accident.

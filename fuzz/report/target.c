@@ -1,9 +1,11 @@
-/* Any bytes, read as a region file and printed in every format; and read as by diff. */
+/* Any bytes, read as a region file or a series and printed in every format; and read as by diff. */
 #include "fuzz.h"
 
 #include "cli/report/command_reader.h"
 #include "cli/report/runs.h"
 #include "cli/report/saved.h"
+#include "cli/report/series.h"
+#include "cli/report/series_csv.h"
 
 #include <jansson.h>
 #include <locale.h>
@@ -31,6 +33,29 @@ static void print(const struct format *format, struct view view, struct sources 
         const char *data = strstr(text, "application/json\">");
         FUZZ_CHECK(data && strstr(data, "]</script>\n<script>") + 1 == strchr(data, '<'));
     }
+    free(text);
+}
+
+static void print_series(const struct format *format, const struct mapping *bytes)
+{
+    char *text = NULL;
+    size_t size;
+    struct printer printer = {.out = open_memstream(&text, &size)};
+    char *error = series_csv_is_saved(bytes) ? series_csv_print(bytes, "series", format, &printer)
+                                             : series_print(bytes, format, &printer);
+    fclose(printer.out);
+
+    FUZZ_CHECK(!strchr(text, '\033'));
+    if (!error && format == &json_format) {
+        json_t *document = json_loadb(text, size, 0, NULL);
+        FUZZ_CHECK(document);
+        json_decref(document);
+    }
+    if (!error && format == &html_format) {
+        const char *data = strstr(text, "application/json\">");
+        FUZZ_CHECK(data && strstr(data, "}</script>\n<script>") + 1 == strchr(data, '<'));
+    }
+    free(error);
     free(text);
 }
 
@@ -63,6 +88,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     FUZZ_CHECK(!error || *error);
     if (is_saved)
         compare(saved_read(&bytes, "old"), saved_read(&bytes, "new"));
+
+    bool is_series = series_is_saved(&bytes) || series_csv_is_saved(&bytes);
+    for (size_t i = 0; is_series && i < CLI_COUNT_OF(formats); i++)
+        if (formats[i])
+            print_series(formats[i], &bytes);
 
     char path[32];
     int fd = memfd_create("regions", MFD_CLOEXEC);

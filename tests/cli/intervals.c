@@ -96,6 +96,17 @@ static void metrics_are_those_of_each_interval(void **state)
                 0.02);
 }
 
+static void a_node_with_rapl_gives_watts_for_each_interval(void **state)
+{
+    assert_runs("papillon --sim sapphire-rapids stat -I 50 -o s.json " UNTIL_LINES(
+        4, "s.json") "; cat s.json");
+    assert_true(sum_of("rapl:::PACKAGE_ENERGY") == value_of("rapl:::PACKAGE_ENERGY"));
+    double ns = json_number_value(at("series/intervals/0/elapsed_ns"));
+    assert_near(in_interval(0, "derived", "package_power"),
+                in_interval(0, "values", "rapl:::PACKAGE_ENERGY") / ns, 1e-9);
+    assert_contains(last.err, "all the work of a child at once");
+}
+
 static void a_level_is_not_summed(void **state)
 {
     const char *power = "sensors_ppc:::PWRSYS:occ=0";
@@ -110,7 +121,7 @@ static void csv_has_rows_for_each_interval_as_they_come(void **state)
 {
     assert_runs(SIM "-I 10 -e cycles -o s.csv " UNTIL_LINES(7, "s.csv") "; head -3 s.csv");
     assert_contains(last.out, "name,value,unit,quality,share,stddev,min,max,kind,origin,error,"
-                              "status,scope,time,thread\ncycles,");
+                              "status,scope,time,thread,type,interval_ms\ncycles,");
     assert_contains(last.out, ",simulated,1,,,,event,simulated,,exact,thread,0.");
     assert_contains(last.out, "\nelapsed_time,");
     assert_runs(SIM "-I 10 -e cycles --format csv sleep 0.2 | grep '^cycles,0,'");
@@ -173,6 +184,22 @@ static void a_killed_stat_leaves_a_series_that_report_opens(void **state)
     assert_contains(last.err, "line 3: an interval lacks its times");
 }
 
+static void report_reads_csv_too_and_sums_only_what_adds_up(void **state)
+{
+    assert_runs(
+        "papillon --sim power9 stat -I 10 -o s.csv -e task-clock,cycles,instructions,"
+        "sensors_ppc:::PWRSYS:occ=0 workload spin 30 && "
+        "papillon report --format csv s.csv | cmp - s.csv && papillon report --format json s.csv");
+    assert_true(value_of("cycles") > 0 && sum_of("cycles") == value_of("cycles"));
+    assert_at("simulated", "origin");
+    assert_at("null", "events/3/value");
+    size_t count = interval_count();
+    assert_runs("head -c -9 s.csv | papillon report --format json -");
+    assert_int_equal(interval_count(), count - 1);
+    assert_status(1, "sed 's/^cycles,/cycles,x/' s.csv | papillon report -");
+    assert_contains(last.err, "line 3: 'x");
+}
+
 #define TEST(name) cmocka_unit_test_teardown(name, empty_the_folder)
 
 int main(void)
@@ -182,11 +209,13 @@ int main(void)
         TEST(intervals_end_at_multiples_of_their_length),
         TEST(a_multiplexed_interval_is_scaled_by_its_own_times),
         TEST(metrics_are_those_of_each_interval),
+        TEST(a_node_with_rapl_gives_watts_for_each_interval),
         TEST(a_level_is_not_summed),
         TEST(csv_has_rows_for_each_interval_as_they_come),
         TEST(rows_reach_a_pipe_and_a_terminal_s_stream_as_they_come),
         TEST(a_file_that_cannot_be_written_costs_neither_the_run_nor_the_totals),
         TEST(report_prints_what_stat_would_have),
+        TEST(report_reads_csv_too_and_sums_only_what_adds_up),
         TEST(a_killed_stat_leaves_a_series_that_report_opens),
     };
     return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);

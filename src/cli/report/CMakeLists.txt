@@ -2,7 +2,8 @@
 add_library(cli_report STATIC command_reader.c mapping.c papi6_reader.c
                               region_details.c region_file.c
                               region_reader.c region_team.c run_notes.c runs.c saved.c scanner.c
-                              series.c sources.c stated.c trace.c visits.c)
+                              series.c series_csv.c series_sums.c
+                              sources.c stated.c trace.c visits.c)
 set_target_properties(cli_report PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(cli_report PUBLIC cli_results)
 

@@ -5,6 +5,7 @@
 #include "cli/profile/views.h"
 #include "cli/report/runs.h"
 #include "cli/report/series.h"
+#include "cli/report/series_csv.h"
 #include "cli/report/view.h"
 #include "cli/roofline/formats.h"
 #include "cli/support/output.h"
@@ -133,7 +134,7 @@ static bool is_one_series(const struct sources *sources)
         return false;
     struct mapping mapping;
     mapping_open(&mapping, sources->files->path);
-    bool is_series = series_is_saved(&mapping);
+    bool is_series = series_is_saved(&mapping) || series_csv_is_saved(&mapping);
     mapping_close(&mapping);
     return is_series;
 }
@@ -147,7 +148,11 @@ static int print_series(struct sources *sources, const struct settings *settings
         return cli_usage_error("--by, --sort, --limit, --flat and --full are not for a series");
     struct mapping mapping;
     mapping_open(&mapping, sources->files->path);
-    char *error = series_print(&mapping, settings->way->format, &(struct printer){.out = out});
+    struct printer printer = {.out = out};
+    const struct format *format = settings->way->format;
+    char *error = series_csv_is_saved(&mapping)
+                      ? series_csv_print(&mapping, sources->files->path, format, &printer)
+                      : series_print(&mapping, format, &printer);
     mapping_close(&mapping);
     int status = error ? cli_fail("%s: %s", sources->files->path, error) : CLI_OK;
     free(error);

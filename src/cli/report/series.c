@@ -1,5 +1,6 @@
 #include "cli/report/series.h"
 
+#include "cli/report/series_sums.h"
 #include "cli/report/stated.h"
 #include "cli/results/intervals.h"
 
@@ -8,19 +9,12 @@
 
 enum { MOST_QUANTITIES = 4096 };
 
-/* Of the intervals that have been read. */
-struct sum {
-    long double amount;
-    papillon_quality_t quality;
-};
-
 struct reader {
     struct scanner scanner;
     struct result *result;
     char **texts; /* the command's words, NULL, and the labels: all that the result does not own */
     size_t text_count;
-    struct sum *sums; /* for each place, and within it each quantity */
-    bool has_sums;
+    struct series_sum *sums;
 };
 
 bool series_is_saved(const struct mapping *mapping)
@@ -247,24 +241,6 @@ static long long read_counts(struct reader *reader, const struct member_place *o
     return scanner->error ? -1 : elapsed;
 }
 
-static void add_to_sums(struct reader *reader)
-{
-    const struct result *result = reader->result;
-    struct sum *sum = reader->sums;
-    for (size_t i = 0; i < result->place_count; i++) {
-        EACH_QUANTITY (quantity, result) {
-            const struct value *value = place_value(result->places[i], quantity);
-            papillon_quality_t quality = value_quality(value, quantity);
-            if (!reader->has_sums)
-                sum->quality = quality;
-            ppl_quality_worsen(&sum->quality, &quality);
-            sum->amount += value->amount;
-            sum++;
-        }
-    }
-    reader->has_sums = true;
-}
-
 static void print_intervals(struct reader *reader, const char *at, const struct format *format,
                             struct printer *printer)
 {
@@ -280,7 +256,7 @@ static void print_intervals(struct reader *reader, const char *at, const struct 
         if (scanner->error)
             return;
         result->interval_end_ns = end;
-        add_to_sums(reader);
+        series_sums_add(&reader->sums, result);
         format->print_interval(printer, result);
     }
 }
@@ -305,16 +281,7 @@ static bool read_totals(struct reader *reader, const char *document)
 static void put_sums(struct reader *reader)
 {
     struct result *result = reader->result;
-    const struct sum *sum = reader->sums;
-    intervals_clear(result, result->interval_end_ns);
-    for (size_t i = 0; i < result->place_count && reader->has_sums; i++) {
-        EACH_QUANTITY (event, result) {
-            if (event->role == ROLE_EVENT && quantity_adds_up(event))
-                place_put(result->places[i], event, sum->amount, sum->quality);
-            sum++;
-        }
-    }
-    intervals_compute(result);
+    series_sums_put(reader->sums, result);
     PPL_SET_TEXT(result->conditions.ended, "cut short");
     result_note(result,
                 cli_print("the series stops after %.3f s, as stat was killed or still runs; "
@@ -333,7 +300,6 @@ static void print_series(struct reader *reader, const struct format *format,
     const char *intervals = read_heading(reader, scanner->at);
     if (scanner->error)
         return;
-    reader->sums = cli_allocate(result->place_count * result->quantity_count, sizeof *reader->sums);
     format->begin_intervals(printer, result);
     print_intervals(reader, intervals, format, printer);
     if (!read_totals(reader, document))

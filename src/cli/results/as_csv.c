@@ -21,7 +21,7 @@ static void begin_command(struct printer *printer, const struct result *result)
 {
     fprintf(printer->out,
             "name,value,unit,quality,share,stddev,min,max,kind,origin,error,status,scope%s\n",
-            has_parts(result) ? ",time,thread" : "");
+            has_parts(result) ? ",time,thread,type,interval_ms" : "");
 }
 
 static void print_count(FILE *out, const struct result *result, const struct place *place,
@@ -34,9 +34,13 @@ static void print_count(FILE *out, const struct result *result, const struct pla
     bool is_event = quantity->role == ROLE_EVENT;
     double own_share = value->status == PAPILLON_EXACT ? 1 : NAN;
     const struct cli_number numbers[] = {
-        cli_plain(value->amount),    cli_plain(place->parent ? own_share : quantity->quality.share),
-        cli_plain(spread.deviation), cli_plain(spread.least),
-        cli_plain(spread.most),      cli_plain(result->interval_end_ns / 1e9L)};
+        cli_plain(value->amount),
+        cli_plain(place->parent ? own_share : quantity->quality.share),
+        cli_plain(spread.deviation),
+        cli_plain(spread.least),
+        cli_plain(spread.most),
+        cli_plain(result->interval_end_ns / 1e9L),
+        cli_plain(result->interval_ns ? result->interval_ns / 1e6L : NAN)};
     const char *const fields[] = {quantity->name,
                                   numbers[0].text,
                                   quantity->unit,
@@ -53,7 +57,9 @@ static void print_count(FILE *out, const struct result *result, const struct pla
                                       ? ppl_scope_names[quantity->scope.kind]
                                       : "",
                                   numbers[5].text,
-                                  place->name};
+                                  place->name,
+                                  intervals_type(quantity),
+                                  numbers[6].text};
     cli_csv_row(out, fields, has_parts(result) ? CLI_COUNT_OF(fields) : FIELDS_OF_ALL);
 }
 

@@ -57,11 +57,25 @@ void intervals_clear(struct result *result, long long elapsed_ns)
     }
 }
 
+static void compute(struct result *result, struct quantity *quantity)
+{
+    merge_apply_formula(result, quantity);
+    if (place_value(result->places[0], quantity)->status == PAPILLON_ABSENT)
+        ppl_quality_worsen(&quantity->quality, &(papillon_quality_t){.status = PAPILLON_ABSENT});
+}
+
 void intervals_compute(struct result *result)
 {
     /* Events first, for the metrics that use them. */
     for (int round = 0; round < 2; round++)
         EACH_QUANTITY (quantity, result)
             if (quantity->formula && (quantity->role == ROLE_EVENT) == (round == 0))
-                merge_apply_formula(result, quantity);
+                compute(result, quantity);
+}
+
+const char *intervals_type(const struct quantity *quantity)
+{
+    if (quantity->is_level)
+        return "instant";
+    return quantity_adds_up(quantity) ? "delta" : "ratio";
 }

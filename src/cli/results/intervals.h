@@ -16,6 +16,9 @@ void intervals_clear(struct result *result, long long elapsed_ns);
 /** Applies the formulas to the values that the places have now. */
 void intervals_compute(struct result *result);
 
+/** "delta" for what adds up over intervals, "instant" for a level, and otherwise "ratio". */
+const char *intervals_type(const struct quantity *quantity);
+
 /** Whether @p quantity has a row at @p place, which is the whole or a thread. */
 static inline bool intervals_have_row(const struct place *place, const struct quantity *quantity)
 {

@@ -43,10 +43,7 @@ static void put_columns(struct cli_json *json, const char *key, const struct res
         cli_json_text(json, "unit", quantity->unit);
         cli_json_text(json, "origin", ppl_origin_names[quantity->quality.origin]);
         as_json_scope(json, quantity);
-        cli_json_text(json, "type",
-                      quantity->is_level                                 ? "instant"
-                      : role == ROLE_EVENT && quantity_adds_up(quantity) ? "delta"
-                                                                         : "ratio");
+        cli_json_text(json, "type", intervals_type(quantity));
         if (quantity->is_by_thread)
             cli_json_truth(json, "by_thread", true);
         if (quantity->is_estimate)
@@ -68,7 +65,8 @@ static void put_heading(struct cli_json *json, const struct result *result)
     cli_json_text(json, "origin", ppl_origin_names[result->origin]);
     if (result->notice)
         cli_json_text(json, "notice", result->notice);
-    cli_json_text(json, "start", cli_timestamp(result->places[0]->time).text);
+    if (result->places[0]->time.tv_sec)
+        cli_json_text(json, "start", cli_timestamp(result->places[0]->time).text);
     cli_json_number(json, "interval_ns", result->interval_ns);
     put_columns(json, "events", result, ROLE_EVENT);
     put_columns(json, "metrics", result, ROLE_METRIC);

@@ -80,7 +80,7 @@ bool stat_parse_cpus(const char *list, struct stat_ids *ids)
 
 struct account {
     char name[64];
-    bool is_ending;
+    bool is_ending, has_reaped;
     long threads; /* of its process, with an initial one that has ended */
 };
 
@@ -94,7 +94,12 @@ static int open_account(long thread)
 
 static struct account read_account(int fd)
 {
-    enum { FLAGS = 9, THREADS = 20, EXITING = 4 }; /* as in proc(5), and PF_EXITING */
+    enum {
+        FLAGS = 9,
+        CHILD_FAULTS = 11,
+        THREADS = 20,
+        EXITING = 4
+    }; /* as in proc(5), and PF_EXITING */
     struct account account = {.is_ending = true};
     char text[1024] = "";
     char *name = pread(fd, text, sizeof text - 1, 0) > 0 ? strchr(text, '(') : NULL;
@@ -105,6 +110,7 @@ static struct account read_account(int fd)
     for (int column = 2; rest; column++) {
         long number = strtol(strsep(&rest, " "), NULL, 10);
         account.is_ending = column == FLAGS ? number & EXITING : account.is_ending;
+        account.has_reaped |= column == CHILD_FAULTS && number;
         account.threads = column == THREADS ? number : account.threads;
     }
     return account;
@@ -129,6 +135,11 @@ char *stat_thread_name(long thread)
 bool stat_thread_has_ended(long thread)
 {
     return account_of(thread).is_ending;
+}
+
+bool stat_process_has_reaped(long process)
+{
+    return account_of(process).has_reaped;
 }
 
 static bool process_has_ended(int fd)

@@ -49,7 +49,10 @@ char *stat_thread_name(long thread);
 /** Also if it is only on its way out. */
 bool stat_thread_has_ended(long thread);
 
-/** Whether all of the processes have. */
+/** Whether it has ever waited for a child. */
+bool stat_process_has_reaped(long process);
+
+/** Whether all of the processes have ended. */
 bool stat_target_has_ended(const struct stat_target *target);
 
 /** Whether the whole node has a CPU now that it lacked at the start. */

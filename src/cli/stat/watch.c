@@ -21,7 +21,9 @@ struct watch {
     struct stat_observers observers;
     struct cli_child child; /* its pid is 0 if there is no command */
     struct stat_orphans orphans;
+    /* Many counters take a while to read, so these two are the middles of such times. */
     long long start, latest; /* of the counting, and of the interval that is under way */
+    long long all_started, all_read;
     bool is_heard;
     struct stat_reading *readings;         /* for each event */
     struct stat_tally *intervals, *totals; /* for each place, and within it each event */
@@ -37,7 +39,7 @@ static struct stat_tally *tally_at(const struct watch *watch, struct stat_tally 
 static void check_cpu(struct watch *watch, const struct stat_observer *observer, long long now)
 {
     enum { SKEW_NS = 20 * NS_PER_MS };
-    double elapsed = (double)(now - watch->start);
+    double elapsed = (double)(now - watch->all_started);
     if (observer->subject.kind == STAT_CPU && papillon_origin() == PAPILLON_MEASURED &&
         stat_counters_time(observer->counters) < 0.99 * elapsed - SKEW_NS)
         stat_observers_miss_some(watch->events,
@@ -85,12 +87,14 @@ static void end_interval(struct watch *watch, bool is_last)
 {
     struct stat_events *events = watch->events;
     struct result *result = events->result;
-    long long now = cli_steady_ns();
+    long long before = cli_steady_ns();
     memset(watch->intervals, 0, result->place_count * events->count * sizeof *watch->intervals);
     for (size_t i = 0; i < watch->observers.count; i++) {
         take(watch, &watch->observers.items[i], is_last);
-        check_cpu(watch, &watch->observers.items[i], now);
+        check_cpu(watch, &watch->observers.items[i], before);
     }
+    watch->all_read = cli_steady_ns();
+    long long now = before + (watch->all_read - before) / 2;
     if (stat_target_has_grown(events->target))
         stat_observers_miss_some(events, cli_copy("a CPU came online, and was not counted"));
     for (size_t i = 0; i < result->place_count * events->count; i++)
@@ -119,12 +123,15 @@ static bool wait_until(struct watch *watch, long long deadline)
     return false;
 }
 
-/* Intervals end at multiples of their length, so they do not drift. One that is late is longer. */
+/*
+ * Intervals end at multiples of their length, so they do not drift. After a delay the next may be
+ * too near: the rates of a sliver would be mostly the error of its length.
+ */
 static long long next_deadline(const struct watch *watch)
 {
     long long length = watch->events->result->interval_ns;
-    return length ? watch->start + ((watch->latest - watch->start) / length + 1) * length
-                  : CLI_NEVER;
+    long long earliest = watch->all_read - watch->start + length / 2;
+    return length ? watch->start + (earliest / length + 1) * length : CLI_NEVER;
 }
 
 /* What was counted on CPUs is not some thread's, and ranks on one node must not add it up. */
@@ -161,9 +168,11 @@ static bool count(struct watch *watch)
     define_metrics(events);
 
     clock_gettime(CLOCK_REALTIME, &result->places[0]->time);
-    watch->start = watch->latest = cli_steady_ns();
+    long long before = cli_steady_ns();
     for (size_t i = 0; i < watch->observers.count; i++)
         stat_counters_begin(watch->observers.items[i].counters);
+    watch->all_started = watch->all_read = cli_steady_ns();
+    watch->start = watch->latest = before + (watch->all_started - before) / 2;
     if (watch->child.pid && !cli_child_release(&watch->child))
         return false;
     watch->is_heard = !result->interval_ns || watch->listener.hear(watch->listener.context, result);
@@ -175,11 +184,26 @@ static bool count(struct watch *watch)
     return true;
 }
 
+/* The kernel's accounts, on which a simulated machine rests too, pass from a child only at its end.
+ */
+static void note_children(const struct stat_events *events, long process)
+{
+    bool is_simulated = events->result->origin == PAPILLON_SIMULATED, has_accounts = false;
+    for (size_t i = 0; i < events->count; i++)
+        has_accounts |=
+            stat_event_is_counted_by(&events->items[i], PAPI_get_component_index("rusage"));
+    if ((is_simulated || has_accounts) && stat_process_has_reaped(process))
+        result_note(events->result,
+                    cli_print("%s add all the work of a child at once, when it is waited for",
+                              is_simulated ? "simulated counters" : "rusage events"));
+}
+
 static void count_command(struct watch *watch)
 {
     int audit = stat_audit_start(watch->events, watch->child.pid);
     if (count(watch)) {
         stat_audit_check(audit, watch->events);
+        note_children(watch->events, watch->child.pid);
         stat_orphans_collect(&watch->orphans);
     }
     stat_audit_free(audit);
@@ -207,6 +231,8 @@ void stat_watch(struct stat_events *events, struct stat_listener listener, bool 
     else if (is_started)
         count(&watch);
     stat_observers_free(&watch.observers);
+    for (size_t i = 0; events->target->accounts && i < events->target->ids.count; i++)
+        note_children(events, events->target->ids.items[i]);
 
     int status = watch.child.pid ? cli_child_reap(&watch.child) : CLI_OK;
     stat_events_end_run(events, is_started ? status : CLI_FAILURE);
