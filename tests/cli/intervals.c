@@ -196,6 +196,8 @@ static void report_reads_csv_too_and_sums_only_what_adds_up(void **state)
     size_t count = interval_count();
     assert_runs("head -c -9 s.csv | papillon report --format json -");
     assert_int_equal(interval_count(), count - 1);
+    assert_runs("head -c -1 s.csv | tr , ';' | papillon report --format json -");
+    assert_int_equal(interval_count(), count);
     assert_status(1, "sed 's/^cycles,/cycles,x/' s.csv | papillon report -");
     assert_contains(last.err, "line 3: 'x");
 }

@@ -34,7 +34,8 @@ enum { MOST_FIELDS = 64, MOST_QUANTITIES = 4096 };
 struct reader {
     struct scanner scanner; /* for its place in the text, and its errors */
     char *fields[MOST_FIELDS];
-    size_t field_count, positions[COLUMNS];
+    char separator; /* a spreadsheet may have saved it with another than the comma */
+    size_t field_count, heading_count, positions[COLUMNS];
     bool has_rows; /* the interval that is being read has */
     struct result *result;
     struct series_sum *sums;
@@ -49,16 +50,16 @@ static bool read_record(struct reader *reader)
     if (!scanner_peek(scanner))
         return false;
     const char *end = memchr(scanner->at, '\n', (size_t)(scanner->end - scanner->at));
-    if (!end)
-        return false;
-    scanner_raw_text(scanner, scanner->at, end);
+    scanner_raw_text(scanner, scanner->at, end ? end : scanner->end);
+    if (!reader->separator)
+        reader->separator = scanner->text[strcspn(scanner->text, ",;\t")];
     char *to = reader->fields[0] = scanner->text;
     reader->field_count = 1;
     bool is_quoted = false;
     for (const char *from = scanner->text; *from; from++) {
         if (*from == '"' && !(is_quoted && from[1] == '"')) {
             is_quoted = !is_quoted;
-        } else if (*from == ',' && !is_quoted && reader->field_count < MOST_FIELDS) {
+        } else if (*from == reader->separator && !is_quoted && reader->field_count < MOST_FIELDS) {
             *to++ = '\0';
             reader->fields[reader->field_count++] = to;
         } else {
@@ -69,7 +70,7 @@ static bool read_record(struct reader *reader)
     *to = '\0';
     for (size_t i = 0; i < reader->field_count; i++)
         reader->fields[i] = cli_trim(reader->fields[i]);
-    return true;
+    return end || reader->field_count >= reader->heading_count;
 }
 
 /* Passes over empty records. */
@@ -85,6 +86,7 @@ static bool read_row(struct reader *reader)
 static bool read_headings(struct reader *reader)
 {
     bool has_all = read_row(reader);
+    reader->heading_count = reader->field_count;
     for (size_t i = 0; has_all && i < COLUMNS; i++) {
         size_t *at = &reader->positions[i];
         while (*at < reader->field_count && strcasecmp(reader->fields[*at], headings[i]) != 0)
@@ -234,6 +236,8 @@ static void print_intervals(struct reader *reader, const struct format *format,
         end = result->interval_end_ns;
         intervals_clear(result, 0);
     }
+    if (reader->scanner.error)
+        return;
     result->interval_end_ns = end;
     series_sums_put(reader->sums, result);
     result_note(result, cli_copy("CSV has no totals, so those of counts are sums and the others "

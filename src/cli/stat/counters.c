@@ -390,8 +390,6 @@ void stat_counters_add_clock(struct stat_counters *counters)
 {
     if (is_one_of_many(counters) || awaits_exec(counters, &counters->groups[CPU_COMPONENT]))
         stat_counters_add_yardstick(counters, "perf::TASK-CLOCK", &counters->time);
-    if (counters->groups[CPU_COMPONENT].yardstick_count)
-        counters->time = 0;
 }
 
 const char *stat_counters_refusal(const struct stat_counters *counters)
@@ -448,7 +446,7 @@ static void take_group(struct stat_counters *counters, struct group *group,
                    papillon_get_quality(group->set, qualities) == PAPI_OK;
     if (is_read && group->yardstick_count) {
         time = (double)values[group->yardsticks->position];
-        counters->time += time;
+        counters->time = time;
     }
     for (size_t i = 0; i < group->count; i++) {
         struct member *member = &group->members[i];

@@ -86,7 +86,7 @@ struct stat_reading {
 void stat_counters_take(struct stat_counters *counters, struct stat_reading *readings,
                         bool is_last);
 
-/** What the clock has counted in all intervals; NAN if there is none. */
+/** What the clock has counted in the latest interval; NAN if there is none. */
 double stat_counters_time(const struct stat_counters *counters);
 
 #endif

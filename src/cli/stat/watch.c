@@ -23,7 +23,7 @@ struct watch {
     struct stat_orphans orphans;
     /* Many counters take a while to read, so these two are the middles of such times. */
     long long start, latest; /* of the counting, and of the interval that is under way */
-    long long all_started, all_read;
+    long long all_read;      /* when the latest reading was over */
     bool is_heard;
     struct stat_reading *readings;         /* for each event */
     struct stat_tally *intervals, *totals; /* for each place, and within it each event */
@@ -38,10 +38,9 @@ static struct stat_tally *tally_at(const struct watch *watch, struct stat_tally 
 /* The kernel switches off the events of a CPU that goes offline, for good and without a word. */
 static void check_cpu(struct watch *watch, const struct stat_observer *observer, long long now)
 {
-    enum { SKEW_NS = 20 * NS_PER_MS };
-    double elapsed = (double)(now - watch->all_started);
+    double elapsed = (double)(now - watch->all_read);
     if (observer->subject.kind == STAT_CPU && papillon_origin() == PAPILLON_MEASURED &&
-        stat_counters_time(observer->counters) < 0.99 * elapsed - SKEW_NS)
+        stat_counters_time(observer->counters) < 0.99 * elapsed - NS_PER_MS)
         stat_observers_miss_some(watch->events,
                                  cli_print("CPU %ld went offline, and was not counted from then on",
                                            observer->subject.id));
@@ -171,8 +170,8 @@ static bool count(struct watch *watch)
     long long before = cli_steady_ns();
     for (size_t i = 0; i < watch->observers.count; i++)
         stat_counters_begin(watch->observers.items[i].counters);
-    watch->all_started = watch->all_read = cli_steady_ns();
-    watch->start = watch->latest = before + (watch->all_started - before) / 2;
+    watch->all_read = cli_steady_ns();
+    watch->start = watch->latest = before + (watch->all_read - before) / 2;
     if (watch->child.pid && !cli_child_release(&watch->child))
         return false;
     watch->is_heard = !result->interval_ns || watch->listener.hear(watch->listener.context, result);
