@@ -168,10 +168,13 @@ void papillon_sim_exec_set_uid(void)
  */
 static void notice_execs(void)
 {
+    long tid = 0;
+    uint64_t program = 0;
     PPL_SIM_EACH_EVENT (event) {
         if (!event->attr.enable_on_exec || !event->program)
             continue;
-        uint64_t program = ppl_sim_host_program(event->tid);
+        if (event->tid != tid)
+            program = ppl_sim_host_program(tid = event->tid);
         if (program && program != event->program)
             start_at_exec(event->tid);
     }
@@ -216,9 +219,8 @@ void ppl_sim_follow_rails(struct ppl_sim_event *event)
             follow_rail(member);
 }
 
-struct ppl_sim_event *ppl_sim_lock_event(int fd)
+struct ppl_sim_event *ppl_sim_caught_up_event(int fd)
 {
-    ppl_sim_lock();
     ppl_sim_catch_up();
     struct ppl_sim_event *event = ppl_sim_event_of(fd);
     if (event) {
@@ -226,6 +228,12 @@ struct ppl_sim_event *ppl_sim_lock_event(int fd)
         ppl_sim_follow_rails(event);
     }
     return event;
+}
+
+struct ppl_sim_event *ppl_sim_lock_event(int fd)
+{
+    ppl_sim_lock();
+    return ppl_sim_caught_up_event(fd);
 }
 
 void ppl_sim_unlock_events(void)

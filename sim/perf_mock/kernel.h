@@ -141,6 +141,9 @@ void ppl_sim_follow_rails(struct ppl_sim_event *event);
 /** Takes the lock, and brings the counts of the event of @p fd up to date. NULL for no event. */
 struct ppl_sim_event *ppl_sim_lock_event(int fd);
 
+/** The same for a caller that has the lock. */
+struct ppl_sim_event *ppl_sim_caught_up_event(int fd);
+
 /** Applies changes of state, and releases the lock. */
 void ppl_sim_unlock_events(void);
 

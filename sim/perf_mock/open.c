@@ -111,6 +111,32 @@ static int install(const struct ppl_sim_event *draft)
     return fd;
 }
 
+/*
+ * Whether the event can come and go unnoticed by any work, which may then wait for the next call.
+ * Asking the host for it takes dozens of system calls, and trials open hundreds of such events.
+ */
+static bool is_dormant(const struct ppl_sim_event *event, const struct ppl_sim_event *leader)
+{
+    return ppl_sim_source()->lumps_families && leader->state == PPL_SIM_OFF &&
+           !leader->attr.enable_on_exec && !event->attr.enable_on_exec &&
+           (event != leader || !event->next_member);
+}
+
+static void unlock_after(bool is_noticed)
+{
+    if (is_noticed)
+        ppl_sim_unlock_events();
+    else
+        ppl_sim_unlock();
+}
+
+static struct ppl_sim_event *event_in_table(int fd)
+{
+    const struct ppl_sim_descriptor *descriptor = ppl_sim_descriptor(fd);
+    struct ppl_sim_event *event = descriptor ? descriptor->event : NULL;
+    return event && event->serial == descriptor->serial ? event : NULL;
+}
+
 int ppl_hal_perf_open(const struct perf_event_attr *attr, long task, int cpu, int group_fd)
 {
     int result = ppl_sim_fault(PAPILLON_SIM_PERF_OPEN);
@@ -127,15 +153,19 @@ int ppl_hal_perf_open(const struct perf_event_attr *attr, long task, int cpu, in
                                   .state = attr->disabled ? PPL_SIM_OFF : PPL_SIM_ON,
                                   .to_overflow = attr->sample_period};
     ppl_sim_lock();
-    ppl_sim_catch_up();
+    const struct ppl_sim_event *leader = event_in_table(group_fd);
+    bool is_noticed = !is_dormant(&draft, leader ? leader : &draft);
+    if (is_noticed)
+        ppl_sim_catch_up();
     if (!(result = check_attr(attr)) && !(result = ppl_sim_identify(&draft, task)) &&
         !(result = choose_target(&draft, task)) && !(result = ask_source(&draft)) &&
         !(result = choose_leader(&draft, group_fd))) {
-        ppl_sim_catch_up_for(&draft);
+        if (is_noticed)
+            ppl_sim_catch_up_for(&draft);
         ppl_sim_follow_rails(&draft);
         result = install(&draft);
     }
-    ppl_sim_unlock_events();
+    unlock_after(is_noticed);
     return result;
 }
 
@@ -166,13 +196,6 @@ static void close_event(struct ppl_sim_event *event)
         link = &(*link)->next;
     *link = event->next;
     event->is_open = false;
-}
-
-static struct ppl_sim_event *event_in_table(int fd)
-{
-    const struct ppl_sim_descriptor *descriptor = ppl_sim_descriptor(fd);
-    struct ppl_sim_event *event = descriptor ? descriptor->event : NULL;
-    return event && event->serial == descriptor->serial ? event : NULL;
 }
 
 static void close_if_own(struct ppl_sim_event *event)
@@ -217,7 +240,10 @@ void ppl_sim_sweep_events(void)
 
 void ppl_hal_perf_close(int fd)
 {
-    close_if_own(ppl_sim_lock_event(fd));
+    ppl_sim_lock();
+    const struct ppl_sim_event *event = event_in_table(fd);
+    bool is_noticed = !event || !is_dormant(event, event->leader);
+    close_if_own(is_noticed ? ppl_sim_caught_up_event(fd) : ppl_sim_event_of(fd));
     ppl_sim_descriptor_close(fd);
-    ppl_sim_unlock_events();
+    unlock_after(is_noticed);
 }
