@@ -50,12 +50,11 @@ char scanner_peek(struct scanner *scanner)
 {
     if (scanner->error)
         return 0;
-    for (; scanner->at < scanner->end; scanner->at++) {
-        char byte = *scanner->at;
-        if (byte != ' ' && byte != '\n' && byte != '\r' && byte != '\t')
-            return byte;
-    }
-    return 0;
+    const char *at = scanner->at;
+    while (at < scanner->end && (*at == ' ' || *at == '\n' || *at == '\r' || *at == '\t'))
+        at++;
+    scanner->at = at;
+    return (char)(at < scanner->end ? *at : 0);
 }
 
 static bool accept(struct scanner *scanner, char byte)
@@ -138,7 +137,9 @@ static void take_string(struct scanner *scanner)
     const char *from = scanner->at, *at = from + 1;
     bool plain = true;
     for (; at < scanner->end && *at != '"'; at++) {
-        plain = plain && (signed char)*at >= ' ' && *at != '\\';
+        if ((signed char)*at >= ' ' && *at != '\\')
+            continue;
+        plain = false;
         at += *at == '\\' && at + 1 < scanner->end;
     }
     if (at == scanner->end) {
