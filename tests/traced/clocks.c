@@ -24,8 +24,10 @@ static json_t *visit(const char *name, int process, int thread, int nth)
 
 static double shared_flop_rate(void)
 {
-    json_t *metrics = json_object_get(named("regions", "shared"), "metrics");
-    return number_of(metrics, "dp_flop_rate");
+    assert_at("shared", "runs/0/regions/1/name");
+    double rate = number_of(at("runs/0/regions/1/derived"), "dp_flop_rate");
+    assert_true(rate > 0);
+    return rate;
 }
 
 static void threads_with_equal_work_take_equal_times_side_by_side(void **state)
