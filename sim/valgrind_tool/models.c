@@ -48,7 +48,7 @@ void models_start(void)
 
 void models_new(struct hot_state *state)
 {
-    struct models *models = VG_(am_shadow_alloc)(models_size);
+    struct models *models = map_zeros(models_size);
     tl_assert(models);
     state->dirty = &models->dirty;
     UInt *next = models->lines;

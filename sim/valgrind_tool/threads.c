@@ -223,6 +223,23 @@ void threads_follow(void)
     VG_(atfork)(before_fork, NULL, in_child);
 }
 
+static inline void *address_itself(void *address)
+{
+    return address;
+}
+
+static inline void *address_in(SysRes result)
+{
+    return sr_isError(result) ? NULL : (void *)sr_Res(result);
+}
+
+/* Older releases of Valgrind return the address, and newer ones a SysRes. */
+void *map_zeros(SizeT size)
+{
+    __auto_type mapped = VG_(am_shadow_alloc)(size);
+    return _Generic(mapped, SysRes : address_in, void * : address_itself)(mapped);
+}
+
 void threads_start(const HChar *ledger_path)
 {
     threads = VG_(calloc)("papillon.threads", VG_N_THREADS, sizeof(struct thread *));
@@ -232,7 +249,7 @@ void threads_start(const HChar *ledger_path)
         VG_(printf)
         ("papillon: process %d is not counted, since it cannot open the ledger '%s'\n",
          VG_(getpid)(), ledger_path);
-        ledger = VG_(am_shadow_alloc)(sizeof *ledger);
+        ledger = map_zeros(sizeof *ledger);
     }
     if (!ledger) {
         VG_(printf)("papillon: it has no memory to run either; raise 'ulimit -v'\n");

@@ -68,6 +68,9 @@ extern struct thread *running;
 /** NULL if it cannot be had. */
 struct ppl_trace_ledger *map_ledger(const HChar *path);
 
+/** Pages of the tool's own, or NULL. */
+void *map_zeros(SizeT size);
+
 /** Asks the core to report on threads and processes. */
 void threads_follow(void);
 void threads_start(const HChar *ledger_path);

@@ -31,7 +31,7 @@ static void ignore(int set, void *address, long long vector, void *context)
 CALL(add, PAPI_add_event(set, PAPI_SR_INS))
 CALL(remove_loads, PAPI_remove_event(set, PAPI_LD_INS))
 CALL(assign, PAPI_assign_eventset_component(set, 0))
-CALL(stop, PAPI_stop(set, values))
+CALL(stop_set, PAPI_stop(set, values))
 CALL(read_values, PAPI_read(set, values))
 CALL(read_with_time, PAPI_read_ts(set, values, &values[7]))
 CALL(accumulate, PAPI_accum(set, values))
@@ -54,7 +54,7 @@ static void each_call_answers_each_state_as_papi_does(void **state)
         {assign, PAPI_OK, PAPI_EINVAL, PAPI_EINVAL, PAPI_EINVAL},
         {PAPI_get_eventset_component, PAPI_ENOCMP, 0, 0, 0},
         {PAPI_start, PAPI_ENOCMP, PAPI_EINVAL, PAPI_OK, PAPI_EISRUN},
-        {stop, PAPI_ENOCMP, PAPI_ENOTRUN, PAPI_ENOTRUN, PAPI_OK},
+        {stop_set, PAPI_ENOCMP, PAPI_ENOTRUN, PAPI_ENOTRUN, PAPI_OK},
         {read_values, PAPI_ENOCMP, PAPI_OK, PAPI_OK, PAPI_OK},
         {read_with_time, PAPI_ENOCMP, PAPI_OK, PAPI_OK, PAPI_OK},
         {accumulate, PAPI_ENOCMP, PAPI_OK, PAPI_OK, PAPI_OK},

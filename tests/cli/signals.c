@@ -59,7 +59,7 @@ static void finish(void)
     close(job.from);
 }
 
-static void stop(pid_t whom, int number)
+static void suspend(pid_t whom, int number)
 {
     int status;
     kill(whom, number);
@@ -74,7 +74,7 @@ static void a_signal_to_the_group_is_handled_once(void **state)
         start(verb ? "stat" : "run", "");
         for (size_t i = 0; i < LENGTH(signals); i++) {
             /* Meanwhile a second one could not merge with the first. */
-            stop(job.pid, SIGSTOP);
+            suspend(job.pid, SIGSTOP);
             kill(-job.pid, signals[i]);
             assert_int_equal(next_signal(), signals[i]);
             kill(job.pid, SIGCONT);
@@ -119,7 +119,7 @@ static void a_command_that_has_left_the_group_gets_the_groups_signal(void **stat
 static void the_job_stops_and_continues_as_one(void **state)
 {
     start("run", "");
-    stop(-job.pid, SIGTSTP);
+    suspend(-job.pid, SIGTSTP);
     kill(-job.pid, SIGCONT);
     finish();
 }
