@@ -3,7 +3,7 @@ project(Papillon VERSION 0.1.0 LANGUAGES C
         DESCRIPTION "An independent implementation of the PAPI performance-counter interface")
 
 option(PAPILLON_TESTS "Build the tests, benchmarks and examples" ${PROJECT_IS_TOP_LEVEL})
-option(PAPILLON_WERROR "Treat compiler warnings as errors" OFF)
+option(PAPILLON_WERROR "Fail on a warning, and on an optional part that does not build" OFF)
 set(PAPILLON_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize=")
 set(PAPILLON_BGPM_ROOT "" CACHE PATH "IBM's driver folder; builds for a Blue Gene/Q compute node")
 
@@ -15,13 +15,14 @@ endif()
 
 include(cmake/Compiler.cmake)
 include(cmake/Embed.cmake)
+include(cmake/Optional.cmake)
 include(cmake/Parts.cmake)
 include(cmake/Libraries.cmake)
 
 papillon_add_parts(src/common src/hal/${PAPILLON_SYSTEM} src/backends src/backends/* src/core src/api
                    src/regions src/libsde src/bindings/*)
 if(PAPILLON_SYSTEM STREQUAL linux)
-    papillon_add_parts(sim sim/*)
+    papillon_add_parts(sim sim/valgrind_tool sim/*)
 endif()
 papillon_add_parts(src/cli src/utilities validate packaging)
 
@@ -32,3 +33,5 @@ if(PAPILLON_TESTS AND PAPILLON_SYSTEM STREQUAL linux)
         papillon_add_parts(tests/* fuzz/*)
     endif()
 endif()
+
+papillon_wait_for_archives(${PROJECT_SOURCE_DIR})

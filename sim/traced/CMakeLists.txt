@@ -1,16 +1,4 @@
-find_package(PkgConfig QUIET)
-if(PKG_CONFIG_FOUND AND NOT CMAKE_CROSSCOMPILING)
-    pkg_check_modules(VALGRIND QUIET valgrind)
-endif()
-if(VALGRIND_FOUND)
-    pkg_get_variable(platform valgrind platform)
-    set(VALGRIND_PRELOAD vgpreload_core-${platform}.so CACHE INTERNAL "")
-    find_path(VALGRIND_FOLDER ${VALGRIND_PRELOAD} PATH_SUFFIXES valgrind
-              HINTS ${VALGRIND_PREFIX}/libexec ${VALGRIND_LIBDIR})
-endif()
-if(NOT platform STREQUAL amd64-linux OR NOT VALGRIND_FOLDER OR PAPILLON_SANITIZE)
-    papillon_leave_out("the traced source"
-        "Valgrind (valgrind) and pkg-config, in a native x86-64 build without sanitizers")
+if(NOT TARGET trace_tool)
     return()
 endif()
 

@@ -18,6 +18,8 @@ function(cli_link target objects library folder search_path)
     set_target_properties(${target} PROPERTIES
         RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${folder}
         INSTALL_RPATH "${search_path}" BUILD_WITH_INSTALL_RPATH ON)
+    # Linkers differ in their default. A DT_RUNPATH lets LD_LIBRARY_PATH choose the library.
+    target_link_options(${target} PRIVATE LINKER:--enable-new-dtags)
     install(TARGETS ${target} RUNTIME DESTINATION ${folder})
 endfunction()
 
@@ -47,15 +49,20 @@ endif()
 
 find_path(JANSSON_INCLUDE_DIR jansson.h)
 find_library(JANSSON_LIBRARY jansson)
+if(JANSSON_INCLUDE_DIR)
+    papillon_try(JANSSON_LIBRARY NAME jansson INCLUDES ${JANSSON_INCLUDE_DIR} LINK ${JANSSON_LIBRARY}
+                 PROGRAM "#include <jansson.h>\nint main(void) { return !json_sprintf(\"a\"); }")
+endif()
 if(NOT JANSSON_INCLUDE_DIR OR NOT JANSSON_LIBRARY)
-    papillon_leave_out("the papillon command" "jansson (libjansson-dev)")
+    papillon_leave_out("the papillon command" "jansson 2.11 or later (libjansson-dev)")
     return()
 endif()
 
 # Its headers are enough: the command loads libdw when it takes a profile.
 find_path(LIBDW_INCLUDE_DIR elfutils/libdwelf.h)
+papillon_try(LIBDW_INCLUDE_DIR NAME elfutils SOURCES symbols/libdw.c INCLUDES ${LIBDW_INCLUDE_DIR})
 if(NOT LIBDW_INCLUDE_DIR)
-    papillon_leave_out("the taking of profiles" "libdw (libdw-dev)")
+    papillon_leave_out("the taking of profiles" "elfutils 0.175 or later (libdw-dev)")
 endif()
 
 # Subfolders add their commands with target_sources(cli_commands PRIVATE ...).

@@ -8,8 +8,13 @@ if(Java_FOUND)
     file(REAL_PATH ${Java_JAVAC_EXECUTABLE} javac)
     cmake_path(GET javac PARENT_PATH jdk_bin)
     find_path(PAPILLON_JNI_INCLUDE_DIR jni.h HINTS ${jdk_bin}/../include)
+    # The version that was checked is the JVM's, and the compiler may be of another JDK.
+    execute_process(COMMAND ${javac} --release 11 -version RESULT_VARIABLE is_too_old
+                    OUTPUT_QUIET ERROR_QUIET)
 endif()
-if(NOT PAPILLON_JNI_INCLUDE_DIR)
+papillon_try(PAPILLON_JNI_INCLUDE_DIR NAME JDK SOURCES native.c
+             INCLUDES ${PAPILLON_JNI_INCLUDE_DIR} ${PAPILLON_JNI_INCLUDE_DIR}/linux)
+if(NOT Java_FOUND OR is_too_old OR NOT PAPILLON_JNI_INCLUDE_DIR)
     papillon_leave_out("the Java binding" "JDK 11 or later (default-jdk-headless)")
     return()
 endif()
