@@ -23,7 +23,7 @@ declare -A power9=(
     [processor]=aarch64 [debian]=arm64 [triplet]=aarch64-linux-gnu [static]=OFF
     [kernel]=linux-image-cloud-arm64 [console]=ttyAMA0 [emulator]=qemu-system-arm
     [boot]="qemu-system-aarch64 -cpu neoverse-n1 -M virt"
-    [tests]="perf/neoverse perf/libpfm sampling/kernel"
+    [tests]="perf/neoverse perf/archive perf/libpfm sampling/kernel"
 )
 # The same build on POWER10's driver, for its presets.
 declare -A power10
@@ -91,7 +91,7 @@ check_ppc64le() {
     need {g++,gfortran}-"${guest[triplet]}"
     build_for_guest all
     step "running the tests on ppc64le"
-    ctest --test-dir "$build" --output-on-failure --no-tests=error -j "$(nproc)"
+    run_tests "$build"
 }
 
 # The target that builds a guest's test.

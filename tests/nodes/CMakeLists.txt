@@ -20,7 +20,7 @@ else()
     papillon_skipped_test(fewest_passes "this build has no papillon command")
 endif()
 
-if(PFM_INCLUDE_DIR AND PFM_LIBRARY)
+if(TARGET hal_encoding_static)
     papillon_test(libpfm SOURCES libpfm.c LIBRARIES sim_hal ${PFM_LIBRARY})
     target_include_directories(test_nodes_libpfm SYSTEM PRIVATE ${PFM_INCLUDE_DIR})
 else()

@@ -2,6 +2,8 @@ papillon_test(simulated LIBRARIES papi_sim
               SOURCES simulated.c counting.c losses.c names.c presets.c refusals.c)
 papillon_test(kernel SOURCES kernel.c LIBRARIES papi_shared)
 papillon_test(hardware SOURCES hardware.c LIBRARIES papi_shared)
+# As "cc program.c libpapi.a" links it.
+papillon_test(archive SOURCES archive.c LIBRARIES $<TARGET_FILE:papi_static> ${CMAKE_DL_LIBS} rt)
 
 papillon_test(conformance_mock SOURCES conformance.c LIBRARIES sim_hal)
 papillon_test(conformance_kernel SOURCES conformance.c LIBRARIES papi_static)
@@ -23,7 +25,7 @@ foreach(call hardware_info file_text folder_list perf_open encode encoding_pmu e
     target_link_options(test_perf_models PRIVATE -Wl,--wrap=ppl_hal_${call})
 endforeach()
 
-if(PFM_INCLUDE_DIR AND PFM_LIBRARY)
+if(TARGET hal_encoding_static)
     # Only the static library lets a test reach the tables of other processors.
     papillon_test(libpfm SOURCES libpfm.c LIBRARIES papi_static)
     target_include_directories(test_perf_libpfm PRIVATE ${PROJECT_SOURCE_DIR}/src)

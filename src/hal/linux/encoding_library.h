@@ -21,4 +21,7 @@ struct ppl_libpfm {
 /** 0; -ELIBACC if the library is not installed; or another negative errno. */
 int ppl_libpfm_bind(struct ppl_libpfm *pfm);
 
+/** The same, from libpfm.so.4. */
+int ppl_libpfm_load(struct ppl_libpfm *pfm);
+
 #endif

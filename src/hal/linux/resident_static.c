@@ -1,4 +1,5 @@
 /* libpapi.a may be part of a plugin, which is then made to stay as libpapi.so does. */
+#include "hal/linux/loader.h"
 #include "hal/symbols.h"
 
 #include <dlfcn.h>
@@ -13,8 +14,5 @@ void ppl_hal_stay_loaded(void)
     if (!dladdr1((void *)ppl_hal_stay_loaded, &symbol, (void **)&object, RTLD_DL_LINKMAP) ||
         !*object->l_name)
         return;
-    /* Naming dlopen would draw a warning from every static link. */
-    void *(*open)(const char *, int) = dlsym(RTLD_DEFAULT, "dlopen");
-    if (open)
-        open(object->l_name, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
+    ppl_hal_open_library(object->l_name, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
 }

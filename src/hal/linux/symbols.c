@@ -1,18 +1,12 @@
 #include "hal/symbols.h"
 
 #include "common/base.h"
+#include "hal/linux/loader.h"
 
 #include <dlfcn.h>
 #include <limits.h>
 #include <link.h>
 #include <stdio.h>
-
-/* Naming dlopen would draw a warning from every static link, where there is none to find. */
-static void *open_library(const char *path, int flags)
-{
-    void *(*open)(const char *, int) = dlsym(RTLD_DEFAULT, "dlopen");
-    return open ? open(path, flags) : NULL;
-}
 
 struct library_query {
     size_t to_skip;
@@ -37,7 +31,7 @@ static void *find_in_local_libraries(const char *name)
         query.to_skip = i;
         if (!dl_iterate_phdr(copy_path, &query))
             return NULL;
-        void *library = open_library(query.path, RTLD_LAZY | RTLD_NOLOAD);
+        void *library = ppl_hal_open_library(query.path, RTLD_LAZY | RTLD_NOLOAD);
         if (!library)
             continue;
         void *address = dlsym(library, name);
@@ -68,14 +62,14 @@ static void *open_installed(const char *library)
         return NULL;
     char path[PATH_MAX];
     snprintf(path, sizeof path, "%.*s/%s", (int)(end - self.dli_fname), self.dli_fname, library);
-    return open_library(path, RTLD_NOW);
+    return ppl_hal_open_library(path, RTLD_NOW);
 }
 
 void *ppl_hal_load_symbol(const char *library, const char *name)
 {
     void *handle = open_installed(library);
     if (!handle)
-        handle = open_library(library, RTLD_NOW);
+        handle = ppl_hal_open_library(library, RTLD_NOW);
     void *address = handle ? dlsym(handle, name) : NULL;
     dlerror();
     return address;

@@ -6,8 +6,9 @@
 
 #include <linux/perf_event.h>
 
-#define PPL_PERF_NO_LIBPFM \
-    "libpfm4, which names this CPU's own events, is missing; install it (Debian: libpfm4)"
+#define PPL_PERF_NO_LIBPFM                                                                   \
+    "libpfm4, which names this CPU's own events, is missing; install it (Debian: libpfm4), " \
+    "or link a static program with -lpfm"
 
 /** The arguments of one perf_event_open(). */
 struct ppl_perf_request {
