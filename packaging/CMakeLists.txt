@@ -1,4 +1,4 @@
-# How other projects find Papillon: pkg-config, find_package(PAPI), FetchContent, and packages.
+# How other projects find Papillon: pkg-config, find_package(PAPI), FetchContent, modules, packages.
 # Every file finds the install relative to itself, so an install can be moved.
 include(CMakePackageConfigHelpers)
 
@@ -39,6 +39,10 @@ foreach(name papi papi-${PAPI_ABI_VERSION} papi-${papi_version})
                        "${pfm}${system_libraries}")
 endforeach()
 install_pkg_config(sde "Software-defined events for PAPI" sde "${system_libraries}")
+
+configure_file(modulefile.in modulefile @ONLY)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/modulefile DESTINATION share/papillon/modulefiles/papi
+        RENAME ${PAPI_ABI_VERSION}-papillon)
 
 install(FILES ../LICENSE DESTINATION share/doc/papillon RENAME copyright)
 install(FILES ../README.md DESTINATION share/doc/papillon OPTIONAL)

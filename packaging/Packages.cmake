@@ -15,7 +15,7 @@ set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
-# libpapi.so opens libpfm4 when an event needs it; libpapi.a has to be linked with it.
+# libpapi opens libpfm4 when an event needs it; a static program has to be linked with it.
 # The command opens libdw for a profile, and libstdc++ for one of C++.
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libpfm4, libdw1, libstdc++6")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libpfm4-dev, valgrind")

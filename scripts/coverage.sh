@@ -13,7 +13,7 @@ quietly cmake -S "$root" -B "$tree" --preset release -DCMAKE_BUILD_TYPE=Debug \
     -DCMAKE_C_FLAGS='-fprofile-arcs -ftest-coverage -fprofile-update=atomic -fno-builtin-execvp'
 quietly ninja -C "$tree"
 find "$tree" -name '*.gcda' -delete
-quietly ctest --test-dir "$tree" --output-on-failure -j "$(nproc)"
+quietly run_tests "$tree"
 
 branches=(--rc lcov_branch_coverage=1)
 folders=()

@@ -9,4 +9,4 @@ if [[ ${1:--} != -* ]]; then
 fi
 need "${TEST_PACKAGES[@]}"
 build "$preset"
-ctest --test-dir "$root/build/$preset" --output-on-failure --no-tests=error -j "$(nproc)" "$@"
+run_tests "$root/build/$preset" "$@"
