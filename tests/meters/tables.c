@@ -18,6 +18,8 @@ static void a_machine_without_any_says_why(void **state)
         assert_contains(component_named(*name)->disabled_reason, "; ");
     }
     assert_refused(look_up("PACKAGE_ENERGY:PACKAGE0", &(int){0}), PAPI_ENOEVNT, "no RAPL");
+    assert_int_equal(look_up("OFFCORE_RESPONSE_0:NO_SUCH_MASK", &(int){0}), PAPI_ENOEVNT);
+    assert_lacks(last_error(), "infiniband");
 }
 
 static void every_kind_of_sensor_is_listed_in_order(void **state)

@@ -91,5 +91,5 @@ const struct ppl_backend_ops ppl_infiniband_backend = {
         "infiniband", find,
         "/sys/class/infiniband has no active port with counters; check the link with ibstat"),
     .description = "Traffic and errors of InfiniBand, RoCE and Omni-Path ports",
-    .bare_names = "*_[0-9]:* *_[0-9]_ext:*",
+    .bare_names = "[a-z]*_[0-9]:[!:]* [a-z]*_[0-9]_ext:*",
 };
