@@ -30,6 +30,27 @@ static void a_wrap_loses_nothing(void **state)
     assert_stops(set, (RANGE + 400) * 1000, RANGE + 400);
 }
 
+static void a_file_that_shows_its_range_has_not_wrapped(void **state)
+{
+    put_zone("0", "package-0", RANGE - 7);
+    int set = running_set_named("powercap:::ENERGY_UJ:ZONE0");
+    put_zone("0", "package-0", RANGE);
+    assert_reads(set, 7);
+    assert_reads(set, 7);
+    put_zone("0", "package-0", 5);
+    assert_stops(set, 12);
+}
+
+static void a_node_with_a_nameless_zone_has_no_total(void **state)
+{
+    put_zone("0", "package-0", 0);
+    put_zone("1", "", 0);
+    assert_int_equal(look_up("rapl:::PACKAGE_ENERGY", &(int){0}), PAPI_ENOEVNT);
+    int set = running_set_named("rapl:::PACKAGE_ENERGY:PACKAGE0");
+    put_zone("0", "package-0", 3);
+    assert_stops(set, 3000);
+}
+
 static void a_wrap_at_an_unknown_point_is_absent(void **state)
 {
     put_zone("0", "package-0", 5000);
@@ -199,6 +220,8 @@ int run_energy_tests(void)
 {
     const struct CMUnitTest tests[] = {
         tree_test(a_wrap_loses_nothing),
+        tree_test(a_file_that_shows_its_range_has_not_wrapped),
+        tree_test(a_node_with_a_nameless_zone_has_no_total),
         tree_test(a_wrap_at_an_unknown_point_is_absent),
         tree_test(a_counter_that_has_not_moved_is_stale),
         tree_test(sets_keep_their_own_baselines),

@@ -15,11 +15,19 @@ static void a_machine_without_any_says_why(void **state)
                                     "lustre", "stealtime", "rocm_smi", "cray_pm");
     for (; *name; name++) {
         assert_int_equal(component_named(*name)->disabled, PAPI_ENOSUPP);
-        assert_contains(component_named(*name)->disabled_reason, "; ");
+        assert_contains(component_named(*name)->disabled_reason, "; or unset PAPILLON_SYSROOT");
     }
     assert_refused(look_up("PACKAGE_ENERGY:PACKAGE0", &(int){0}), PAPI_ENOEVNT, "no RAPL");
     assert_int_equal(look_up("OFFCORE_RESPONSE_0:NO_SUCH_MASK", &(int){0}), PAPI_ENOEVNT);
     assert_lacks(last_error(), "infiniband");
+}
+
+static void case_matters_only_where_it_tells_devices_apart(void **state)
+{
+    put("proc/net/dev", HEADING "wan: 1\nWAN: 2\nlo: 3\n");
+    assert_stops(running_set_named("net:::wan:rx:bytes:total", "net:::WAN:rx:byte:total",
+                                   "net:::LO:RX:BYTE:TOTAL"),
+                 1, 2, 3);
 }
 
 static void every_kind_of_sensor_is_listed_in_order(void **state)
@@ -166,6 +174,7 @@ int run_table_tests(void)
 {
     const struct CMUnitTest tests[] = {
         tree_test(a_machine_without_any_says_why),
+        tree_test(case_matters_only_where_it_tells_devices_apart),
         tree_test(every_kind_of_sensor_is_listed_in_order),
         tree_test(a_bad_file_is_never_a_number),
         tree_test(an_interface_is_matched_whole_in_either_spelling),

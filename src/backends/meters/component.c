@@ -1,8 +1,10 @@
 #include "backends/meters/component.h"
 
 #include "common/error.h"
+#include "hal/files.h"
 
 #include <stdio.h>
+#include <strings.h>
 
 static const char TOTAL[] = ":total";
 
@@ -11,6 +13,14 @@ static struct ppl_catalog *filled;
 static const struct ppl_meters *meters_of(const struct ppl_backend_ops *self)
 {
     return self->variant;
+}
+
+static int explain_lack(const struct ppl_meters *meters)
+{
+    return ppl_fail(PAPI_ENOSUPP, "%s%s", meters->if_none,
+                    ppl_hal_file_is_replayed("/proc/stat")
+                        ? "; or unset PAPILLON_SYSROOT, whose folder stands in for this machine"
+                        : "");
 }
 
 int ppl_meters_probe(const struct ppl_backend_ops *self, PAPI_component_info_t *info)
@@ -23,7 +33,7 @@ int ppl_meters_probe(const struct ppl_backend_ops *self, PAPI_component_info_t *
         if (status == PAPI_OK)
             status = catalog->refused[0]
                          ? ppl_source_fail(catalog->refused, -EACCES, meters->if_refused)
-                         : ppl_fail(PAPI_ENOSUPP, "%s", meters->if_none);
+                         : explain_lack(meters);
         ppl_catalog_clear(catalog);
         return status;
     }
@@ -76,7 +86,7 @@ int ppl_meters_inspect(const struct ppl_backend_ops *self, PAPI_component_info_t
     }
     info->num_native_events = info->num_cntrs = count;
     int status = refused  ? ppl_source_fail(refused->path, -EACCES, meters_of(self)->if_refused)
-                 : !count ? ppl_fail(PAPI_ENOSUPP, "%s", meters_of(self)->if_none)
+                 : !count ? explain_lack(meters_of(self))
                           : PAPI_OK;
     info->partially_disabled = count && refused;
     if (info->partially_disabled)
@@ -94,13 +104,16 @@ static struct ppl_meter *find(struct ppl_catalog *catalog, const char *name)
     struct ppl_meter *found = ppl_catalog_find(catalog, name);
     for (struct ppl_meter *meter = catalog->first; meter && !found && *name; meter = meter->next)
         found = strcmp(meter->alias, name) == 0 ? meter : NULL;
+    /* As in PAPI; but last, since two interfaces may differ only in case. */
+    for (struct ppl_meter *meter = catalog->first; meter && !found && *name; meter = meter->next)
+        found = !strcasecmp(meter->name, name) || !strcasecmp(meter->alias, name) ? meter : NULL;
     return found;
 }
 
 static struct ppl_meter *find_total(struct ppl_catalog *catalog, const char *name)
 {
     size_t length = strlen(name) - strlen(TOTAL);
-    if (length >= PPL_METER_NAME || strcmp(name + length, TOTAL) != 0)
+    if (length >= PPL_METER_NAME || strcasecmp(name + length, TOTAL) != 0)
         return NULL;
     char bare[PPL_METER_NAME];
     ppl_copy_text(bare, length + 1, name);

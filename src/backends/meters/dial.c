@@ -36,6 +36,7 @@ void ppl_dial_advance(struct ppl_dial *dial, struct ppl_dial_mark mark, struct p
         reading->result = PPL_NO_NUMBER;
     if (reading->result)
         return;
+    raw %= range; /* the file can show the range itself */
     uint64_t now_ns = ppl_hal_steady_ns(), before = mark.total % range;
     if (now_ns > mark.read_ns && now_ns - mark.read_ns > shortest_turn_ns(dial))
         __atomic_add_fetch(&dial->gaps, 1, __ATOMIC_RELEASE);

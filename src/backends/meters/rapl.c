@@ -211,9 +211,10 @@ static void find(struct ppl_catalog *catalog)
     /* The PMU is always the host's. */
     if (!ppl_hal_file_is_replayed("/sys/class/powercap"))
         add_pmu(catalog);
-    ppl_zones_visit(catalog, add_zone);
+    bool has_all_zones = ppl_zones_visit(catalog, add_zone);
     for (enum domain domain = 0; domain < DOMAINS; domain++)
-        add_total(catalog, &domains[domain].energy);
+        if (has_all_zones || pmu_has(catalog, domain))
+            add_total(catalog, &domains[domain].energy);
 }
 
 const struct ppl_backend_ops ppl_rapl_backend = {

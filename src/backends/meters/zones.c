@@ -37,8 +37,8 @@ static const char *take_number(const char *text, const char *prefix, int *number
     return text + length + digits;
 }
 
-/* Where packages are sums of dies, a zone without a name could be a part of any. */
-static void check_names(struct ppl_catalog *catalog)
+/* A zone without a name could be a part of any sum: of the node, and of a package that has dies. */
+static bool check_names(struct ppl_catalog *catalog)
 {
     char label[PPL_ZONE_LABEL], nameless[PPL_METER_PATH] = "";
     bool has_dies = false;
@@ -53,6 +53,7 @@ static void check_names(struct ppl_catalog *catalog)
                      "%s has no name that this user can read, so a package could lack "
                      "a die; ask the administrator to make it readable",
                      nameless);
+    return !*nameless;
 }
 
 static void visit_subzones(struct ppl_catalog *catalog, struct ppl_zone zone, const char *parent,
@@ -91,7 +92,7 @@ static bool is_new(struct seen *seen, const struct ppl_zone *zone)
 }
 
 /* The pattern leaves out intel-rapl-mmio, which is another view of the same package. */
-void ppl_zones_visit(struct ppl_catalog *catalog, visitor *visit)
+bool ppl_zones_visit(struct ppl_catalog *catalog, visitor *visit)
 {
     bool is_amd = ppl_zones_are_amds(catalog);
     struct seen seen = {0};
@@ -111,7 +112,7 @@ void ppl_zones_visit(struct ppl_catalog *catalog, visitor *visit)
         visit(catalog, &zone);
         visit_subzones(catalog, zone, entry->name, visit);
     }
-    check_names(catalog);
+    return check_names(catalog);
 }
 
 struct ppl_meter *ppl_zone_add_energy(struct ppl_catalog *catalog, const struct ppl_zone *zone,

@@ -19,8 +19,11 @@ struct ppl_zone {
     bool is_amd;
 };
 
-/** Visits each zone that has a counter of its own, and a package just before its subzones. */
-void ppl_zones_visit(struct ppl_catalog *catalog,
+/**
+ * Visits each zone that has a counter of its own, and a package just before its subzones.
+ * @return false if it had to pass over one without a name.
+ */
+bool ppl_zones_visit(struct ppl_catalog *catalog,
                      void (*visit)(struct ppl_catalog *catalog, const struct ppl_zone *zone));
 
 bool ppl_zones_are_amds(struct ppl_catalog *catalog);
