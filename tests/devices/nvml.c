@@ -45,6 +45,24 @@ static void reset_and_accum_move_only_the_deltas_of_their_set(void **state)
     assert_reads(other, 1500000);
 }
 
+static void energy_that_has_not_moved_is_stale(void **state)
+{
+    work_for(1);
+    int set = running_set_named("device_0:energy", "energy", "device_0:total_energy_consumption");
+    for (int round = 0; round < 2; round++) {
+        struct set_reading early = read_set(set);
+        assert_int_equal(early.quality[0].status, PAPILLON_STALE);
+        assert_int_equal(early.quality[1].status, PAPILLON_STALE);
+        assert_int_equal(early.quality[2].status, PAPILLON_EXACT);
+        work_for(1);
+        read_set(set);
+        struct set_reading late = read_set(set);
+        assert_int_equal(late.quality[0].status, PAPILLON_EXACT);
+        assert_int_equal(late.quality[1].status, PAPILLON_EXACT);
+        assert_ok(PAPI_reset(set));
+    }
+}
+
 static void levels_follow_the_load(void **state)
 {
     int set = running_set_named("device_1:power", "device_1:gpu_utilization", "device_1:sm_clock",
@@ -209,6 +227,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         on_grace(energy_follows_the_work),
         on_grace(reset_and_accum_move_only_the_deltas_of_their_set),
+        on_grace(energy_that_has_not_moved_is_stale),
         on_grace(levels_follow_the_load),
         on_grace(one_set_holds_the_cpu_the_socket_and_a_gpu),
         on_grace(every_listed_event_is_described_and_read),

@@ -15,6 +15,7 @@ struct group {
         size_t counter;
         uint64_t last;
         bool has_restarted; /* its energy counter, since the start */
+        bool has_moved;     /* the same, since the start or reset */
     } members[];
 };
 
@@ -63,9 +64,19 @@ static int read_member(struct member *member, struct ppl_sample *sample)
                         "stop the set and start it again",
                         member->gpu->index);
     sample->value += own.value - member->last;
-    sample->status = own.status;
+    member->has_moved |= own.value != member->last;
+    if (member->reading->query != PPL_GPU_ENERGY)
+        sample->status = own.status;
+    else if (!member->has_moved)
+        sample->status = PAPILLON_STALE;
     member->last = own.value;
     return PAPI_OK;
+}
+
+static void begin_interval(struct group *group)
+{
+    for (size_t i = 0; i < group->count; i++)
+        group->members[i].has_moved = false;
 }
 
 static int start(void *handle, struct ppl_sample *samples)
@@ -79,16 +90,20 @@ static int start(void *handle, struct ppl_sample *samples)
     for (size_t i = 0; i < group->count && result == PAPI_OK; i++)
         if (group->members[i].reading->query == PPL_GPU_ENERGY)
             result = read_member(&group->members[i], &samples[group->members[i].counter]);
+    begin_interval(group);
     return result;
 }
 
 static int read_group(void *handle, struct ppl_sample *samples, unsigned reasons)
 {
-    (void)reasons;
     struct group *group = handle;
     int result = PAPI_OK;
+    for (size_t i = 0; i < group->count; i++)
+        samples[group->members[i].counter].status = PAPILLON_EXACT;
     for (size_t i = 0; i < group->count && result == PAPI_OK; i++)
         result = read_member(&group->members[i], &samples[group->members[i].counter]);
+    if (result == PAPI_OK && reasons & PPL_READ_REBASE)
+        begin_interval(group);
     return result;
 }
 
