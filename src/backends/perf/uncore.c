@@ -31,7 +31,6 @@ static int check_permission(void)
 
 static int inspect(const struct ppl_backend_ops *self, PAPI_component_info_t *info)
 {
-    (void)self;
     struct ppl_hal_pmu pmu;
     size_t names = 0;
     int result;
@@ -45,13 +44,19 @@ static int inspect(const struct ppl_backend_ops *self, PAPI_component_info_t *in
             info->pmu_names[names++] = (char *)pmu.name;
     }
     int status = ppl_perf_check_encoding(result);
-    if (status != PAPI_OK || names > 0)
-        return status != PAPI_OK ? status : check_permission();
-    return ppl_fail(PAPI_ENOSUPP,
-                    "%s; perf_event has any that the kernel names, such as "
-                    "uncore_imc/cas_count_read/",
-                    result == -ELIBACC ? "uncore events need libpfm4, which is not installed"
-                                       : "libpfm4 knows no uncore events of this machine");
+    if (status != PAPI_OK)
+        return status;
+    /* libpfm4 goes by the CPU's model, also where the kernel shows none of its units. */
+    if (names > 0 && (status = ppl_perf_count_events(self)) != 0)
+        return status < 0 ? status : check_permission();
+    return ppl_fail(
+        PAPI_ENOSUPP,
+        "%s; perf_event has any that the kernel names, such as "
+        "uncore_imc/cas_count_read/",
+        result == -ELIBACC ? "uncore events need libpfm4, which is not installed"
+        : names > 0
+            ? "the kernel shows none of libpfm4's uncore units, as is usual in a virtual machine"
+            : "libpfm4 knows no uncore events of this machine");
 }
 
 static int resolve(const char *name, struct ppl_event *event)
