@@ -170,6 +170,24 @@ void ppl_counters_take_raw(struct ppl_counters *counters, int status, bool is_pl
     counters->reading.is_plain = status == PAPI_OK && is_plain && counters->are_in_order;
 }
 
+/*
+ * A meter goes on while the thread is off its CPU, which happens most as a system call returns. The
+ * value would then belong to another time than the clocks', by which reports merge it.
+ */
+void ppl_counters_read_meters(struct ppl_counters *counters)
+{
+    enum { TRIES = 3, SLACK_NS = 100000 };
+    for (int tries = 0; tries < TRIES; tries++) {
+        uint64_t before = ppl_hal_steady_ns(), quickest = counters->quickest_ns;
+        ppl_counters_read_once(counters);
+        uint64_t took = (uint64_t)counters->reading.values[PPL_REAL_TIME].whole - before + 1;
+        if (!quickest || took < quickest)
+            counters->quickest_ns = took;
+        if (took <= 2 * quickest + SLACK_NS)
+            return;
+    }
+}
+
 bool ppl_counters_stop(struct ppl_counters *counters)
 {
     bool started = ppl_counters_are_current(counters);

@@ -37,6 +37,7 @@ struct ppl_counters {
     long long *own_raw;
     papillon_quality_t *raw_qualities;
     struct ppl_reading reading; /* the latest */
+    uint64_t quickest_ns;       /* of the readings with meters; 0 before the first */
 };
 
 /** False without memory. */
@@ -58,11 +59,7 @@ static inline bool ppl_counters_are_current(const struct ppl_counters *counters)
  */
 void ppl_counters_take_raw(struct ppl_counters *counters, int status, bool is_plain);
 
-/**
- * Fills in counters->reading. Safe in a signal handler. Inline, because every return across a
- * system call is mispredicted.
- */
-static inline void ppl_counters_read(struct ppl_counters *counters)
+static inline void ppl_counters_read_once(struct ppl_counters *counters)
 {
     struct ppl_reading *reading = &counters->reading;
     bool is_plain = false;
@@ -74,6 +71,20 @@ static inline void ppl_counters_read(struct ppl_counters *counters)
     /* Last at both ends of a region, so that its time and its counts hold one read each. */
     reading->values[PPL_CYCLES].whole = (long long)ppl_hal_cycles();
     reading->values[PPL_REAL_TIME].whole = (long long)ppl_hal_steady_ns();
+}
+
+void ppl_counters_read_meters(struct ppl_counters *counters);
+
+/**
+ * Fills in counters->reading. Safe in a signal handler. Inline, because every return across a
+ * system call is mispredicted.
+ */
+static inline void ppl_counters_read(struct ppl_counters *counters)
+{
+    if (PPL_UNLIKELY(ppl_metrics.has_meters))
+        ppl_counters_read_meters(counters);
+    else
+        ppl_counters_read_once(counters);
 }
 
 /** Gives the set back to the library. False if they had not been started. */

@@ -148,6 +148,8 @@ static int add_event(const char *name, bool instant)
     metric->reach = reach_of(IS_NATIVE(code) ? code : (int)choice.info.code[0]);
     for (unsigned i = 0; i < (IS_NATIVE(code) ? 1 : choice.info.count); i++)
         note_native(IS_NATIVE(code) ? code : (int)choice.info.code[i]);
+    ppl_metrics.has_meters |=
+        metric->reach == PPL_SHARED && choice.info.update_type == PAPI_UPDATETYPE_PULL;
     metric->code = choice.info.event_code;
     /* Not from PAPI_get_component_info(), which would list every event of the CPU. */
     metric->component = ppl_component_at(choice.info.component_index)->ops->name;
@@ -270,6 +272,7 @@ int ppl_metrics_choose(bool quiet)
     ppl_metrics.domain = "";
     ppl_metrics.braced = braced;
     ppl_metrics.braced_count = 0;
+    ppl_metrics.has_meters = false;
     memset(ppl_metrics.descriptors, 0, sizeof ppl_metrics.descriptors);
 
     ppl_trial_begin();

@@ -45,6 +45,7 @@ struct ppl_metrics {
     const char *domain; /* the modes that the CPU's events count in; "" without any */
     char *definitions;  /* of the metrics of 'papillon run -g', for the report; or NULL */
     bool is_multiplexed;
+    bool has_meters; /* events that threads share, and that are read from a file or a driver */
     unsigned descriptors[PPL_SHARED + 1]; /* that a set needs at most, by the reach of its events */
     struct ppl_metric *items;
     struct ppl_braced *braced;

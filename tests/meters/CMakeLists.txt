@@ -6,4 +6,5 @@ papillon_test(simulated LIBRARIES papi_sim SOURCES simulated.c)
 
 if(TARGET papillon)
     papillon_test(commands LIBRARIES cli_shell SOURCES commands.c)
+    papillon_test(regions LIBRARIES papi_sim cli_shell SOURCES regions.c)
 endif()
