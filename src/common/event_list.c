@@ -27,11 +27,19 @@ static const char *closing_slash(const char *opening)
     return strchr(",:=}" BLANKS, *after) ? slash : NULL;
 }
 
+/* Omni-Path's driver ends the names of its narrow counters so. */
+static bool begins_width(const char *name, const char *comma)
+{
+    return strncmp(comma, ",32", 3) == 0 && strchr(",:=}" BLANKS, comma[3]) &&
+           memmem(name, (size_t)(comma - name), "_ext:", strlen("_ext:"));
+}
+
 char *ppl_event_list_end(const char *list)
 {
     const char *opening = terms_after_component(list + strspn(list, BLANKS));
     const char *closing = opening ? closing_slash(opening) : NULL;
-    return strchrnul(closing ? closing : list, ',');
+    char *end = strchrnul(closing ? closing : list, ',');
+    return begins_width(list, end) ? strchrnul(end + 1, ',') : end;
 }
 
 char *ppl_event_list_next(char **rest)

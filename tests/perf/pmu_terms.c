@@ -251,6 +251,8 @@ static void a_comma_between_slashes_does_not_split_a_list(void **state)
         {" cpu/a, b/uk ,cpu/c,d/:cpu=1,cpu/e,f/=instant",
          " cpu/a, b/uk |cpu/c,d/:cpu=1|cpu/e,f/=instant|"},
         {"perf_event:::cpu/a,b/,,", "perf_event:::cpu/a,b/|||"},
+        {"hfi1_0_1_ext:A,32,hfi1_0_1_ext:B,32:total,a,32",
+         "hfi1_0_1_ext:A,32|hfi1_0_1_ext:B,32:total|a|32|"},
         {"msr/tsc/,msr/smi/", "msr/tsc/|msr/smi/|"},
         {"msr/tsc,cpu/event=1,umask=2/", "msr/tsc|cpu/event=1,umask=2/|"},
         {"sde:::lib::in/out,sde:::lib::up/,in/out,on/off",
