@@ -70,7 +70,7 @@ add_library(cli_commands OBJECT
     main.c support/input.c support/manifest.c events/explain.c events/formula.c events/list.c
     stat/audit.c stat/command.c stat/counters.c stat/events.c stat/orphans.c stat/packing.c
     stat/pass_values.c stat/passes.c stat/peak.c stat/ranks.c stat/runs.c stat/selection.c
-    stat/observers.c stat/request.c stat/tally.c stat/target.c stat/watch.c)
+    stat/meters.c stat/observers.c stat/request.c stat/tally.c stat/target.c stat/watch.c)
 target_link_libraries(cli_commands PUBLIC cli_results)
 papillon_add_parts(src/cli/*)
 

@@ -1,6 +1,8 @@
 /* What the command shows of the node's components. Watts are those of docs/simulation.md. */
 #include "support/printed.h"
 
+#include <unistd.h>
+
 #define ORDINARY_USER "PAPILLON_SIM_FORBID=energy_uj PAPILLON_SIM_PARANOID=2 "
 
 static double metric(const char *name)
@@ -35,11 +37,58 @@ static void an_ordinary_user_is_told_once_what_to_ask_for(void **state)
     assert_contains(last.err, "shows no RAPL");
 }
 
+static void the_energy_group_speaks_of_this_kind_of_machine(void **state)
+{
+    assert_runs("papillon --sim sapphire-rapids stat -g energy true");
+    assert_contains(last.err, "no energy, node_power: only a bare-metal POWER9 or a Cray has");
+}
+
+#define PORT "sys/class/infiniband/qib0/ports/1"
+
+static void stat_says_why_a_meter_is_not_exact(void **state)
+{
+    assert_runs("mkdir -p " PORT "/counters sys/cray/pm_counters; echo 4 >" PORT "/state; "
+                "echo 4294967295 >" PORT "/counters/port_rcv_data; "
+                "echo 9 >" PORT "/counters/link_downed; echo 7 J >sys/cray/pm_counters/energy");
+    sh("PAPILLON_SYSROOT=. papillon stat -e qib0_1:port_rcv_data,qib0_1:link_downed,PM_ENERGY:NODE "
+       "sh -c 'echo 0 >" PORT "/counters/link_downed'");
+    assert_contains(last.err, "port_rcv_data: the counter is stuck at its ceiling");
+    assert_contains(last.err, "link_downed: its counter went backwards");
+    assert_contains(last.err, "NODE: the meter did not move");
+}
+
+static void a_commands_output_is_its_own(void **state)
+{
+    skip_if_emulated("answers for /proc itself");
+    if (access("/proc/self/io", R_OK) != 0) {
+        print_message("SKIPPED: this kernel has no /proc/self/io\n");
+        skip();
+    }
+    static const char *const modes[] = {"", "-I 100000"};
+    for (size_t i = 0; i < LENGTH(modes); i++) {
+        assert_runs("papillon stat %s -e io:::wchar,io:::syscw --format csv sh -c 'echo 123456'",
+                    modes[i]);
+        assert_contains(last.out, "io:::wchar,7,");
+        assert_contains(last.out, "io:::syscw,1,");
+    }
+}
+
+static void a_running_process_gets_no_row_that_can_never_be_filled(void **state)
+{
+    assert_runs(ORDINARY_USER "papillon --sim linux stat --format csv -p $$ true");
+    assert_contains(last.out, "TASK-CLOCK");
+    assert_int_equal(occurrences(last.out, "context_switches"), 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(plain_stat_has_joules_and_watts),
         cmocka_unit_test(an_ordinary_user_is_told_once_what_to_ask_for),
+        cmocka_unit_test(the_energy_group_speaks_of_this_kind_of_machine),
+        cmocka_unit_test(stat_says_why_a_meter_is_not_exact),
+        cmocka_unit_test(a_commands_output_is_its_own),
+        cmocka_unit_test(a_running_process_gets_no_row_that_can_never_be_filled),
     };
     return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);
 }

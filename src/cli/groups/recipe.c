@@ -198,6 +198,16 @@ static void add_known(struct attempt *attempt, int code, const char *name)
         add_counted(attempt, code, name);
 }
 
+static bool is_foreign(const char *name)
+{
+    char *prefix = cli_copy(name), *end = strstr(prefix, ":::");
+    if (end)
+        *end = '\0';
+    int index = end ? PAPI_get_component_index(prefix) : -1;
+    free(prefix);
+    return index >= 0 && PAPI_get_component_info(index)->disabled == PAPI_ENOSUPP;
+}
+
 static void add_event(struct attempt *attempt, const char *name)
 {
     int code, status = PAPI_event_name_to_code(name, &code);
@@ -212,6 +222,7 @@ static void add_event(struct attempt *attempt, const char *name)
         free(cause);
     } else {
         give_up(attempt, reason_for(name));
+        attempt->recipe->is_foreign = attempt->step.metric->otherwise && is_foreign(name);
     }
 }
 
@@ -289,6 +300,9 @@ static struct recipe *choose(struct search *search, const struct group_metric *m
                                   ? cli_copy(metric->otherwise)
                                   : cli_print("there is no formula for this CPU (%s)", cpus);
         free(cpus);
+    } else if (recipe->is_foreign) {
+        free(recipe->why_missing);
+        recipe->why_missing = cli_copy(metric->otherwise);
     }
     if (first_reason) {
         free(recipe->passed_over);

@@ -33,6 +33,7 @@ struct recipe {
 
     char *passed_over; /* why an earlier formula for this CPU was not chosen; or NULL */
     char *why_missing; /* or NULL. If it is set, the rest means nothing. */
+    bool is_foreign;   /* that reason is a component for another kind of machine */
     bool is_mistaken;  /* that reason is a line of a user's file that is wrong on any machine */
 };
 

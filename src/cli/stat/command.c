@@ -3,6 +3,7 @@
 #include "cli/results/intervals.h"
 #include "cli/results/merge.h"
 #include "cli/results/metrics.h"
+#include "cli/stat/meters.h"
 #include "cli/stat/peak.h"
 #include "cli/stat/ranks.h"
 #include "cli/stat/request.h"
@@ -92,6 +93,7 @@ static void conclude(struct stat_events *events)
         }
         conclude_event(result->places[0], &events->items[i]);
     }
+    stat_note_stale_meters(events);
     /* A traced command's elapsed time is Valgrind's. */
     if (result->origin != PAPILLON_TRACED)
         result->busy = result->busy_on_hosts = result->quantities[0];
@@ -204,6 +206,7 @@ static bool prepare(struct stat_request *request, struct stat_events *events)
         !stat_select_events(events, request->events) || !prepare_tracing(events))
         return false;
     stat_explain_peak(events);
+    stat_explain_meters(events);
     describe_machine(result);
     return true;
 }

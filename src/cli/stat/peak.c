@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <link.h>
+#include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -36,15 +37,22 @@ static int note_spare_pages(struct dl_phdr_info *object, size_t size, void *data
 
 void stat_shrink(void)
 {
-    static const char reset_peak = '5';
-    int control = open("/proc/self/clear_refs", O_WRONLY | O_CLOEXEC);
-    if (control < 0)
-        return;
     /* In two passes, because the search would bring pages back. */
     struct ranges spare = {.count = 0};
     dl_iterate_phdr(note_spare_pages, &spare);
     for (size_t i = 0; i < spare.count; i++)
         madvise(spare.items[i].start, spare.items[i].size, MADV_DONTNEED);
+}
+
+/* From outside, or else the write would count as the command's output. */
+void stat_reset_peak(pid_t child)
+{
+    static const char reset_peak = '5';
+    char *path = cli_print("/proc/%ld/clear_refs", (long)child);
+    int control = open(path, O_WRONLY | O_CLOEXEC);
+    free(path);
+    if (control < 0)
+        return;
     TEMP_FAILURE_RETRY(write(control, &reset_peak, 1));
     close(control);
 }

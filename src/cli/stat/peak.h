@@ -7,6 +7,9 @@
 /** In that copy: makes it smaller than nearly any command, and unfit for anything but the exec. */
 void stat_shrink(void);
 
+/** Once it waits: makes the kernel forget how large it was before. */
+void stat_reset_peak(pid_t child);
+
 /** Gives the peak the reason for which it is absent if the command is smaller still. */
 void stat_explain_peak(struct stat_events *events);
 

@@ -65,6 +65,7 @@ static bool run_pass(struct runs *runs, size_t pass)
         return false;
     runs->has_run = true;
     if (cli_child_spawn(&runs->child)) {
+        stat_reset_peak(runs->child.pid);
         is_counted = count_child(runs, pass);
         status = cli_child_reap(&runs->child);
         cli_tracing_find_gaps(&runs->gaps, false);

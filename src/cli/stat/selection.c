@@ -167,6 +167,9 @@ static void select_usual(struct selection *selection)
         if (json_is_true(json_object_get(item, "needs_exit")) &&
             stat_target_is_watched(selection->events->target))
             continue;
+        /* The kernel adds up its accounts of that only for a child that has ended. */
+        if (hidden && selection->events->target->kind == STAT_OF_PROCESSES)
+            continue;
         if (json_object_get(item, "component")) {
             offer_optional(selection, item);
         } else if (!offer_any(selection, item, hidden) && !hidden) {

@@ -221,7 +221,9 @@ void stat_watch(struct stat_events *events, struct stat_listener listener, bool 
         result->conditions.exit_status = CLI_FAILURE;
         return;
     }
-    if (!watch.child.pid)
+    if (watch.child.pid)
+        stat_reset_peak(watch.child.pid);
+    else
         cli_outlive_signals();
     stat_orphans_expect(&watch.orphans);
     bool is_started = stat_observers_start(&watch.observers, events, watch.child.pid);

@@ -100,7 +100,8 @@ static _Noreturn void exec_when_released(const struct cli_child *child, int gate
     char go;
     if (child->prepare)
         child->prepare();
-    if (send(gate, "", 1, MSG_NOSIGNAL) != 1 || TEMP_FAILURE_RETRY(read(gate, &go, 1)) != 1)
+    /* read() and write() would count as the command's input and output. */
+    if (send(gate, "", 1, MSG_NOSIGNAL) != 1 || TEMP_FAILURE_RETRY(recv(gate, &go, 1, 0)) != 1)
         _exit(CLI_FAILURE);
     if (child->stdout_to_stderr)
         dup2(STDERR_FILENO, STDOUT_FILENO);
