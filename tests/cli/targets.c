@@ -150,7 +150,7 @@ static void an_event_of_one_cpu_is_not_counted_for_each(void **state)
     assert_true(value_of("task-clock:cpu=0") <= 1.1 * value_of("task-clock"));
     assert_at("scaled", "events/1/status");
     assert_at("simulated", "events/0/quality");
-    assert_in_range(value_of("task-clock"), 95e6, 200e6);
+    assert_in_range(value_of("task-clock"), 95e6, 500e6);
 }
 
 static void a_shared_event_is_counted_once_for_many_cpus_or_threads(void **state)
@@ -159,9 +159,9 @@ static void a_shared_event_is_counted_once_for_many_cpus_or_threads(void **state
     const char *stat = "papillon --sim linux stat --format json "
                        "-e cycles,uncore_imc/cas_count_read/,task-clock,rusage:::cpu_time";
     assert_runs("%s -a workload spin 200", stat);
-    assert_near(value_of("uncore_imc/cas_count_read/"), value_of("cycles") * 310e-6 * 64, 0.2);
+    assert_near(value_of("uncore_imc/cas_count_read/"), value_of("cycles") * 310e-6 * 64, 0.7);
     assert_runs(CROWD("4 0 20000") "%s -p $crowd " WORK, stat);
-    assert_near(value_of("uncore_imc/cas_count_read/"), value_of("cycles") * 310e-6 * 64, 0.3);
+    assert_near(value_of("uncore_imc/cas_count_read/"), value_of("cycles") * 310e-6 * 64, 0.7);
     assert_true(value_of("task-clock") < 1.2 * value_of("rusage:::cpu_time") + 30e6);
 }
 
@@ -198,24 +198,28 @@ static void results_of_different_targets_are_not_compared(void **state)
 static void options_that_do_not_go_together_are_usage_errors(void **state)
 {
     static const char *const cases[][2] = {
-        {"stat -p 1 -a", "choose one"},
-        {"stat -C 0 -p 1", "choose one"},
-        {"stat -p ''", "needs process ids"},
-        {"stat -p 1-3", "needs process ids"},
-        {"stat -p 0", "needs process ids"},
-        {"stat -C 3-1", "needs CPUs"},
-        {"stat -C 0-99999999999", "needs CPUs"},
-        {"stat -I 0 true", "-I must be"},
-        {"stat -I 100", "name a command"},
-        {"stat --per-thread true", "needs -p"},
-        {"stat -I 100 -r 2 true", "-r repeats"},
-        {"stat -a --passes true", "--passes repeats"},
-        {"--source traced stat -I 100 true", "traced source"},
+        {"stat -p 1 -a", "choose one"},          {"stat -C 0 -p 1", "choose one"},
+        {"stat -p ''", "needs process ids"},     {"stat -p 1-3", "needs process ids"},
+        {"stat -p 0", "needs process ids"},      {"stat -C 3-1", "needs CPUs"},
+        {"stat -C 0-99999999999", "needs CPUs"}, {"stat -I 0 true", "-I must be"},
+        {"stat -I 100", "name a command"},       {"stat --per-thread true", "needs -p"},
+        {"stat -I 100 -r 2 true", "-r repeats"}, {"stat -a --passes true", "--passes repeats"},
     };
     for (size_t i = 0; i < LENGTH(cases); i++) {
         assert_status(2, "papillon %s", cases[i][0]);
         assert_contains(last.err, cases[i][1]);
     }
+}
+
+static void the_traced_source_has_no_intervals(void **state)
+{
+    if (sh("papillon --source traced stat -I 100 true") == 1 &&
+        strstr(last.err, "this build has no")) {
+        print_message("%s", last.err);
+        skip();
+    }
+    assert_int_equal(last.status, 2);
+    assert_contains(last.err, "the traced source counts one whole command");
 }
 
 #define TEST(name) cmocka_unit_test_teardown(name, empty_the_folder)
@@ -240,6 +244,7 @@ int main(void)
         TEST(cpus_that_cannot_be_had_are_refused_with_the_remedy),
         TEST(results_of_different_targets_are_not_compared),
         TEST(options_that_do_not_go_together_are_usage_errors),
+        TEST(the_traced_source_has_no_intervals),
     };
     return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);
 }

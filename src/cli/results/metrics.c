@@ -234,4 +234,8 @@ void metrics_derive(struct result *result)
     json_array_foreach (metrics_list("metrics"), i, item)
         if (!result_find(result, ROLE_METRIC, metrics_text(item, "name")))
             derive(result, item);
+    /* A CPU's clock runs whether it works or not. */
+    struct quantity *cpus_used = result_find(result, ROLE_METRIC, "cpus_used");
+    if (cpus_used && strcmp(result->conditions.counted, "CPUs") == 0)
+        cpus_used->role = ROLE_OPERAND;
 }

@@ -1,7 +1,6 @@
 #include "cli/stat/watch.h"
 
 #include "cli/results/intervals.h"
-#include "cli/results/metrics.h"
 #include "cli/stat/audit.h"
 #include "cli/stat/observers.h"
 #include "cli/stat/orphans.h"
@@ -143,19 +142,6 @@ static void widen_scopes(struct stat_events *events)
             events->items[i].quantity->scope = scope;
 }
 
-static void define_metrics(struct stat_events *events)
-{
-    struct result *result = events->result;
-    intervals_define_metrics(result);
-    if (events->target->kind != STAT_OF_CPUS)
-        return;
-    widen_scopes(events);
-    /* A CPU's clock runs whether it works or not. */
-    struct quantity *cpus_used = result_find(result, ROLE_METRIC, "cpus_used");
-    if (cpus_used)
-        cpus_used->role = ROLE_OPERAND;
-}
-
 /* False if the command could not be run. */
 static bool count(struct watch *watch)
 {
@@ -164,7 +150,9 @@ static bool count(struct watch *watch)
     watch->readings = cli_allocate(events->count, sizeof *watch->readings);
     watch->intervals = cli_allocate(result->place_count * events->count, sizeof *watch->intervals);
     watch->totals = cli_allocate(result->place_count * events->count, sizeof *watch->totals);
-    define_metrics(events);
+    intervals_define_metrics(result);
+    if (events->target->kind == STAT_OF_CPUS)
+        widen_scopes(events);
 
     clock_gettime(CLOCK_REALTIME, &result->places[0]->time);
     long long before = cli_steady_ns();
