@@ -54,7 +54,7 @@ static void stat_says_why_a_meter_is_not_exact(void **state)
        "sh -c 'echo 0 >" PORT "/counters/link_downed'");
     assert_contains(last.err, "port_rcv_data: the counter is stuck at its ceiling");
     assert_contains(last.err, "link_downed: its counter went backwards");
-    assert_contains(last.err, "NODE: the meter did not move");
+    assert_contains(last.err, "NODE: a meter stood still");
 }
 
 static void a_commands_output_is_its_own(void **state)

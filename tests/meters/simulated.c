@@ -67,6 +67,18 @@ static void a_time_without_readings_is_not_exact(void **state)
     assert_int_equal(status_of(set, 0), PAPILLON_EXACT);
 }
 
+static void a_sum_with_a_frozen_package_is_stale(void **state)
+{
+    int set = running_set_named("rapl:::PACKAGE_ENERGY", "rapl:::PACKAGE_ENERGY:PACKAGE0");
+    idle(SECOND);
+    assert_ok(papillon_sim_set_text("intel-rapl:1/energy_uj", "262000000000\n"));
+    read_set(set);
+    idle(3 * SECOND);
+    read_set(set);
+    assert_int_equal(status_of(set, 0), PAPILLON_STALE);
+    assert_int_equal(status_of(set, 1), PAPILLON_EXACT);
+}
+
 static void the_pmu_serves_where_the_files_are_closed(void **state)
 {
     assert_ok(papillon_sim_set_files("energy_uj", PAPILLON_SIM_FORBIDDEN));
@@ -122,6 +134,7 @@ int main(void)
         scripted_test_on("skylake-sp", totals_have_each_package_once_and_dram_apart),
         test_without_pmu("skylake-sp", totals_have_each_package_once_and_dram_apart),
         scripted_test_on("zen4", a_time_without_readings_is_not_exact),
+        test_without_pmu("skylake-sp", a_sum_with_a_frozen_package_is_stale),
         scripted_test_on("skylake-sp", the_pmu_serves_where_the_files_are_closed),
         test_without_pmu("zen4", without_either_it_says_what_to_ask_for),
         scripted_test_on("grace", all_gpus_add_up),

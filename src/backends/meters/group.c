@@ -5,6 +5,7 @@
 #include "backends/meters/limits.h"
 #include "backends/meters/power_pmu.h"
 #include "common/error.h"
+#include "hal/clock.h"
 #include "hal/files.h"
 #include "hal/memory.h"
 
@@ -22,7 +23,7 @@ struct part {
     struct ppl_hal_file_id id;
     const char *path;
     struct ppl_dial *dial;
-    uint64_t last;
+    uint64_t last, moved_ns;
     unsigned gaps;
 };
 
@@ -214,6 +215,15 @@ static void doubt(struct member *member, papillon_status_t status)
         member->doubt = status;
 }
 
+/* The slowest meters of energy move ten times a second. */
+static bool is_frozen(struct part *part)
+{
+    uint64_t now_ns = ppl_hal_steady_ns();
+    if ((uint64_t)part->reading.value != part->last || !part->moved_ns)
+        part->moved_ns = now_ns + 1; /* 0 is for a part that has yet to be read */
+    return now_ns > part->moved_ns + 2 * PPL_NS_PER_SECOND;
+}
+
 static void count_part(struct member *member, struct part *part)
 {
     uint64_t now = (uint64_t)part->reading.value;
@@ -232,18 +242,19 @@ static void count_part(struct member *member, struct part *part)
 static void take_sample(struct member *member, struct part *part, struct ppl_sample *sample)
 {
     const struct ppl_meter *meter = member->meter;
-    bool is_stale = false;
+    bool is_stale = false, is_energy = meter->row->kind == PPL_ENERGY && !member->is_gauge;
     if (member->is_gauge)
         member->total = 0;
     for (; part < member->parts_end; part++) {
         uint64_t ceiling = part->reading.source->ceiling;
         is_stale |= ceiling && (uint64_t)part->reading.value == ceiling;
+        is_stale |= is_energy && is_frozen(part);
         if (member->is_gauge)
             member->total += (uint64_t)part->reading.value;
         else
             count_part(member, part);
     }
-    is_stale |= meter->row->kind == PPL_ENERGY && !member->is_gauge && !member->has_moved;
+    is_stale |= is_energy && !member->has_moved;
     sample->status = is_stale && member->doubt < PAPILLON_STALE ? PAPILLON_STALE : member->doubt;
     sample->is_double = meter->row->kind == PPL_REAL_LEVEL;
     if (sample->is_double)
@@ -292,6 +303,8 @@ int ppl_meters_start(void *handle, struct ppl_sample *samples)
     int status = read_parts(group);
     if (status != PAPI_OK)
         return status;
+    EACH_PART (part, group)
+        part->moved_ns = 0;
     /* The first round only forgets what happened while the set was stopped. */
     take_samples(group, samples, PPL_READ_REBASE);
     for (size_t i = 0; i < group->count; i++)

@@ -193,7 +193,8 @@ static const char *why_foreign(struct scanner *scanner)
     if (scanner->end - scanner->at > 3 && memchr(scanner->at, '\0', 4))
         return "not a region report: it is binary or UTF-16, and reports are UTF-8";
     return first == '{' ? NULL
-                        : "not a region report: it is not a JSON object; stat needs --format json";
+                        : "not a region report: it is not a JSON object; stat needs --format json, "
+                          "or with -I a CSV file that begins with its own header";
 }
 
 char *region_file_read(struct region_file *file, const struct mapping *mapping)

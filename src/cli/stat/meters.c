@@ -30,7 +30,7 @@ void stat_note_stale_meters(struct stat_events *events)
             result_note(events->result,
                         cli_print("%s: %s", event->quantity->label,
                                   strchr(info.units, 'J')
-                                      ? "the meter did not move; the run was too short for it, or "
+                                      ? "a meter stood still; the run was too short for it, or "
                                         "this machine does not drive it"
                                       : "the counter is stuck at its ceiling, so the value is too "
                                         "low; ask the administrator to clear it"));
