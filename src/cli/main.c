@@ -34,6 +34,10 @@ static void print_overview(FILE *out)
           "  --models MODELS  what the traced source models: all, caches, branches or none\n"
           "  --version        print the version\n"
           "\n"
+          "Traced means that the program runs under Valgrind, which counts its instructions and\n"
+          "models caches and branches: that needs no hardware counters and gives the same values\n"
+          "on every run, but is several times slower.\n"
+          "\n"
           "Start with 'papillon stat -- ls'. 'papillon COMMAND --help' describes a command.\n",
           out);
 }

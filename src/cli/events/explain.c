@@ -20,9 +20,8 @@ static const char help[] =
     "Usage: papillon explain EVENT|METRIC|GROUP...\n"
     "\n"
     "Says what an event means and how this machine counts it, or why it cannot and what to do.\n"
-    "Of a metric, or of each in a group or a group's file, it gives the formula on this machine, "
-    "or\n"
-    "why it is missing.\n";
+    "Of a metric, or of each in a group or a group's file, it gives the formula on this machine,\n"
+    "or why it is missing.\n";
 
 static void print_part(const char *label, const char *name, const char *meaning)
 {

@@ -17,14 +17,14 @@ static const char help[] =
     "Usage: papillon list [OPTION...] [TEXT...]\n"
     "\n"
     "Lists the events that can be counted here and now. With TEXT, only those whose name or\n"
-    "description contains every TEXT, in any letter case. Without it, the table has one row for\n"
-    "all the tracepoints of a subsystem. The table and JSON end with the groups of metrics for "
-    "-g.\n"
+    "description contains every TEXT, in any letter case. Without it, the table has one row\n"
+    "for all the tracepoints of a subsystem. The table and JSON end with the groups of\n"
+    "metrics for -g.\n"
     "\n"
     "  -a, --all            also list events that cannot be counted\n"
     "      --format FORMAT  table (the default), csv or json\n"
-    "      --sde LIBRARY    list the software-defined events of a shared library; this runs its "
-    "code\n";
+    "      --sde LIBRARY    list the software-defined events of a shared library; this runs\n"
+    "                       its code\n";
 
 enum format { TABLE, CSV, JSON };
 

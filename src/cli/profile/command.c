@@ -29,8 +29,9 @@ static const char help[] =
     "stderr, saves the profile for 'papillon report' and 'papillon diff', and exits with\n"
     "the command's status. Compile with -g for lines and inlined functions.\n"
     "\n"
-    "It takes samples. 'papillon --source traced profile' counts every instruction, flop\n"
-    "and modelled miss instead, the same on every run and on a machine without counters.\n"
+    "It takes samples. 'papillon --source traced profile' instead runs the command under\n"
+    "Valgrind, and counts every instruction, flop and modelled miss: slower, but the same\n"
+    "on every run and on a machine without counters.\n"
     "\n"
     "  -e, --events LIST    events, with commas between them; may be repeated\n" GROUPS_HELP
     "  -F, --frequency HZ   take about HZ samples a second of each thread\n"

@@ -23,8 +23,8 @@ static const char help[] =
     "--format html as charts.\n"
     "\n"
     "It shows a profile in the same way, and merges those of the ranks of a job. Without\n"
-    "a PATH or a " SOURCES_FOLDER ", it reads " PROFILE_USUAL_FILE ", or else\n" ROOFLINE_USUAL_FILE
-    ".\n"
+    "a PATH or a " SOURCES_FOLDER ", it reads " PROFILE_USUAL_FILE " or, failing that,\n"
+    "the roofline in " ROOFLINE_USUAL_FILE ".\n"
     "\n"
     "Options:\n" VIEW_HELP
     "      --by ROW         of a profile: function, symbol (a function with what is inlined\n"

@@ -16,13 +16,13 @@ static const char help[] =
     "Usage: papillon run [OPTION...] [--] COMMAND [ARGUMENT...]\n"
     "\n"
     "Runs a program on Papillon's library, and then prints the report of the regions that\n"
-    "it marked with PAPI_hl_region_begin and PAPI_hl_region_end. The files stay in\n" SOURCES_FOLDER
-    " for 'papillon report'. Any signal but SIGKILL still leaves them.\n"
+    "it marked with PAPI_hl_region_begin and PAPI_hl_region_end. The files stay in the\n"
+    "folder " SOURCES_FOLDER " for 'papillon report'; they are also written if any\n"
+    "signal but SIGKILL ends the program.\n"
     "\n"
     "Options:\n"
-    "  -e, --events LIST    count these events, separated by commas (sets "
-    "PAPI_EVENTS)\n" GROUPS_HELP "  -d, --directory DIR  put " SOURCES_FOLDER
-    " in DIR (sets PAPI_OUTPUT_DIRECTORY)\n"
+    "  -e, --events LIST    events, with commas between them (sets PAPI_EVENTS)\n" GROUPS_HELP
+    "  -d, --directory DIR  put " SOURCES_FOLDER " in DIR (sets PAPI_OUTPUT_DIRECTORY)\n"
     "      --aggregate      keep one record for each call path, not for each visit\n"
     "      --multiplex      share the counters among more events than fit\n"
     "      --all-threads    let a region of the initial thread count the whole process\n"

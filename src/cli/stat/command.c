@@ -26,8 +26,7 @@ static const char help[] =
     "until the processes end or Ctrl-C.\n"
     "\n"
     "  -e, --events LIST    events to count, with commas between them; may be repeated\n"
-    "                       (default: times, faults, cycles and others that this machine "
-    "has)\n" GROUPS_HELP
+    "                       (default: times, faults, cycles, energy and more)\n" GROUPS_HELP
     "  -I, --interval MS    also give the counts and metrics of every MS milliseconds, as\n"
     "                       they come; 'papillon report' draws those of -o NAME.json\n"
     "  -p, --pid LIST       count running processes, such as 1234,1240\n"
