@@ -1,4 +1,4 @@
-/* The words in which the tables of events are written. docs/simulation.md gives their rules. */
+/* The words in which the tables of events are written. docs/nodes.md gives their rules. */
 #ifndef PPL_SIM_CPUS_WORDS_H
 #define PPL_SIM_CPUS_WORDS_H
 

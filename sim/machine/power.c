@@ -4,8 +4,7 @@
 
 #include <papi.h>
 
-/* Of one socket: milliwatts when idle, and for each CPU at work. docs/simulation.md has them too.
- */
+/* Of one socket: milliwatts when idle, and for each CPU at work. docs/nodes.md has them too. */
 static const struct {
     unsigned idle, per_busy_cpu;
 } milliwatts[PPL_SIM_MACHINE_KINDS][PPL_SIM_RAILS] = {

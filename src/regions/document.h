@@ -1,4 +1,4 @@
-/* A process's report: PAPI's members, and one of our own. docs/regions.md has the format. */
+/* A process's report: PAPI's members, and one of our own. docs/formats.md has the format. */
 #ifndef PPL_REGIONS_DOCUMENT_H
 #define PPL_REGIONS_DOCUMENT_H
 

@@ -1,4 +1,4 @@
-/* papillon sensors and capture on nodes other than POWER9. Figures are from docs/simulation.md. */
+/* papillon sensors and capture on nodes other than POWER9. Figures are from docs/nodes.md. */
 #include "support/printed.h"
 
 #define ON(machine) "papillon --sim " machine " --source scripted "

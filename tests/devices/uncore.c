@@ -64,7 +64,7 @@ static void it_can_be_multiplexed(void **state)
     assert_stops(set, 100, 2100);
 }
 
-/* The watts are the idle ones of docs/simulation.md. */
+/* The watts are the idle ones of docs/nodes.md. */
 static void rapl_counts_joules_in_steps_of_32_bits(void **state)
 {
     static const struct {

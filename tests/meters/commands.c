@@ -1,4 +1,4 @@
-/* What the command shows of the node's components. Watts are those of docs/simulation.md. */
+/* What the command shows of the node's components. Watts are those of docs/nodes.md. */
 #include "support/printed.h"
 
 #include <unistd.h>

@@ -8,7 +8,7 @@
 #define ZONE "/sys/class/powercap/intel-rapl:"
 #define PORT "/sys/class/infiniband/mlx4_0/ports/1/counters/"
 
-/* What each reads after exercise(), from docs/simulation.md. */
+/* What each reads after exercise(), from docs/nodes.md. */
 static const struct meter {
     const char *machine, *name, *file;
     double value;

@@ -1,4 +1,4 @@
-/* Energy on the simulated machines, whose watts are in docs/simulation.md. */
+/* Energy on the simulated machines, whose watts are in docs/nodes.md. */
 #include "support/scripted.h"
 
 #include <papillon_sim_gpu.h>

@@ -19,7 +19,7 @@ if(TARGET cli_groups)
     add_dependencies(test_perf_models cli_groups)
 endif()
 target_include_directories(test_perf_models PRIVATE ${PROJECT_SOURCE_DIR}/src)
-target_compile_definitions(test_perf_models PRIVATE MANUAL="${PROJECT_SOURCE_DIR}/docs/linux.md")
+target_compile_definitions(test_perf_models PRIVATE MANUAL="${PROJECT_SOURCE_DIR}/docs/presets.md")
 foreach(call hardware_info file_text folder_list perf_open encode encoding_pmu encoding_event
              encoding_mask)
     target_link_options(test_perf_models PRIVATE -Wl,--wrap=ppl_hal_${call})

@@ -69,7 +69,7 @@ static void a_nodes_energy_is_not_multiplied_by_its_ranks(void **state)
                        energy / 200);
 }
 
-/* By docs/simulation.md, 4 s of work on the first of two packages take 170 J and 160 J. */
+/* By docs/nodes.md, 4 s of work on the first of two packages take 170 J and 160 J. */
 static void rapls_energy_is_multiplied_by_neither_ranks_nor_threads(void **state)
 {
     static const char *const jobs[] = {

@@ -1,4 +1,4 @@
-/* The node's meters and statistics. Expected values are worked out from docs/simulation.md. */
+/* The node's meters and statistics. Expected values are worked out from docs/nodes.md. */
 #include "kernel.h"
 
 #include "hal/files.h"

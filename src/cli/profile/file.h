@@ -1,4 +1,4 @@
-/* The saved profile, whose format is in docs/profile.md. */
+/* The saved profile, whose format is in docs/formats.md. */
 #ifndef CLI_PROFILE_FILE_H
 #define CLI_PROFILE_FILE_H
 

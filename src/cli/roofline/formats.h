@@ -1,4 +1,4 @@
-/* A roofline's file, which docs/roofline.md describes, and the ways to show it. */
+/* A roofline's file, which docs/formats.md describes, and the ways to show it. */
 #ifndef CLI_ROOFLINE_FORMATS_H
 #define CLI_ROOFLINE_FORMATS_H
 

@@ -1,6 +1,6 @@
 /*
  * A stand-in for IBM's Blue Gene/Q counter library, BGPM, with its paths, names and values. The
- * simulated libpapi.so defines the functions; docs/bgq.md says what they do and do not model.
+ * simulated libpapi.so defines the functions; docs/nodes.md says what they do and do not model.
  */
 #ifndef BGPM_MOCK_BGPM_H
 #define BGPM_MOCK_BGPM_H
