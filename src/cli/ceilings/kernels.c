@@ -14,15 +14,17 @@ _Static_assert(KERNELS_GRAIN % (STEP * sizeof(doubles)) == 0, "arrays have no re
 /* Keeps the compiler from merging passes. */
 #define FORGET_MEMORY() __asm__ volatile("" ::: "memory")
 
+/* It subtracts, since clang swaps the operands of an addition and then runs out of SSE registers.
+ */
 // NOLINTBEGIN(bugprone-macro-parentheses): types cannot have them
 #define ARITHMETIC(name, type, lane_type)                                                    \
     static double name(uint64_t rounds, double factor)                                       \
     {                                                                                        \
-        type x[CHAINS], zero = {0}, by = zero + (lane_type)factor;                           \
+        type x[CHAINS], zero = {0}, by = zero - (lane_type)factor;                           \
         UNROLLED for (int chain = 0; chain < CHAINS; chain++) x[chain] =                     \
             zero + (lane_type)(chain + 1);                                                   \
         for (; rounds; rounds--) {                                                           \
-            UNROLLED for (int chain = 0; chain < CHAINS; chain++) x[chain] += x[chain] * by; \
+            UNROLLED for (int chain = 0; chain < CHAINS; chain++) x[chain] -= x[chain] * by; \
         }                                                                                    \
         union {                                                                              \
             type whole;                                                                      \
