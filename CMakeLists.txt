@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(Papillon VERSION 0.1.0 LANGUAGES C
+project(Papillon VERSION 0.2.0 LANGUAGES C
         DESCRIPTION "An independent implementation of the PAPI performance-counter interface")
 
 option(PAPILLON_TESTS "Build the tests, benchmarks and examples" ${PROJECT_IS_TOP_LEVEL})

@@ -53,7 +53,7 @@ typedef struct {
     int instance; /**< which core, socket or device of the node, or -1 if unknown; otherwise 0 */
 } papillon_scope_t;
 
-/** Papillon's own version, such as "0.1.0". PAPI_VERSION is that of the interface. */
+/** Papillon's own version, such as "0.2.0". PAPI_VERSION is that of the interface. */
 const char *papillon_version(void);
 
 /**
