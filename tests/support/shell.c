@@ -42,7 +42,8 @@ int sh(const char *format, ...)
     va_start(arguments, format);
     vsnprintf(command, sizeof command, format, arguments);
     va_end(arguments);
-    snprintf(line, sizeof line, "cd %s; mkdir -p work; (cd work; %s) >out 2>err </dev/null", folder,
+    snprintf(line, sizeof line,
+             "cd %s; [ -d work ] || mkdir work; (cd work; %s) >out 2>err </dev/null", folder,
              command);
     forget_outcome();
     int status = system(line);
