@@ -153,6 +153,12 @@ static void saving_at_an_interval_outlives_sigkill(void **state)
     assert_contains(last.err, "had not ended");
 }
 
+static void the_last_report_replaces_those_of_the_interval(void **state)
+{
+    assert_runs("export PAPILLON_SAVE_INTERVAL=0.01; " VICTIM "saved");
+    assert_saved("exit");
+}
+
 static void an_interval_must_be_seconds(void **state)
 {
     static const char *const wrong[] = {
@@ -243,6 +249,7 @@ int main(void)
         region_test(only_the_programs_own_output_breaks_a_pipe),
         region_test(unloading_a_plugin_with_the_static_libraries_has_no_effect),
         region_test(saving_at_an_interval_outlives_sigkill),
+        region_test(the_last_report_replaces_those_of_the_interval),
         region_test(an_interval_must_be_seconds),
         region_test(the_saving_thread_keeps_no_process_alive),
         region_test(a_crowd_of_threads_leaves_the_program_its_descriptors),

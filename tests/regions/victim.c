@@ -185,7 +185,7 @@ static void *visit_without_end(void *unused)
 }
 
 /* Its sleep must not be interrupted. */
-static void die_once_saved(void)
+static void wait_until_saved(void)
 {
     pthread_t thread;
     require(!number || pthread_create(&thread, NULL, visit_without_end, NULL) == 0);
@@ -194,6 +194,11 @@ static void die_once_saved(void)
         while (system(round ? "grep -qs ':.last' papi_hl_output/*" : "test -d papi_hl_output"))
             require(usleep(10000) == 0);
     }
+}
+
+static void die_once_saved(void)
+{
+    wait_until_saved();
     raise(SIGKILL);
 }
 
@@ -223,6 +228,7 @@ static const struct trouble {
     {"visits", visit_often, NULL},
     {"crowd", count_files_beside_a_crowd, NULL},
     {"memory", allocate_after_visits, NULL},
+    {"saved", wait_until_saved, NULL},
     {"killed", die_once_saved, NULL},
     {"thread-exit", leave_thread, NULL},
     {"pipes", break_the_pipes, NULL},
