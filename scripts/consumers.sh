@@ -73,8 +73,10 @@ check_archive() {
 
 # A real install, on overlays that only this check sees, and with the checkout hidden.
 check_deb() {
-    if [[ -z ${CI:-} && $EUID != 0 ]]; then
-        echo "SKIPPED .deb: installing it needs root"
+    if ! unshare --mount true 2>/dev/null || ! grep -qw overlay /proc/filesystems; then
+        echo "SKIPPED installing the .deb, which needs root and overlayfs; it is only unpacked"
+        dpkg-deb -x papillon.deb deb
+        check_command "unpacked .deb" "$(find "$PWD/deb" -path '*/bin/papillon')"
         return
     fi
     unshare --mount bash consumer/installed.sh papillon.deb "$root"

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Check format and layers, and run clang-tidy and ShellCheck: lint [--fix] [PATH...]
+# Check format and layers, and run clang-tidy, ShellCheck, flake8 and mypy: lint [--fix] [PATH...]
 source "$(dirname "$0")/common.bash"
 
 format=(--dry-run --Werror)
@@ -7,13 +7,16 @@ if [[ ${1:-} == --fix ]]; then
     format=(-i)
     shift
 fi
-need "${TEST_PACKAGES[@]}" git clang-format clang-tidy shellcheck
+need "${TEST_PACKAGES[@]}" git clang-format clang-tidy shellcheck flake8 mypy
 cd "$root"
 files() { git ls-files --cached --others --exclude-standard -- "${paths[@]}" | grep -E "$1" || true; }
 paths=("${@:-.}")
 
 files '\.(c|h|cpp|hpp)$' | xargs -r clang-format "${format[@]}"
 files '\.(sh|bash)$|^dev$|^\.ci/run$' | xargs -r shellcheck -s bash -x -P SCRIPTDIR
+files '\.py$' | xargs -r flake8 --max-line-length 100
+files '^packaging/.*\.py$' | xargs -r mypy --disallow-untyped-defs --ignore-missing-imports \
+    --no-error-summary --cache-dir build/mypy
 
 # Some sources include generated headers, so the tree is built first.
 build release

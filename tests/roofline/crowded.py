@@ -7,7 +7,8 @@ def flops(scalar: float, vector: float, single: float = 0) -> dict[str, dict[str
             "vector": {"double": vector, "single": single}}
 
 
-names = ["</svg><img src=x>"] + [f"Solver::relax_the_boundary<{i}>(Grid&, double)" for i in range(11)]
+names = ["</svg><img src=x>"]
+names += [f"Solver::relax_the_boundary<{i}>(Grid&, double)" for i in range(11)]
 rows = [{"name": name, "cpu_ns": 1e9 - i * 5e7, "threads": 4, "flops": flops(0, 2e8 * (1 - i / 30)),
          "bytes": {"L1": 2e9, "L2": 3e9, "L3": 3e9, "memory": 3e9 if i < 7 else 1e8}}
         for i, name in enumerate(names)]

@@ -3,7 +3,17 @@ from typing import List
 
 from spack_repo.builtin.build_systems.cmake import CMakePackage
 
-from spack.package import *
+from spack.package import (
+    HeaderList,
+    LibraryList,
+    conflicts,
+    depends_on,
+    find_headers,
+    find_libraries,
+    license,
+    variant,
+    version,
+)
 
 
 class Papi(CMakePackage):
