@@ -129,7 +129,8 @@ check_pages() {
         actor "+$name" 100 "-$name" +=1+1 200 -=1+1 +@300 -@300
     PAPI_OUTPUT_DIRECTORY=block PAPI_EVENTS=PAPI_TOT_INS PAPILLON_ALL_THREADS=1 \
         actor +a parallel 1 stuck [ parallel 1 +w yield 0 -w ] +w 100 resume 0 -w parallel 0 -a
-    papillon report --format html -o page.html papi_hl_output names block
+    papillon report --format html -o page.html papi_hl_output names block \
+        "$root/tests/regions/papi6"
     browse regions
 
     python3 "$root/tests/pictures/large_profile.py" >large.json

@@ -1,5 +1,5 @@
-// Appended to the page of three runs by ./dev integration: four ranks of examples/mpi, awkward
-// region names, and a parallel block. It uses the page as a reader would.
+// Appended to the page of four runs by ./dev integration: four ranks of examples/mpi, awkward
+// region names, a parallel block, and PAPI 6's files. It uses the page as a reader would.
 function checkPage() {
   const box = (name) => all("#icicle button").find((button) => button.textContent.startsWith(name));
 
@@ -43,4 +43,7 @@ function checkPage() {
   expect("bars for the threads of a block", all("#bars .bar").length === 2 && !all("#spread")[0].hidden);
   all("tbody tr")[0].click();
   expect("none for the whole process", all("#spread")[0].hidden);
+
+  choose("run", /papi6/);
+  expect("without times, it opens on the first event", column(3)[0] === "1,320");
 }

@@ -134,6 +134,16 @@ static void the_files_of_papi_6_are_merged(void **state)
     assert_contains(last.out, "neither times nor nesting");
     assert_runs("papillon diff " PAPI_6 " " PAPI_6 " && papillon report --format html " PAPI_6);
 
+    /* The first event stands in for the time, and no column is all absent. */
+    assert_runs("papillon report " PAPI_6 " | tr -s ' '");
+    assert_contains(last.out, "\nsolve 12 1,320 82.4 % 0.0 % 6,741,384\nsave ");
+    assert_contains(last.out, "Shares are of the total perf::PAGE-FAULTS, 1,602.\n");
+    assert_runs("papillon report --full " PAPI_6);
+    assert_lacks(last.out, " -");
+    assert_runs("papillon report --flat " PAPI_6);
+    assert_lacks(last.out, " -");
+    assert_contains(last.out, "no shares: the total perf::PAGE-FAULTS is unknown.\n");
+
     /* A serial run has a random number. */
     assert_runs("cp " PAPI_6 "/rank_0000 rank_7133; cp " PAPI_6 "/rank_0001 rank_912;" REPORT " .");
     assert_contains(spelling(at("runs/1/run")), "/rank_912");

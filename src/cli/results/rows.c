@@ -22,11 +22,33 @@ const struct quantity *rows_find_cost(const struct result *result, const char *n
     return NULL;
 }
 
-/* The time or, in a profile, the first event that has any count. */
+static bool has_no_value(const struct result *result, const struct quantity *quantity)
+{
+    for (size_t i = 0; i < result->place_count; i++)
+        if (!isnan(place_value(result->places[i], quantity)->amount))
+            return false;
+    return true;
+}
+
+bool rows_pass_over(const struct result *result, const struct quantity *quantity)
+{
+    const struct quantity *time = rows_find_cost(result, "time");
+    return quantity->role != ROLE_EVENT && !quantity->is_asked_for && time &&
+           has_no_value(result, time) && has_no_value(result, quantity);
+}
+
+/* The time or, without one, the first event that has any count. */
 static const struct quantity *first_cost(const struct result *result)
 {
-    if (!result->by)
-        return rows_find_cost(result, "time");
+    if (!result->by) {
+        const struct quantity *time = rows_find_cost(result, "time");
+        if (time && has_no_value(result, time))
+            EACH_QUANTITY (event, result)
+                if (event->role == ROLE_EVENT && quantity_adds_up(event) &&
+                    !has_no_value(result, event))
+                    return event;
+        return time;
+    }
     EACH_QUANTITY (event, result)
         if (place_value(result->places[0], event)->amount > 0)
             return event;

@@ -24,6 +24,9 @@ void rows_take_all(struct rows *rows, const struct result *result);
 /** The events and the time. The clock of cycles says the same as the time. */
 bool rows_can_show(const struct quantity *quantity);
 
+/** Whether @p quantity is the time of a run that recorded none, or is absent for want of it. */
+bool rows_pass_over(const struct result *result, const struct quantity *quantity);
+
 /** A flat view of a profile is about the rows' own work, unless it is sorted otherwise. */
 static inline bool rows_show_self(const struct rows *rows)
 {

@@ -112,6 +112,9 @@ static char *cell(const struct layout *layout, const struct column *column,
 static void add_column(struct layout *layout, enum content content, enum need need,
                        const struct quantity *quantity)
 {
+    bool is_share = content == SHARE || content == SELF || content == INCLUSIVE;
+    if (is_share && isnan(layout->rows->total))
+        return;
     layout->columns = cli_grow(layout->columns, layout->count, sizeof *layout->columns);
     layout->columns[layout->count++] = (struct column){content, need, .quantity = quantity};
 }
@@ -142,6 +145,7 @@ static void list_columns(struct layout *layout)
     }
     EACH_QUANTITY (quantity, rows->result)
         if (quantity != rows->cost && !quantity->is_asked_for &&
+            !rows_pass_over(rows->result, quantity) &&
             (rows_can_show(quantity) || quantity->role == ROLE_METRIC))
             add_column(layout, VALUE,
                        quantity->role != ROLE_METRIC && listed++ < LEADING_EVENTS ? LEADING
@@ -290,7 +294,9 @@ static char *legend(const struct layout *layout)
     if (rows->result->by)
         return legend_of_code(layout);
     char *total = format_amount("", rows->total, rows->cost->unit, false);
-    char *text = cli_print("Shares are of the total %s, %s.", rows->cost->label, total);
+    char *text = isnan(rows->total)
+                     ? cli_print("There are no shares: the total %s is unknown.", rows->cost->label)
+                     : cli_print("Shares are of the total %s, %s.", rows->cost->label, total);
     free(total);
     if (rows->cost->role == ROLE_CLOCK && *rows->result->conditions.threads_counted &&
         rows->result->threads > rows->result->processes && !rows->result->is_flat)

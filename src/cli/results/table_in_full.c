@@ -68,11 +68,14 @@ static void print_section(FILE *out, const struct rows *rows, enum section secti
         is_nested = is_nested || rows->places[row]->parent;
         free(text);
     }
-    EACH_QUANTITY (quantity, result)
+    EACH_QUANTITY (quantity, result) {
+        if (rows_pass_over(result, quantity))
+            continue;
         if (section == DERIVED ? quantity->role == ROLE_METRIC
                                : rows_can_show(quantity) &&
                                      (section == INCLUSIVE || (is_nested && !quantity->is_level)))
             columns[count++] = quantity;
+    }
     for (size_t first = 0, end; first < count; first = end) {
         size_t width = margin + column_width(columns[first]);
         for (end = first + 1; end < count; end++)
@@ -110,7 +113,7 @@ static void print_spreads(FILE *out, const struct rows *rows, bool of_threads)
     const char *word = of_threads ? "threads" : format_process_word(result);
     const char *const numbers[] = {word, "minimum", "mean", "maximum", "imbalance"};
     EACH_QUANTITY (quantity, result) {
-        if (!rows_can_show(quantity))
+        if (!rows_can_show(quantity) || rows_pass_over(result, quantity))
             continue;
         struct cli_table *table = cli_table_new("");
         cli_table_column(table, quantity->label, CLI_LEFT);
