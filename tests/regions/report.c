@@ -134,6 +134,10 @@ static void the_files_of_papi_6_are_merged(void **state)
     assert_contains(last.out, "neither times nor nesting");
     assert_runs("papillon diff " PAPI_6 " " PAPI_6 " && papillon report --format html " PAPI_6);
 
+    /* It escapes nothing. */
+    assert_runs("sed 's/halo/\"a\" C:\\\\tmp/' " PAPI_6 "/rank_0000 >raw; papillon report raw");
+    assert_contains(last.out, "\n\"a\" C:\\tmp ");
+
     /* The first event stands in for the time, and no column is all absent. */
     assert_runs("papillon report " PAPI_6 " | tr -s ' '");
     assert_contains(last.out, "\nsolve 12 1,320 82.4 % 0.0 % 6,741,384\nsave ");

@@ -9,6 +9,16 @@
 typedef void region_reader(struct scanner *scanner, struct region_file *file,
                            struct region_thread *thread);
 
+/* As scanner_member(), for a key that is a region's name. */
+static bool next_region(struct scanner *scanner)
+{
+    if (!scanner->opened || scanner_peek(scanner) != '"' || !region_read_unescaped(scanner, "\":{"))
+        return scanner_member(scanner);
+    scanner->at++; /* past the colon */
+    scanner->opened = false;
+    return true;
+}
+
 static void each_region(struct scanner *scanner, struct region_file *file,
                         struct region_thread *thread, region_reader *read)
 {
@@ -17,7 +27,7 @@ static void each_region(struct scanner *scanner, struct region_file *file,
             thread->id = scanner_whole(scanner);
         } else if (scanner_key_is(scanner, "regions")) {
             for (scanner_list(scanner); scanner_item(scanner);)
-                for (scanner_object(scanner); scanner_member(scanner);)
+                for (scanner_object(scanner); next_region(scanner);)
                     read(scanner, file, thread);
         } else {
             scanner_skip(scanner);

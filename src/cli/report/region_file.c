@@ -1,5 +1,6 @@
 #include "cli/report/region_file.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -78,6 +79,39 @@ struct region *region_thread_grow(struct scanner *scanner, struct region_file *f
     if (file->value_count > (size_t)(scanner->end - scanner->start) + MOST_VALUES_BEYOND_LENGTH)
         scanner_fail(scanner, "nearly all of its regions lack their values");
     return &thread->regions[row];
+}
+
+/* Escapes that a JSON tool writes, and that a name is unlikely to have by itself. */
+static bool looks_escaped(const char *text, const char *end)
+{
+    for (const char *at = text; end - at > 1; at++) {
+        bool unicode = end - at > 5 && at[1] == 'u';
+        for (int i = 2; unicode && i < 6; i++)
+            unicode = isxdigit((unsigned char)at[i]);
+        if (at[0] == '\\' && (at[1] == '"' || unicode))
+            return true;
+    }
+    return false;
+}
+
+const char *region_read_unescaped(struct scanner *scanner, const char *ending)
+{
+    const char *quote = scanner->at;
+    size_t left = (size_t)(scanner->end - quote), tail = strlen(ending);
+    if (left == 0 || *quote != '"')
+        return NULL;
+    const char *end = memchr(quote, '\n', left < REGION_MAX_NAME ? left : REGION_MAX_NAME);
+    if (end && end[-1] == '\r')
+        end--;
+    if (!end || (size_t)(end - quote) <= tail)
+        return NULL;
+    end -= tail;
+    if (memcmp(end, ending, tail) != 0 || memmem(quote, (size_t)(end - quote), "\":", 2) ||
+        looks_escaped(quote + 1, end))
+        return NULL;
+    scanner_raw_text(scanner, quote + 1, end);
+    scanner->at++;
+    return scanner->text;
 }
 
 double region_read_value(struct scanner *scanner, const char *whole)

@@ -93,6 +93,12 @@ struct region_thread *region_file_add_thread(struct region_file *file, long long
 struct region *region_thread_grow(struct scanner *scanner, struct region_file *file,
                                   struct region_thread *thread);
 
+/**
+ * PAPI escapes nothing. Takes the string at the scanner as it stands, if it fills its line up to
+ * @p ending, which begins with the closing quote. Otherwise NULL, and nothing is read.
+ */
+const char *region_read_unescaped(struct scanner *scanner, const char *ending);
+
 /** Of a value with PAPI_hl_read()'s readings, only the member @p whole is taken. */
 double region_read_value(struct scanner *scanner, const char *whole);
 

@@ -4,7 +4,6 @@
 #include "cli/report/papi6_reader.h"
 #include "cli/report/region_details.h"
 
-#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -26,35 +25,11 @@ static void read_definitions(struct scanner *scanner, struct region_file *file)
     }
 }
 
-/* Escapes that a JSON tool writes, and that a name is unlikely to have by itself. */
-static bool looks_escaped(const char *text, const char *end)
-{
-    for (const char *at = text; end - at > 1; at++) {
-        bool unicode = end - at > 5 && at[1] == 'u';
-        for (int i = 2; unicode && i < 6; i++)
-            unicode = isxdigit((unsigned char)at[i]);
-        if (at[0] == '\\' && (at[1] == '"' || unicode))
-            return true;
-    }
-    return false;
-}
-
-/* PAPI escapes nothing, but puts the name on a line of its own, right after the colon. */
+/* PAPI puts the name on a line of its own, right after the colon. */
 static const char *read_unescaped_name(struct scanner *scanner)
 {
-    const char *quote = scanner->at, *key = quote - strlen("\"name\":");
-    size_t left = (size_t)(scanner->end - quote);
-    if (left == 0 || *quote != '"' || key[-1] != ' ')
-        return NULL;
-    const char *end = memchr(quote, '\n', left < REGION_MAX_NAME ? left : REGION_MAX_NAME);
-    if (end && end[-1] == '\r')
-        end--;
-    if (!end || end - quote < 3 || memcmp(end - 2, "\",", 2) != 0 ||
-        memmem(quote, (size_t)(end - quote), "\":", 2) || looks_escaped(quote + 1, end - 2))
-        return NULL;
-    scanner_raw_text(scanner, quote + 1, end - 2);
-    scanner->at++;
-    return scanner->text;
+    const char *key = scanner->at - strlen("\"name\":");
+    return key[-1] == ' ' ? region_read_unescaped(scanner, "\",") : NULL;
 }
 
 static size_t read_name(struct reader *reader)
