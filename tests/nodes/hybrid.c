@@ -100,6 +100,28 @@ static void overflows_come_on_both_kinds(void **state)
     assert_int_equal(overflows, 8);
 }
 
+/* As stat -a counts the parts of a preset that is a sum over the kinds of core. */
+static void a_whole_cpus_own_event_is_scaled_like_any_other(void **state)
+{
+    int set = bound_set();
+    assert_ok(PAPI_set_opt(PAPI_GRANUL, &(PAPI_option_t){.granularity = {0, set, PAPI_GRN_SYS}}));
+    assert_ok(PAPI_set_opt(PAPI_CPU_ATTACH, &(PAPI_option_t){.cpu = {set, PERFORMANCE_CPU}}));
+    add_named(with_multiplexing(set), "instructions",
+              "adl_glc::MEM_INST_RETIRED:ALL_LOADS:own_cores=1");
+    for (int i = 1; i <= 12; i++) {
+        char rival[32];
+        snprintf(rival, sizeof rival, "branches:period=%d", i);
+        add_named(set, rival);
+    }
+    started(set);
+    assert_ok(papillon_sim_bind(PERFORMANCE_CPU));
+    run(DO(LOADS) = 30000000, DO(INTEGER_ADDS) = 70000000, DO(NANOSECONDS) = SECOND);
+    struct set_reading reading = read_set(set);
+    assert_int_equal(reading.quality[1].status, PAPILLON_SCALED);
+    assert_near(reading.value[0], 1e8, 1e-3);
+    assert_near(reading.value[1], 3e7, 1e-3);
+}
+
 #define hybrid_test(test) scripted_test_on("alder-lake", test)
 
 int main(void)
@@ -111,6 +133,7 @@ int main(void)
         hybrid_test(an_event_that_one_kind_lacks_is_not_exact_and_leaves_the_others_alone),
         hybrid_test(an_event_that_never_met_its_kind_of_core_is_absent),
         hybrid_test(top_down_events_count_on_both_kinds),
+        hybrid_test(a_whole_cpus_own_event_is_scaled_like_any_other),
         hybrid_test(overflows_come_on_both_kinds),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
