@@ -19,8 +19,10 @@ include(cmake/Optional.cmake)
 include(cmake/Parts.cmake)
 include(cmake/Libraries.cmake)
 
-papillon_add_parts(src/common src/hal/${PAPILLON_SYSTEM} src/backends src/backends/* src/core src/api
-                   src/regions src/libsde src/bindings/*)
+# What every start-up runs is linked together, so that it touches few pages.
+papillon_add_parts(src/common src/hal/${PAPILLON_SYSTEM} src/backends src/backends/perf src/core
+                   src/api src/bindings/releases)
+papillon_add_parts(src/backends/* src/regions src/libsde src/bindings/*)
 if(PAPILLON_SYSTEM STREQUAL linux)
     papillon_add_parts(sim sim/valgrind_tool sim/*)
 endif()

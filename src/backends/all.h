@@ -43,7 +43,13 @@
 PPL_LINUX_BACKENDS(PPL_DECLARE_BACKEND)
 PPL_BGQ_BACKENDS(PPL_DECLARE_BACKEND)
 
+/* Across two pages, a component's first use would cost two faults. */
+struct ppl_info_page {
+    PAPI_component_info_t info;
+} __attribute__((aligned(4096)));
+
 /** A row for ppl_linked_components(). It must stand outside any function. */
-#define PPL_COMPONENT(table) {.ops = &(table), .info = &(PAPI_component_info_t){.CmpIdx = 0}},
+#define PPL_COMPONENT(table) \
+    {.ops = &(table), .info = &(struct ppl_info_page){.info.CmpIdx = 0}.info},
 
 #endif

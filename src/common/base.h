@@ -20,6 +20,10 @@
  * little room of this kind: keep such variables to a few words. */
 #define PPL_THREAD_LOCAL __thread __attribute__((tls_model("initial-exec")))
 
+/* For a small variable that every start-up uses. The loader has written this page already, and
+ * a fresh one would cost a fault, or two if it is read first. */
+#define PPL_USED_AT_START __attribute__((section(".data")))
+
 #define PPL_NS_PER_SECOND UINT64_C(1000000000)
 
 /** Copies as much of @p text as fits in @p size bytes, at least 1, and terminates it. */

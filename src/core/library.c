@@ -18,7 +18,7 @@
 
 #include <pthread.h>
 
-PAPI_debug_option_t ppl_debug_option;
+PAPI_debug_option_t ppl_debug_option PPL_USED_AT_START;
 
 static bool is_inherited; /* it was brought up by the process that forked this one */
 

@@ -6,7 +6,7 @@
 
 #include <stdio.h>
 
-static struct ppl_component *components;
+static struct ppl_component *components PPL_USED_AT_START;
 static int component_count;
 
 int ppl_component_count(void)

@@ -15,9 +15,9 @@
 static const char SEPARATOR[] = ":::";
 enum { SEPARATOR_LENGTH = sizeof SEPARATOR - 1 };
 
-static struct ppl_table by_code;
+static struct ppl_table by_code PPL_USED_AT_START;
 static unsigned native_count;
-static struct ppl_index by_name; /* whose positions are those in by_code */
+static struct ppl_index by_name PPL_USED_AT_START; /* whose positions are those in by_code */
 
 static struct ppl_native *native_in(uint32_t position)
 {

@@ -10,11 +10,11 @@
 
 PPL_THREAD_LOCAL struct ppl_self ppl_self;
 
-static ppl_spin holder;
+static ppl_spin holder PPL_USED_AT_START;
 static unsigned reentries, unlocked_workers;
 
-static struct ppl_hook *hooks;
-static long process;
+static struct ppl_hook *hooks PPL_USED_AT_START;
+static long process PPL_USED_AT_START;
 static bool handles_forks, fork_was_noticed;
 
 /* Semaphores, because PAPI lets any thread unlock. */

@@ -9,8 +9,8 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-static struct ppl_thread *registered; /* oldest first */
-static ppl_thread_id_fn identifier;
+static struct ppl_thread *registered PPL_USED_AT_START; /* oldest first */
+static ppl_thread_id_fn identifier PPL_USED_AT_START;
 static unsigned latest_epoch;
 static pthread_key_t exit_key;
 static bool has_exit_key;

@@ -3,7 +3,7 @@
 #include "common/error.h"
 #include "core/runtime/state.h"
 
-struct ppl_set ppl_first_sets[PPL_TABLE_FIRST];
+struct ppl_set ppl_first_sets[PPL_TABLE_FIRST] PPL_USED_AT_START;
 
 struct ppl_table ppl_sets = {.chunks[0] = (char *)ppl_first_sets};
 
