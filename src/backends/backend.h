@@ -210,6 +210,13 @@ struct ppl_backend_ops {
     uint64_t (*poll)(void *group, uint64_t *period_ns);
 };
 
+/** For the probe of a component whose events know no modes and no threads. */
+static inline void ppl_covers_whole_system(PAPI_component_info_t *info)
+{
+    info->default_domain = info->available_domains = PAPI_DOM_ALL;
+    info->default_granularity = info->available_granularities = PAPI_GRN_SYS;
+}
+
 /** A backend in a link's list, with room for what the core learns of it. */
 struct ppl_component {
     const struct ppl_backend_ops *ops;

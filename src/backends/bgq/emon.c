@@ -54,8 +54,7 @@ static int probe(const struct ppl_backend_ops *self, PAPI_component_info_t *info
                         "administrator whether its FPGA supports EMON",
                         (int)errnum);
     info->num_native_events = info->num_cntrs = (int)PPL_COUNT_OF(events);
-    info->default_domain = info->available_domains = PAPI_DOM_ALL;
-    info->default_granularity = info->available_granularities = PAPI_GRN_SYS;
+    ppl_covers_whole_system(info);
     return PAPI_OK;
 }
 

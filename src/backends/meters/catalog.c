@@ -63,6 +63,13 @@ struct ppl_meter *ppl_catalog_add(struct ppl_catalog *catalog, const struct ppl_
     return catalog->last = meter;
 }
 
+struct ppl_meter *ppl_catalog_find_or_add(struct ppl_catalog *catalog,
+                                          const struct ppl_meter_row *row, const char *name)
+{
+    struct ppl_meter *meter = ppl_catalog_find(catalog, name);
+    return meter ? meter : ppl_catalog_add(catalog, row, "%s", name);
+}
+
 struct ppl_source *ppl_catalog_add_source(struct ppl_catalog *catalog, struct ppl_meter *meter,
                                           const char *folder, const char *file)
 {

@@ -58,6 +58,10 @@ struct ppl_catalog {
 struct ppl_meter *ppl_catalog_add(struct ppl_catalog *catalog, const struct ppl_meter_row *row,
                                   const char *name_format, ...) PPL_PRINTF(3);
 
+/** The same for a sum, which may have been added for an earlier part. */
+struct ppl_meter *ppl_catalog_find_or_add(struct ppl_catalog *catalog,
+                                          const struct ppl_meter_row *row, const char *name);
+
 /** Adds the first line of @p folder's @p file to @p meter's sum. NULL after a failure. */
 struct ppl_source *ppl_catalog_add_source(struct ppl_catalog *catalog, struct ppl_meter *meter,
                                           const char *folder, const char *file);

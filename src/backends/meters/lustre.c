@@ -23,9 +23,7 @@ static void add_mount(struct ppl_catalog *catalog, const char *folder, const cha
     for (size_t i = 0; i < PPL_COUNT_OF(figures); i++) {
         char name[PPL_METER_PATH + PPL_METER_NAME];
         snprintf(name, sizeof name, "%s/%s", prefix, figures[i].row.name);
-        struct ppl_meter *meter = ppl_catalog_find(catalog, name);
-        if (!meter)
-            meter = ppl_catalog_add(catalog, &figures[i].row, "%s", name);
+        struct ppl_meter *meter = ppl_catalog_find_or_add(catalog, &figures[i].row, name);
         for (size_t k = 0; k < PPL_COUNT_OF(figures[i].keys) && figures[i].keys[k]; k++) {
             struct ppl_source *source =
                 ppl_catalog_add_source(catalog, meter, folder, figures[i].row.file);

@@ -159,9 +159,8 @@ static void add_ratings(struct ppl_catalog *catalog, const struct ppl_zone *zone
 {
     char name[PPL_METER_NAME];
     PPL_EACH_ROW (row, ratings) {
-        struct ppl_meter *meter = ppl_catalog_find(catalog, name_of(name, row, zone->package));
-        if (!meter)
-            meter = ppl_catalog_add(catalog, row, "%s", name);
+        struct ppl_meter *meter =
+            ppl_catalog_find_or_add(catalog, row, name_of(name, row, zone->package));
         if (ppl_catalog_add_source(catalog, meter, zone->path, row->file)) {
             meter->scope = ppl_package_scope(zone->package);
             meter->per = UW_PER_WATT;
@@ -195,8 +194,7 @@ static void add_total(struct ppl_catalog *catalog, const struct ppl_meter_row *r
 {
     struct ppl_meter *total = NULL;
     for (struct ppl_meter *meter = catalog->first; meter && meter != total; meter = meter->next) {
-        if (meter->row != row ||
-            !(total = total ? total : ppl_catalog_add(catalog, row, "%s", row->name)))
+        if (meter->row != row || !(total = ppl_catalog_find_or_add(catalog, row, row->name)))
             continue;
         ppl_catalog_add_sources_of(catalog, total, meter);
         total->times = meter->times;

@@ -118,9 +118,7 @@ bool ppl_zones_visit(struct ppl_catalog *catalog, visitor *visit)
 struct ppl_meter *ppl_zone_add_energy(struct ppl_catalog *catalog, const struct ppl_zone *zone,
                                       const struct ppl_meter_row *row, const char *name)
 {
-    struct ppl_meter *meter = ppl_catalog_find(catalog, name);
-    if (!meter)
-        meter = ppl_catalog_add(catalog, row, "%s", name);
+    struct ppl_meter *meter = ppl_catalog_find_or_add(catalog, row, name);
     struct ppl_source *source = ppl_catalog_add_source(catalog, meter, zone->path, "energy_uj");
     if (!source)
         return NULL;

@@ -23,8 +23,7 @@ struct group {
 static int probe(const struct ppl_backend_ops *self, PAPI_component_info_t *info)
 {
     (void)self;
-    info->default_domain = info->available_domains = PAPI_DOM_ALL;
-    info->default_granularity = info->available_granularities = PAPI_GRN_SYS;
+    ppl_covers_whole_system(info);
     return PAPI_OK;
 }
 

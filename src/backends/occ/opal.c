@@ -86,8 +86,7 @@ int ppl_opal_check(const struct ppl_opal_file *file)
 void ppl_opal_set_capabilities(PAPI_component_info_t *info, int event_count)
 {
     info->num_native_events = info->num_cntrs = event_count;
-    info->default_domain = info->available_domains = PAPI_DOM_ALL;
-    info->default_granularity = info->available_granularities = PAPI_GRN_SYS;
+    ppl_covers_whole_system(info);
 }
 
 long papillon_read_opal_file(const char *name, void *bytes, size_t size)
