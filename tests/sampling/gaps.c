@@ -78,6 +78,16 @@ static void throttling_is_counted_for_its_event_and_noted(void **state)
     assert_contains(only_note(), "held samples back");
 }
 
+static void only_a_count_that_was_not_throttled_is_held_against_the_samples(void **state)
+{
+    const struct coverage coverage = {1000, SECOND, SECOND, SECOND};
+    tally.events[1]->sampling.throttled = 1;
+    for (size_t event = 0; event < EVENTS; event++)
+        gaps_note_event(profile->run, tally.events[event], coverage, 250);
+    assert_string_equal(only_note(),
+                        "the samples of first stand for 25 % of the 1000 that were counted");
+}
+
 static double scale_of(size_t event, uint64_t offered_ns, uint64_t running_ns)
 {
     return gaps_note_event(profile->run, tally.events[event],
@@ -142,6 +152,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(throttling_is_counted_for_its_event_and_noted),
+        TEST(only_a_count_that_was_not_throttled_is_held_against_the_samples),
         TEST(only_an_event_that_shared_its_counter_is_scaled_up),
         TEST(an_event_that_never_had_a_counter_is_absent),
         TEST(time_on_cpus_without_the_event_is_noted_and_not_made_up),

@@ -17,8 +17,8 @@ static void note_losses(struct result *run, const struct tally *tally, struct sa
         result_note(run, cli_copy("samples were lost to full buffers; sample less often, or raise "
                                   "'ulimit -Hl'"));
     if (all.throttled)
-        result_note(run, cli_copy("the kernel held samples back for coming too fast; sample less "
-                                  "often"));
+        result_note(run, cli_copy("the kernel held samples back for coming too fast, and the "
+                                  "values lack them; sample less often"));
     if (*tally->privileged)
         result_note(run, cli_print("%s was not sampled, nor were its children: the kernel forbids "
                                    "that for a set-uid or unreadable program",
@@ -86,7 +86,8 @@ double gaps_note_event(struct result *run, struct quantity *event, struct covera
                                    "it or for which no more memory could be locked",
                                    event->name, elsewhere));
     double covered = percent(sampled, coverage.count);
-    if (coverage.count && covered < 100 - notable_percent)
+    /* Throttling takes the kernel's count anywhere, even too high. */
+    if (coverage.count && !event->sampling.throttled && covered < 100 - notable_percent)
         result_note(run, cli_print("the samples of %s stand for %.0f %% of the %" PRIu64
                                    " that were counted",
                                    event->name, covered, coverage.count));
