@@ -104,11 +104,12 @@ static void samples_that_come_too_fast_are_noted_as_throttled(void **state)
 {
     need_own_pmu();
     assert_true(limit_overflows(LOW_OVERFLOW_RATE));
-    sh(PROFILE "-e instructions:u:period=10000 " SUBJECT " shares 5000");
+    /* Not instructions: QEMU raises their overflow once a tick, which is never too often. */
+    sh(PROFILE "-e cycles:u:period=40000,task-clock:period=40000 " SUBJECT " shares 5000");
     assert_true(limit_overflows(USUAL_OVERFLOW_RATE));
     assert_int_equal(last.status, 0);
     assert_contains(last.err, "held samples back");
-    assert_contains(last.err, "that were counted");
+    assert_lacks(last.err, "that were counted");
 }
 
 static void stacks_in_the_dynamic_loader_are_whole(void **state)
