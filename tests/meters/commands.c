@@ -57,6 +57,21 @@ static void stat_says_why_a_meter_is_not_exact(void **state)
     assert_contains(last.err, "NODE: a meter stood still");
 }
 
+static void a_short_run_gets_an_estimate_of_its_energy(void **state)
+{
+    static const char *const modes[] = {"", "-I 100000"};
+    for (size_t i = 0; i < LENGTH(modes); i++) {
+        assert_runs("mkdir -p sys/cray/pm_counters; echo 7 J >sys/cray/pm_counters/energy; "
+                    "PAPILLON_SYSROOT=. papillon stat %s --format json -e PM_ENERGY:NODE "
+                    "sh -c 'echo 94 J >sys/cray/pm_counters/energy'",
+                    modes[i]);
+        assert_true(value_of("PM_ENERGY:NODE") == 87);
+        /* On a host that stalls for most of a second, either status may be right. */
+        if (json_integer_value(at("elapsed_ns")) < 900000000)
+            assert_at("scaled", "events/0/status");
+    }
+}
+
 static void a_commands_output_is_its_own(void **state)
 {
     skip_if_emulated("answers for /proc itself");
@@ -87,6 +102,7 @@ int main(void)
         cmocka_unit_test(an_ordinary_user_is_told_once_what_to_ask_for),
         cmocka_unit_test(the_energy_group_speaks_of_this_kind_of_machine),
         cmocka_unit_test(stat_says_why_a_meter_is_not_exact),
+        cmocka_unit_test(a_short_run_gets_an_estimate_of_its_energy),
         cmocka_unit_test(a_commands_output_is_its_own),
         cmocka_unit_test(a_running_process_gets_no_row_that_can_never_be_filled),
     };

@@ -169,6 +169,33 @@ static void power_needs_more_than_a_second(void **state)
     assert_in_range(json_number_value(at(PATH(1) "derived/node_power")), 100, 3000);
 }
 
+static void energy_over_few_updates_of_its_meter_is_an_estimate(void **state)
+{
+    static const struct {
+        const char *machine, *event;
+        long long least_ns;
+    } meters[] = {{"zen4", "cray_pm:::PM_ENERGY:CPU", 1000000000},
+                  {"grace", "nvml:::NVIDIA_GH200_480GB:device_1:energy", 1000000000},
+                  {"power9", "sensors_ppc:::PWRPROC:occ=1:energy", 1000000000},
+                  {"skylake-sp", "DRAM_ENERGY:PACKAGE1", 25000000},
+                  {"skylake-sp", "powercap:::ENERGY_UJ:ZONE1", 25000000},
+                  {"skylake-sp", "rapl::RAPL_ENERGY_PKG:cpu=0", 25000000}};
+    for (size_t i = 0; i < LENGTH(meters); i++) {
+        long long least = meters[i].least_ns;
+        assert_runs("rm -rf papi_hl_output; PAPILLON_SIM=%s PAPI_EVENTS=%s,PAPI_TOT_INS actor "
+                    "+long %lld -long +short %lld -short repeat 4 [ +often %lld -often ]; " REPORT,
+                    meters[i].machine, meters[i].event, least, least - 1, least / 2);
+        assert_at("scaled", "runs/0/metrics/2/status");
+        assert_at("exact", "runs/0/metrics/3/status");
+        /* A value states its status only if that is not its event's. */
+        for (int path = 0; path < 3; path++)
+            assert_string_equal(
+                spelling(at("runs/0/regions/%d/values/%s/status", path, meters[i].event)),
+                path ? "(none)" : "exact");
+        assert_contains(last.out, "its meter moves in steps");
+    }
+}
+
 static void several_visits_on_several_hosts_give_an_estimated_rate(void **state)
 {
     assert_runs(TASKS
@@ -280,6 +307,7 @@ int main(void)
         region_test(ranks_of_a_node_add_up_over_separate_times),
         region_test(ranks_multiply_neither_a_gpu_nor_a_node_board),
         region_test(power_needs_more_than_a_second),
+        region_test(energy_over_few_updates_of_its_meter_is_an_estimate),
         region_test(several_visits_on_several_hosts_give_an_estimated_rate),
         region_test(a_stale_value_keeps_its_origin),
         region_test(a_scope_is_guessed_only_where_a_file_lacks_it),

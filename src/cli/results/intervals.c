@@ -66,6 +66,7 @@ static void compute(struct result *result, struct quantity *quantity)
 
 void intervals_compute(struct result *result)
 {
+    metrics_doubt_steps(result);
     /* Events first, for the metrics that use them. */
     for (int round = 0; round < 2; round++)
         EACH_QUANTITY (quantity, result)

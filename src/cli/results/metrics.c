@@ -14,7 +14,7 @@ const json_t *metrics_list(const char *key)
     static json_t *lists;
     if (!lists) {
         json_t *all = cli_need(json_loads(files, 0, NULL));
-        lists = cli_need(json_pack("{s[] s[]}", "metrics", "usual"));
+        lists = cli_need(json_pack("{s[] s[] s[]}", "metrics", "usual", "stepped"));
         const char *name;
         json_t *list;
         for (size_t i = 0; i < json_array_size(all); i++)
@@ -41,6 +41,12 @@ static const char *bare_name(const char *name)
     return without_prefix(without_prefix(name, "perf_event:::"), "perf::");
 }
 
+static bool matches(const char *pattern, const struct quantity *event)
+{
+    return event->role == ROLE_EVENT && !event->is_level && !event->error &&
+           fnmatch(pattern, bare_name(event->name), FNM_EXTMATCH | FNM_CASEFOLD) == 0;
+}
+
 /* Of a metric that has its operands. False if the formula is wrong. */
 static bool compute(struct result *result, struct quantity *metric, const json_t *item,
                     enum ppl_derivation notation, const char *formula)
@@ -60,6 +66,46 @@ static bool compute(struct result *result, struct quantity *metric, const json_t
     return true;
 }
 
+/* ---- Meters that move in steps ---- */
+
+/* Each visit of a thread can be off by a step. */
+static double visit_ns(const struct result *result, const struct place *place)
+{
+    double busy_ns = (double)place_value(place, result->busy)->amount;
+    bool has_visits = result->kind == RESULT_OF_PATHS && !result->is_of_commands;
+    return has_visits ? busy_ns * (double)place->threads / place->visits : busy_ns;
+}
+
+static void doubt_short_values(struct result *result, struct quantity *event, double least_ns)
+{
+    /* One interval is a little short if the last was late. */
+    double limit_ns = result->interval_ns ? 0.9 * least_ns : least_ns;
+    for (size_t i = 0; i < result->place_count; i++) {
+        struct place *place = result->places[i];
+        const struct value *value = place_value(place, event);
+        if (value->status != PAPILLON_EXACT || !(visit_ns(result, place) < limit_ns))
+            continue;
+        papillon_quality_t quality = value_quality(value, event);
+        quality.status = PAPILLON_SCALED;
+        place_put(place, event, value->amount, quality);
+        result_note(result, cli_print("energy is an estimate where it was counted for less than %g "
+                                      "ms at a time, since its meter moves in steps",
+                                      least_ns / 1e6));
+    }
+}
+
+void metrics_doubt_steps(struct result *result)
+{
+    size_t i;
+    const json_t *item;
+    json_array_foreach (metrics_list("stepped"), i, item)
+        EACH_QUANTITY (event, result)
+            if (result->busy && event->scope.kind > PAPILLON_PROCESS &&
+                matches(metrics_text(item, "events"), event))
+                doubt_short_values(result, event,
+                                   json_number_value(json_object_get(item, "least_ns")));
+}
+
 /* ---- Those that any result gets ---- */
 
 /* An event with a qualifier matches no pattern: it may count another domain than its partner. */
@@ -69,11 +115,9 @@ static const struct quantity *find_operand(const struct result *result, const ch
         return result->busy;
     if (strcmp(pattern, "busy on hosts") == 0)
         return result->busy_on_hosts;
-    EACH_QUANTITY (event, result) {
-        if (event->role == ROLE_EVENT && !event->is_level && !event->error &&
-            fnmatch(pattern, bare_name(event->name), FNM_EXTMATCH | FNM_CASEFOLD) == 0)
+    EACH_QUANTITY (event, result)
+        if (matches(pattern, event))
             return event;
-    }
     return NULL;
 }
 
@@ -230,6 +274,7 @@ void metrics_derive(struct result *result)
 {
     size_t i;
     const json_t *item;
+    metrics_doubt_steps(result);
     derive_all_defined(result);
     json_array_foreach (metrics_list("metrics"), i, item)
         if (!result_find(result, ROLE_METRIC, metrics_text(item, "name")))

@@ -9,7 +9,7 @@
 
 enum { METRICS_MAX_DEFINED = 128 };
 
-/** The items of the list "metrics" or "usual" of all the files. It lasts as long as the process. */
+/** The list "metrics", "usual" or "stepped" of all the files. It lasts as long as the process. */
 const json_t *metrics_list(const char *key);
 
 /** A member of an item, or "". */
@@ -24,6 +24,9 @@ void metrics_define(struct result *result, const char *text);
 /** Writes them as the member METRICS_MEMBER, if there are any. */
 #define METRICS_MEMBER "metric_definitions"
 void metrics_put_definitions(struct cli_json *json, const struct result *result);
+
+/** Makes estimates of the values that cover few steps of their meter. metrics_derive() does too. */
+void metrics_doubt_steps(struct result *result);
 
 /**
  * Adds and computes those, and notes why any is missing; then each other metric that the result has
