@@ -314,6 +314,9 @@ int papillon_sim_transfer(papillon_sim_link_t link, uint64_t bytes_in, uint64_t 
 /** Adds to the time that a hypervisor has kept from @p cpu. -EINVAL if there is no such CPU. */
 int papillon_sim_steal(unsigned cpu, uint64_t nanoseconds);
 
+/** Suspends the machine for that long. Only the time since boot shows it. */
+void papillon_sim_suspend(uint64_t nanoseconds);
+
 /**
  * Gives the file of one number at @p path this value, from which it goes on: so a counter is
  * brought close to its wrap or its ceiling, or cleared. energy_uj rounds down to its step.

@@ -70,6 +70,17 @@ uint64_t __wrap_ppl_hal_steady_ns(void)
                                           : __real_ppl_hal_steady_ns();
 }
 
+void papillon_sim_suspend(uint64_t nanoseconds)
+{
+    __atomic_add_fetch(&ppl_sim_node()->suspended_ns, nanoseconds, __ATOMIC_RELAXED);
+}
+
+uint64_t __wrap_ppl_hal_uptime_ns(void)
+{
+    return __wrap_ppl_hal_steady_ns() +
+           __atomic_load_n(&ppl_sim_node()->suspended_ns, __ATOMIC_RELAXED);
+}
+
 uint64_t __wrap_ppl_hal_cycles(void)
 {
     return ppl_sim_scale(__wrap_ppl_hal_steady_ns(), ppl_sim_machine()->mhz, 1000);

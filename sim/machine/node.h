@@ -21,6 +21,7 @@ struct ppl_sim_node {
     pthread_mutex_t lock;
     uint64_t virtual_ns; /* while threads have clocks of their own, the latest of these */
     uint64_t origin_ns;  /* how long the first task and its makers had worked at its first call */
+    uint64_t suspended_ns;
     bool needs_one_clock;
     uint64_t serial; /* orders the births of tasks and events */
     struct ppl_sim_totals cores[PPL_SIM_MAX_CORES];

@@ -37,6 +37,7 @@ PPL_SIM_WRAP(ppl_hal_file_load);
 PPL_SIM_WRAP(ppl_hal_background_start);
 PPL_SIM_WRAP(ppl_hal_real_ns);
 PPL_SIM_WRAP(ppl_hal_steady_ns);
+PPL_SIM_WRAP(ppl_hal_uptime_ns);
 PPL_SIM_WRAP(ppl_hal_cycles);
 PPL_SIM_WRAP(ppl_hal_cpu_ns);
 PPL_SIM_WRAP(ppl_hal_process_cpu_ns);

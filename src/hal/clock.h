@@ -10,6 +10,9 @@ uint64_t ppl_hal_real_ns(void);
 /** Never jumps. */
 uint64_t ppl_hal_steady_ns(void);
 
+/** The same, but it also runs while the machine is suspended. */
+uint64_t ppl_hal_uptime_ns(void);
+
 /** The processor's free-running cycle or timebase counter. */
 uint64_t ppl_hal_cycles(void);
 

@@ -67,6 +67,27 @@ static void a_time_without_readings_is_not_exact(void **state)
     assert_int_equal(status_of(set, 0), PAPILLON_EXACT);
 }
 
+static void energy_across_a_suspend_is_absent(void **state)
+{
+    papillon_sim_suspend(HOUR);
+    int set = running_set_named("rapl:::PACKAGE_ENERGY", "rapl:::THERMAL_SPEC:PACKAGE0",
+                                "powercap:::ENERGY_UJ:ZONE0", "net:::mgmt0:rx:bytes");
+    idle(SECOND);
+    assert_int_equal(read_set(set).quality[0].status, PAPILLON_EXACT);
+    papillon_sim_suspend(SECOND);
+    assert_ok(papillon_sim_set_number("/sys/class/powercap/intel-rapl:0/energy_uj", 0));
+    for (int reads = 0; reads < 2; reads++) {
+        idle(SECOND);
+        struct set_reading reading = read_set(set);
+        for (int i = 0; i < 4; i++)
+            assert_int_equal(reading.quality[i].status, i % 2 ? PAPILLON_EXACT : PAPILLON_ABSENT);
+    }
+    assert_ok(PAPI_reset(set));
+    idle(SECOND);
+    assert_near(read_set(set).value[0], 80 * NJ, 1e-5);
+    assert_int_equal(status_of(set, 0), PAPILLON_EXACT);
+}
+
 static void a_sum_with_a_frozen_package_is_stale(void **state)
 {
     int set = running_set_named("rapl:::PACKAGE_ENERGY", "rapl:::PACKAGE_ENERGY:PACKAGE0");
@@ -134,6 +155,8 @@ int main(void)
         scripted_test_on("skylake-sp", totals_have_each_package_once_and_dram_apart),
         test_without_pmu("skylake-sp", totals_have_each_package_once_and_dram_apart),
         scripted_test_on("zen4", a_time_without_readings_is_not_exact),
+        scripted_test_on("skylake-sp", energy_across_a_suspend_is_absent),
+        test_without_pmu("skylake-sp", energy_across_a_suspend_is_absent),
         test_without_pmu("skylake-sp", a_sum_with_a_frozen_package_is_stale),
         scripted_test_on("skylake-sp", the_pmu_serves_where_the_files_are_closed),
         test_without_pmu("zen4", without_either_it_says_what_to_ask_for),

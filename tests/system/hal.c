@@ -164,6 +164,7 @@ static void clocks_agree_with_the_c_library(void **state)
     uint64_t cycles = ppl_hal_cycles();
     assert_follows(CLOCK_REALTIME, ppl_hal_real_ns());
     assert_follows(CLOCK_MONOTONIC, ppl_hal_steady_ns());
+    assert_follows(CLOCK_BOOTTIME, ppl_hal_uptime_ns());
     assert_follows(CLOCK_THREAD_CPUTIME_ID, ppl_hal_cpu_ns(0));
     assert_follows(CLOCK_THREAD_CPUTIME_ID, ppl_hal_cpu_ns(ppl_hal_task_id()));
     assert_int_equal(ppl_hal_cpu_ns(getppid()), 0);

@@ -29,7 +29,7 @@ struct part {
 
 struct member {
     const struct ppl_meter *meter;
-    bool is_gauge, has_moved;
+    bool is_gauge, is_energy, has_moved;
     papillon_status_t doubt; /* about the present interval */
     uint64_t total;          /* since the start, before scaling */
     struct part *parts_end;
@@ -37,7 +37,9 @@ struct member {
 
 struct group {
     const struct ppl_meters *meters;
-    bool is_reading, uses_dials;
+    bool is_reading, uses_dials, has_energy;
+    uint64_t read_ns;     /* with energy: when it was last read */
+    int64_t suspended_ns; /* and the most that the machine can have been suspended by then */
     char task_path[PAPI_MIN_STR_LEN];
     struct part *parts, *parts_end;
     size_t count;
@@ -157,8 +159,12 @@ static int add_member(struct group *group, const struct ppl_group_config *config
                      strrchr(source->path, '/'));
         status = add_part(group, source, is_anothers ? group->task_path : source->path, held);
     }
-    group->members[group->count++] =
-        (struct member){.meter = meter, .is_gauge = event->is_gauge, .parts_end = group->parts_end};
+    bool is_energy = meter->row->kind == PPL_ENERGY && !event->is_gauge;
+    group->has_energy |= is_energy;
+    group->members[group->count++] = (struct member){.meter = meter,
+                                                     .is_gauge = event->is_gauge,
+                                                     .is_energy = is_energy,
+                                                     .parts_end = group->parts_end};
     return status;
 }
 
@@ -215,10 +221,25 @@ static void doubt(struct member *member, papillon_status_t status)
         member->doubt = status;
 }
 
-/* The slowest meters of energy move ten times a second. */
-static bool is_frozen(struct part *part)
+/*
+ * A meter may begin again after a suspend, which would pass for a wrap. The order of the clocks'
+ * readings keeps a delay between them from passing for a suspend.
+ */
+static void read_clocks(struct group *group)
 {
-    uint64_t now_ns = ppl_hal_steady_ns();
+    uint64_t uptime_ns = ppl_hal_uptime_ns();
+    group->read_ns = ppl_hal_steady_ns();
+    if (PPL_LIKELY((int64_t)(uptime_ns - group->read_ns) <= group->suspended_ns))
+        return;
+    group->suspended_ns = (int64_t)(ppl_hal_uptime_ns() - group->read_ns);
+    for (size_t i = 0; i < group->count; i++)
+        if (group->members[i].is_energy)
+            doubt(&group->members[i], PAPILLON_ABSENT);
+}
+
+/* The slowest meters of energy move ten times a second. */
+static bool is_frozen(struct part *part, uint64_t now_ns)
+{
     if ((uint64_t)part->reading.value != part->last || !part->moved_ns)
         part->moved_ns = now_ns + 1; /* 0 is for a part that has yet to be read */
     return now_ns > part->moved_ns + 2 * PPL_NS_PER_SECOND;
@@ -239,22 +260,23 @@ static void count_part(struct member *member, struct part *part)
     part->gaps = gaps;
 }
 
-static void take_sample(struct member *member, struct part *part, struct ppl_sample *sample)
+static void take_sample(struct member *member, struct part *part, uint64_t now_ns,
+                        struct ppl_sample *sample)
 {
     const struct ppl_meter *meter = member->meter;
-    bool is_stale = false, is_energy = meter->row->kind == PPL_ENERGY && !member->is_gauge;
+    bool is_stale = false;
     if (member->is_gauge)
         member->total = 0;
     for (; part < member->parts_end; part++) {
         uint64_t ceiling = part->reading.source->ceiling;
         is_stale |= ceiling && (uint64_t)part->reading.value == ceiling;
-        is_stale |= is_energy && is_frozen(part);
+        is_stale |= member->is_energy && is_frozen(part, now_ns);
         if (member->is_gauge)
             member->total += (uint64_t)part->reading.value;
         else
             count_part(member, part);
     }
-    is_stale |= is_energy && !member->has_moved;
+    is_stale |= member->is_energy && !member->has_moved;
     sample->status = is_stale && member->doubt < PAPILLON_STALE ? PAPILLON_STALE : member->doubt;
     sample->is_double = meter->row->kind == PPL_REAL_LEVEL;
     if (sample->is_double)
@@ -269,10 +291,12 @@ static void take_sample(struct member *member, struct part *part, struct ppl_sam
 
 static void take_samples(struct group *group, struct ppl_sample *samples, unsigned reasons)
 {
+    if (group->has_energy)
+        read_clocks(group);
     struct part *part = group->parts;
     for (size_t i = 0; i < group->count; i++) {
         struct member *member = &group->members[i];
-        take_sample(member, part, &samples[i]);
+        take_sample(member, part, group->read_ns, &samples[i]);
         part = member->parts_end;
         if (reasons & PPL_READ_REBASE) {
             member->doubt = PAPILLON_EXACT;
@@ -305,6 +329,7 @@ int ppl_meters_start(void *handle, struct ppl_sample *samples)
         return status;
     EACH_PART (part, group)
         part->moved_ns = 0;
+    group->suspended_ns = INT64_MIN;
     /* The first round only forgets what happened while the set was stopped. */
     take_samples(group, samples, PPL_READ_REBASE);
     for (size_t i = 0; i < group->count; i++)

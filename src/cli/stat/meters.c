@@ -18,8 +18,9 @@ void stat_explain_meters(struct stat_events *events)
     PAPI_event_info_t info;
     for (struct stat_event *event = events->items; event < events->items + events->count; event++)
         if (is_meter(event, &info))
-            event->why_absent = "its counter went backwards, as when it is cleared or its device "
-                                "is made anew; count again";
+            event->why_absent =
+                "its counter went backwards or may have, as when it is cleared, its "
+                "device is made anew or the machine is suspended; count again";
 }
 
 void stat_note_stale_meters(struct stat_events *events)

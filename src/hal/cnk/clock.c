@@ -19,6 +19,11 @@ uint64_t ppl_hal_steady_ns(void)
     return ticks / mhz * 1000 + ticks % mhz * 1000 / mhz;
 }
 
+uint64_t ppl_hal_uptime_ns(void)
+{
+    return ppl_hal_steady_ns();
+}
+
 uint64_t ppl_hal_real_ns(void)
 {
     static uint64_t epoch; /* the time at which the timebase was 0 */

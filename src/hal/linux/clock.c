@@ -21,6 +21,11 @@ uint64_t ppl_hal_steady_ns(void)
     return read_clock(CLOCK_MONOTONIC);
 }
 
+uint64_t ppl_hal_uptime_ns(void)
+{
+    return read_clock(CLOCK_BOOTTIME);
+}
+
 uint64_t ppl_hal_cycles(void)
 {
     uint64_t ticks;
