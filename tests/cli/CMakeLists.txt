@@ -14,6 +14,13 @@ add_dependencies(test_cli_results cli_results)
 target_include_directories(test_cli_results PRIVATE ${PROJECT_SOURCE_DIR}/src
                            ${PROJECT_SOURCE_DIR}/include)
 
+set(sensors sensors/choice.c sensors/meters.c sensors/overlaps.c support/manifest.c)
+list(TRANSFORM sensors PREPEND ${PROJECT_SOURCE_DIR}/src/cli/)
+papillon_test(meters SOURCES meters.c ${sensors}
+              LIBRARIES $<TARGET_FILE:cli_results> $<TARGET_FILE:cli_support> ${JANSSON_LIBRARY}
+                        papi_sim)
+target_include_directories(test_cli_meters PRIVATE ${PROJECT_SOURCE_DIR}/src)
+
 # A sanitizer's own page faults would spoil the counts.
 add_executable(workload workload.c)
 target_compile_options(workload PRIVATE -fno-sanitize=all)

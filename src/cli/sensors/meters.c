@@ -43,6 +43,7 @@ struct meter {
     bool has_failed;
     struct reading latest, before;
     long double counted; /* since the first reading */
+    long double counted_at_reset;
     papillon_status_t counted_status;
 };
 
@@ -155,7 +156,7 @@ static void put_counter(struct place *moment, struct meter *meter)
     long double step = meter->latest.amount - meter->before.amount;
     long double seconds = (meter->latest.ns - meter->before.ns) / NS_PER_SECOND;
     if (meter->counts_from_start)
-        meter->counted = meter->latest.amount;
+        meter->counted = fmaxl(meter->counted, meter->counted_at_reset + meter->latest.amount);
     else if (step >= 0)
         meter->counted += step;
     else /* It failed, or was cleared. */
@@ -176,6 +177,17 @@ static void put_counter(struct place *moment, struct meter *meter)
         step >= 0 && status != PAPILLON_STALE ? converted(meter, step) / seconds : NAN, status);
 }
 
+/* A count from the start stays absent until a reset, as after a suspend. It has a set to itself. */
+static void recover(struct meter *meter)
+{
+    if (!meter->counts_from_start || meter->has_failed || !isnan(meter->latest.amount) ||
+        PAPI_reset(meter->set) != PAPI_OK)
+        return;
+    meter->latest.amount = 0;
+    meter->counted_at_reset = meter->counted;
+    meter->counted_status = PAPILLON_SCALED;
+}
+
 bool node_meters_read(struct node_meters *node)
 {
     struct timespec now;
@@ -188,6 +200,7 @@ bool node_meters_read(struct node_meters *node)
         else if (!meter->has_failed)
             put(moment, meter->sensor, converted(meter, meter->latest.amount),
                 meter->latest.quality.status);
+        recover(meter);
     }
     return is_whole;
 }
