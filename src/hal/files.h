@@ -7,9 +7,9 @@
 #ifndef PPL_HAL_FILES_H
 #define PPL_HAL_FILES_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "common/base.h"
+
+#include <errno.h>
 
 /**
  * Reads a small file, cut to @p size - 1 bytes, and terminates it; @p text is "" after a failure.
@@ -49,6 +49,19 @@ static inline long ppl_hal_file_read_all(int fd, void *bytes, size_t size, uint6
 long ppl_hal_file_write(int fd, const void *bytes, size_t size, uint64_t offset);
 int64_t ppl_hal_file_size(int fd);
 void ppl_hal_file_close(int fd);
+
+/** Gives a setting of the kernel's a new value, in one write. @return 0 or a negative errno. */
+static inline int ppl_hal_file_put_number(const char *path, uint64_t number)
+{
+    char text[sizeof "18446744073709551615\n"];
+    long size = stpcpy(ppl_put_decimal(text, number), "\n") - text;
+    int fd = ppl_hal_file_open(path, true);
+    if (fd < 0)
+        return fd;
+    long written = ppl_hal_file_write(fd, text, (size_t)size, 0);
+    ppl_hal_file_close(fd);
+    return written == size ? 0 : written < 0 ? (int)written : -EIO;
+}
 
 struct ppl_hal_file_id {
     uint64_t device, inode;

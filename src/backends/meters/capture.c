@@ -18,17 +18,6 @@ static void offer(const char *path, void *argument)
         listing->visit(path, listing->argument);
 }
 
-static void offer_beside(struct listing *listing, const char *path, const char *file)
-{
-    char beside[PPL_METER_PATH];
-    PPL_SET_TEXT(beside, path);
-    char *name = strrchr(beside, '/');
-    if (!name || !file)
-        return;
-    ppl_copy_text(name + 1, sizeof beside - (size_t)(name + 1 - beside), file);
-    offer(beside, listing);
-}
-
 static int list_component(const struct ppl_meters *meters, struct listing *listing)
 {
     struct ppl_catalog catalog = {.status = PAPI_OK, .on_read = offer, .argument = listing};
@@ -37,8 +26,8 @@ static int list_component(const struct ppl_meters *meters, struct listing *listi
         for (const struct ppl_source *source = meter->sources; source; source = source->next)
             offer(source->path, listing);
         if (meter->row->kind == PPL_LIMIT && meter->sources) {
-            offer_beside(listing, meter->sources->path, meter->lowest);
-            offer_beside(listing, meter->sources->path, meter->highest);
+            offer(ppl_source_beside(meter->sources, meter->lowest).path, listing);
+            offer(ppl_source_beside(meter->sources, meter->highest).path, listing);
         }
     }
     /* A folder that may not be listed then fails to be read in the same way. */

@@ -10,9 +10,7 @@
 /* Leaves *bound alone where the driver states none. */
 static int read_bound(const struct ppl_meter *meter, const char *file, int64_t *bound)
 {
-    struct ppl_source beside = *meter->sources;
-    char *name = strrchr(beside.path, '/') + 1;
-    ppl_copy_text(name, sizeof beside.path - (size_t)(name - beside.path), file);
+    struct ppl_source beside = ppl_source_beside(meter->sources, file);
     int64_t stated = 0;
     int result = ppl_source_read(&beside, &stated);
     if (result == 0 && stated >= LEAST_UW)
@@ -49,22 +47,17 @@ int ppl_limit_set(const struct ppl_meter *meter, long long value)
 {
     if (is_in_force(meter, value))
         return PAPI_OK;
-    char text[PAPI_MIN_STR_LEN];
-    long size = stpcpy(ppl_put_decimal(text, (uint64_t)value), "\n") - text;
     const char *path = meter->sources->path;
-    int fd = ppl_hal_file_open(path, true);
-    long written = fd < 0 ? fd : ppl_hal_file_write(fd, text, (size_t)size, 0);
-    if (fd >= 0)
-        ppl_hal_file_close(fd);
-    if (written == size)
+    int result = ppl_hal_file_put_number(path, (uint64_t)value);
+    if (result == 0)
         return PAPI_OK;
-    if (written == -EACCES || written == -EPERM || written == -EROFS)
+    if (result == -EACCES || result == -EPERM || result == -EROFS)
         return ppl_fail(
             PAPI_EPERM,
             "this user may not write %s, or the firmware has locked it; ask the administrator",
             path);
     return ppl_fail(
-        written == -EINVAL ? PAPI_EINVAL : PAPI_ESYS,
+        result == -EINVAL ? PAPI_EINVAL : PAPI_ESYS,
         "the driver did not take %lld for %s (errno %d); read the limit to see what is in force",
-        value, path, (int)(written < 0 ? -written : EIO));
+        value, path, -result);
 }

@@ -120,6 +120,15 @@ int ppl_source_read(const struct ppl_source *source, int64_t *value)
     return reading.result;
 }
 
+struct ppl_source ppl_source_beside(const struct ppl_source *source, const char *file)
+{
+    struct ppl_source beside = *source;
+    char *slash = strrchr(beside.path, '/');
+    if (slash) /* a path that was too long is empty */
+        ppl_copy_text(slash + 1, sizeof beside.path - (size_t)(slash + 1 - beside.path), file);
+    return beside;
+}
+
 int ppl_source_fail(const char *path, int result, const char *remedy)
 {
     switch (result) {

@@ -37,6 +37,9 @@ void ppl_sources_read(int fd, const char *path, struct ppl_reading *readings);
 /** Opens and reads one source. @return 0 or a negative errno. */
 int ppl_source_read(const struct ppl_source *source, int64_t *value);
 
+/** The source of the same shape in another @p file of its folder. */
+struct ppl_source ppl_source_beside(const struct ppl_source *source, const char *file);
+
 /** Records why @p path could not be read, and gives the PAPI error. @p remedy may be NULL. */
 int ppl_source_fail(const char *path, int result, const char *remedy);
 

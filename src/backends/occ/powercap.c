@@ -128,16 +128,8 @@ static int check_cap(long long watts)
 /* The file is opened for writing only here, so that users who may not write can still read. */
 static int write_cap(uint64_t watts)
 {
-    char text[MAX_DIGITS + sizeof "\n"];
-    long size = stpcpy(ppl_put_decimal(text, watts), "\n") - text;
-    int fd = ppl_hal_file_open(paths[CURRENT], true);
-    if (fd < 0)
-        return ppl_opal_fail("write", paths[CURRENT], fd);
-    long written = ppl_hal_file_write(fd, text, (size_t)size, 0);
-    ppl_hal_file_close(fd);
-    if (written != size)
-        return ppl_opal_fail("write", paths[CURRENT], written < 0 ? written : -EIO);
-    return PAPI_OK;
+    int result = ppl_hal_file_put_number(paths[CURRENT], watts);
+    return result ? ppl_opal_fail("write", paths[CURRENT], result) : PAPI_OK;
 }
 
 /* A write gives a value for every event of the set, so those for the fixed limits are ignored. */
