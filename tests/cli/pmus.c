@@ -88,7 +88,7 @@ static void explain_gives_the_terms_and_the_scope(void **state)
 
 static void energy_needs_no_cpu(void **state)
 {
-    assert_runs(SIM "stat --format json -e power/energy-pkg/ true");
+    assert_runs(SIM "stat --format json -e power/energy-pkg/ sleep 0.03");
     assert_at("nJ", "events/0/unit");
     assert_at("socket", "events/0/covers");
     assert_at("exact", "events/0/status");
