@@ -26,12 +26,12 @@ check_command() {
     expect "$1: stat, simulated" '"value": *[1-9].*"quality": *"simulated"' \
         "$2" --sim power9 "${stat[@]}" "${event[simulated]}" -- ls
     if "$2" "${stat[@]}" perf::TASK-CLOCK -- true >/dev/null 2>&1; then
-        expect "$1: profile, sampled" "$hot" "$2" profile -- ./busy
+        expect "$1: profile, sampled" "$hot" "$2" profile -n 1 -- ./busy
     else
         echo "SKIPPED $1: profile, sampled: this user may not call perf_event_open"
     fi
     if [[ $(uname -m) == x86_64 ]]; then
-        expect "$1: profile, traced" "$hot" "$2" --source traced profile -e PAPI_TOT_INS -- ./busy
+        expect "$1: profile, traced" "$hot" "$2" --source traced profile -n 1 -e PAPI_TOT_INS -- ./busy
     else
         echo "SKIPPED $1: profile, traced: it needs x86-64"
     fi
