@@ -183,12 +183,14 @@ static void energy_over_few_updates_of_its_meter_is_an_estimate(void **state)
     for (size_t i = 0; i < LENGTH(meters); i++) {
         long long least = meters[i].least_ns;
         assert_runs("rm -rf papi_hl_output; PAPILLON_SIM=%s PAPI_EVENTS=%s,PAPI_TOT_INS actor "
-                    "+long %lld -long +short %lld -short repeat 4 [ +often %lld -often ]; " REPORT,
-                    meters[i].machine, meters[i].event, least, least - 1, least / 2);
+                    "+long %lld -long +short %lld -short repeat 4 [ +often %lld -often ] "
+                    "repeat 4 [ thread [ +in_turn %lld -in_turn ] ]; " REPORT,
+                    meters[i].machine, meters[i].event, least, least - 1, least / 2, least / 2);
+        assert_at("in_turn", PATH(3) "name");
         assert_at("scaled", "runs/0/metrics/2/status");
         assert_at("exact", "runs/0/metrics/3/status");
         /* A value states its status only if that is not its event's. */
-        for (int path = 0; path < 3; path++)
+        for (int path = 0; path < 4; path++)
             assert_string_equal(
                 spelling(at("runs/0/regions/%d/values/%s/status", path, meters[i].event)),
                 path ? "(none)" : "exact");

@@ -4,8 +4,6 @@
 
 #include "cli/report/stated.h"
 
-#define REGION_TIME_NAME "real_time_nsec"
-
 enum {
     REGION_CYCLES,
     REGION_TIME,

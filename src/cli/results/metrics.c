@@ -68,12 +68,13 @@ static bool compute(struct result *result, struct quantity *metric, const json_t
 
 /* ---- Meters that move in steps ---- */
 
-/* Each visit of a thread can be off by a step. */
+/* The mean length, since each visit can be off by a step. */
 static double visit_ns(const struct result *result, const struct place *place)
 {
-    double busy_ns = (double)place_value(place, result->busy)->amount;
-    bool has_visits = result->kind == RESULT_OF_PATHS && !result->is_of_commands;
-    return has_visits ? busy_ns * (double)place->threads / place->visits : busy_ns;
+    if (result->kind != RESULT_OF_PATHS || result->is_of_commands)
+        return (double)place_value(place, result->busy)->amount;
+    const struct quantity *time = result_find(result, ROLE_CLOCK, REGION_TIME_NAME);
+    return (double)place_value(place, time)->amount / place->visits;
 }
 
 static void doubt_short_values(struct result *result, struct quantity *event, double least_ns)

@@ -15,6 +15,9 @@
 
 enum { RESULT_MAX_VALUES = 1000000, RESULT_MAX_NOTES = 40, RESULT_MAX_MOMENTS = 24 };
 
+/** The clock that every result of regions has. */
+#define REGION_TIME_NAME "real_time_nsec"
+
 enum role {
     ROLE_EVENT,
     ROLE_CLOCK,
