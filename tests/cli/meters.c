@@ -1,5 +1,6 @@
 /* What papillon sensors makes of faults that come while it watches. */
 #include "cli/sensors/meters.h"
+#include "cli/results/formats.h"
 #include "support/scripted.h"
 
 static const struct value *after(struct node_meters *node, long long seconds,
@@ -7,7 +8,7 @@ static const struct value *after(struct node_meters *node, long long seconds,
 {
     idle(seconds * SECOND);
     assert_true(node_meters_read(node));
-    return place_value(node->result->places[node->result->place_count - 1], quantity);
+    return place_value(format_latest(node->result), quantity);
 }
 
 /* An idle package of skylake-sp draws 40 W. */

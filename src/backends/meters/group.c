@@ -38,8 +38,7 @@ struct member {
 struct group {
     const struct ppl_meters *meters;
     bool is_reading, uses_dials, has_energy;
-    uint64_t read_ns;     /* with energy: when it was last read */
-    int64_t suspended_ns; /* and the most that the machine can have been suspended by then */
+    int64_t suspended_ns; /* with energy: the most that the machine can have been suspended */
     char task_path[PAPI_MIN_STR_LEN];
     struct part *parts, *parts_end;
     size_t count;
@@ -225,16 +224,17 @@ static void doubt(struct member *member, papillon_status_t status)
  * A meter may begin again after a suspend, which would pass for a wrap. The order of the clocks'
  * readings keeps a delay between them from passing for a suspend.
  */
-static void read_clocks(struct group *group)
+static uint64_t read_clocks(struct group *group)
 {
     uint64_t uptime_ns = ppl_hal_uptime_ns();
-    group->read_ns = ppl_hal_steady_ns();
-    if (PPL_LIKELY((int64_t)(uptime_ns - group->read_ns) <= group->suspended_ns))
-        return;
-    group->suspended_ns = (int64_t)(ppl_hal_uptime_ns() - group->read_ns);
+    uint64_t now_ns = ppl_hal_steady_ns();
+    if (PPL_LIKELY((int64_t)(uptime_ns - now_ns) <= group->suspended_ns))
+        return now_ns;
+    group->suspended_ns = (int64_t)(ppl_hal_uptime_ns() - now_ns);
     for (size_t i = 0; i < group->count; i++)
         if (group->members[i].is_energy)
             doubt(&group->members[i], PAPILLON_ABSENT);
+    return now_ns;
 }
 
 /* The slowest meters of energy move ten times a second. */
@@ -291,12 +291,11 @@ static void take_sample(struct member *member, struct part *part, uint64_t now_n
 
 static void take_samples(struct group *group, struct ppl_sample *samples, unsigned reasons)
 {
-    if (group->has_energy)
-        read_clocks(group);
+    uint64_t now_ns = group->has_energy ? read_clocks(group) : 0;
     struct part *part = group->parts;
     for (size_t i = 0; i < group->count; i++) {
         struct member *member = &group->members[i];
-        take_sample(member, part, group->read_ns, &samples[i]);
+        take_sample(member, part, now_ns, &samples[i]);
         part = member->parts_end;
         if (reasons & PPL_READ_REBASE) {
             member->doubt = PAPILLON_EXACT;

@@ -21,8 +21,8 @@ static bool follows_threads(const struct result *result, const struct quantity *
 static void fit_to_interval(struct result *result, struct quantity *metric)
 {
     double length = (double)result->interval_ns;
-    if (length >= metric->least_ns) /* One interval is a little short if the last was late. */
-        metric->least_ns = fmin(metric->least_ns, 0.9 * length);
+    if (length >= metric->least_ns)
+        metric->least_ns = fmin(metric->least_ns, WHOLE_INTERVAL * length);
     else if (metric->role == ROLE_METRIC)
         result_note(result, cli_print("%s needs intervals of %g ms or more", metric->name,
                                       metric->least_ns / 1e6));

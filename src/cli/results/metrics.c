@@ -79,8 +79,7 @@ static double visit_ns(const struct result *result, const struct place *place)
 
 static void doubt_short_values(struct result *result, struct quantity *event, double least_ns)
 {
-    /* One interval is a little short if the last was late. */
-    double limit_ns = result->interval_ns ? 0.9 * least_ns : least_ns;
+    double limit_ns = result->interval_ns ? WHOLE_INTERVAL * least_ns : least_ns;
     for (size_t i = 0; i < result->place_count; i++) {
         struct place *place = result->places[i];
         const struct value *value = place_value(place, event);

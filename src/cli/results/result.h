@@ -15,6 +15,9 @@
 
 enum { RESULT_MAX_VALUES = 1000000, RESULT_MAX_NOTES = 40, RESULT_MAX_MOMENTS = 24 };
 
+/** From this part of its length on, an interval is whole. It is short if the last was late. */
+#define WHOLE_INTERVAL 0.9
+
 /** The clock that every result of regions has. */
 #define REGION_TIME_NAME "real_time_nsec"
 
