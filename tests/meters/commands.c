@@ -1,6 +1,7 @@
 /* What the command shows of the node's components. Watts are those of docs/nodes.md. */
 #include "support/printed.h"
 
+#include <stdbool.h>
 #include <unistd.h>
 
 #define ORDINARY_USER "PAPILLON_SIM_FORBID=energy_uj PAPILLON_SIM_PARANOID=2 "
@@ -60,15 +61,21 @@ static void stat_says_why_a_meter_is_not_exact(void **state)
 static void a_short_run_gets_an_estimate_of_its_energy(void **state)
 {
     static const char *const modes[] = {"", "-I 100000"};
+    bool has_stalled = false;
     for (size_t i = 0; i < LENGTH(modes); i++) {
         assert_runs("mkdir -p sys/cray/pm_counters; echo 7 J >sys/cray/pm_counters/energy; "
                     "PAPILLON_SYSROOT=. papillon stat %s --format json -e PM_ENERGY:NODE "
                     "sh -c 'echo 94 J >sys/cray/pm_counters/energy'",
                     modes[i]);
         assert_true(value_of("PM_ENERGY:NODE") == 87);
-        /* On a host that stalls for most of a second, either status may be right. */
         if (json_integer_value(at("elapsed_ns")) < 900000000)
             assert_at("scaled", "events/0/status");
+        else
+            has_stalled = true;
+    }
+    if (has_stalled) {
+        print_message("SKIPPED: the host stalled, so a run was not short\n");
+        skip();
     }
 }
 
