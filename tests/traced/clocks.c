@@ -22,10 +22,25 @@ static json_t *visit(const char *name, int process, int thread, int nth)
     return NULL;
 }
 
+/* Threads are in the order of their ids, so the main one is not first where the ids wrap. */
+static int main_thread(void)
+{
+    size_t i;
+    json_t *event;
+    json_array_foreach (json_object_get(out_json(), "traceEvents"), i, event)
+        if (!strcmp(text_of(event, "name"), "alone"))
+            return (int)number_of(event, "tid");
+    fail_msg("no visit to alone in %s", last.out);
+    return 0;
+}
+
 static double shared_flop_rate(void)
 {
-    assert_at("shared", "runs/0/regions/1/name");
-    double rate = number_of(at("runs/0/regions/1/derived"), "dp_flop_rate");
+    /* The order of the regions follows that of the threads. */
+    int shared = strcmp(text_of(at("runs/0/regions/0"), "name"), "alone") ? 0 : 1;
+    assert_at("alone", "runs/0/regions/%d/name", 1 - shared);
+    assert_at("shared", "runs/0/regions/%d/name", shared);
+    double rate = number_of(at("runs/0/regions/%d/derived", shared), "dp_flop_rate");
     assert_true(rate > 0);
     return rate;
 }
@@ -33,7 +48,7 @@ static double shared_flop_rate(void)
 static void threads_with_equal_work_take_equal_times_side_by_side(void **state)
 {
     assert_runs(RUN "-e PAPI_DP_OPS " TEAM "4 && papillon report --format trace");
-    double length = number_of(visit("alone", 1, 1, 0), "dur");
+    double length = number_of(visit("alone", 1, main_thread(), 0), "dur");
     for (int thread = 1; thread <= 4; thread++) {
         assert_float_equal(number_of(visit("shared", 1, thread, 0), "ts"), length, length / 5);
         assert_float_equal(number_of(visit("shared", 1, thread, 0), "dur"), length, length / 100);
@@ -63,9 +78,10 @@ static void threads_that_share_a_counter_share_a_clock(void **state)
 {
     assert_runs("papillon --sim power9 --source traced run -q -e "
                 "sensors_ppc:::PWRSYS:occ=0:energy " TEAM "2 && papillon report --format trace");
-    double length = number_of(visit("alone", 1, 1, 0), "dur");
+    double length = number_of(visit("alone", 1, main_thread(), 0), "dur");
+    int other_thread = main_thread() == 1 ? 2 : 1;
     /* On a clock of its own, it would not have waited for the other thread's visit. */
-    assert_true(number_of(visit("shared", 1, 2, 1), "ts") > 2.9 * length);
+    assert_true(number_of(visit("shared", 1, other_thread, 1), "ts") > 2.9 * length);
 }
 
 static void ranks_start_at_once_and_other_programs_in_turn(void **state)
